@@ -1,0 +1,76 @@
+package runner
+
+import "time"
+
+// ResultFormat is the version of the JSON form of a Result.
+const ResultFormat = 1
+
+// Status is how a flow or one of its rows ended.
+type Status string
+
+// The ways a flow can end.
+const (
+	Passed      Status = "passed"
+	Failed      Status = "failed"
+	Skipped     Status = "skipped"
+	Interrupted Status = "interrupted"
+)
+
+// Result is the outcome of a run. Every report is a view of it, and its text is already masked.
+type Result struct {
+	Format  int       `json:"format"`
+	OK      bool      `json:"ok"`
+	Started time.Time `json:"started"`
+	MS      int64     `json:"ms"`
+	// Browser is the product and version, or empty when none was started.
+	Browser string `json:"browser"`
+	Seed    int64  `json:"seed"`
+	// Errors holds what went wrong outside any flow: bad input or a broken environment.
+	Errors []string `json:"errors,omitempty"`
+	// Flows is in input order.
+	Flows []FlowResult `json:"flows"`
+}
+
+// FlowResult is the outcome of one flow. Total, Passed and Failed count steps.
+type FlowResult struct {
+	Flow string   `json:"flow"`
+	File string   `json:"file"`
+	Line int      `json:"line,omitempty"`
+	Tags []string `json:"tags,omitempty"`
+	// Run is the id of the run.
+	Run    string `json:"run"`
+	OK     bool   `json:"ok"`
+	Status Status `json:"status"`
+	// Reason says why the flow was skipped, or why it ended where no step is to blame.
+	Reason string `json:"reason,omitempty"`
+	MS     int64  `json:"ms"`
+	Total  int    `json:"total"`
+	Passed int    `json:"passed"`
+	Failed int    `json:"failed"`
+	// Steps leaves out those that were never reached.
+	Steps []StepResult `json:"steps"`
+}
+
+// StepResult is the outcome of one step.
+type StepResult struct {
+	ID string `json:"id"`
+	Do string `json:"do"`
+	// Params is a one-line summary of the step's keys.
+	Params string `json:"params"`
+	OK     bool   `json:"ok"`
+	MS     int64  `json:"ms"`
+	// URL is the page's address when the step ended.
+	URL  string `json:"url"`
+	Line int    `json:"line"`
+	// Phase is "teardown" or empty.
+	Phase   string `json:"phase,omitempty"`
+	Skipped bool   `json:"skipped,omitempty"`
+	// Error starts with a line of the form "file:line:col: what failed". The source line,
+	// what was expected and what was last seen follow on indented lines.
+	Error    string   `json:"error,omitempty"`
+	Warnings []string `json:"warnings,omitempty"`
+	// Picture is the page at a failed or screenshot step.
+	Picture *Picture `json:"dataUrl,omitempty"`
+	// Attachments are the paths of the files that the step saved, its picture first.
+	Attachments []string `json:"attachments,omitempty"`
+}
