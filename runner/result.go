@@ -33,10 +33,11 @@ type Result struct {
 
 // FlowResult is the outcome of one flow. Total, Passed and Failed count steps.
 type FlowResult struct {
-	Flow string   `json:"flow"`
-	File string   `json:"file"`
-	Line int      `json:"line,omitempty"`
-	Tags []string `json:"tags,omitempty"`
+	Flow    string   `json:"flow"`
+	File    string   `json:"file"`
+	Line    int      `json:"line,omitempty"`
+	Project string   `json:"project,omitempty"`
+	Tags    []string `json:"tags,omitempty"`
 	// Run is the id of the run.
 	Run    string `json:"run"`
 	OK     bool   `json:"ok"`
@@ -49,6 +50,21 @@ type FlowResult struct {
 	Failed int    `json:"failed"`
 	// Steps leaves out those that were never reached.
 	Steps []StepResult `json:"steps"`
+	// Rows has an entry for each data row; their steps are in Steps, marked with Row.
+	Rows []RowResult `json:"rows,omitempty"`
+	// Diagnostics holds warnings about the flow's file.
+	Diagnostics []string `json:"diagnostics,omitempty"`
+}
+
+// RowResult is the outcome of one data row, which is a test of its own.
+type RowResult struct {
+	// Row counts from 1.
+	Row    int    `json:"row"`
+	OK     bool   `json:"ok"`
+	Status Status `json:"status"`
+	// Reason is as for a flow.
+	Reason string `json:"reason,omitempty"`
+	MS     int64  `json:"ms"`
 }
 
 // StepResult is the outcome of one step.
@@ -62,6 +78,8 @@ type StepResult struct {
 	// URL is the page's address when the step ended.
 	URL  string `json:"url"`
 	Line int    `json:"line"`
+	// Row is the data row, from 1, or 0 in a flow without rows.
+	Row int `json:"row,omitempty"`
 	// Phase is "teardown" or empty.
 	Phase   string `json:"phase,omitempty"`
 	Skipped bool   `json:"skipped,omitempty"`
@@ -73,4 +91,6 @@ type StepResult struct {
 	Picture *Picture `json:"dataUrl,omitempty"`
 	// Attachments are the paths of the files that the step saved, its picture first.
 	Attachments []string `json:"attachments,omitempty"`
+	// Steps holds those of a subflow.
+	Steps []StepResult `json:"steps,omitempty"`
 }
