@@ -1,0 +1,41 @@
+import js from "@eslint/js";
+import globals from "globals";
+
+export default [
+  { ignores: ["bin/", ".tools/", "**/flowctl-results/", "bench/.build/", "compat/dist/"] },
+  js.configs.recommended,
+  {
+    files: ["**/*.{js,mjs,jsx}"],
+    languageOptions: { globals: globals.browser, parserOptions: { ecmaFeatures: { jsx: true } } },
+    linterOptions: { reportUnusedDisableDirectives: "error" },
+    rules: {
+      "array-callback-return": "error",
+      eqeqeq: ["error", "always", { null: "ignore" }],
+      "no-throw-literal": "error",
+      "no-unused-vars": ["error", { argsIgnorePattern: "^_" }],
+      "no-var": "error",
+      "prefer-const": ["error", { destructuring: "all" }],
+    },
+  },
+  {
+    files: ["**/*.mjs"],
+    languageOptions: { globals: globals.node },
+  },
+  {
+    files: ["chrome-extension/**/*.js"],
+    languageOptions: { globals: globals.webextensions },
+  },
+  {
+    // These classic scripts share one global scope, which ESLint cannot see across files. tsc checks their names.
+    files: ["chrome-extension/page/**/*.js", "chrome-extension/flowrun.js"],
+    languageOptions: { sourceType: "script" },
+    rules: {
+      "no-redeclare": ["error", { builtinGlobals: false }],
+      "no-undef": "off",
+      "no-unused-vars": ["error", { vars: "local", argsIgnorePattern: "^_" }],
+      // A script may assign another script's top-level `let`, and only `var` survives being injected twice.
+      "no-var": "off",
+      "prefer-const": "off",
+    },
+  },
+];
