@@ -1,0 +1,75 @@
+// Package config reads flowctl.yaml.
+package config
+
+import (
+	"time"
+
+	"github.com/flowctl/flowctl/internal/diag"
+	"github.com/flowctl/flowctl/schema"
+)
+
+// Config holds the keys of flowctl.yaml. A zero value means that the key is not set. Paths are
+// absolute, apart from "-" for a report and a browser given by name.
+type Config struct {
+	// File is the path as shown to users, and Dir its absolute folder.
+	File, Dir string
+
+	JUnit       string
+	JUnitStrict bool
+	TAP         string
+	JSON        string
+	Artifacts   string
+
+	BaseURL string
+	Serve   string
+	EnvFile string
+	Vars    map[string]any
+
+	// Project names the projects to run.
+	Project []string
+	Tag     []string
+	SkipTag []string
+	Grep    string
+
+	Workers         int
+	KeepGoing       bool
+	Timeout         time.Duration
+	Isolation       string
+	Seed            string
+	UpdateSnapshots bool
+
+	Browser           string
+	BrowserArg        []string
+	Headed            bool
+	SlowMo            time.Duration
+	Proxy             string
+	IgnoreHTTPSErrors bool
+
+	Defaults        schema.Defaults
+	TestIDAttribute string
+	WebServers      []WebServer
+	// Setup and Teardown hold paths of flow files.
+	Setup, Teardown []string
+	Projects        []Project
+}
+
+// WebServer is a program that runs for as long as the flows do.
+type WebServer struct {
+	Command string
+	URL     string
+	// Cwd is the config's folder unless the file says otherwise.
+	Cwd           string
+	Env           map[string]string
+	Timeout       time.Duration
+	ReuseExisting bool
+	Position      diag.Position
+}
+
+// Project is a named variation in which every flow runs once.
+type Project struct {
+	Name         string
+	BaseURL      string
+	Vars         map[string]any
+	Defaults     schema.Defaults
+	Tag, SkipTag []string
+}
