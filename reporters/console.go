@@ -1,0 +1,195 @@
+package reporters
+
+import (
+	"fmt"
+	"io"
+	"slices"
+	"strings"
+
+	"github.com/flowctl/flowctl/runner"
+)
+
+const consoleStepLimit = 10
+
+// ConsoleOptions adjusts a Console. The zero value writes plain lines.
+type ConsoleOptions struct {
+	// Color allows colour codes.
+	Color bool
+	// Width is the number of columns of a terminal. Unless it is zero, the last line shows what is running.
+	Width int
+	// Tests is how many tests will run, if that is known.
+	Tests int
+	// Rerun returns the command line that runs a failed flow again, or nothing.
+	Rerun func(runner.FlowResult) string
+}
+
+// Console is the report for people: a line for each test as its flow ends, then the failures and a summary.
+// Its methods must not be called at the same time.
+type Console struct {
+	printer
+	options  ConsoleOptions
+	running  []runner.Test
+	started  int
+	ended    bool
+	progress bool
+}
+
+// NewConsole returns a Console that writes to w.
+func NewConsole(w io.Writer, options ConsoleOptions) *Console {
+	return &Console{printer: newPrinter(w), options: options}
+}
+
+// TestStarted is for runner.Options.OnTestStart.
+func (c *Console) TestStarted(started runner.Test) {
+	c.started++
+	c.running = slices.DeleteFunc(c.running, func(t runner.Test) bool { return t.Worker == started.Worker })
+	c.running = append(c.running, started)
+	c.showProgress()
+}
+
+// FlowEnded is for runner.Options.OnFlowEnd.
+func (c *Console) FlowEnded(flow runner.FlowResult) {
+	c.ended = true
+	c.running = slices.DeleteFunc(c.running, func(t runner.Test) bool {
+		return t.Project == flow.Project && t.File == flow.File && t.Flow == flow.Flow
+	})
+	c.clearProgress()
+	c.flowLines(&flow)
+	c.showProgress()
+}
+
+// Finish writes the failures and the summary, after the tests' lines if FlowEnded was never called.
+// It returns the first error of any write.
+func (c *Console) Finish(result *runner.Result) error {
+	c.clearProgress()
+	if !c.ended {
+		for i := range result.Flows {
+			c.flowLines(&result.Flows[i])
+		}
+	}
+	tests := allTests(result)
+	number := 0
+	for _, t := range tests {
+		if !t.ok() && t.status != runner.Interrupted {
+			number++
+			c.failure(number, t)
+		}
+	}
+	for i, text := range runErrors(result, tests) {
+		if i > 0 || len(tests) > 0 {
+			c.printf("\n")
+		}
+		c.printf("%s %s\n", c.paint(red, "error:"), strings.TrimRight(harmless(text), "\n"))
+	}
+	if len(tests) > 0 {
+		c.summary(result, count(tests))
+	}
+	return c.flush()
+}
+
+func (c *Console) flowLines(flow *runner.FlowResult) {
+	for _, t := range testsOf(flow) {
+		mark, note := c.paint(red, "FAIL"), duration(t.ms)
+		switch t.status {
+		case runner.Passed:
+			mark = c.paint(green, "ok  ")
+		case runner.Skipped:
+			mark, note = c.paint(yellow, "skip"), oneLine(t.reason)
+		case runner.Interrupted:
+			mark, note = c.paint(yellow, "stop"), "interrupted"
+		case runner.Failed:
+		}
+		details := oneLine(flow.File)
+		if note != "" {
+			details += ", " + note
+		}
+		c.printf("%s %s %s\n", mark, t.name(), c.paint(dim, "("+details+")"))
+		for _, warning := range t.warnings() {
+			c.printf("%s\n", c.paint(yellow, indent("warning: "+harmless(warning), "     ")))
+		}
+	}
+	for _, diagnostic := range flow.Diagnostics {
+		c.printf("%s\n", c.paint(yellow, indent(harmless(diagnostic), "     ")))
+	}
+}
+
+func (c *Console) failure(number int, t test) {
+	const margin = "   "
+	c.printf("\n%s\n", c.paint(red, fmt.Sprintf("%d) %s", number, t.name())))
+	for _, line := range lastLines(stepLines(t.steps), consoleStepLimit) {
+		c.printf("%s%s\n", margin, c.paint(dim, line))
+	}
+	for _, problem := range t.problems() {
+		c.printf("\n%s\n", indent(harmless(problem), margin))
+	}
+	var notes []string
+	for _, path := range t.attachments() {
+		notes = append(notes, "saved: "+oneLine(path))
+	}
+	if c.options.Rerun != nil {
+		if command := c.options.Rerun(*t.flow); command != "" {
+			notes = append(notes, "rerun: "+oneLine(command))
+		}
+	}
+	if len(notes) > 0 {
+		c.printf("\n%s\n", indent(strings.Join(notes, "\n"), margin))
+	}
+}
+
+func (c *Console) summary(result *runner.Result, total tally) {
+	var parts []string
+	add := func(n int, color, word string) {
+		if n > 0 {
+			parts = append(parts, c.paint(color, fmt.Sprintf("%d %s", n, word)))
+		}
+	}
+	add(total.failed, red, "failed")
+	add(total.interrupted, yellow, "interrupted")
+	add(total.passed, green, "passed")
+	add(total.skipped, yellow, "skipped")
+	details := fmt.Sprintf("seed %d", result.Seed)
+	if result.Browser != "" {
+		details = oneLine(result.Browser) + ", " + details
+	}
+	c.printf("\n%s in %s %s\n", strings.Join(parts, ", "), duration(result.MS), c.paint(dim, "("+details+")"))
+}
+
+func (c *Console) showProgress() {
+	if c.options.Width > 0 && len(c.running) > 0 {
+		c.clearProgress()
+		names := make([]string, len(c.running))
+		for i, t := range c.running {
+			names[i] = testName(t.Project, t.Flow, t.Row)
+		}
+		position := fmt.Sprintf("[%d]", c.started)
+		if c.started <= c.options.Tests {
+			position = fmt.Sprintf("[%d/%d]", c.started, c.options.Tests)
+		}
+		// No character takes more columns than bytes, so the line never wraps.
+		c.printf("%s", c.paint(dim, clip(position+" "+strings.Join(names, ", "), max(c.options.Width-2, 0))))
+		c.progress = true
+	}
+	_ = c.flush() // Finish returns the error
+}
+
+func (c *Console) clearProgress() {
+	if c.progress {
+		c.printf("\r\x1b[K")
+		c.progress = false
+	}
+}
+
+// Colours, as SGR parameters.
+const (
+	dim    = "2"
+	red    = "31"
+	green  = "32"
+	yellow = "33"
+)
+
+func (c *Console) paint(color, text string) string {
+	if !c.options.Color {
+		return text
+	}
+	return "\x1b[" + color + "m" + text + "\x1b[0m"
+}

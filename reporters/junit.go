@@ -1,0 +1,219 @@
+package reporters
+
+import (
+	"fmt"
+	"io"
+	"strconv"
+	"strings"
+
+	"github.com/flowctl/flowctl/runner"
+)
+
+// What readers take: libxml2 refuses a value of 10 MB and gives up on big attributes that follow
+// one another, GitLab refuses a file of 30 MB, and Jenkins cuts the middle out of long output.
+const (
+	junitPictureLimit  = 2 << 20
+	junitPicturesLimit = 8 << 20
+	junitTextLimit     = 40_000
+	junitTextsLimit    = 8 << 20
+	junitShortText     = 1000
+	junitStepLimit     = 100
+)
+
+// JUnitOptions adjusts JUnit.
+type JUnitOptions struct {
+	// Strict leaves out what the Jenkins xUnit plugin's junit-10.xsd forbids: inline pictures,
+	// a test case's file and line, and the root's skipped and timestamp.
+	Strict bool
+}
+
+// JUnit writes JUnit XML: a suite for each file, and a case for each flow or data row.
+// Errors outside any flow become errored cases of a suite named flowctl.
+func JUnit(w io.Writer, result *runner.Result, options JUnitOptions) error {
+	j := junitWriter{printer: newPrinter(w), strict: options.Strict, result: result}
+	tests := allTests(result)
+	errs := runErrors(result, tests)
+	total := count(tests)
+	total.errors += len(errs)
+
+	j.printf("<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<testsuites name=\"flowctl\"%s%s", total.attrs(), attr("time", seconds(result.MS)))
+	if !j.strict {
+		j.printf("%s%s", attr("skipped", strconv.Itoa(total.skipped)), j.timestamp())
+	}
+	j.printf(">\n")
+	if len(errs) > 0 {
+		j.errorSuite(errs)
+	}
+	for _, suite := range byFile(tests) {
+		j.suite(suite)
+	}
+	j.printf("</testsuites>\n")
+	return j.flush()
+}
+
+type junitWriter struct {
+	printer
+	strict       bool
+	result       *runner.Result
+	pictureBytes int
+	textBytes    int
+}
+
+func byFile(tests []test) [][]test {
+	var suites [][]test
+	index := map[string]int{}
+	for _, t := range tests {
+		file := oneLine(t.flow.File)
+		if _, ok := index[file]; !ok {
+			index[file] = len(suites)
+			suites = append(suites, nil)
+		}
+		suites[index[file]] = append(suites[index[file]], t)
+	}
+	return suites
+}
+
+func (j *junitWriter) errorSuite(errs []string) {
+	j.printf("  <testsuite name=\"flowctl\"%s skipped=\"0\" time=\"0.000\"%s>\n", tally{errors: len(errs)}.attrs(), j.timestamp())
+	names := uniqueNames{}
+	for _, text := range errs {
+		j.printf("    <testcase%s classname=\"flowctl\" time=\"0.000\">\n", attr("name", names.claim("run")))
+		j.outcome("error", "run", text)
+		j.printf("    </testcase>\n")
+	}
+	j.printf("  </testsuite>\n")
+}
+
+func (j *junitWriter) suite(tests []test) {
+	file, total := oneLine(tests[0].flow.File), count(tests)
+	j.printf("  <testsuite%s%s%s%s%s%s>\n", attr("name", file), total.attrs(), attr("skipped", strconv.Itoa(total.skipped)),
+		attr("time", seconds(total.ms)), j.timestamp(), attr("file", file))
+	j.printf("    <properties>\n")
+	j.printf("      <property name=\"browser\"%s/>\n", attr("value", j.result.Browser))
+	j.printf("      <property name=\"seed\" value=\"%d\"/>\n", j.result.Seed)
+	j.printf("    </properties>\n")
+	names := uniqueNames{}
+	for _, t := range tests {
+		j.testcase(t, names.claim(t.name()), file)
+	}
+	j.printf("  </testsuite>\n")
+}
+
+func (j *junitWriter) testcase(t test, name, file string) {
+	j.printf("    <testcase%s%s%s", attr("name", name), attr("classname", file), attr("time", seconds(t.ms)))
+	if !j.strict {
+		j.printf("%s", attr("file", file))
+		if line := t.line(); line > 0 {
+			j.printf(" line=\"%d\"", line)
+		}
+	}
+	j.printf(">\n")
+	if !j.strict {
+		j.pictures(t)
+	}
+	steps := strings.Join(lastLines(stepLines(t.steps), junitStepLimit), "\n")
+	switch {
+	case t.status == runner.Skipped:
+		j.printf("      <skipped%s/>\n", attr("message", clip(t.reason, junitShortText)))
+	case t.status == runner.Interrupted:
+		j.outcome("error", "interrupted", failureText(t, steps))
+	case !t.ok():
+		j.outcome("failure", "failed", failureText(t, steps))
+	}
+	j.output(t, steps)
+	j.printf("    </testcase>\n")
+}
+
+func failureText(t test, steps string) string {
+	text := strings.Join(t.problems(), "\n\n")
+	if steps != "" {
+		text += "\n\nSteps:\n" + indent(steps, "  ")
+	}
+	return text
+}
+
+func (j *junitWriter) outcome(element, kind, text string) {
+	message := attr("message", clip(firstLine(text), junitShortText))
+	j.printf("      <%s%s%s>%s</%s>\n", element, attr("type", kind), message, j.text(text), element)
+}
+
+func (j *junitWriter) pictures(t test) {
+	written := 0
+	seen := map[*runner.Picture]bool{nil: true}
+	for _, step := range t.failuresFirst() {
+		// The pictures of passed tests must not use up the room that later failures need.
+		if seen[step.Picture] || (t.ok() && j.pictureBytes > junitPicturesLimit/4) {
+			continue
+		}
+		seen[step.Picture] = true
+		url, err := step.Picture.MarshalText()
+		if err != nil || len(url) > junitPictureLimit || j.pictureBytes+len(url) > junitPicturesLimit {
+			continue // system-out still names its file
+		}
+		j.pictureBytes += len(url)
+		name := "attachment"
+		if written == 0 {
+			j.printf("      <properties>\n")
+		} else {
+			name += strconv.Itoa(written)
+		}
+		written++
+		j.printf("        <property name=\"%s\" value=\"%s\"/>\n", name, url)
+	}
+	if written > 0 {
+		j.printf("      </properties>\n")
+	}
+}
+
+// A page's text must not make CI publish a file of the page's choosing.
+var defuseAttachments = strings.NewReplacer("[[ATTACHMENT|", "[ [ATTACHMENT|")
+
+func (j *junitWriter) output(t test, steps string) {
+	var out, log strings.Builder
+	for _, path := range t.attachments() {
+		out.WriteString("[[ATTACHMENT|" + xmlText.Replace(oneLine(path)) + "]]\n")
+	}
+	for _, diagnostic := range t.flow.Diagnostics {
+		log.WriteString(diagnostic + "\n")
+	}
+	for _, warning := range t.warnings() {
+		log.WriteString("warning: " + warning + "\n")
+	}
+	if t.ok() && steps != "" && j.textBytes < junitTextsLimit/2 {
+		log.WriteString(steps + "\n")
+	}
+	out.WriteString(j.text(log.String()))
+	if out.Len() > 0 {
+		j.printf("      <system-out>%s</system-out>\n", out.String())
+	}
+}
+
+// text escapes an element's content, and keeps it short once the report has grown large.
+func (j *junitWriter) text(text string) string {
+	limit := junitTextLimit
+	if j.textBytes > junitTextsLimit {
+		limit = junitShortText
+	}
+	escaped := xmlText.Replace(defuseAttachments.Replace(clip(harmless(text), limit)))
+	j.textBytes += len(escaped)
+	return escaped
+}
+
+func (j *junitWriter) timestamp() string {
+	return attr("timestamp", j.result.Started.UTC().Format("2006-01-02T15:04:05Z"))
+}
+
+var (
+	xmlText = strings.NewReplacer("&", "&amp;", "<", "&lt;", ">", "&gt;")
+	xmlAttr = strings.NewReplacer("&", "&amp;", "<", "&lt;", ">", "&gt;", `"`, "&quot;")
+)
+
+func attr(name, value string) string {
+	return " " + name + `="` + xmlAttr.Replace(oneLine(value)) + `"`
+}
+
+func seconds(ms int64) string { return fmt.Sprintf("%.3f", float64(ms)/1000) }
+
+func (t tally) attrs() string {
+	return fmt.Sprintf(` tests="%d" failures="%d" errors="%d"`, t.total(), t.failed, t.interrupted+t.errors)
+}

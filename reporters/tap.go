@@ -1,0 +1,117 @@
+package reporters
+
+import (
+	"io"
+	"strings"
+
+	"github.com/flowctl/flowctl/runner"
+)
+
+// TAP writes TAP version 13: a test point for each flow or data row, with its steps as a subtest.
+// Errors outside any flow become failed test points.
+func TAP(w io.Writer, result *runner.Result) error {
+	t := tapWriter{newPrinter(w)}
+	tests := allTests(result)
+	errs := runErrors(result, tests)
+	t.printf("TAP version 13\n1..%d\n", len(errs)+len(tests))
+	names := uniqueNames{}
+	for i, text := range errs {
+		t.printf("not ok %d - %s\n", i+1, names.claim("flowctl run"))
+		t.diagnostics("", []tapField{{"message", text}, {"severity", "error"}}, nil)
+	}
+	for i, test := range tests {
+		t.test(len(errs)+i+1, names.claim(tapName(test.flow.File+" > "+test.name())), test)
+	}
+	t.printf("# seed %d\n", result.Seed)
+	return t.flush()
+}
+
+type tapWriter struct{ printer }
+
+type tapField struct{ key, value string }
+
+func (t tapWriter) test(number int, name string, test test) {
+	t.subtest("", name, test.steps)
+	switch {
+	case test.status == runner.Skipped:
+		t.printf("ok %d - %s # %s\n", number, name, strings.TrimSpace("SKIP "+tapName(test.reason)))
+	case test.ok():
+		t.printf("ok %d - %s\n", number, name)
+	default:
+		t.printf("not ok %d - %s\n", number, name)
+		var picture *runner.Picture
+		for _, step := range test.failuresFirst() {
+			if picture == nil && stepFailed(step) {
+				picture = step.Picture
+			}
+		}
+		t.diagnostics("", []tapField{
+			{"message", strings.Join(test.problems(), "\n\n")},
+			{"severity", "fail"},
+			{"status", string(test.status)},
+			{"file", test.flow.File},
+		}, picture)
+	}
+}
+
+func (t tapWriter) subtest(margin, name string, steps []runner.StepResult) {
+	if len(steps) == 0 {
+		return
+	}
+	t.printf("%s# Subtest: %s\n", margin, name)
+	margin += "    "
+	t.printf("%s1..%d\n", margin, len(steps))
+	for i, step := range steps {
+		title := tapName(stepTitle(step))
+		t.subtest(margin, title, step.Steps)
+		fields := []tapField{{"warnings", strings.Join(step.Warnings, "\n")}, {"attachments", strings.Join(step.Attachments, "\n")}}
+		switch {
+		case step.Skipped:
+			t.printf("%sok %d - %s # SKIP\n", margin, i+1, title)
+			t.diagnostics(margin, fields, nil)
+		case step.OK:
+			t.printf("%sok %d - %s\n", margin, i+1, title)
+			t.diagnostics(margin, fields, step.Picture)
+		default:
+			t.printf("%snot ok %d - %s\n", margin, i+1, title)
+			// The picture goes with the test's own point, which is all that some readers show.
+			t.diagnostics(margin, append([]tapField{{"message", step.Error}, {"url", step.URL}}, fields...), nil)
+		}
+	}
+}
+
+// diagnostics writes a YAML block of one-line quoted strings, the only kind that Perl's prove reads in full.
+func (t tapWriter) diagnostics(margin string, fields []tapField, picture *runner.Picture) {
+	var lines []string
+	for _, field := range fields {
+		if field.value != "" {
+			lines = append(lines, field.key+`: "`+yamlQuoted.Replace(harmless(field.value))+`"`)
+		}
+	}
+	if picture != nil {
+		if url, err := picture.MarshalText(); err == nil {
+			lines = append(lines, "screenshot: '"+string(url)+"'")
+		}
+	}
+	if len(lines) == 0 {
+		return
+	}
+	t.printf("%s  ---\n", margin)
+	for _, line := range lines {
+		t.printf("%s  %s\n", margin, line)
+	}
+	t.printf("%s  ...\n", margin)
+}
+
+var (
+	tapEscapes = strings.NewReplacer(`\`, `\\`, "#", `\#`)
+	yamlQuoted = strings.NewReplacer(`\`, `\\`, `"`, `\"`, "\n", `\n`, "\t", `\t`)
+)
+
+func tapName(text string) string {
+	name := tapEscapes.Replace(strings.TrimSpace(oneLine(text)))
+	if strings.HasSuffix(name, "{") {
+		return name + "…" // to tap-parser, a final brace opens a subtest
+	}
+	return name
+}

@@ -1,0 +1,229 @@
+// Package reporters formats a runner.Result for people (console) and for programs (JUnit, TAP, JSON).
+// Every reporter lists tests in input order, and holds one picture in memory at a time.
+package reporters
+
+import (
+	"cmp"
+	"fmt"
+	"iter"
+	"strings"
+
+	"github.com/flowctl/flowctl/runner"
+)
+
+// A test is what reports count: a flow, or one data row of it.
+type test struct {
+	flow   *runner.FlowResult
+	row    int
+	status runner.Status
+	reason string
+	ms     int64
+	steps  []runner.StepResult
+}
+
+func allTests(result *runner.Result) []test {
+	var tests []test
+	for i := range result.Flows {
+		tests = append(tests, testsOf(&result.Flows[i])...)
+	}
+	return tests
+}
+
+func testsOf(flow *runner.FlowResult) []test {
+	whole := test{flow: flow, status: flow.Status, reason: flow.Reason, ms: flow.MS, steps: flow.Steps}
+	if len(flow.Rows) == 0 {
+		return []test{whole}
+	}
+	steps := map[int][]runner.StepResult{}
+	for _, step := range flow.Steps {
+		steps[step.Row] = append(steps[step.Row], step)
+	}
+	var tests []test
+	rowToBlame := false
+	for _, row := range flow.Rows {
+		t := test{flow: flow, row: row.Row, status: row.Status, reason: row.Reason, ms: row.MS, steps: steps[row.Row]}
+		if t.status == runner.Skipped {
+			t.reason = cmp.Or(t.reason, flow.Reason)
+		}
+		rowToBlame = rowToBlame || !t.ok()
+		tests = append(tests, t)
+	}
+	if !whole.ok() && !rowToBlame {
+		whole.steps = steps[0]
+		tests = append(tests, whole)
+	}
+	return tests
+}
+
+// runErrors returns what went wrong outside any test. It makes sure that no report of a failed run looks green.
+func runErrors(result *runner.Result, tests []test) []string {
+	if result.OK || len(result.Errors) > 0 {
+		return result.Errors
+	}
+	for _, t := range tests {
+		if !t.ok() {
+			return nil
+		}
+	}
+	return []string{"the run did not finish"}
+}
+
+func (t test) ok() bool { return t.status == runner.Passed || t.status == runner.Skipped }
+
+func (t test) name() string { return testName(t.flow.Project, t.flow.Flow, t.row) }
+
+func testName(project, flow string, row int) string {
+	name := flow
+	if project != "" {
+		name = "[" + project + "] " + name
+	}
+	if row > 0 {
+		name += fmt.Sprintf(" (row %d)", row)
+	}
+	return oneLine(name)
+}
+
+// problems returns why a test did not pass: the error of each failed step, and the reason that no step has.
+func (t test) problems() []string {
+	var problems []string
+	for _, step := range t.steps {
+		if stepFailed(step) {
+			problems = append(problems, cmp.Or(step.Error, "step "+step.ID+" failed"))
+		}
+	}
+	if t.reason != "" && !strings.Contains(strings.Join(problems, "\n"), t.reason) {
+		problems = append(problems, t.reason)
+	}
+	if len(problems) == 0 {
+		return []string{string(t.status)}
+	}
+	return problems
+}
+
+// line is where the test failed, or else where its flow starts.
+func (t test) line() int {
+	for _, step := range t.steps {
+		if stepFailed(step) && step.Line > 0 {
+			return step.Line
+		}
+	}
+	return t.flow.Line
+}
+
+func (t test) warnings() []string {
+	var warnings []string
+	for _, step := range walk(t.steps) {
+		for _, warning := range step.Warnings {
+			warnings = append(warnings, step.ID+": "+warning)
+		}
+	}
+	return warnings
+}
+
+// failuresFirst returns all steps, nested ones too. Some readers show only a test's first attachment.
+func (t test) failuresFirst() []runner.StepResult {
+	var failed, rest []runner.StepResult
+	for _, step := range walk(t.steps) {
+		if stepFailed(step) {
+			failed = append(failed, step)
+		} else {
+			rest = append(rest, step)
+		}
+	}
+	return append(failed, rest...)
+}
+
+func (t test) attachments() []string {
+	var paths []string
+	seen := map[string]bool{}
+	for _, step := range t.failuresFirst() {
+		for _, path := range step.Attachments {
+			if !seen[path] {
+				seen[path] = true
+				paths = append(paths, path)
+			}
+		}
+	}
+	return paths
+}
+
+func stepFailed(step runner.StepResult) bool { return !step.OK && !step.Skipped }
+
+// walk yields each step with its depth, followed by the steps of its subflow.
+func walk(steps []runner.StepResult) iter.Seq2[int, runner.StepResult] {
+	return func(yield func(int, runner.StepResult) bool) {
+		for _, step := range steps {
+			if !yield(0, step) {
+				return
+			}
+			for depth, nested := range walk(step.Steps) {
+				if !yield(depth+1, nested) {
+					return
+				}
+			}
+		}
+	}
+}
+
+func stepTitle(step runner.StepResult) string {
+	title := strings.TrimSpace(step.ID + " " + step.Do + " " + step.Params)
+	if step.Phase != "" {
+		title += " [" + step.Phase + "]"
+	}
+	return clip(oneLine(title), 300)
+}
+
+// stepLines lists steps, one a line, with those of subflows indented.
+func stepLines(steps []runner.StepResult) []string {
+	var lines []string
+	for depth, step := range walk(steps) {
+		mark := "ok  "
+		switch {
+		case step.Skipped:
+			mark = "skip"
+		case !step.OK:
+			mark = "FAIL"
+		}
+		lines = append(lines, fmt.Sprintf("%s %s%s (%s)", mark, strings.Repeat("  ", depth), stepTitle(step), duration(step.MS)))
+	}
+	return lines
+}
+
+// uniqueNames numbers the names that repeat, since CI systems drop them.
+type uniqueNames map[string]int
+
+func (u uniqueNames) claim(name string) string {
+	unique := name
+	for u[unique] > 0 {
+		u[name]++
+		unique = fmt.Sprintf("%s (%d)", name, u[name])
+	}
+	u[unique] = 1
+	return unique
+}
+
+// tally counts tests by status, and the errors outside them.
+type tally struct {
+	passed, failed, skipped, interrupted, errors int
+	ms                                           int64
+}
+
+func count(tests []test) tally {
+	var total tally
+	for _, t := range tests {
+		total.ms += t.ms
+		switch t.status {
+		case runner.Passed:
+			total.passed++
+		case runner.Skipped:
+			total.skipped++
+		case runner.Interrupted:
+			total.interrupted++
+		default:
+			total.failed++
+		}
+	}
+	return total
+}
+
+func (t tally) total() int { return t.passed + t.failed + t.skipped + t.interrupted + t.errors }

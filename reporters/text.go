@@ -1,0 +1,77 @@
+package reporters
+
+import (
+	"fmt"
+	"strings"
+	"time"
+	"unicode"
+	"unicode/utf8"
+)
+
+// harmless spells out what XML forbids and what would steer a terminal, such as ESC as \x1b.
+// Tabs and line feeds stay.
+func harmless(text string) string {
+	var b strings.Builder
+	for _, r := range strings.ReplaceAll(text, "\r\n", "\n") {
+		switch {
+		case r == '\n' || r == '\t':
+			b.WriteRune(r)
+		case unicode.IsControl(r):
+			fmt.Fprintf(&b, `\x%02x`, r)
+		case r == 0xfffe || r == 0xffff || r == 0x2028 || r == 0x2029 || unicode.Is(unicode.Bidi_Control, r):
+			fmt.Fprintf(&b, `\u%04x`, r)
+		default:
+			b.WriteRune(r)
+		}
+	}
+	return b.String()
+}
+
+var spaceForBreaks = strings.NewReplacer("\n", " ", "\t", " ")
+
+func oneLine(text string) string { return spaceForBreaks.Replace(harmless(text)) }
+
+func firstLine(text string) string {
+	line, _, _ := strings.Cut(harmless(text), "\n")
+	return line
+}
+
+func indent(text, prefix string) string {
+	lines := strings.Split(strings.TrimRight(text, "\n"), "\n")
+	for i, line := range lines {
+		if line != "" {
+			lines[i] = prefix + line
+		}
+	}
+	return strings.Join(lines, "\n")
+}
+
+// clip cuts text after at most limit bytes, between characters, and marks the cut.
+func clip(text string, limit int) string {
+	if len(text) <= limit {
+		return text
+	}
+	for limit > 0 && !utf8.RuneStart(text[limit]) {
+		limit--
+	}
+	return text[:limit] + "…"
+}
+
+// lastLines keeps the last n lines, and says how many went.
+func lastLines(lines []string, n int) []string {
+	if len(lines) <= n+1 {
+		return lines
+	}
+	return append([]string{fmt.Sprintf("… %d earlier steps", len(lines)-n)}, lines[len(lines)-n:]...)
+}
+
+func duration(ms int64) string {
+	switch {
+	case ms < 1000:
+		return fmt.Sprintf("%dms", ms)
+	case ms < 60_000:
+		return fmt.Sprintf("%.1fs", float64(ms)/1000)
+	default:
+		return (time.Duration(ms) * time.Millisecond).Round(time.Second).String()
+	}
+}
