@@ -1,0 +1,83 @@
+package runner
+
+import (
+	"context"
+	"time"
+
+	"github.com/flowctl/flowctl/internal/wire"
+	"github.com/flowctl/flowctl/schema"
+)
+
+// Browser gives flows their sessions. browser.Launch returns one.
+type Browser interface {
+	// Open returns a session with no cookies, storage or history. It may be called from several goroutines.
+	Open(ctx context.Context) (wire.Session, error)
+	// Version is the product and its version.
+	Version() string
+}
+
+// Options adjusts a run. The zero value runs one test at a time and writes no files.
+type Options struct {
+	// BaseURL beats the base URL of flows and projects.
+	BaseURL string
+	// DefaultBaseURL applies where neither the flow nor its project has one.
+	DefaultBaseURL string
+	// Vars beat the vars of a project and a flow's vars and fixtures; a data row beats them.
+	Vars map[string]any
+	// DefaultVars are a config file's: they rank as Vars do, but below a project's.
+	DefaultVars map[string]any
+	// Env looks up ${env.X}. The default is the process environment without PWD.
+	Env func(name string) (string, bool)
+	// Workers is how many tests run at once; at least 1.
+	Workers int
+	// KeepGoing runs the rest of a flow after a failed step, as stop_on_fail: false does.
+	KeepGoing bool
+	// Timeout, unless zero, replaces every flow's timeout_ms.
+	Timeout time.Duration
+	// FromStep is the id of the step at which flows start. Those before it are left out.
+	FromStep string
+	// SlowMo is a pause before each action.
+	SlowMo time.Duration
+	// TestIDAttribute is what the testid locator reads. The default is data-testid.
+	TestIDAttribute string
+	// Artifacts is the folder for screenshots and downloads, made when first needed.
+	// If it is empty, pictures stay in memory and downloads are not kept.
+	Artifacts string
+	// Seed is for the fixtures of flows that have no seed of their own. Zero picks one.
+	Seed int64
+	// UpdateSnapshots writes the baselines of screenshot expectations that are missing or differ.
+	UpdateSnapshots bool
+	// Proxy and IgnoreHTTPSErrors apply to http steps. The browser has its own settings.
+	Proxy             string
+	IgnoreHTTPSErrors bool
+	// Setup runs in order before all other flows, which see what it saves and do not run if it fails.
+	Setup []*schema.Flow
+	// Teardown runs in order after all other flows, also after a failure or a cancellation.
+	Teardown []*schema.Flow
+	// Projects run after the flows given to Run, which may be none.
+	Projects []Project
+	// OnTestStart and OnFlowEnd report progress. Calls never overlap, and they hold up a worker.
+	// OnFlowEnd is called once for each entry of Result.Flows, in the order in which they end.
+	OnTestStart func(Test)
+	OnFlowEnd   func(FlowResult)
+}
+
+// Project is a list of flows that run under one name, with their own base URL and vars.
+type Project struct {
+	Name string
+	// BaseURL ranks below a flow's own and above Options.DefaultBaseURL.
+	BaseURL string
+	Vars    map[string]any
+	Flows   []*schema.Flow
+}
+
+// Test names a flow, or one of its rows.
+type Test struct {
+	Project string
+	File    string
+	Flow    string
+	// Row counts from 1, and is 0 in a flow without rows.
+	Row int
+	// Worker counts from 0.
+	Worker int
+}
