@@ -1,0 +1,31 @@
+package chrome
+
+import (
+	"os"
+	"path/filepath"
+)
+
+// preferences turns off what has no flag: password and autofill bubbles, which
+// take the focus, the translate offer, spelling marks, and connections or
+// requests that the page did not make.
+const preferences = `{
+"credentials_enable_service": false,
+"credentials_enable_autosignin": false,
+"profile": {"password_manager_leak_detection": false},
+"autofill": {"profile_enabled": false, "credit_card_enabled": false},
+"translate": {"enabled": false},
+"browser": {"enable_spellchecking": false},
+"safebrowsing": {"enabled": false},
+"search": {"suggest_enabled": false},
+"alternate_error_pages": {"enabled": false},
+"signin": {"allowed": false, "allowed_on_next_startup": false},
+"net": {"network_prediction_options": 2}
+}`
+
+func seedProfile(dir string) error {
+	profile := filepath.Join(dir, "Default")
+	if err := os.MkdirAll(profile, 0o700); err != nil {
+		return err
+	}
+	return os.WriteFile(filepath.Join(profile, "Preferences"), []byte(preferences), 0o600)
+}

@@ -1,0 +1,110 @@
+// Package proc runs a program so that it and all it starts can be ended
+// together, and cannot outlive this process.
+package proc
+
+import (
+	"os"
+	"os/exec"
+	"sync"
+	"time"
+)
+
+const (
+	killWait   = 5 * time.Second
+	outputWait = 250 * time.Millisecond
+)
+
+// Tree is a running program with its descendants. It is out of reach of the
+// terminal's Ctrl-C. Every Tree must be ended with Stop, even one whose
+// program has exited. It is safe for concurrent use.
+type Tree struct {
+	cmd     *exec.Cmd
+	group   *group
+	output  *os.File
+	tail    tail
+	drained chan struct{}
+	exited  chan struct{}
+	ending  sync.Once
+}
+
+// Start starts cmd, taking over its standard output and error.
+func Start(cmd *exec.Cmd) (*Tree, error) {
+	// With a pipe of our own, Wait does not wait for descendants that hold it.
+	output, input, err := os.Pipe()
+	if err != nil {
+		return nil, err
+	}
+	cmd.Stdout, cmd.Stderr = input, input
+	g, err := startGroup(cmd)
+	_ = input.Close()
+	if err != nil {
+		_ = output.Close()
+		return nil, err
+	}
+	t := &Tree{cmd: cmd, group: g, output: output, drained: make(chan struct{}), exited: make(chan struct{})}
+	go func() {
+		defer close(t.drained)
+		t.tail.readFrom(output)
+	}()
+	go func() {
+		defer close(t.exited)
+		_ = cmd.Wait() // the outcome is in cmd.ProcessState
+	}()
+	return t, nil
+}
+
+// Pid is the program's process id.
+func (t *Tree) Pid() int { return t.cmd.Process.Pid }
+
+// Exited is closed when the program itself has ended. Descendants may remain.
+func (t *Tree) Exited() <-chan struct{} { return t.exited }
+
+// State tells how the program ended, and is nil while it runs.
+func (t *Tree) State() *os.ProcessState {
+	select {
+	case <-t.exited:
+		return t.cmd.ProcessState
+	default:
+		return nil
+	}
+}
+
+// Output is the end of what the tree has printed, without control characters.
+func (t *Tree) Output() string {
+	if t.State() != nil {
+		waitFor(t.drained, outputWait)
+	}
+	return t.tail.String()
+}
+
+// Stop asks the tree to end, kills what is left after grace, and returns when
+// all of it is gone. With no grace it kills at once.
+func (t *Tree) Stop(grace time.Duration) {
+	t.ending.Do(func() {
+		if grace > 0 && t.group.terminate() {
+			t.waitUntilGone(grace)
+		}
+		t.group.kill()
+		waitFor(t.exited, killWait)
+		t.waitUntilGone(killWait)
+		t.group.release()
+		_ = t.output.Close()
+	})
+}
+
+// waitUntilGone polls, as only a parent can wait for a process.
+func (t *Tree) waitUntilGone(limit time.Duration) {
+	deadline := time.Now().Add(limit)
+	for pause := time.Millisecond; t.group.alive() && time.Now().Before(deadline); pause = min(2*pause, 50*time.Millisecond) {
+		time.Sleep(pause)
+	}
+}
+
+func waitFor(done <-chan struct{}, limit time.Duration) {
+	timer := time.NewTimer(limit)
+	defer timer.Stop()
+	select {
+	case <-done:
+	case <-timer.C:
+	}
+}
