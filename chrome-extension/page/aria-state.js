@@ -1,0 +1,178 @@
+// ARIA states of elements: hidden, disabled, checked and the like.
+'use strict';
+
+const ARIA_CHECKABLE_ROLES = new Set(['checkbox', 'menuitemcheckbox', 'menuitemradio', 'option', 'radio', 'switch', 'treeitem']);
+const ARIA_SELECTABLE_ROLES = new Set(['columnheader', 'gridcell', 'option', 'row', 'rowheader', 'tab', 'treeitem']);
+const ARIA_LEVELLED_ROLES = new Set(['comment', 'heading', 'listitem', 'row', 'treeitem']);
+const ARIA_EXPANDABLE_ROLES = new Set([
+  'application', 'button', 'checkbox', 'columnheader', 'combobox', 'gridcell', 'link', 'listbox', 'menuitem',
+  'menuitemcheckbox', 'menuitemradio', 'row', 'rowheader', 'switch', 'tab', 'treeitem',
+]);
+const ARIA_READONLY_ROLES = new Set([
+  'checkbox', 'columnheader', 'combobox', 'grid', 'gridcell', 'listbox', 'menuitemcheckbox', 'menuitemradio',
+  'radiogroup', 'rowheader', 'searchbox', 'slider', 'spinbutton', 'switch', 'textbox', 'treegrid',
+]);
+const ARIA_WIDGET_ROLES = new Set([
+  'button', 'checkbox', 'combobox', 'link', 'listbox', 'menuitem', 'menuitemcheckbox', 'menuitemradio', 'option',
+  'radio', 'scrollbar', 'searchbox', 'slider', 'spinbutton', 'switch', 'tab', 'textbox', 'treeitem',
+]);
+
+/**
+ * An enumerated ARIA attribute in lower case; '' without one.
+ * @param {Element} element
+ * @param {string} attribute
+ */
+function ariaToken(element, attribute) {
+  return element.getAttribute(attribute)?.trim().toLowerCase() ?? '';
+}
+
+/**
+ * Whether assistive technology is kept from seeing the element.
+ * @param {Element} element
+ */
+function isHiddenFromAria(element) {
+  if (!isRenderedForAria(element)) return true;
+  for (let /** @type {Element | null} */ at = element; at; at = flatParent(at)) {
+    if (ariaToken(at, 'aria-hidden') === 'true') return true;
+  }
+  return false;
+}
+
+/** @param {Element} element */
+function isRenderedForAria(element) {
+  if (element.checkVisibility({ visibilityProperty: true })) return true;
+  return getComputedStyle(element).visibility === 'visible' && isDisplayedForAria(element);
+}
+
+/**
+ * Whether the element has a box, or is of a kind that is presented through its parent's.
+ * @param {Element} element
+ * @returns {boolean}
+ */
+function isDisplayedForAria(element) {
+  if (element.checkVisibility()) return true;
+  const parent = flatParent(element);
+  if (!parent || isFoldedForAria(element, parent)) return false;
+  if (element.localName === 'area') return isDisplayedForAria(parent);
+  const { display } = getComputedStyle(element);
+  const boxless = display === 'contents' || (display !== 'none' && !!parent.closest('select,canvas'));
+  return boxless && isDisplayedForAria(parent);
+}
+
+/**
+ * Whether the parent skips this child although the child's own style would display it.
+ * @param {Node} child
+ * @param {Element} parent
+ */
+function isFoldedForAria(child, parent) {
+  if (parent instanceof HTMLDetailsElement && !parent.open) return child !== parent.querySelector(':scope > summary');
+  return getComputedStyle(parent).contentVisibility === 'hidden';
+}
+
+/**
+ * The value of level, checked, expanded, selected or pressed; undefined where it does not apply.
+ * @param {Element} element
+ * @param {string} key
+ * @returns {number | boolean | 'mixed' | undefined}
+ */
+function ariaState(element, key) {
+  const role = roleOf(element);
+  switch (key) {
+    case 'level':
+      return ariaLevelState(element, role);
+    case 'checked':
+      return ariaCheckedState(element, role);
+    case 'expanded':
+      return ariaExpandedState(element, role);
+    case 'selected':
+      if (element instanceof HTMLOptionElement) return element.selected;
+      return ARIA_SELECTABLE_ROLES.has(role) ? ariaToken(element, 'aria-selected') === 'true' : undefined;
+    case 'pressed':
+      return role === 'button' ? ariaTristate(element, 'aria-pressed') : undefined;
+    default:
+      return undefined;
+  }
+}
+
+/**
+ * @param {Element} element
+ * @param {string} attribute
+ */
+function ariaTristate(element, attribute) {
+  const token = ariaToken(element, attribute);
+  return token === 'mixed' ? 'mixed' : token === 'true';
+}
+
+/**
+ * @param {Element} element
+ * @param {string} role
+ */
+function ariaLevelState(element, role) {
+  if (!ARIA_LEVELLED_ROLES.has(role)) return undefined;
+  const level = Number(element.getAttribute('aria-level'));
+  if (Number.isInteger(level) && level > 0) return level;
+  if (role !== 'heading') return undefined;
+  return element instanceof HTMLHeadingElement ? Number(element.localName[1]) : 2;
+}
+
+/**
+ * @param {Element} element
+ * @param {string} role
+ */
+function ariaCheckedState(element, role) {
+  if (element instanceof HTMLInputElement && (element.type === 'checkbox' || element.type === 'radio')) {
+    return element.indeterminate && element.type === 'checkbox' ? 'mixed' : element.checked;
+  }
+  if (!ARIA_CHECKABLE_ROLES.has(role)) return undefined;
+  const state = ariaTristate(element, 'aria-checked');
+  return state === 'mixed' && ['menuitemradio', 'radio', 'switch'].includes(role) ? false : state;
+}
+
+/**
+ * @param {Element} element
+ * @param {string} role
+ */
+function ariaExpandedState(element, role) {
+  const details = element.localName === 'summary' ? element.parentElement : element;
+  if (details instanceof HTMLDetailsElement) return details.open;
+  if (!ARIA_EXPANDABLE_ROLES.has(role)) return undefined;
+  const token = ariaToken(element, 'aria-expanded');
+  if (token === 'true' || token === 'false') return token === 'true';
+  const popover = element instanceof HTMLButtonElement && element.popoverTargetElement;
+  return popover ? popover.matches(':popover-open') : undefined;
+}
+
+/**
+ * Whether the element, or something that it is part of, is disabled.
+ * @param {Element} element
+ */
+function isDisabled(element) {
+  if (element.matches(':disabled')) return true;
+  for (let /** @type {Element | null} */ at = element; at; at = flatParent(at)) {
+    if (ariaToken(at, 'aria-disabled') === 'true') return true;
+    // The text in a disabled button is as dead as the button; a fieldset only disables controls.
+    if (at.localName !== 'fieldset' && at.matches(':disabled')) return true;
+  }
+  return false;
+}
+
+/** @param {Element} element */
+function isReadOnly(element) {
+  if ((element instanceof HTMLInputElement || element instanceof HTMLTextAreaElement) && element.readOnly) return true;
+  if (ariaToken(element, 'aria-readonly') !== 'true') return false;
+  return ARIA_READONLY_ROLES.has(roleOf(element)) || isAriaEditingHost(element);
+}
+
+/**
+ * Whether a user can operate the element itself.
+ * @param {Element} element
+ */
+function isInteractive(element) {
+  return ARIA_WIDGET_ROLES.has(roleOf(element)) || ariaTabIndex(element) >= 0 || isAriaEditingHost(element) ||
+    element.matches('a[href],button,input:not([type=hidden i]),select,textarea,summary,audio[controls],video[controls]');
+}
+
+/** @param {Element} element */
+function isAriaEditingHost(element) {
+  return element.hasAttribute('contenteditable') && element instanceof HTMLElement && element.isContentEditable;
+}
