@@ -9,8 +9,6 @@ import (
 	"path/filepath"
 	"testing"
 	"time"
-
-	"github.com/flowctl/flowctl/internal/cdp"
 )
 
 type object = map[string]any
@@ -108,8 +106,6 @@ func serve(t testing.TB, handler http.Handler) string {
 	t.Cleanup(server.Close)
 	return server.URL
 }
-
-var _ = cdp.ErrClosed
 
 func TestPageGetsTheExtensionAndADesktopMouse(t *testing.T) {
 	url := serve(t, titled("app"))

@@ -59,6 +59,10 @@ func (t *Tree) Pid() int { return t.cmd.Process.Pid }
 // Exited is closed when the program itself has ended. Descendants may remain.
 func (t *Tree) Exited() <-chan struct{} { return t.exited }
 
+// Alive reports whether the program or any descendant still runs. It must not
+// be called during or after Stop.
+func (t *Tree) Alive() bool { return t.State() == nil || t.group.alive() }
+
 // State tells how the program ended, and is nil while it runs.
 func (t *Tree) State() *os.ProcessState {
 	select {

@@ -1,0 +1,183 @@
+package chrome
+
+import (
+	"bytes"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"net/http"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/flowctl/flowctl/internal/proc"
+)
+
+const (
+	largestIndex   = 8 << 20
+	largestBrowser = 4 << 30
+)
+
+// installTestingBuild works in a scratch folder and moves the browser into place
+// last, so that Find never sees half of one, or one that does not run.
+func (in installer) installTestingBuild(ctx context.Context) (string, error) {
+	build, err := in.testingBuild(in.Shell)
+	if err != nil {
+		return "", err
+	}
+	version, url, err := in.latest(ctx, build)
+	if err != nil {
+		return "", err
+	}
+	if err := os.MkdirAll(in.cache, 0o755); err != nil {
+		return "", err
+	}
+	sweep(in.cache)
+	work, err := newScratchIn(in.cache)
+	if err != nil {
+		return "", err
+	}
+	defer func() { _ = work.remove() }()
+
+	in.sayf("Downloading Chrome for Testing %s from %s", version, url)
+	unpacked := filepath.Join(work.dir, "unpacked")
+	if err := in.fetchArchive(ctx, url, filepath.Join(work.dir, "browser.zip"), unpacked); err != nil {
+		return "", err
+	}
+	fresh := build
+	fresh.dir = filepath.Join(unpacked, filepath.Base(build.dir))
+	if _, err := resolve(fresh.path()); err != nil {
+		return "", fmt.Errorf("%s in the archive %w", build.program, err)
+	}
+	if err := in.provideLibraries(ctx, fresh); err != nil {
+		return "", err
+	}
+	if _, err := resolve(build.path()); err != nil {
+		_ = os.Rename(build.dir, filepath.Join(work.dir, "damaged"))
+	}
+	moveErr := os.Rename(fresh.dir, build.dir)
+	if _, err := resolve(build.path()); err != nil { // otherwise this or a concurrent install succeeded
+		return "", errors.Join(moveErr, err)
+	}
+	return build.path(), nil
+}
+
+func (in installer) latest(ctx context.Context, build testingBuild) (version, url string, err error) {
+	var text bytes.Buffer
+	if err := in.fetch(ctx, in.index, &text, largestIndex); err != nil {
+		return "", "", err
+	}
+	var index struct {
+		Channels map[string]struct {
+			Version   string
+			Downloads map[string][]struct{ Platform, URL string }
+		}
+	}
+	if err := json.Unmarshal(text.Bytes(), &index); err != nil {
+		return "", "", fmt.Errorf("%s is not the list of versions (is a proxy in the way?): %w", in.index, err)
+	}
+	stable := index.Channels["Stable"]
+	for _, download := range stable.Downloads[build.product] {
+		if download.Platform == build.platform {
+			return stable.Version, download.URL, nil
+		}
+	}
+	return "", "", fmt.Errorf("%s lists no stable %s for %s", in.index, build.product, build.platform)
+}
+
+func (in installer) fetchArchive(ctx context.Context, url, archive, dir string) error {
+	file, err := os.Create(archive)
+	if err != nil {
+		return err
+	}
+	if err := errors.Join(in.fetch(ctx, url, file, largestBrowser), file.Close()); err != nil {
+		return err
+	}
+	if err := unzip(ctx, archive, dir); err != nil {
+		return fmt.Errorf("unpacking %s: %w", url, err)
+	}
+	return nil
+}
+
+// fetch lets a slow download take as long as it needs, but not a stalled one.
+func (in installer) fetch(ctx context.Context, url string, to io.Writer, limit int64) error {
+	ctx, cancel := context.WithCancelCause(ctx)
+	defer cancel(nil)
+	watchdog := time.AfterFunc(in.stall, func() { cancel(fmt.Errorf("nothing arrived for %s", in.stall)) })
+	defer watchdog.Stop()
+	err := get(ctx, url, io.MultiWriter(to, heartbeat(func() { watchdog.Reset(in.stall) })), limit)
+	if err == nil {
+		return nil
+	}
+	if ctx.Err() != nil {
+		err = context.Cause(ctx)
+	}
+	return fmt.Errorf("downloading %s: %w", url, err)
+}
+
+type heartbeat func()
+
+func (beat heartbeat) Write(p []byte) (int, error) {
+	beat()
+	return len(p), nil
+}
+
+func get(ctx context.Context, url string, to io.Writer, limit int64) error {
+	req, err := http.NewRequestWithContext(ctx, http.MethodGet, url, nil)
+	if err != nil {
+		return err
+	}
+	req.Close = true
+	reply, err := http.DefaultClient.Do(req)
+	if err != nil {
+		return errors.Unwrap(err) // the wrapper only repeats the URL
+	}
+	defer func() { _ = reply.Body.Close() }()
+	if reply.StatusCode != http.StatusOK {
+		return fmt.Errorf("status %d", reply.StatusCode)
+	}
+	n, err := io.Copy(to, io.LimitReader(reply.Body, limit+1))
+	if n > limit {
+		return fmt.Errorf("it is larger than %d MB", limit>>20)
+	}
+	return err
+}
+
+// provideLibraries checks that a Linux build runs. On a bare Ubuntu it does not
+// until the packages in the archive's deb.deps are installed.
+func (in installer) provideLibraries(ctx context.Context, build testingBuild) error {
+	if in.os != "linux" {
+		return nil
+	}
+	runErr := tryRun(ctx, build.path())
+	if runErr == nil {
+		return nil
+	}
+	deps, err := os.ReadFile(filepath.Join(build.dir, "deb.deps"))
+	if err != nil || !slices.Contains(in.distributions(), "debian") {
+		return runErr
+	}
+	needs := strings.Join(strings.FieldsFunc(string(deps), func(r rune) bool { return r == '\n' || r == '\r' }), ", ")
+	if err := in.installPackages(ctx, apt("satisfy", "--", needs)); err != nil {
+		return errors.Join(runErr, err)
+	}
+	return tryRun(ctx, build.path())
+}
+
+func tryRun(ctx context.Context, program string) error {
+	ctx, cancel := context.WithTimeout(ctx, time.Minute)
+	defer cancel()
+	cmd := exec.CommandContext(ctx, program, "--version")
+	cmd.WaitDelay = time.Second
+	output, err := cmd.CombinedOutput()
+	if err == nil {
+		return nil
+	}
+	details := proc.Excerpt(string(output), 4) + "\n" + remedy(string(output), nil)
+	return fmt.Errorf("it does not run on this system (%w)%s", err, strings.TrimRight(details, "\n"))
+}
