@@ -17,6 +17,7 @@ test: test-go test-flows
 
 test-go: browser report-readers
 	PATH="$(CURDIR)/$(NODE_BIN):$$PATH" go test ./...
+	cd bench && go test ./...
 
 test-flows: demo
 	scripts/run-doc-examples.sh $(FLOWCTL)

@@ -1,0 +1,46 @@
+package main
+
+import (
+	"os/exec"
+	"path/filepath"
+)
+
+// A contender runs every test of the generated project in its working directory and writes junitFile.
+type contender struct {
+	name    string
+	command func(flowctlPath string) (command, error)
+}
+
+type command struct {
+	env  []string
+	args []string
+}
+
+var contenders = []contender{
+	{"flowctl", flowctl()},
+	{"flowctl-context", flowctl("--isolation", "context")},
+	{"playwright", playwright("chromium-headless-shell")},
+	{"playwright-chromium", playwright("chromium")},
+}
+
+// baseline is the contender that ratios are taken against.
+const baseline = "playwright"
+
+func flowctl(flags ...string) func(string) (command, error) {
+	return func(flowctlPath string) (command, error) {
+		binary, err := filepath.Abs(flowctlPath)
+		return command{args: append([]string{binary, "run", "flows", "--junit", junitFile}, flags...)}, err
+	}
+}
+
+func playwright(browser string) func(string) (command, error) {
+	return func(string) (command, error) {
+		browserPath, err := exec.LookPath(browser)
+		if err != nil {
+			return command{}, err
+		}
+		// Going through npx would add its start-up time to Playwright's.
+		cli, err := filepath.Abs("node_modules/@playwright/test/cli.js")
+		return command{env: []string{"BENCH_BROWSER=" + browserPath}, args: []string{"node", cli, "test"}}, err
+	}
+}
