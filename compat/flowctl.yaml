@@ -1,0 +1,4 @@
+serve: dist
+
+defaults:
+  fail_on: [page_error]
