@@ -21,16 +21,17 @@ const NAME_OPAQUE_ROLES = new Set(['alertdialog', 'dialog', 'menu', 'tree']);
 const NAME_RANGE_ROLES = new Set(['meter', 'progressbar', 'scrollbar', 'slider', 'spinbutton']);
 const NAME_SILENT_TAGS = new Set(['script', 'style', 'noscript', 'template', 'title', 'desc', 'datalist']);
 const NAME_CHILDLESS_TAGS = new Set(['audio', 'iframe', 'img', 'input', 'select', 'textarea', 'video']);
-const NAME_LABELABLE_TAGS = new Set(['button', 'input', 'meter', 'output', 'progress', 'select', 'textarea']);
 const NAME_CAPTION_TAGS = new Map([['fieldset', 'legend'], ['table', 'caption'], ['figure', 'figcaption']]);
-const NAME_OF_INPUT_BUTTON = new Map([['button', ''], ['image', 'Submit'], ['reset', 'Reset'], ['submit', 'Submit']]);
+const NAME_OF_INPUT_BUTTON = new Map([['button', ''], ['reset', 'Reset'], ['submit', 'Submit']]);
 
 /**
- * The element's accessible name.
+ * The element's accessible name. A hidden element has none.
  * @param {Element} element
  * @param {boolean} [shown] Apply text-transform; by default text is as written.
+ * @param {boolean} [evenIfHidden] Give a hidden element the name it would have, as for explaining a miss.
  */
-function accessibleName(element, shown = false) {
+function accessibleName(element, shown = false, evenIfHidden = false) {
+  if (!evenIfHidden && isHiddenFromAria(element)) return '';
   return flattenName(nameOfElement(element, startNameWalk(element, shown)));
 }
 
@@ -60,7 +61,7 @@ function labelTexts(element, shown = false) {
  */
 function writtenLabelName(node) {
   if (node instanceof Text) return node.data;
-  if (!(node instanceof Element) || NAME_SILENT_TAGS.has(node.localName) || NAME_LABELABLE_TAGS.has(node.localName)) return '';
+  if (!(node instanceof Element) || NAME_SILENT_TAGS.has(node.localName) || ARIA_LABELABLE_TAGS.has(node.localName)) return '';
   return getComputedStyle(node).display === 'none' ? '' : flatChildren(node).map(writtenLabelName).join('');
 }
 
@@ -139,13 +140,13 @@ function takesNameFromContent(element, role, walk) {
  * @param {NameWalk} walk
  */
 function fallbackName(element, role, walk) {
-  // The tooltip of a mere span or div is not content of the control around it.
-  if (!role && element !== walk.root && !walk.referenced && element.matches('span,div,i,b')) return '';
-  const sources = ['title', element.matches('input,textarea') ? 'placeholder' : 'title', 'aria-placeholder'];
+  // A tooltip names neither a mere span or div nor the control around it.
+  if (!role && !walk.referenced && element.matches('span,div,i,b')) return '';
+  const sources = element.matches('input,textarea') ? ['title', 'placeholder', 'aria-placeholder'] : ['title', 'aria-placeholder'];
   const given = sources.map((attribute) => element.getAttribute(attribute)).find(isName);
   if (given || !(element instanceof HTMLInputElement)) return given;
   if (element.type === 'file') return element.multiple ? 'Choose Files' : 'Choose File';
-  return element.type === 'image' ? NAME_OF_INPUT_BUTTON.get('image') : '';
+  return element.type === 'image' ? 'Submit' : '';
 }
 
 /**
@@ -223,15 +224,16 @@ function hostLanguageName(element, walk) {
  */
 function nameFromContent(element, walk) {
   const style = getComputedStyle(element);
-  const speaks = walk.hiddenCounts || element === walk.root || style.visibility === 'visible';
+  const speaks = speaksInName(style.visibility, walk);
   const folds = !walk.hiddenCounts && (element.localName === 'details' || style.contentVisibility === 'hidden');
   let text = speaks ? generatedName(element, '::before', walk.shown) : '';
-  for (const child of [...flatChildren(element), ...ariaReferences(element, 'aria-owns')]) {
+  for (const child of flatChildren(element)) {
     if (folds && isFoldedForAria(child, element)) continue;
     if (child instanceof Element) text += nameOfChild(child, walk);
-    else if (speaks && child instanceof Text) text += walk.shown ? transformName(child.data, style, text) : child.data;
+    else if (speaks && child instanceof Text) text += walk.shown ? transformName(child.data, style, child) : child.data;
   }
-  return speaks ? text + generatedName(element, '::after', walk.shown) : text;
+  if (speaks) text += generatedName(element, '::after', walk.shown);
+  return [text, ...ariaReferences(element, 'aria-owns').map((owned) => nameOfChild(owned, walk))].join(' ');
 }
 
 /**
@@ -248,16 +250,38 @@ function nameOfChild(child, walk) {
   if (!walk.hiddenCounts && ariaToken(child, 'aria-hidden') === 'true') return display.startsWith('inline') ? '' : gap;
   walk.visited.add(child);
   // Descendants of an invisible element can make themselves visible again.
-  const text = walk.hiddenCounts || visibility === 'visible' ? nameOfElement(child, walk) : nameFromContent(child, walk);
+  const text = speaksInName(visibility, walk) ? nameOfElement(child, walk) : nameFromContent(child, walk);
   return gap + text + gap;
+}
+
+/**
+ * Invisible content is left out, unless it merely inherits that from the element being named.
+ * @param {string} visibility
+ * @param {NameWalk} walk
+ */
+function speaksInName(visibility, walk) {
+  return visibility === 'visible' || walk.hiddenCounts || getComputedStyle(walk.root).visibility !== 'visible';
+}
+
+/**
+ * The text just before a node in its line, which tells whether a word begins there.
+ * @param {Node} node
+ * @returns {string}
+ */
+function namePartBefore(node) {
+  let previous = node.previousSibling;
+  while (previous instanceof Comment) previous = previous.previousSibling;
+  const neighbour = previous ?? node.parentElement;
+  if (!neighbour || (neighbour instanceof Element && getComputedStyle(neighbour).display !== 'inline')) return '';
+  return previous ? previous.textContent ?? '' : namePartBefore(neighbour);
 }
 
 /**
  * @param {string} text
  * @param {CSSStyleDeclaration} style
- * @param {string} before The text so far, which tells whether a word begins here.
+ * @param {Text} [node] Where the text stands.
  */
-function transformName(text, style, before) {
+function transformName(text, style, node) {
   switch (style.textTransform) {
     case 'uppercase':
       return text.toUpperCase();
@@ -265,7 +289,7 @@ function transformName(text, style, before) {
       return text.toLowerCase();
     case 'capitalize':
       return text.replace(/[\p{L}\p{N}][\p{L}\p{N}\p{M}'’_]*/gu, (word, at) =>
-        (at === 0 && /[\p{L}\p{N}]$/u.test(before) ? word : word.replace(/^./u, (first) => first.toUpperCase())));
+        (at === 0 && node && /[\p{L}\p{N}]$/u.test(namePartBefore(node)) ? word : word.replace(/^./u, (first) => first.toUpperCase())));
     default:
       return text;
   }
@@ -292,110 +316,47 @@ function generatedName(element, pseudo, shown) {
     else if (token === '/') [text, alternative] = ['', true];
     else text += token.slice(1, -1).replace(/\\(?:([0-9a-f]{1,6}) ?|(.))/gis, (_, hex, char) => char ?? String.fromCodePoint(parseInt(hex, 16)));
   }
-  if (shown && !alternative) text = transformName(text, style, '');
-  return text && (alternative || style.display !== 'inline') ? ` ${text} ` : text;
-}
-
-/**
- * The elements that a list of ids in an attribute refers to.
- * @param {Element} element
- * @param {string} attribute
- * @returns {Element[]}
- */
-function ariaReferences(element, attribute) {
-  const ids = element.getAttribute(attribute);
-  const root = ids && element.getRootNode();
-  if (!ids || !(root instanceof Document || root instanceof ShadowRoot)) return [];
-  return ids.split(/\s+/).flatMap((id) => root.getElementById(id) ?? []);
-}
-
-/**
- * @param {Element} element
- * @returns {readonly Element[]}
- */
-function ariaLabelledBy(element) {
-  const ids = element.getAttribute('aria-labelledby');
-  // Setting the reflected property leaves the attribute empty.
-  if (ids === '') return Reflect.get(element, 'ariaLabelledByElements') ?? [];
-  return ids ? ariaReferences(element, 'aria-labelledby') : [];
-}
-
-/**
- * The element's label elements in document order. The native `labels` walks the whole page for each control.
- * @param {Element} element
- * @returns {HTMLLabelElement[]}
- */
-function ariaLabelElements(element) {
-  const tag = element.localName;
-  if (!NAME_LABELABLE_TAGS.has(tag) && !tag.includes('-')) return [];
-  const id = element.getAttribute('id');
-  const labels = [...(id && ariaLabelIndex(element.getRootNode()).get(id)) || []];
-  for (let label = element.closest('label'); label; label = label.parentElement?.closest('label') ?? null) {
-    if (!label.hasAttribute('for')) labels.push(label);
-  }
-  return labels.filter((label) => label.control === element)
-    .sort((a, b) => (a.compareDocumentPosition(b) & Node.DOCUMENT_POSITION_FOLLOWING ? -1 : 1));
-}
-
-/** @type {WeakMap<Node, {byTarget: Map<string, HTMLLabelElement[]>, observer: MutationObserver}>} */
-const ariaLabelIndexes = new WeakMap();
-
-/**
- * The labels of a document or shadow root by their `for`, kept until that tree changes.
- * @param {Node} root
- */
-function ariaLabelIndex(root) {
-  const known = ariaLabelIndexes.get(root);
-  if (known && known.observer.takeRecords().length === 0) return known.byTarget;
-  known?.observer.disconnect();
-  /** @type {Map<string, HTMLLabelElement[]>} */
-  const byTarget = new Map();
-  for (const label of /** @type {ParentNode} */ (root).querySelectorAll('label')) {
-    byTarget.set(label.htmlFor, [...byTarget.get(label.htmlFor) ?? [], label]);
-  }
-  const observer = new MutationObserver(() => {
-    observer.disconnect();
-    ariaLabelIndexes.delete(root);
-  });
-  observer.observe(root, { subtree: true, childList: true, attributeFilter: ['for'] });
-  ariaLabelIndexes.set(root, { byTarget, observer });
-  return byTarget;
+  if (shown && !alternative) text = transformName(text, style);
+  const apart = text ? alternative || style.display !== 'inline' : style.display === 'block' && style.position === 'static';
+  return apart ? ` ${text} ` : text;
 }
 
 /** Asking for this many elements' generated content costs about as much as reading typical style sheets. */
 const NAME_PROBES_BEFORE_SCAN = 150;
+const NAME_TEXT_ATTRIBUTES = new Set(['alt', 'aria-label', 'aria-placeholder', 'label', 'placeholder', 'title']);
+const NAME_INDIRECT_ATTRIBUTES = new Set(['aria-labelledby', 'aria-owns', 'aria-valuenow', 'aria-valuetext', 'value']);
 
 /**
- * What mayHaveName has learnt during the current synchronous query.
- * @type {{needle: string, letters: string, probes: number, hosts: Set<Element> | null} | null}
+ * What mayHaveName has learnt during the current synchronous query. `hosts` is null until the style sheets are read.
+ * @typedef {{needle: string, letters: string[], probes: number, hosts: Set<Element> | null}} NameQuery
  */
+/** @type {NameQuery | null} */
 let nameQuery = null;
 
 /**
- * A cheap test that is false only if the needle cannot be part of the element's name, written or shown.
- * A name is some of the element's texts in order, so the needle's letters must occur in them in order.
+ * A cheap test that is false only if the needle is in neither the element's name nor its labelTexts, written or shown.
+ * A name is some of its sources' texts in order, so the needle's letters must occur in those in order.
  * @param {Element} element
  * @param {string} needle
  */
 function mayHaveName(element, needle) {
   if (!nameQuery) queueMicrotask(() => { nameQuery = null; });
-  const query = nameQuery ??= { needle: '', letters: '', probes: 0, hosts: null };
-  if (query.needle !== needle) Object.assign(query, { needle, letters: foldName(needle).replace(/[^\p{L}\p{N}]/gu, '') });
-  const parent = element.parentElement;
-  // Shadow trees, and what is slotted into them, are styled by sheets that the scan does not read.
-  const scanned = element.getRootNode() === document && !(parent && shadowRootOf(parent));
-  const sources = nameSources(element, (host) => {
-    if (++query.probes === NAME_PROBES_BEFORE_SCAN) query.hosts = generatedNameHosts();
-    return !scanned || !query.hosts || query.hosts.has(host);
-  });
-  if (sources === null) return true;
-  const text = foldName(sources);
-  let at = 0;
-  for (const letter of query.letters) {
-    at = text.indexOf(letter, at) + 1;
-    if (at === 0) return false;
+  const query = nameQuery ??= { needle: '', letters: [], probes: 0, hosts: null };
+  if (query.needle !== needle) Object.assign(query, { needle, letters: foldName(needle).match(/[\p{L}\p{N}]/gu) ?? [] });
+  let text = '';
+  const references = ariaLabelledBy(element);
+  if (references.includes(element)) return true;
+  for (const source of [...references, ...ariaLabelElements(element), element]) {
+    const parent = source.parentElement;
+    // Shadow trees, and what is slotted into them, are styled by sheets that the scan does not read.
+    const scanned = source.getRootNode() === document && !(parent && shadowRootOf(parent));
+    const part = nameSourceText(source, element, source === element, scanned ? query : null);
+    if (part === null) return true;
+    text += part;
   }
-  return true;
+  text = foldName(text);
+  let at = 0;
+  return query.letters.every((letter) => (at = text.indexOf(letter, at) + 1) > 0);
 }
 
 /**
@@ -407,26 +368,36 @@ function foldName(text) {
 }
 
 /**
- * All text that could be part of the element's name, or null when some could come from elsewhere.
+ * All text in the element that could be part of the root's name, or null when some could come from elsewhere.
  * @param {Element} element
- * @param {(element: Element) => boolean} mayGenerate
+ * @param {Element} root
+ * @param {boolean} isRoot False for the root when it is met inside its own label, where it adds nothing.
+ * @param {NameQuery | null} query Null where the document's style sheets do not tell what has generated content.
  * @returns {string | null}
  */
-function nameSources(element, mayGenerate) {
+function nameSourceText(element, root, isRoot, query) {
+  if (element === root && !isRoot) return '';
   const tag = element.localName;
   if (tag === 'slot' || NAME_CAPTION_TAGS.has(tag) || shadowRootOf(element)) return null;
-  if ((tag !== 'button' && NAME_LABELABLE_TAGS.has(tag)) || ariaLabelElements(element).length) return null;
+  if (!isRoot && ((tag !== 'button' && ARIA_LABELABLE_TAGS.has(tag)) || ariaLabelElements(element).length)) return null;
+  if (tag === 'input' && implicitRole(element) === 'button') return null;
   let text = '';
   for (const attribute of element.getAttributeNames()) {
-    if (/^(aria-(labelledby|owns|value.*)|value)$/.test(attribute)) return null;
-    if (/^(aria-label|aria-placeholder|alt|label|title)$/.test(attribute)) text += element.getAttribute(attribute);
+    if (NAME_TEXT_ATTRIBUTES.has(attribute)) text += element.getAttribute(attribute);
+    else if (NAME_INDIRECT_ATTRIBUTES.has(attribute) && (!isRoot || attribute === 'aria-owns')) return null;
   }
-  const generates = mayGenerate(element);
+  if (NAME_CHILDLESS_TAGS.has(tag)) return text;
+  if (query && ++query.probes === NAME_PROBES_BEFORE_SCAN) query.hosts = generatedNameHosts();
+  const generates = query?.hosts?.has(element) ?? true;
   if (generates) text += generatedName(element, '::before', false);
-  for (let child = element.firstChild; child; child = child.nextSibling) {
-    const part = child instanceof Element ? nameSources(child, mayGenerate) : child.nodeValue;
-    if (part === null) return null;
-    text += part;
+  if (!element.firstElementChild) {
+    text += element.textContent;
+  } else {
+    for (let child = element.firstChild; child; child = child.nextSibling) {
+      const part = child instanceof Element ? nameSourceText(child, root, false, query) : child.nodeValue;
+      if (part === null) return null;
+      text += part;
+    }
   }
   return generates ? text + generatedName(element, '::after', false) : text;
 }
@@ -438,27 +409,37 @@ function nameSources(element, mayGenerate) {
 function generatedNameHosts() {
   /** @type {string[]} */
   const selectors = [];
-  /** @type {(rules: CSSRuleList, outer: () => string) => void} */
-  const scan = (rules, outer) => {
+  /** @param {CSSRuleList} rules */
+  const scan = (rules) => {
     for (let i = 0, count = rules.length; i < count; i++) {
-      const rule = /** @type {Partial<CSSStyleRule & CSSImportRule>} */ (rules[i]);
-      const selector = () => {
-        if (rule instanceof CSSScopeRule || rule instanceof CSSKeyframesRule) return '';
-        const own = rule.selectorText?.replace(/::(before|after)\b/g, ':is(*)');
-        if (own === undefined || !outer()) return outer();
-        return own.replace(/\\.|"(?:[^"\\]|\\.)*"|&/g, (token) => (token === '&' ? `:is(${outer()})` : token));
-      };
+      const rule = /** @type {CSSRule & Partial<CSSStyleRule & CSSImportRule>} */ (rules[i]);
       const content = rule.style?.getPropertyValue('content');
-      if (content && content !== 'none' && /[\p{L}\p{N}]/u.test(foldName(content))) selectors.push(selector());
+      if (content && content !== 'none' && /[\p{L}\p{N}]/u.test(foldName(content))) selectors.push(nameHostSelector(rule));
       const inner = rule.styleSheet?.cssRules ?? rule.cssRules;
-      if (inner?.length) scan(inner, selector);
+      if (inner) scan(inner);
     }
   };
   try {
-    for (const sheet of [...document.styleSheets, ...document.adoptedStyleSheets]) scan(sheet.cssRules, () => '*');
+    for (const sheet of [...document.styleSheets, ...document.adoptedStyleSheets]) scan(sheet.cssRules);
     if (selectors.includes('')) return null;
-    return new Set(selectors.length ? document.querySelectorAll(selectors.join()) : []);
+    return new Set(selectors.length ? document.querySelectorAll(`:is(${selectors.join()})`) : []);
   } catch {
     return null; // A sheet from another origin cannot be read.
   }
+}
+
+/**
+ * A selector for the elements whose ::before or ::after a rule may style; '' when there is no telling.
+ * @param {CSSRule | null} rule
+ * @returns {string}
+ */
+function nameHostSelector(rule) {
+  if (!rule) return '*';
+  if (rule instanceof CSSScopeRule || rule instanceof CSSKeyframesRule) return '';
+  const outer = nameHostSelector(rule.parentRule);
+  if (!outer || !(rule instanceof CSSStyleRule)) return outer;
+  return rule.selectorText.replace(/\\.|"(?:[^"\\]|\\.)*"|::before|::after|&/g, (token) => {
+    if (token === '&') return `:is(${outer})`;
+    return token.startsWith('::') ? ':is(*)' : token;
+  });
 }

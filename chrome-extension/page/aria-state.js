@@ -1,6 +1,7 @@
-// ARIA states of elements: hidden, disabled, checked and the like.
+// ARIA states and relations of elements: hidden, disabled, checked, labelled by and the like.
 'use strict';
 
+const ARIA_LABELABLE_TAGS = new Set(['button', 'input', 'meter', 'output', 'progress', 'select', 'textarea']);
 const ARIA_CHECKABLE_ROLES = new Set(['checkbox', 'menuitemcheckbox', 'menuitemradio', 'option', 'radio', 'switch', 'treeitem']);
 const ARIA_SELECTABLE_ROLES = new Set(['columnheader', 'gridcell', 'option', 'row', 'rowheader', 'tab', 'treeitem']);
 const ARIA_LEVELLED_ROLES = new Set(['comment', 'heading', 'listitem', 'row', 'treeitem']);
@@ -175,4 +176,72 @@ function isInteractive(element) {
 /** @param {Element} element */
 function isAriaEditingHost(element) {
   return element.hasAttribute('contenteditable') && element instanceof HTMLElement && element.isContentEditable;
+}
+
+/**
+ * The elements that a list of ids in an attribute refers to.
+ * @param {Element} element
+ * @param {string} attribute
+ * @returns {Element[]}
+ */
+function ariaReferences(element, attribute) {
+  const ids = element.getAttribute(attribute);
+  const root = ids && element.getRootNode();
+  if (!ids || !(root instanceof Document || root instanceof ShadowRoot)) return [];
+  return ids.split(/\s+/).flatMap((id) => root.getElementById(id) ?? []);
+}
+
+/**
+ * @param {Element} element
+ * @returns {readonly Element[]}
+ */
+function ariaLabelledBy(element) {
+  const ids = element.getAttribute('aria-labelledby');
+  // Setting the reflected property leaves the attribute empty.
+  if (ids === '') return Reflect.get(element, 'ariaLabelledByElements') ?? [];
+  return ids ? ariaReferences(element, 'aria-labelledby') : [];
+}
+
+/**
+ * The element's label elements in document order. The native `labels` walks the whole page for each control.
+ * @param {Element} element
+ * @returns {HTMLLabelElement[]}
+ */
+function ariaLabelElements(element) {
+  const tag = element.localName;
+  if (!ARIA_LABELABLE_TAGS.has(tag) && !tag.includes('-')) return [];
+  const id = element.getAttribute('id');
+  const labels = id ? ariaLabelIndex(element.getRootNode()).get(id)?.slice() ?? [] : [];
+  for (let label = element.closest('label'); label; label = label.parentElement?.closest('label') ?? null) {
+    if (!label.hasAttribute('for')) labels.push(label);
+  }
+  if (labels.length === 0) return labels;
+  return labels.filter((label) => label.control === element)
+    .sort((a, b) => (a.compareDocumentPosition(b) & Node.DOCUMENT_POSITION_FOLLOWING ? -1 : 1));
+}
+
+/** @type {WeakMap<Node, {byTarget: Map<string, HTMLLabelElement[]>, observer: MutationObserver}>} */
+const ariaLabelIndexes = new WeakMap();
+
+/**
+ * The labels of a document or shadow root by their `for`, kept until that tree changes.
+ * @param {Node} root
+ */
+function ariaLabelIndex(root) {
+  const known = ariaLabelIndexes.get(root);
+  if (known && known.observer.takeRecords().length === 0) return known.byTarget;
+  known?.observer.disconnect();
+  /** @type {Map<string, HTMLLabelElement[]>} */
+  const byTarget = new Map();
+  for (const label of /** @type {ParentNode} */ (root).querySelectorAll('label')) {
+    const target = label.getAttribute('for');
+    if (target && !byTarget.get(target)?.push(label)) byTarget.set(target, [label]);
+  }
+  const observer = new MutationObserver(() => {
+    observer.disconnect();
+    ariaLabelIndexes.delete(root);
+  });
+  observer.observe(root, { subtree: true, childList: true, attributeFilter: ['for'] });
+  ariaLabelIndexes.set(root, { byTarget, observer });
+  return byTarget;
 }
