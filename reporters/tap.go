@@ -7,6 +7,9 @@ import (
 	"github.com/flowctl/flowctl/runner"
 )
 
+// tapTextLimit keeps a quoted string, even with every character escaped, under the 65,534 at which prove gives up.
+const tapTextLimit = 30_000
+
 // TAP writes TAP version 13: a test point for each flow or data row, with its steps as a subtest.
 // Errors outside any flow become failed test points.
 func TAP(w io.Writer, result *runner.Result) error {
@@ -85,7 +88,7 @@ func (t tapWriter) diagnostics(margin string, fields []tapField, picture *runner
 	var lines []string
 	for _, field := range fields {
 		if field.value != "" {
-			lines = append(lines, field.key+`: "`+yamlQuoted.Replace(harmless(field.value))+`"`)
+			lines = append(lines, field.key+`: "`+yamlQuoted.Replace(clip(harmless(field.value), tapTextLimit))+`"`)
 		}
 	}
 	if picture != nil {
