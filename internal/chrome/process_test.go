@@ -146,3 +146,34 @@ func TestProxyTakesLoopbackExceptTheBypassList(t *testing.T) {
 		t.Errorf("a bypassed page came from %v", got)
 	}
 }
+
+func TestIgnoreHTTPSErrors(t *testing.T) {
+	server := httptest.NewTLSServer(titled("secure"))
+	t.Cleanup(server.Close)
+	b := start(t, Options{IgnoreHTTPSErrors: true})
+	if got := b.eval(b.open(server.URL), "document.title"); got != "secure" {
+		t.Errorf("title %v", got)
+	}
+}
+
+// BenchmarkColdStart spans spawning, loading an extension, a first page in a
+// new context, and Close.
+func BenchmarkColdStart(b *testing.B) {
+	url := serve(b, titled("app"))
+	for _, name := range []string{"extension", "shell"} {
+		b.Run(name, func(b *testing.B) {
+			var closing time.Duration
+			for b.Loop() {
+				started := start(b, Options{Shell: name == "shell"})
+				if !started.Shell {
+					started.loadExtension()
+				}
+				started.open(url)
+				began := time.Now()
+				_ = started.Close()
+				closing += time.Since(began)
+			}
+			b.ReportMetric(float64(closing.Milliseconds())/float64(b.N), "close-ms/op")
+		})
+	}
+}
