@@ -22,18 +22,25 @@ var separatorLine = regexp.MustCompile(`^"?(?i:sep)=([,;|:\t^~])"?[,;\t]*\n`)
 type layout struct {
 	separator byte
 	header    record
+	skipped   int  // records above the header
 	matched   int  // header cells that name a var of the flow
 	regular   bool // every sampled row fits the header
+	titled    bool // a lone value, then a table of several columns
 	err       *Error
 }
 
-// rank orders layouts by how well they explain the file.
+// rank orders layouts by how well they explain the file. Skipping lines counts
+// against one before ragged rows do, so that a ragged file is refused rather
+// than read from further down.
 func (l layout) rank() []int {
-	rank := []int{l.matched, min(l.header.filled(), 2), 0}
-	if l.regular {
-		rank[2] = 1
+	if l.header.cells == nil {
+		return nil
 	}
-	return rank
+	regular := 0
+	if l.regular {
+		regular = 1
+	}
+	return []int{l.matched, min(l.header.filled(), 2), -l.skipped, regular}
 }
 
 // findLayout tries each separator, starting with the one the extension implies.
@@ -43,12 +50,15 @@ func findLayout(text string, usual byte, names varNames) (layout, *Error) {
 		return l, l.err
 	}
 	best := tryLayout(scanner{text, 0, usual}, names)
-	var rival byte
+	var rival, hidden byte
 	for _, separator := range []byte(",;\t|") {
 		if separator == usual {
 			continue
 		}
 		l := tryLayout(scanner{text, 0, separator}, names)
+		if l.titled {
+			hidden = separator
+		}
 		if l.header.filled() == 0 || len(l.header.cells) < 2 {
 			continue
 		}
@@ -64,6 +74,11 @@ func findLayout(text string, usual byte, names varNames) (layout, *Error) {
 		return best, errorAt(text, best.header.start(),
 			fmt.Sprintf("both %q and %q could separate the columns", best.separator, rival),
 			fmt.Sprintf("add a first line that names the separator, such as sep=%c", best.separator))
+	}
+	if hidden != 0 && best.matched == 0 && len(best.header.cells) == 1 {
+		return best, errorAt(text, best.header.start(),
+			fmt.Sprintf("this line could be the header of one column, or a title above columns separated by %q", hidden),
+			"remove the title, or put quotes around the values")
 	}
 	return best, best.err
 }
@@ -85,45 +100,55 @@ func tryLayout(s scanner, names varNames) layout {
 		l.err = err
 		return l
 	}
-	at := findHeader(sample, names)
-	l.header, l.matched = sample[at], countVars(sample[at], names)
+	at, sure := findHeader(sample, names)
+	if !sure {
+		l.err = errorAt(s.text, sample[at].start(), "the header could be this line or the first one",
+			"remove the title above the header, or put an empty line after it")
+	}
+	l.header, l.skipped, l.matched = sample[at], at, countVars(sample[at], names)
 	width := usedWidth(l.header)
 	l.regular = err == nil && !slices.ContainsFunc(sample[at+1:], func(r record) bool {
 		return len(r.cells) < width || usedWidth(r) > width
 	})
+	l.titled = err == nil && len(sample) > 2 && len(sample[0].cells) == 1 && len(sample[1].cells) > 1 &&
+		!slices.ContainsFunc(sample[2:], func(r record) bool { return len(r.cells) != len(sample[1].cells) })
 	return l
 }
 
 // findHeader returns the index of the header. It is the first record, unless
-// there is good evidence that a title stands above it.
-func findHeader(sample []record, names varNames) int {
+// there is good evidence that a title stands above it. With sure unset, the
+// first record could be the header as well.
+func findHeader(sample []record, names varNames) (index int, sure bool) {
+	candidates := sample[:min(len(sample), maxTitleLines+1)]
 	widestAbove := 0
-	for i, r := range sample[:min(len(sample), maxTitleLines+1)] {
+	for i, r := range candidates {
 		vars, filled := countVars(r, names), r.filled()
-		// A title can be a var's name by chance; then the header names more.
-		isTitle := i == 0 && filled == 1 && len(sample) > 1 && countVars(sample[1], names) > 1
-		if vars > 0 && !isTitle && (filled > widestAbove || vars > 1 || vars == filled) {
-			return i
+		switch {
+		case vars == 0:
+		case i == 0 && filled == 1 && len(sample) > 1 && sample[1].filled() > 1 && countVars(sample[1], names) > 0:
+			// The title is a var's name by chance.
+		case filled > widestAbove:
+			return i, true
+		case vars > 1 || vars == filled:
+			return i, !looksLikeHeader(sample[0]) || isSetOff(sample[0], sample[i-1], r)
 		}
 		widestAbove = max(widestAbove, filled)
 	}
-	for i, r := range sample[:min(len(sample), maxTitleLines+1)] {
-		if r.filled() == 1 {
-			continue
-		}
-		if i > 0 && looksLikeHeader(r) && looksLikeTitle(sample[0], sample[i-1], r) {
-			return i
-		}
-		break
+	// With no var to go by, a line with one value is a title, unless it may be
+	// the header of a single column whose values contain the separator.
+	i := slices.IndexFunc(candidates, func(r record) bool { return r.filled() > 1 })
+	if i > 0 && looksLikeHeader(sample[i]) &&
+		(len(sample[0].cells) >= usedWidth(sample[i]) || isSetOff(sample[0], sample[i-1], sample[i])) {
+		return i, true
 	}
-	return 0
+	return 0, true
 }
 
-// looksLikeTitle tells a title from the header of a one-column file whose values
-// contain the separator: a title is as wide as the table or set off from it.
-func looksLikeTitle(first, last, header record) bool {
-	return len(first.cells) >= usedWidth(header) || header.start() > last.end+1 ||
-		strings.HasPrefix(first.cells[0].text, "#") || len(strings.Fields(first.cells[0].text)) > 2
+// isSetOff reports whether the lines from first to last read as a sentence or a
+// comment, or have an empty line between them and the header.
+func isSetOff(first, last, header record) bool {
+	text := first.cells[0].text
+	return header.start() > last.end+1 || strings.HasPrefix(text, "#") || len(strings.Fields(text)) > 2
 }
 
 func looksLikeHeader(r record) bool {

@@ -2,9 +2,13 @@ package datafile
 
 import (
 	"fmt"
+	"regexp"
 	"slices"
 	"strings"
 )
+
+// valueLike matches numbers, dates, e-mail addresses and URLs.
+var valueLike = regexp.MustCompile(`^[-+]?\d[-\d.,:/ ]*$|\S@\S|://`)
 
 // A table turns the records below a header into rows.
 type table struct {
@@ -51,6 +55,9 @@ func (t *table) nameColumns(names varNames) *Error {
 	seen := map[string]int{}
 	for i, c := range t.header.cells[:usedWidth(t.header)] {
 		name, _ := names.match(c.text)
+		if t.matched == 0 && valueLike.MatchString(name) {
+			return errorAt(t.text, c.offset, "this looks like a value, so the header is missing", "add a first line that names each column after its var")
+		}
 		if first, ok := seen[name]; ok && name != "" {
 			return errorAt(t.text, c.offset, fmt.Sprintf("columns %d and %d are both named %q", first+1, i+1, name), duplicateFix)
 		}

@@ -16,7 +16,10 @@ const (
 	yamlShapeFix    = "write a list of maps, with a dash before each row: - { user: ann }"
 )
 
-var yamlErrorPrefix = regexp.MustCompile(`^yaml: (?:line (\d+): )?`)
+var (
+	yamlErrorPrefix = regexp.MustCompile(`^yaml: (?:line (\d+): )?`)
+	numberSign      = regexp.MustCompile(`^#\d`) // as in "Order #12"
+)
 
 // yamlReader walks nodes to keep scalars' spelling. yaml.v3 checks neither
 // aliases nor duplicate keys on that path.
@@ -123,6 +126,8 @@ func checkPair(parent, key, value *yaml.Node) *Error {
 	switch {
 	case key.Kind != yaml.ScalarNode:
 		return errorAtNode(key, "a key must be plain text", "put a value that starts with { or [ in quotes")
+	case value.Kind == yaml.ScalarNode && value.Style == 0 && value.Value != "" && numberSign.MatchString(comment):
+		return errorAtNode(value, "# starts a comment here, which cuts the value short", "put the value in quotes, or a space after the # of a comment")
 	case !isOmitted(value):
 		return nil
 	case value.Anchor != "":

@@ -5,19 +5,9 @@ import (
 	"image"
 )
 
-// Anti-aliasing shifts ink between neighbouring pixels of an edge. It does not
-// touch flat areas, flip a pixel from paper to ink, or add ink to a shape. So a
-// patch of touching pixels that differ is overlooked only if it does none of these.
-const (
-	// noise is the difference in a channel, of 255, that rounding causes in
-	// gradients, shadows and colour conversion.
-	noise = 2
-	// maxEdgeShift is how far an edge pixel may move, in percent of the contrast around it.
-	maxEdgeShift = 45
-	// maxInkDrift is how much a patch may gain or lose on average, in percent of
-	// the contrast around its pixels.
-	maxInkDrift = 4
-)
+// noise is the difference in a channel, of 255, that rounding causes in
+// gradients, shadows and colour conversion.
+const noise = 2
 
 type verdict uint8
 
@@ -77,12 +67,13 @@ func (c *comparison) markRow(y int) {
 	}
 }
 
-// collect returns the patch of undecided pixels that touch start, and marks them smoothed.
+// collect returns the patch of undecided pixels around start, and marks them
+// smoothed. It bridges a gap of one pixel, to keep both sides of a stroke together.
 func (c *comparison) collect(start int, patch []int32) []int32 {
 	c.verdicts[start] = smoothed
 	patch = append(patch, int32(start))
 	for next := 0; next < len(patch); next++ {
-		around := c.around(c.point(int(patch[next])))
+		around := c.around(c.point(int(patch[next])), 2)
 		for y := around.Min.Y; y < around.Max.Y; y++ {
 			for x := around.Min.X; x < around.Max.X; x++ {
 				if i := y*c.area.Dx() + x; c.verdicts[i] == undecided {
@@ -93,24 +84,6 @@ func (c *comparison) collect(start int, patch []int32) []int32 {
 		}
 	}
 	return patch
-}
-
-func (c *comparison) isAntiAliasing(patch []int32) bool {
-	var drift rgb
-	totalContrast := 0
-	for _, i := range patch {
-		p := c.point(int(i))
-		want, got := rgbAt(c.expected, p), rgbAt(c.actual, p)
-		contrast := min(contrastIn(c.expected, c.around(p)), contrastIn(c.actual, c.around(p)))
-		if distance(want, got)*100 > contrast*maxEdgeShift {
-			return false
-		}
-		totalContrast += contrast
-		for channel := range drift {
-			drift[channel] += got[channel] - want[channel]
-		}
-	}
-	return distance(drift, rgb{})*100 <= totalContrast*maxInkDrift
 }
 
 func (c *comparison) measure() (pixels int, bounds image.Rectangle) {
@@ -126,22 +99,9 @@ func (c *comparison) measure() (pixels int, bounds image.Rectangle) {
 
 func (c *comparison) point(i int) image.Point { return image.Pt(i%c.area.Dx(), i/c.area.Dx()) }
 
-// around is a pixel with its eight neighbours.
-func (c *comparison) around(p image.Point) image.Rectangle {
-	return image.Rect(p.X-1, p.Y-1, p.X+2, p.Y+2).Intersect(c.shared)
-}
-
-// contrastIn is the widest range of any channel in r.
-func contrastIn(img *image.RGBA, r image.Rectangle) int {
-	low, high := rgb{255, 255, 255}, rgb{}
-	for y := r.Min.Y; y < r.Max.Y; y++ {
-		for x := r.Min.X; x < r.Max.X; x++ {
-			for channel, value := range rgbAt(img, image.Pt(x, y)) {
-				low[channel], high[channel] = min(low[channel], value), max(high[channel], value)
-			}
-		}
-	}
-	return distance(low, high)
+// around is the square of pixels within reach of p.
+func (c *comparison) around(p image.Point, reach int) image.Rectangle {
+	return image.Rect(p.X, p.Y, p.X+1, p.Y+1).Inset(-reach).Intersect(c.shared)
 }
 
 func rgbAt(img *image.RGBA, p image.Point) rgb {

@@ -19,7 +19,9 @@ const (
 	// minCutLength is the fewest characters before an ellipsis that count as
 	// the start of a secret.
 	minCutLength = 6
-	headLength   = 4
+	// maxTornEscape is the longest piece of an escape that a cut can leave.
+	maxTornEscape = 6
+	headLength    = 4
 )
 
 // Masker replaces secrets with [Placeholder]. It is safe for concurrent use.
@@ -81,8 +83,9 @@ func (m *Masker) MaskWith(text string, values ...string) string {
 	}
 	var extra []string
 	for _, value := range values {
-		extra = append(extra, spellings(value)...)
-		extra = append(extra, base64Forms(value)...)
+		if strings.TrimSpace(value) != "" {
+			extra = slices.Concat(extra, spellings(value), base64Forms(value))
+		}
 	}
 	m.mu.RLock()
 	defer m.mu.RUnlock()
@@ -120,19 +123,42 @@ func (m *Masker) whole(text string) []span {
 // cut finds the starts of secrets that were shortened with an ellipsis.
 func (m *Masker) cut(text string) []span {
 	var spans []span
-	for _, dots := range occurrences(text, []string{"…", "..."}) {
-		for i := max(0, dots.start-m.longest); i+minCutLength <= dots.start; i++ {
-			part := text[i:dots.start]
-			b := m.byHead[part[:headLength]]
-			if b != nil && utf8.RuneCountInString(part) >= minCutLength &&
-				slices.ContainsFunc(b.forms, func(form string) bool { return strings.HasPrefix(form, part) }) {
-				spans = append(spans, span{i, dots.start})
+	cuts := occurrences(text, []string{"…", "..."})
+	slices.SortFunc(cuts, byStart)
+	for i := 0; len(cuts) > 0; i++ {
+		for cuts[0].start < i+minCutLength {
+			if cuts = cuts[1:]; len(cuts) == 0 {
+				return spans
+			}
+		}
+		i = max(i, cuts[0].start-m.longest-maxTornEscape)
+		b := m.byHead[text[i:i+headLength]]
+		for n := 0; b != nil && n < len(cuts); n++ {
+			part := text[i:cuts[n].start]
+			if !b.startsWith(part) && !b.startsWith(withoutTornEscape(part)) {
 				break
 			}
+			spans = append(spans, span{i, cuts[n].start})
 		}
 	}
 	return spans
 }
+
+func (b *bucket) startsWith(part string) bool {
+	return utf8.RuneCountInString(part) >= minCutLength &&
+		slices.ContainsFunc(b.forms, func(form string) bool { return strings.HasPrefix(form, part) })
+}
+
+// withoutTornEscape drops what is left of an escape or character that a cut split.
+func withoutTornEscape(part string) string {
+	tail := max(0, len(part)-maxTornEscape)
+	if i := strings.LastIndexAny(part[tail:], "%\\&\ufffd "); i >= 0 {
+		return part[:tail+i]
+	}
+	return part
+}
+
+func byStart(a, b span) int { return cmp.Compare(a.start, b.start) }
 
 func occurrences(text string, needles []string) []span {
 	var spans []span
@@ -153,7 +179,7 @@ func replace(text string, spans []span) string {
 	if len(spans) == 0 {
 		return text
 	}
-	slices.SortFunc(spans, func(a, b span) int { return cmp.Compare(a.start, b.start) })
+	slices.SortFunc(spans, byStart)
 	var out strings.Builder
 	done := 0
 	for _, s := range spans {
