@@ -2,20 +2,150 @@
 package runner
 
 import (
+	"cmp"
 	"context"
-	"errors"
+	"maps"
+	"slices"
+	"sync"
+	"sync/atomic"
+	"time"
 
 	"github.com/flowctl/flowctl/schema"
 )
 
-// Check returns what would stop Run before it needs a browser: undefined names in flows that
-// will run, an unknown Options.FromStep, a relative URL with no base URL. Run calls it too.
-func Check(flows []*schema.Flow, options Options) schema.Diagnostics { return nil }
+// run schedules the tests of a plan on a browser.
+type run struct {
+	*environment
+	browser Browser
+	// shared is what the setup flows saved. It does not change while tests run in parallel.
+	shared map[string]any
+	logins sync.Map
+	// broken holds the error with which the browser went away.
+	broken atomic.Pointer[error]
+	// progress keeps the callbacks apart, and guards flowRecord.left.
+	progress sync.Mutex
+}
 
 // Run runs flows, passing over library ones. A flow that fails is in the Result and is no error.
 //
-// The Result is never nil, and is whole whatever the error, which is also in its Errors. The error is
-// that of Check (nothing ran), that of ctx (unfinished flows are Interrupted), or the browser's.
+// The Result is never nil, and is whole whatever the error. The error is that of ctx, and then
+// unfinished flows are Interrupted; or it is also in the Result's Errors, and is either the
+// schema.Diagnostics of Check, and then nothing ran, or the browser's.
 func Run(ctx context.Context, browser Browser, flows []*schema.Flow, options Options) (*Result, error) {
-	return &Result{Format: ResultFormat}, errors.ErrUnsupported
+	env, err := newEnvironment(options)
+	result := &Result{Format: ResultFormat, Started: env.started, Seed: env.options.Seed, Flows: []FlowResult{}}
+	plan := planOf(flows, options)
+	if err == nil {
+		defer env.api.Close()
+		err = env.check(plan).Err()
+	}
+	if err != nil {
+		result.Errors = []string{err.Error()}
+		return result, err
+	}
+
+	r := &run{environment: env, browser: browser, shared: map[string]any{}}
+	for _, record := range r.runPlan(ctx, plan) {
+		result.Flows = append(result.Flows, record.result(env))
+	}
+	if err = r.browserError(); err != nil {
+		result.Errors = []string{env.secrets.maskerFor(nil)(err.Error())}
+	}
+	err = cmp.Or(ctx.Err(), err)
+	result.OK = err == nil && !slices.ContainsFunc(result.Flows, func(flow FlowResult) bool { return !flow.OK })
+	result.Browser, result.MS = browser.Version(), time.Since(env.started).Milliseconds()
+	return result, err
+}
+
+func (r *run) browserError() error {
+	if err := r.broken.Load(); err != nil {
+		return *err
+	}
+	return nil
+}
+
+func (r *run) runPlan(ctx context.Context, p plan) []*flowRecord {
+	var records []*flowRecord
+	var skipReason string
+	began := ctx.Err() == nil
+	for _, e := range p.setup {
+		record := r.runStage(ctx, []entry{e}, skipReason)[0]
+		records = append(records, record)
+		for _, test := range record.tests {
+			maps.Copy(r.shared, test.saved)
+		}
+		if record.status() == Failed && r.browserError() == nil {
+			skipReason = "the setup flow " + jsonOf(e.flow.Name) + " failed"
+		}
+	}
+	records = append(records, r.runStage(ctx, p.main, skipReason)...)
+
+	if began && len(p.teardown) > 0 {
+		var stop func()
+		ctx, stop = withGrace(ctx, teardownLimit)
+		defer stop()
+	}
+	for _, e := range p.teardown {
+		records = append(records, r.runStage(ctx, []entry{e}, "")...)
+	}
+	return records
+}
+
+// withGrace returns a context that ends some time after its parent does.
+func withGrace(parent context.Context, grace time.Duration) (context.Context, func()) {
+	ctx, cancel := context.WithCancel(context.WithoutCancel(parent))
+	stop := context.AfterFunc(parent, func() {
+		_ = pause(ctx, grace) // It ends early only when there is nothing left to cancel.
+		cancel()
+	})
+	return ctx, func() {
+		stop()
+		cancel()
+	}
+}
+
+// runStage runs the tests of some flows in parallel, or skips them all if there is a reason to.
+func (r *run) runStage(ctx context.Context, entries []entry, skipReason string) []*flowRecord {
+	records := make([]*flowRecord, len(entries))
+	jobs := make([]*job, len(entries))
+	for i, e := range entries {
+		rows := e.rows()
+		record := &flowRecord{entry: e, tests: make([]*testRecord, len(rows)), left: len(rows)}
+		records[i] = record
+		if e.flow.Skip || skipReason != "" {
+			record.tests, record.left = make([]*testRecord, 1), 1
+			jobs[i] = &job{tests: 1, run: func(int, int, func()) {
+				r.finish(record, 0, &testRecord{status: Skipped, reason: cmp.Or(e.flow.SkipReason, skipReason)})
+			}}
+			continue
+		}
+		watch := surveyOf(e.flow)
+		jobs[i] = &job{
+			tests: len(rows), locks: watch.locks, startLocks: r.loginLocks(e),
+			run: func(index, worker int, ready func()) {
+				t := &test{run: r, entry: e, watch: watch, row: rows[index], worker: worker, ready: ready}
+				r.finish(record, index, t.start(ctx))
+			},
+		}
+	}
+	runJobs(jobs, r.options.Workers)
+	return records
+}
+
+func (r *run) announce(t *test) {
+	if r.options.OnTestStart == nil {
+		return
+	}
+	r.progress.Lock()
+	defer r.progress.Unlock()
+	r.options.OnTestStart(Test{Project: t.project.Name, File: t.flow.File, Flow: t.flow.Name, Row: t.row, Worker: t.worker})
+}
+
+func (r *run) finish(record *flowRecord, index int, test *testRecord) {
+	r.progress.Lock()
+	defer r.progress.Unlock()
+	record.tests[index] = test
+	if record.left--; record.left == 0 && r.options.OnFlowEnd != nil {
+		r.options.OnFlowEnd(record.result(r.environment))
+	}
 }

@@ -47,7 +47,7 @@ func New(proxy string, ignoreHTTPSErrors bool) (*Client, error) {
 		Proxy:             http.ProxyFromEnvironment,
 		DialContext:       dial,
 		ForceAttemptHTTP2: true,
-		TLSClientConfig:   &tls.Config{InsecureSkipVerify: ignoreHTTPSErrors}, //nolint:gosec // The user asked for it.
+		TLSClientConfig:   &tls.Config{InsecureSkipVerify: ignoreHTTPSErrors},
 	}
 	if proxy != "" {
 		if !strings.Contains(proxy, "://") {

@@ -1,0 +1,75 @@
+package runner
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"strings"
+	"unicode"
+)
+
+// maxNameBytes keeps a file's path within Windows' limit and its name within everyone's.
+const maxNameBytes = 100
+
+// artifacts is the folder of one run's files. It is empty when the run keeps none.
+type artifacts string
+
+// save writes content under a name that no other file has, and returns the path.
+func (a artifacts) save(stem, extension string, content io.Reader) (string, error) {
+	if err := os.MkdirAll(string(a), 0o755); err != nil {
+		return "", err
+	}
+	stem = safeName(stem)
+	if extension != "" {
+		extension = "." + safeName(extension)
+	}
+	path := filepath.Join(string(a), stem+extension)
+	for n := 2; ; n++ {
+		file, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o644)
+		if errors.Is(err, fs.ErrExist) {
+			path = filepath.Join(string(a), fmt.Sprintf("%s-%d%s", stem, n, extension))
+			continue
+		}
+		if err != nil {
+			return "", err
+		}
+		_, err = io.Copy(file, content)
+		if err = errors.Join(err, file.Close()); err != nil {
+			_ = os.Remove(path)
+			return "", err
+		}
+		return path, nil
+	}
+}
+
+// savePicture falls back on memory, so that a full disk does not cost the report its picture.
+func (a artifacts) savePicture(stem string, png []byte) (*Picture, error) {
+	if a == "" {
+		return NewPicture(png), nil
+	}
+	path, err := a.save(stem, "png", bytes.NewReader(png))
+	if err != nil {
+		return NewPicture(png), err
+	}
+	return &Picture{path: path}, nil
+}
+
+// safeName keeps letters, digits and underscores, and makes one dash of each run of anything else.
+func safeName(text string) string {
+	words := strings.FieldsFunc(text, func(r rune) bool {
+		return r != '_' && !unicode.IsLetter(r) && !unicode.IsDigit(r)
+	})
+	name := strings.Join(words, "-")
+	if len(name) > maxNameBytes {
+		// The end tells the files of one flow apart.
+		name = strings.ToValidUTF8(name[:maxNameBytes/2], "") + "-" + strings.ToValidUTF8(name[len(name)-maxNameBytes/2:], "")
+	}
+	if name == "" {
+		return "file"
+	}
+	return name
+}

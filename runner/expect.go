@@ -1,0 +1,242 @@
+package runner
+
+import (
+	"context"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+	"unicode"
+
+	"golang.org/x/text/unicode/norm"
+
+	"github.com/flowctl/flowctl/internal/wire"
+)
+
+// elementKeys are the expectation keys that describe an element.
+var elementKeys = []string{
+	"visible", "enabled", "checked", "focused", "in_viewport", "count", "text_is", "text_contains", "text_matches",
+	"value", "attr", "css", "class",
+}
+
+// expectation is a step's expect or if, divided between the page and the runner.
+type expectation struct {
+	// key is "expect" or "if".
+	key string
+	// page holds the page's checks, and origins the index of each in the list as written.
+	page    []any
+	origins []int
+	usesJS  bool
+
+	equals, downloads, pictures []ownCheck
+
+	deadline time.Time
+	holdMS   int64
+}
+
+// ownCheck is one key that the runner checks.
+type ownCheck struct {
+	// fields is the whole map that has the key.
+	fields  keys
+	negated bool
+	path    []string
+}
+
+func (s *stepRun) expect(ctx context.Context) *failure {
+	checks, err := s.step.Expect(s.lookup)
+	if err != nil || len(checks) == 0 {
+		return failureOf(err)
+	}
+	if s.step.Do == "expect" {
+		s.record.args = merged(s.control.only("as"), merged(checks...))
+		if len(checks) > 1 {
+			s.record.args = merged(s.control.only("as"), keys{"all": anyList(checks)})
+		}
+	}
+	e, f := s.divide("expect", checks)
+	if f != nil {
+		return f
+	}
+	e.deadline = time.Now().Add(millis(s.control.number("max_wait_ms", s.scope.maxWaitMS)))
+	e.holdMS = s.control.number("hold_ms", 0)
+	return s.verify(ctx, e)
+}
+
+// condition reports whether the step's if holds, looking once.
+func (s *stepRun) condition(ctx context.Context) (bool, *failure) {
+	checks, err := s.step.If(s.lookup)
+	if err != nil || len(checks) == 0 {
+		return err == nil, failureOf(err)
+	}
+	e, f := s.divide("if", checks)
+	if f != nil {
+		return false, f
+	}
+	e.deadline = time.Now()
+	if f = s.verify(ctx, e); f != nil && f.unmet {
+		return false, nil
+	}
+	return f == nil, f
+}
+
+func anyList(checks []map[string]any) []any {
+	list := make([]any, len(checks))
+	for i, check := range checks {
+		list[i] = check
+	}
+	return list
+}
+
+func (s *stepRun) divide(key string, checks []map[string]any) (*expectation, *failure) {
+	e := &expectation{key: key}
+	for i, check := range checks {
+		rest, f := e.take(s.scope.baseURL, check, false, []string{key, strconv.Itoa(i)})
+		if f != nil {
+			return nil, f
+		}
+		if len(rest) > 0 {
+			e.page, e.origins = append(e.page, map[string]any(rest)), append(e.origins, i)
+		}
+	}
+	return e, nil
+}
+
+// take keeps the runner's keys of one map, and returns what is left for the page.
+func (e *expectation) take(baseURL string, check keys, negated bool, path []string) (keys, *failure) {
+	pathTo := func(key ...string) []string { return slices.Concat(path, key) }
+	for name, list := range map[string]*[]ownCheck{"equals": &e.equals, "download": &e.downloads, "screenshot": &e.pictures} {
+		if check.has(name) {
+			*list = append(*list, ownCheck{fields: check, negated: negated, path: pathTo(name)})
+		}
+	}
+	rest := check.without("equals", "download", "screenshot", "mask", "max_diff", "not")
+	if negated && check.has("screenshot") && len(check.only(elementKeys...)) == 0 {
+		// The element only frames the picture; alone it would mean "not visible".
+		delete(rest, "element")
+	}
+	e.usesJS = e.usesJS || check.has("js")
+	if check.has("url_is") {
+		address, err := resolveURL(baseURL, check.text("url_is"))
+		if err != nil {
+			return nil, failureOf(err).at(pathTo("url_is")...)
+		}
+		rest["url_is"] = address
+	}
+	for i, nested := range check.list("not") {
+		fields, _ := nested.(map[string]any)
+		left, f := e.take(baseURL, fields, !negated, pathTo("not", strconv.Itoa(i)))
+		if f != nil {
+			return nil, f
+		}
+		if len(left) > 0 {
+			rest["not"] = append(rest.list("not"), map[string]any(left))
+		}
+	}
+	return rest, nil
+}
+
+// verify orders the checks so that all hold together: first those that stay true once true, then the
+// page's, then those that time can only make false.
+func (s *stepRun) verify(ctx context.Context, e *expectation) *failure {
+	for _, check := range e.equals {
+		if f := compareValues(check); f != nil {
+			return f.at(check.path...)
+		}
+	}
+	if f := s.checkDownloads(ctx, e, false); f != nil {
+		return f
+	}
+	maxMS := s.control.number("max_wait_ms", s.scope.maxWaitMS)
+	if e.key == "expect" && len(e.downloads) > 0 {
+		maxMS = msUntil(e.deadline)
+	}
+	if f := s.askPage(ctx, e, maxMS, e.holdMS); f != nil {
+		return f
+	}
+	if len(e.page) == 0 && len(e.pictures) == 0 {
+		if f := pause(ctx, millis(e.holdMS)); f != nil {
+			return f
+		}
+	}
+	for _, check := range e.pictures {
+		if f := s.checkPicture(ctx, e, check); f != nil {
+			return f.at(check.path...)
+		}
+	}
+	if len(e.pictures) > 0 && e.key == "expect" {
+		// The page may have moved on while the pictures came right.
+		if f := s.askPage(ctx, e, 0, 0); f != nil {
+			return f
+		}
+	}
+	return s.checkDownloads(ctx, e, true)
+}
+
+func (s *stepRun) askPage(ctx context.Context, e *expectation, maxMS, holdMS int64) *failure {
+	if len(e.page) == 0 {
+		return nil
+	}
+	command := s.command("expect", keys{"checks": e.page})
+	command.MaxMS = maxMS
+	if holdMS > 0 {
+		command.Args["hold_ms"] = holdMS
+	}
+	if e.usesJS {
+		command.Vars = s.scope.vars
+	}
+	if e.key == "if" {
+		command.Action = "condition"
+	}
+	reply, f := s.send(ctx, command, millis(holdMS))
+	switch {
+	case reply.Failure != nil && f.Check >= 0 && f.Check < len(e.origins):
+		return f.at(e.key, strconv.Itoa(e.origins[f.Check]), f.Key)
+	case f != nil:
+		return f.at(e.key)
+	case e.key == "if":
+		return conditionOutcome(reply)
+	}
+	var data struct{ Saved map[string]any }
+	_ = decodeJSON(reply.Data, &data) // Most replies have none, and a name left unsaved fails where it is used.
+	for name, response := range data.Saved {
+		s.save(name, response)
+	}
+	return nil
+}
+
+func conditionOutcome(reply wire.Reply) *failure {
+	var holds bool
+	if err := decodeJSON(reply.Data, &holds); err != nil {
+		return failf("the answer to the condition is unreadable: %v", err).at("if")
+	}
+	if !holds {
+		return unmet("the condition is false", "", "")
+	}
+	return nil
+}
+
+func compareValues(check ownCheck) *failure {
+	pair := check.fields.list("equals")
+	if len(pair) != 2 {
+		return failf("equals takes two values")
+	}
+	a, b := textOf(pair[0]), textOf(pair[1])
+	switch same := normalise(a) == normalise(b); {
+	case same && check.negated:
+		return unmet("the values are equal", "anything but "+jsonOf(b), jsonOf(a))
+	case !same && !check.negated:
+		return unmet("the values are not equal", jsonOf(b), jsonOf(a))
+	}
+	return nil
+}
+
+// normalise treats text as the page's expectations do.
+func normalise(text string) string {
+	visible := strings.Map(func(r rune) rune {
+		if strings.ContainsRune("\u00AD\u200B\u200C\u200D\u2060\uFEFF", r) {
+			return -1
+		}
+		return r
+	}, text)
+	return strings.Join(strings.FieldsFunc(norm.NFC.String(visible), unicode.IsSpace), " ")
+}

@@ -1,0 +1,123 @@
+package runner
+
+import (
+	"cmp"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"net/http"
+	"net/url"
+	"strings"
+
+	"github.com/flowctl/flowctl/internal/apicall"
+)
+
+// keptBytes is how much of a body a failure holds on to: more than it shows, for masking's sake.
+const keptBytes = 16 << 10
+
+func (s *stepRun) http(ctx context.Context) (any, *failure) {
+	request, f := s.apiRequest()
+	if f != nil {
+		return nil, f
+	}
+	limit := millis(cmp.Or(s.longMaxMS(), longWaitMS))
+	limited, cancel := context.WithTimeout(ctx, limit)
+	defer cancel()
+	response, err := s.scope.api.Do(limited, request, sessionJar{s})
+	what := request.Method + " " + request.URL
+	switch {
+	case err == nil:
+	case ctx.Err() != nil:
+		return nil, ended(ctx)
+	case s.page.lost != nil:
+		return nil, new(*s.page.lost)
+	case limited.Err() != nil:
+		return nil, failf("%s got no whole answer within %v", what, limit).at("url")
+	default:
+		return nil, failf("%s failed: %v", what, err).at("url")
+	}
+
+	expected, ok := "2xx", response.Status/100 == 2
+	if s.args.has("status") {
+		expected, ok = s.args.text("status"), int64(response.Status) == s.args.number("status", 0)
+	}
+	if !ok {
+		status := strings.TrimSpace(fmt.Sprint(response.Status, " ", http.StatusText(response.Status)))
+		f := failf("%s answered %s", what, status).at("status")
+		f.Expected, f.Seen = "status "+expected, "status "+status
+		if len(response.Body) > 0 {
+			f.Details = []string{"body: " + jsonOf(string(response.Body[:min(len(response.Body), keptBytes)]))}
+		}
+		return nil, f
+	}
+	return savedResponse(response), nil
+}
+
+func (s *stepRun) apiRequest() (apicall.Request, *failure) {
+	address, err := resolveURL(s.scope.baseURL, s.args.text("url"))
+	if err != nil {
+		return apicall.Request{}, failureOf(err).at("url")
+	}
+	emulation := s.page.emulation
+	request := apicall.Request{
+		Method: strings.ToUpper(cmp.Or(s.args.text("method"), http.MethodGet)),
+		URL:    address,
+		Header: http.Header{"Accept": {"*/*"}, "User-Agent": {cmp.Or(emulation.text("user_agent"), "flowctl")}},
+		Body:   []byte(s.args.text("body")),
+	}
+	if s.args.has("json") {
+		request.Body = []byte(jsonOf(s.args["json"]))
+		request.Header.Set("Content-Type", "application/json")
+	}
+	if locale := emulation.text("locale"); locale != "" {
+		request.Header.Set("Accept-Language", locale)
+	}
+	for _, headers := range []keys{emulation.child("headers"), s.args.child("headers")} {
+		for name := range headers {
+			request.Header.Set(name, headers.text(name))
+		}
+	}
+	if auth := emulation.child("http_auth"); auth != nil {
+		request.Credentials = url.UserPassword(auth.text("user"), auth.text("password"))
+	}
+	return request, nil
+}
+
+func savedResponse(response apicall.Response) map[string]any {
+	headers := map[string]any{}
+	for name, values := range response.Header {
+		separator := ", "
+		if name == "Set-Cookie" {
+			separator = "\n"
+		}
+		headers[strings.ToLower(name)] = strings.Join(values, separator)
+	}
+	body := string(response.Body)
+	var parsed any
+	_ = decodeJSON([]byte(strings.TrimPrefix(body, "\uFEFF")), &parsed) // Any other body has json: null.
+	return map[string]any{"status": json.Number(fmt.Sprint(response.Status)), "headers": headers, "body": body, "json": parsed}
+}
+
+// sessionJar is the cookies of a step's page.
+type sessionJar struct{ step *stepRun }
+
+func (j sessionJar) Get(ctx context.Context, address string) ([]apicall.Cookie, error) {
+	reply, f := j.step.send(ctx, j.step.command("jar_get", keys{"url": address}), 0)
+	if f != nil {
+		return nil, errors.New(f.Message)
+	}
+	var cookies []apicall.Cookie
+	if len(reply.Data) == 0 {
+		return nil, nil
+	}
+	err := json.Unmarshal(reply.Data, &cookies)
+	return cookies, err
+}
+
+func (j sessionJar) Set(ctx context.Context, cookies []apicall.Cookie) error {
+	if _, f := j.step.send(ctx, j.step.command("jar_set", keys{"cookies": cookies}), 0); f != nil {
+		return errors.New(f.Message)
+	}
+	return nil
+}

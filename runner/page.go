@@ -1,0 +1,98 @@
+package runner
+
+import (
+	"context"
+	"maps"
+	"time"
+
+	"github.com/flowctl/flowctl/internal/wire"
+)
+
+// replyGrace is the last net under a command. The extension answers on time, even for a frozen page.
+const replyGrace = 45 * time.Second
+
+// page is one user's session, and what the runner remembers of it between commands.
+type page struct {
+	session wire.Session
+	url     string
+	// trace waits for the next command to carry it.
+	trace []string
+	// faults holds those not yet blamed on a step.
+	faults []wire.Fault
+	// emulation holds the settings so far, for http steps.
+	emulation keys
+	// oldDownloads counts those from before the last action.
+	oldDownloads int
+	// lost is set once a command has got no reply.
+	lost *failure
+}
+
+func newPage(session wire.Session) *page {
+	return &page{session: session, url: "about:blank", emulation: keys{}}
+}
+
+// do runs a command, allowing it extra time beyond its own waits. A reply comes back even with a failure.
+func (p *page) do(ctx context.Context, command wire.Command, extra time.Duration) (wire.Reply, *failure) {
+	if ctx.Err() != nil {
+		return wire.Reply{}, ended(ctx)
+	}
+	if p.lost != nil {
+		return wire.Reply{}, new(*p.lost)
+	}
+	if command.Begins {
+		downloads, _ := p.session.Downloads()
+		p.oldDownloads = len(downloads)
+	}
+	command.Trace, p.trace = p.trace, nil
+	limit := millis(command.WaitMS+command.MaxMS) + extra + replyGrace
+	limited, cancel := context.WithTimeout(ctx, limit)
+	defer cancel()
+	reply, err := p.session.Do(limited, command)
+	switch {
+	case err == nil:
+		return reply, p.absorb(reply)
+	case ctx.Err() != nil:
+		return wire.Reply{}, ended(ctx)
+	case limited.Err() != nil:
+		p.lost = failf("the browser did not answer within %v", limit)
+	default:
+		p.lost = failf("no answer from the browser: %v", err)
+	}
+	p.lost.final = true
+	return wire.Reply{}, new(*p.lost)
+}
+
+func (p *page) absorb(reply wire.Reply) *failure {
+	if reply.URL != "" {
+		p.url = reply.URL
+	}
+	p.faults = append(p.faults, reply.Faults...)
+	if reply.Failure != nil {
+		return &failure{Failure: *reply.Failure}
+	}
+	return nil
+}
+
+// emulate returns the arguments of the command for an emulate step or key, and remembers them.
+func (p *page) emulate(settings keys) (keys, *failure) {
+	args := keys{}
+	if settings.has("device") {
+		device, ok := devices[settings.text("device")]
+		if !ok {
+			return nil, failf("unknown device %s", jsonOf(settings["device"]))
+		}
+		args = device.settings()
+	}
+	maps.Copy(args, settings.without("device"))
+	headers := p.emulation.child("headers").without()
+	maps.Copy(headers, args.child("headers"))
+	maps.Copy(p.emulation, args)
+	p.emulation["headers"] = map[string]any(headers)
+	return args, nil
+}
+
+// newDownloads returns those since the last action began, and a channel that closes on the next change.
+func (p *page) newDownloads() ([]wire.Download, <-chan struct{}) {
+	downloads, changed := p.session.Downloads()
+	return downloads[min(p.oldDownloads, len(downloads)):], changed
+}

@@ -1,0 +1,142 @@
+package runner
+
+import (
+	"cmp"
+	"context"
+	"slices"
+	"time"
+
+	"github.com/flowctl/flowctl/internal/wire"
+	"github.com/flowctl/flowctl/schema"
+)
+
+const (
+	teardownPhase = "teardown"
+	teardownLimit = 30 * time.Second
+	// mainUser is who runs the steps that have no as key.
+	mainUser = ""
+)
+
+// player runs steps on the sessions it is given. It knows nothing of workers, and releases no session.
+type player struct {
+	// name starts the names of the files that it saves.
+	name  string
+	watch survey
+	clock *stopwatch
+	pages map[string]*page
+	// users holds the keys of pages, in the order they came.
+	users []string
+	// join gives a user's first step its page, by calling addPage. The record is that step's.
+	join func(ctx context.Context, scope *scope, user string, record *stepRecord) *failure
+}
+
+func newPlayer(name string, watch survey) *player {
+	return &player{name: name, watch: watch, clock: newStopwatch(), pages: map[string]*page{}}
+}
+
+// addPage configures a user's session and gives it the state of a login, if there is one.
+func (p *player) addPage(ctx context.Context, options Options, user string, session wire.Session, state any) *failure {
+	page := newPage(session)
+	p.pages[user], p.users = page, append(p.users, user)
+	args := keys{"testid_attribute": "data-testid", "requests": p.watch.requests, "faults": append([]string{}, p.watch.faults...)}
+	if options.TestIDAttribute != "" {
+		args["testid_attribute"] = options.TestIDAttribute
+	}
+	_, f := page.do(ctx, wire.Command{Action: "configure", Args: args}, 0)
+	if f == nil && state != nil {
+		_, f = page.do(ctx, wire.Command{Action: "state_load", Args: keys{"state": state}, MaxMS: longWaitMS}, 0)
+	}
+	if f != nil && page.lost == nil {
+		// Later steps must not run as a user who was never signed in.
+		f.final = true
+		page.lost = new(*f)
+	}
+	return f
+}
+
+func (p *player) pageOf(ctx context.Context, scope *scope, user string, record *stepRecord) (*page, *failure) {
+	if p.pages[user] == nil {
+		if p.join == nil {
+			return nil, failf("as needs a browser that flowctl started")
+		}
+		if f := p.join(ctx, scope, user, record); f != nil {
+			f.final = true
+			return nil, f
+		}
+	}
+	return p.pages[user], nil
+}
+
+// emulate applies an emulate key that is not a step's.
+func (p *player) emulate(ctx context.Context, scope *scope, user string, settings keys) *failure {
+	if len(settings) == 0 {
+		return nil
+	}
+	scope.secrets.add(settings.child("http_auth")["password"])
+	page := p.pages[user]
+	args, f := page.emulate(settings)
+	if f == nil {
+		_, f = page.do(ctx, wire.Command{Action: "emulate", Args: args, MaxMS: defaultWaitMS}, 0)
+	}
+	return f
+}
+
+// playSteps returns the steps that ran. If ctx ended between two of them, cut says why.
+func (p *player) playSteps(ctx context.Context, scope *scope, steps []*schema.Step, phase string) (records []*stepRecord, cut *failure) {
+	for _, step := range steps {
+		if ctx.Err() != nil {
+			return records, ended(ctx)
+		}
+		record, carryOn := p.playStep(ctx, scope, step, phase)
+		records = append(records, record)
+		if !carryOn || record.failure != nil && ctx.Err() != nil {
+			break
+		}
+	}
+	return records, nil
+}
+
+// playTeardown runs the flow's teardown on time of its own, whatever has become of ctx.
+func (p *player) playTeardown(ctx context.Context, scope *scope) ([]*stepRecord, *failure) {
+	ctx, cancel := context.WithTimeoutCause(context.WithoutCancel(ctx), teardownLimit, timeoutError{"the teardown", teardownLimit})
+	defer cancel()
+	return p.playSteps(ctx, scope, scope.flow.Teardown, teardownPhase)
+}
+
+// subflow is the flow action.
+func (s *stepRun) subflow(ctx context.Context) (any, *failure) {
+	flow := s.step.Subflow
+	what := "subflow " + jsonOf(flow.Name)
+	scope, err := s.scope.enter(flow, s.args.child("vars"), 0)
+	if err != nil {
+		return nil, failureOf(err)
+	}
+	for _, name := range flow.Secrets {
+		s.hide(scope.vars[name])
+	}
+	scope.dialog = s.dialog()
+	if s.control.has("as") {
+		scope.user = s.control.text("as")
+	}
+	// What the config gives to every flow must not undo what the caller has set since.
+	if setsItself(flow, "emulate") {
+		if f := s.player.emulate(ctx, scope, scope.user, scope.own.Emulate); f != nil {
+			f.place = flow.Position("emulate")
+			return nil, f
+		}
+	}
+	if scope.own.TimeoutMS != nil && setsItself(flow, "timeout_ms") {
+		limit := millis(*scope.own.TimeoutMS)
+		var cancel context.CancelFunc
+		ctx, cancel = context.WithTimeoutCause(ctx, limit, timeoutError{what, limit})
+		defer cancel()
+	}
+	steps, cut := s.player.playSteps(ctx, scope, flow.Steps, s.record.Phase)
+	teardown, teardownCut := s.player.playTeardown(ctx, scope)
+	return nil, cmp.Or(s.record.adopt(slices.Concat(steps, teardown), what), cut, teardownCut)
+}
+
+// setsItself tells a key that is written in a flow from one that the config's defaults gave it.
+func setsItself(flow *schema.Flow, key string) bool {
+	return flow.Position(key).File == flow.Position().File
+}

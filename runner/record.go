@@ -1,0 +1,113 @@
+package runner
+
+import (
+	"cmp"
+	"maps"
+	"regexp"
+	"slices"
+	"strings"
+)
+
+const (
+	maxParamValue = 120
+	maxParams     = 400
+)
+
+// stepRecord is a StepResult before masking: args, failure and steps stand for Params, Error and Steps.
+type stepRecord struct {
+	StepResult
+	args    keys
+	failure *failure
+	steps   []*stepRecord
+	// shortSecrets are masked in this step alone.
+	shortSecrets []string
+}
+
+// result renders the step with the secrets known by now.
+func (r *stepRecord) result(secrets *secrets) StepResult {
+	mask := secrets.maskerFor(r.shortSecrets)
+	result := r.StepResult
+	result.Params = summarise(r.args, mask)
+	result.URL = mask(r.URL)
+	result.Warnings = nil
+	for _, warning := range r.Warnings {
+		result.Warnings = append(result.Warnings, mask(warning))
+	}
+	if r.failure != nil {
+		result.Error = r.failure.render(mask)
+	}
+	for _, step := range r.steps {
+		result.Steps = append(result.Steps, step.result(secrets))
+	}
+	return result
+}
+
+func (r *stepRecord) warn(warning string) {
+	if !slices.Contains(r.Warnings, warning) {
+		r.Warnings = append(r.Warnings, warning)
+	}
+}
+
+// adopt nests the steps of another flow. If one of them failed, this step's error will quote it.
+func (r *stepRecord) adopt(steps []*stepRecord, what string) *failure {
+	r.steps = steps
+	for _, step := range steps {
+		r.shortSecrets = append(r.shortSecrets, step.shortSecrets...)
+	}
+	inner := firstFailed(steps)
+	if inner == nil {
+		return nil
+	}
+	r.Picture, r.Attachments = inner.Picture, slices.Clone(inner.Attachments)
+	f := failf("%s failed at step %s: %s", what, inner.ID, inner.failure.Message)
+	f.inner, f.interrupted = inner, inner.failure.interrupted
+	f.final = slices.ContainsFunc(steps, func(step *stepRecord) bool { return step.failure != nil && step.failure.final })
+	return f
+}
+
+func firstFailed(steps []*stepRecord) *stepRecord {
+	for _, step := range steps {
+		if step.failure != nil {
+			return step
+		}
+	}
+	return nil
+}
+
+var (
+	bareWord = regexp.MustCompile(`^[^\s"\pC\pZ]+$`)
+	// leadingKeys say most about a step, so they come first.
+	leadingKeys = []string{"role", "op", "method", "url", "selector", "label", "name"}
+)
+
+// summarise returns a step's keys on one line, its locator first.
+func summarise(args keys, mask func(string) string) string {
+	var pairs []string
+	for _, group := range []keys{args.child("target"), args.without("target")} {
+		rank := func(name string) int {
+			if i := slices.Index(leadingKeys, name); i >= 0 {
+				return i
+			}
+			return len(leadingKeys)
+		}
+		names := slices.SortedFunc(maps.Keys(group), func(a, b string) int {
+			return cmp.Or(rank(a)-rank(b), strings.Compare(a, b))
+		})
+		for _, name := range names {
+			// Masked before it is quoted, and again for the numbers in it.
+			value := mapText(group[name], mask)
+			text, isText := value.(string)
+			if !isText {
+				text = mask(jsonOf(value))
+			} else if !bareWord.MatchString(text) {
+				text = jsonOf(text)
+			}
+			limit := maxParams
+			if len(args) > 1 {
+				limit = maxParamValue
+			}
+			pairs = append(pairs, name+"="+clip(text, limit))
+		}
+	}
+	return clip(strings.Join(pairs, " "), maxParams)
+}

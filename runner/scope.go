@@ -1,0 +1,183 @@
+package runner
+
+import (
+	"cmp"
+	"maps"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/flowctl/flowctl/internal/secret"
+	"github.com/flowctl/flowctl/schema"
+)
+
+const (
+	defaultWaitMS    = 5000
+	longWaitMS       = 30_000
+	defaultTimeoutMS = 300_000
+)
+
+// scope is the vars and settings of one flow or one call of a subflow.
+type scope struct {
+	*environment
+	flow   *schema.Flow
+	caller *scope
+	// project and worker are ${run.project} and ${run.worker}.
+	project string
+	worker  int
+	row     int
+	vars    map[string]any
+	// saved holds what save_as has stored. All the scopes of a test share it.
+	saved map[string]any
+	// secretVars names those whose values are masked, the callers' included.
+	secretVars []string
+
+	// own is what the flow itself sets; rules has what it inherits too.
+	own schema.Settings
+	rules
+}
+
+// rules is the settings that a subflow inherits.
+type rules struct {
+	baseURL                          string
+	strict, textFallback, stopOnFail bool
+	autoWaitMS, maxWaitMS            int64
+	dismiss                          []map[string]any
+	failOn                           []string
+	ignore                           []*regexp.Regexp
+	// user and dialog are the as and dialog keys of the calling step.
+	user   string
+	dialog keys
+}
+
+// newScope returns a scope with no flow, and the default rules.
+func (e *environment) newScope(baseURL string) *scope {
+	return &scope{environment: e, vars: map[string]any{}, saved: map[string]any{}, rules: rules{
+		baseURL: cmp.Or(e.options.BaseURL, baseURL, e.options.DefaultBaseURL),
+		strict:  true, textFallback: true, stopOnFail: true,
+		autoWaitMS: defaultWaitMS, maxWaitMS: defaultWaitMS,
+	}}
+}
+
+// enter returns the scope of a flow that runs within s. Its vars are those of s, under the
+// flow's own, under its fixtures, under given, under the data row (from 1) if there is one.
+func (s *scope) enter(flow *schema.Flow, given map[string]any, row int) (*scope, error) {
+	inner := new(*s)
+	inner.flow, inner.caller, inner.row = flow, s, cmp.Or(row, s.row)
+	inner.secretVars = slices.Concat(s.secretVars, flow.Secrets)
+	s.hideEnv(flow)
+	// Secrets are noted also on the way out with an error, which may quote one.
+	defer inner.hideVars()
+	inner.vars = merged(s.vars, given)
+
+	overrides, err := inner.fixtures(given)
+	if err != nil {
+		return nil, err
+	}
+	maps.Copy(overrides, given)
+	if row > 0 {
+		// A row written in the flow may use the flow's vars, unless these need the row themselves.
+		own, _ := flow.Vars(overrides, s.lookup)
+		inner.vars = merged(s.vars, overrides, own)
+		cells, err := flow.Row(row-1, inner.lookup)
+		if err != nil {
+			return nil, err
+		}
+		maps.Copy(overrides, cells)
+	}
+	own, err := flow.Vars(overrides, s.lookup)
+	if err != nil {
+		return nil, err
+	}
+	inner.vars = merged(s.vars, own)
+	if inner.own, err = flow.Settings(inner.lookup); err != nil {
+		return nil, err
+	}
+	return inner, inner.applySettings()
+}
+
+func (s *scope) applySettings() error {
+	own := s.own
+	s.baseURL = cmp.Or(s.options.BaseURL, own.BaseURL, s.baseURL)
+	override(&s.strict, own.Strict)
+	override(&s.textFallback, own.TextFallback)
+	override(&s.stopOnFail, own.StopOnFail)
+	override(&s.autoWaitMS, own.AutoWaitMS)
+	override(&s.maxWaitMS, own.MaxWaitMS)
+	s.dismiss = slices.Concat(s.dismiss, own.Dismiss)
+	s.failOn = slices.Concat(s.failOn, own.FailOn)
+	s.ignore = slices.Clip(s.ignore)
+	for _, pattern := range own.Ignore {
+		compiled, err := regexp.Compile(pattern)
+		if err != nil {
+			return schema.Diagnostic{Position: s.flow.Position("ignore"), Message: err.Error()}
+		}
+		s.ignore = append(s.ignore, compiled)
+	}
+	return nil
+}
+
+func override[T any](setting, value *T) {
+	if value != nil {
+		*setting = *value
+	}
+}
+
+// merged returns the entries of all the maps, later ones winning.
+func merged(layers ...map[string]any) map[string]any {
+	all := map[string]any{}
+	for _, layer := range layers {
+		maps.Copy(all, layer)
+	}
+	return all
+}
+
+// lookup is the scope's schema.Lookup.
+func (s *scope) lookup(name string) (any, bool) {
+	switch name {
+	case "run.id":
+		return s.runID, true
+	case "run.project":
+		return s.project, true
+	case "run.worker":
+		return strconv.Itoa(s.worker), true
+	}
+	if key, ok := strings.CutPrefix(name, "env."); ok {
+		return s.options.Env(key)
+	}
+	key, ok := strings.CutPrefix(name, "vars.")
+	value, found := s.vars[key]
+	return value, ok && found
+}
+
+// save stores a result where the flow and all its callers see it.
+func (s *scope) save(name string, value any) {
+	s.saved[name] = value
+	for ; s != nil; s = s.caller {
+		s.vars[name] = value
+	}
+}
+
+// isSecret takes a name as lookup does.
+func (s *scope) isSecret(name string) bool {
+	if key, ok := strings.CutPrefix(name, "env."); ok {
+		return secret.IsSecretName(key)
+	}
+	key, ok := strings.CutPrefix(name, "vars.")
+	return ok && slices.Contains(s.secretVars, key)
+}
+
+func (s *scope) hideVars() {
+	for _, name := range s.secretVars {
+		s.secrets.add(s.vars[name])
+	}
+}
+
+func (s *scope) hideEnv(flow *schema.Flow) {
+	for _, name := range flow.EnvNames() {
+		if value, ok := s.options.Env(name); ok && secret.IsSecretName(name) {
+			s.secrets.add(value)
+		}
+	}
+}

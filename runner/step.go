@@ -1,0 +1,220 @@
+package runner
+
+import (
+	"context"
+	"fmt"
+	"regexp"
+	"slices"
+	"time"
+
+	"github.com/flowctl/flowctl/internal/wire"
+	"github.com/flowctl/flowctl/schema"
+)
+
+const defaultRetryWaitMS = 1000
+
+// controlKeys are the keys of a step that steer the runner, and are no arguments of its action.
+var controlKeys = []string{
+	"as", "auto_wait_ms", "dialog", "hold_ms", "max_wait_ms", "on_fail", "retry", "retry_wait_ms", "save_as", "secret",
+}
+
+var saysPassword = regexp.MustCompile(`(?i)passw|passphrase|passcode|(\b|_)(pass|pwd)(\b|_)`)
+
+// stepRun is one execution of a step.
+type stepRun struct {
+	player *player
+	scope  *scope
+	step   *schema.Step
+	record *stepRecord
+	page   *page
+	// control holds the step's controlKeys, target its locator, and args the rest.
+	control, target, args keys
+	// typed is set once a type step has reached its field.
+	typed bool
+}
+
+// playStep runs a step, and reports whether the steps after it should run.
+func (p *player) playStep(ctx context.Context, scope *scope, step *schema.Step, phase string) (*stepRecord, bool) {
+	record := &stepRecord{StepResult: StepResult{ID: step.ID, Do: step.Do, Line: step.Line, Row: scope.row, Phase: phase}}
+	s := &stepRun{player: p, scope: scope, step: step, record: record, page: p.pages[scope.user]}
+	started := p.clock.elapsed()
+	f := s.run(ctx)
+	record.MS = (p.clock.elapsed() - started).Milliseconds()
+	record.OK, record.URL = f == nil, s.page.url
+	// Only the field itself can say that it is for a password; short of it, the locator's word is taken.
+	if step.Do == "type" && !s.typed && saysPassword.MatchString(jsonOf(s.target)) {
+		s.hide(s.args["text"])
+	}
+	if f != nil {
+		if f.place.File == "" {
+			f.place = step.Position(f.key...)
+		}
+		record.failure = f
+		s.gatherEvidence(ctx, f)
+	}
+	s.trace()
+	return record, f == nil || !f.final && s.continuesAfterFailure()
+}
+
+func (s *stepRun) continuesAfterFailure() bool {
+	if s.control.has("on_fail") {
+		return s.control.text("on_fail") == "continue"
+	}
+	return s.record.Phase == teardownPhase || s.scope.options.KeepGoing || !s.scope.stopOnFail
+}
+
+func (s *stepRun) run(ctx context.Context) *failure {
+	// A step that its condition skips may use names that were never saved.
+	unexpanded := s.expand()
+	if unexpanded != nil && s.step.Has("as") {
+		return unexpanded
+	}
+	if s.control.has("as") {
+		page, f := s.player.pageOf(ctx, s.scope, s.control.text("as"), s.record)
+		if f != nil {
+			return f.at("as")
+		}
+		s.page = page
+	}
+	wanted, f := s.condition(ctx)
+	switch {
+	case f != nil:
+		return f
+	case !wanted || s.step.Subflow != nil && s.step.Subflow.Skip:
+		s.record.Skipped = true
+		return s.checkFaults(ctx)
+	case unexpanded != nil:
+		return unexpanded
+	}
+	for attempt := int64(1); ; attempt++ {
+		f := s.attempt(ctx)
+		if f == nil || f.final || ctx.Err() != nil || attempt > s.control.number("retry", 0) {
+			return f
+		}
+		s.record.warn(fmt.Sprintf("attempt %d failed: %s", attempt, f.Message))
+		s.record.Picture, s.record.Attachments = nil, nil
+		if f := pause(ctx, millis(s.control.number("retry_wait_ms", defaultRetryWaitMS))); f != nil {
+			return f
+		}
+	}
+}
+
+func (s *stepRun) expand() *failure {
+	args, err := s.step.Args(s.lookup)
+	if err != nil {
+		if s.step.Has("secret") || s.step.Do == "type" && saysPassword.MatchString(s.step.Position().Source) {
+			// Which part of the line is secret cannot be told.
+			f := failureOf(err)
+			f.place.Source = ""
+			return f
+		}
+		return failureOf(err)
+	}
+	all := keys(args)
+	s.control, s.target, s.args = all.only(controlKeys...), all.child("target"), all.without(append(controlKeys, "target")...)
+	s.record.args = all.without(controlKeys...)
+	if s.control.has("as") {
+		s.record.args["as"] = s.control["as"]
+	}
+	if s.control.flag("secret") {
+		s.hide(map[string]any(s.args.only("text", "value", "code")))
+	}
+	return nil
+}
+
+func (s *stepRun) attempt(ctx context.Context) *failure {
+	if s.step.Do != "expect" {
+		if f := pause(ctx, s.scope.options.SlowMo); f != nil {
+			return f
+		}
+		result, f := handlerOf(s.step.Do)(s, ctx)
+		if f != nil {
+			return f
+		}
+		if s.control.has("save_as") {
+			s.save(s.control.text("save_as"), result)
+		}
+	}
+	if f := s.expect(ctx); f != nil {
+		return f
+	}
+	return s.checkFaults(ctx)
+}
+
+// lookup notes the secrets that the step uses, since short ones are masked nowhere else.
+func (s *stepRun) lookup(name string) (any, bool) {
+	value, ok := s.scope.lookup(name)
+	if ok && s.scope.isSecret(name) {
+		s.hide(value)
+	}
+	return value, ok
+}
+
+func (s *stepRun) hide(value any) {
+	s.record.shortSecrets = append(s.record.shortSecrets, s.scope.secrets.add(value)...)
+}
+
+func (s *stepRun) save(name string, value any) {
+	_, isText := value.(string)
+	if slices.Contains(s.scope.secretVars, name) || isText && s.control.flag("secret") {
+		s.hide(value)
+	}
+	s.scope.save(name, value)
+}
+
+// command returns a command that follows the settings of the step and its flow.
+func (s *stepRun) command(action string, args keys) wire.Command {
+	command := wire.Command{
+		Action: action, Args: args,
+		WaitMS:  s.control.number("auto_wait_ms", s.scope.autoWaitMS),
+		MaxMS:   s.control.number("max_wait_ms", s.scope.maxWaitMS),
+		Lenient: !s.scope.strict, Dismiss: s.scope.dismiss,
+	}
+	if dialog := s.dialog(); dialog != nil {
+		command.Dialog = &wire.DialogAnswer{Accept: dialog.flag("accept")}
+		if dialog.has("text") {
+			command.Dialog.Text = new(dialog.text("text"))
+		}
+	}
+	return command
+}
+
+func (s *stepRun) dialog() keys {
+	if s.control.has("dialog") {
+		return s.control.child("dialog")
+	}
+	return s.scope.dialog
+}
+
+// longMaxMS is how long a navigation, a script or an API call may take.
+func (s *stepRun) longMaxMS() int64 {
+	return s.control.number("max_wait_ms", max(longWaitMS, s.scope.maxWaitMS))
+}
+
+// send runs a command on the step's page and keeps its warnings.
+func (s *stepRun) send(ctx context.Context, command wire.Command, extra time.Duration) (wire.Reply, *failure) {
+	reply, f := s.page.do(ctx, command, extra)
+	for _, warning := range reply.Warnings {
+		s.record.warn(warning)
+	}
+	return reply, f
+}
+
+// trace leaves a line for the page's console, to ride on the next command.
+func (s *stepRun) trace() {
+	if s.scope.flow == nil {
+		return
+	}
+	outcome := "OK"
+	if s.record.Skipped {
+		outcome = "SKIPPED"
+	}
+	if !s.record.OK {
+		outcome = "FAILED"
+	}
+	what := s.step.Do
+	if params := summarise(s.record.args, s.scope.secrets.maskerFor(s.record.shortSecrets)); params != "" {
+		what += " " + params
+	}
+	s.page.trace = append(s.page.trace, fmt.Sprintf("[flow:%s] %s %s → %s %dms", s.scope.flow.Name, s.step.ID, what, outcome, s.record.MS))
+}

@@ -1,0 +1,76 @@
+package runner
+
+import (
+	"maps"
+	"slices"
+
+	"github.com/flowctl/flowctl/schema"
+)
+
+var allFaults = []string{"console_error", "http_5xx", "page_error", "request_failed"}
+
+// survey is what must be known of a flow and its subflows before it starts.
+type survey struct {
+	locks []string
+	// faults and requests say what a session has to watch.
+	faults   []string
+	requests bool
+}
+
+// surveyOf asks for too much rather than too little where only the run can tell.
+func surveyOf(flow *schema.Flow) survey {
+	placeholder := func(string) (any, bool) { return "1", true }
+	var s survey
+	for _, f := range withSubflows(flow) {
+		for _, name := range f.Locks {
+			s.locks = append(s.locks, "lock "+name)
+		}
+		settings, err := f.Settings(placeholder)
+		if err != nil {
+			settings.FailOn = allFaults
+		}
+		s.faults = append(s.faults, settings.FailOn...)
+		for _, step := range slices.Concat(f.Steps, f.Teardown) {
+			s.requests = s.requests || mayUseRequests(step.Expect(placeholder)) || mayUseRequests(step.If(placeholder))
+		}
+	}
+	slices.Sort(s.faults)
+	s.faults = slices.Compact(s.faults)
+	return s
+}
+
+func mayUseRequests(checks []map[string]any, err error) bool {
+	return err != nil || slices.ContainsFunc(checks, func(check map[string]any) bool { return usesKey(check, "request") })
+}
+
+// usesKey looks under not too.
+func usesKey(check keys, name string) bool {
+	return check.has(name) || slices.ContainsFunc(check.list("not"), func(nested any) bool {
+		fields, _ := nested.(map[string]any)
+		return usesKey(fields, name)
+	})
+}
+
+// withSubflows returns a flow and, once each, those that it calls at any depth.
+func withSubflows(flow *schema.Flow) []*schema.Flow {
+	flows := []*schema.Flow{flow}
+	for i := 0; i < len(flows); i++ {
+		for _, step := range slices.Concat(flows[i].Steps, flows[i].Teardown) {
+			if step.Subflow != nil && !slices.Contains(flows, step.Subflow) {
+				flows = append(flows, step.Subflow)
+			}
+		}
+	}
+	return flows
+}
+
+// loginsOf returns the login flows that a flow and its subflows name for their users.
+func loginsOf(flow *schema.Flow) []*schema.Flow {
+	logins := []*schema.Flow{flow.Auth}
+	for _, f := range withSubflows(flow) {
+		for _, user := range slices.Sorted(maps.Keys(f.Users)) {
+			logins = append(logins, f.Users[user])
+		}
+	}
+	return slices.DeleteFunc(logins, func(login *schema.Flow) bool { return login == nil })
+}

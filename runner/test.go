@@ -1,0 +1,149 @@
+package runner
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"time"
+
+	"github.com/flowctl/flowctl/internal/wire"
+)
+
+// openLimit covers starting a browser on a busy machine.
+const openLimit = 2 * time.Minute
+
+// test is one flow or row on sessions of its own.
+type test struct {
+	*run
+	entry
+	watch       survey
+	row, worker int
+	// ready tells the queue that the logins are done.
+	ready func()
+	// signingIn lists the logins that wait for this test, the last being the one that it performs.
+	signingIn []*login
+
+	root   *scope
+	player *player
+}
+
+// start runs the test, unless the run is over.
+func (t *test) start(ctx context.Context) *testRecord {
+	switch {
+	case ctx.Err() != nil:
+		return &testRecord{row: t.row, status: Interrupted, reason: "not started: the run was interrupted"}
+	case t.browserError() != nil:
+		return &testRecord{row: t.row, status: Interrupted, reason: "not started: " + wire.ErrBrowserGone.Error()}
+	}
+	t.announce(t)
+	return t.play(ctx, nil)
+}
+
+// play runs the test. If its steps pass, beforeTeardown is called with the main page.
+func (t *test) play(ctx context.Context, beforeTeardown func(context.Context, *page) *failure) *testRecord {
+	record := &testRecord{row: t.row}
+	var err error
+	if t.root, err = t.scopeOf(t.entry, t.row, t.worker, t.shared); err != nil {
+		record.failure = failureOf(err)
+		return record.conclude()
+	}
+	record.saved = t.root.saved
+	// Every login comes first, so that none runs on this flow's time or holds up other workers for long.
+	for _, flow := range loginsOf(t.flow) {
+		t.signIn(ctx, flow)
+	}
+	t.ready()
+
+	t.player = newPlayer(t.fileName(), t.watch)
+	t.player.join = t.join
+	defer func() {
+		record.ms = t.player.clock.elapsed().Milliseconds()
+		for _, page := range t.player.pages {
+			page.session.Release(record.status == Passed && page.lost == nil)
+		}
+	}()
+	ctx, stop := t.player.clock.withLimit(ctx, t.timeout())
+	defer stop()
+
+	auth := &stepRecord{StepResult: StepResult{ID: "auth", Do: "auth", Line: t.flow.Position("auth").Line, Row: t.row, URL: "about:blank"}}
+	if f := t.join(ctx, t.root, mainUser, auth); f != nil {
+		if f.inner == nil {
+			record.failure = f
+		} else {
+			// As a step, the login's failure brings its own steps and its picture to the report.
+			auth.failure, record.steps = f, []*stepRecord{auth}
+		}
+		return record.conclude()
+	}
+	record.steps, record.failure = t.player.playSteps(ctx, t.root, t.flow.Steps[t.firstStep:], "")
+	if beforeTeardown != nil && record.conclude().status == Passed {
+		record.failure = beforeTeardown(ctx, t.player.pages[mainUser])
+	}
+	teardown, cut := t.player.playTeardown(ctx, t.root)
+	record.steps, record.failure = append(record.steps, teardown...), cmp.Or(record.failure, cut)
+	return record.conclude()
+}
+
+func (t *test) timeout() time.Duration {
+	ms := int64(defaultTimeoutMS)
+	override(&ms, t.root.own.TimeoutMS)
+	return cmp.Or(t.options.Timeout, millis(ms))
+}
+
+func (t *test) fileName() string {
+	name := t.project.Name + "-" + t.flow.Name
+	if t.row > 0 {
+		name += "-row" + textOf(t.row)
+	}
+	return name
+}
+
+// join opens a session for a user, signed in and with the flow's emulation.
+func (t *test) join(ctx context.Context, s *scope, user string, record *stepRecord) *failure {
+	loginFlow, ownEmulation, place := t.flow.Auth, keys(nil), t.flow.Position("auth")
+	if user != mainUser {
+		loginFlow = nil
+		// The outermost flow that declares a user decides who it is.
+		for ; s.flow != nil; s = s.caller {
+			if flow, declared := s.flow.Users[user]; declared {
+				loginFlow, ownEmulation, place = flow, s.own.UserEmulate[user], s.flow.Position("users", user)
+			}
+		}
+	}
+	state, f := t.signIn(ctx, loginFlow).stateFor(record)
+	if f != nil {
+		f.place = place
+		return f
+	}
+	session, f := t.open(ctx)
+	if f != nil {
+		return f
+	}
+	if f := t.player.addPage(ctx, t.options, user, session, state); f != nil {
+		return f
+	}
+	if f := t.player.emulate(ctx, t.root, user, t.root.own.Emulate); f != nil {
+		f.place = t.flow.Position("emulate")
+		return f
+	}
+	if f = t.player.emulate(ctx, t.root, user, ownEmulation); f != nil {
+		f.place = place
+	}
+	return f
+}
+
+func (t *test) open(ctx context.Context) (wire.Session, *failure) {
+	defer t.player.clock.pause()()
+	limited, cancel := context.WithTimeout(ctx, openLimit)
+	defer cancel()
+	session, err := t.browser.Open(limited)
+	switch {
+	case err == nil:
+		return session, nil
+	case ctx.Err() != nil:
+		return nil, ended(ctx)
+	case errors.Is(err, wire.ErrBrowserGone):
+		t.broken.CompareAndSwap(nil, &err)
+	}
+	return nil, failf("no tab could be opened: %v", err)
+}

@@ -1,0 +1,79 @@
+package runner
+
+import (
+	"cmp"
+	"context"
+	"encoding/base64"
+	"fmt"
+	"mime"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+)
+
+// maxInlineMiB bounds a file whose content has to travel in a command.
+const maxInlineMiB = 32
+
+// upload sends paths if all the files have one, and otherwise all their contents.
+func (s *stepRun) upload(ctx context.Context) (any, *failure) {
+	given := s.args.list("files")
+	inline := slices.ContainsFunc(given, func(file any) bool {
+		_, isPath := file.(string)
+		return !isPath
+	})
+	files := make([]any, len(given))
+	for i, file := range given {
+		if !inline {
+			files[i] = map[string]any{"path": file}
+			continue
+		}
+		described, err := inlineFile(file)
+		if err != nil {
+			return nil, failureOf(err).at("files", fmt.Sprint(i))
+		}
+		files[i] = described
+	}
+	args := s.args.without()
+	args["files"] = files
+	return s.perform(ctx, s.action(args))
+}
+
+func inlineFile(file any) (map[string]any, error) {
+	fields, _ := file.(map[string]any)
+	given := keys(fields)
+	name, content := given.text("name"), []byte(given.text("content"))
+	var err error
+	if path, ok := file.(string); ok {
+		name = filepath.Base(path)
+		content, err = readBounded(path)
+	} else if given.has("base64") {
+		// YAML block scalars wrap lines, and padding is often left out.
+		encoded := strings.TrimRight(strings.Join(strings.Fields(given.text("base64")), ""), "=")
+		if content, err = base64.RawStdEncoding.DecodeString(encoded); err != nil {
+			err = fmt.Errorf("the base64 of %s is not valid: %w", jsonOf(name), err)
+		}
+	}
+	bare, _, _ := strings.Cut(mediaType(name), ";")
+	return map[string]any{
+		"name": name, "mime": cmp.Or(given.text("mime"), bare), "base64": base64.StdEncoding.EncodeToString(content),
+	}, err
+}
+
+func readBounded(path string) ([]byte, error) {
+	if info, err := os.Stat(path); err == nil && info.Size() > maxInlineMiB<<20 {
+		return nil, fmt.Errorf("%s is larger than the limit of %d MiB", path, maxInlineMiB)
+	}
+	return os.ReadFile(path)
+}
+
+// textTypes are those that a system's own table may lack or, as Windows does for CSV, get wrong.
+var textTypes = map[string]string{".txt": "text/plain", ".csv": "text/csv", ".md": "text/markdown"}
+
+func mediaType(name string) string {
+	extension := strings.ToLower(filepath.Ext(name))
+	if known, ok := textTypes[extension]; ok {
+		return known + "; charset=utf-8"
+	}
+	return cmp.Or(mime.TypeByExtension(extension), "application/octet-stream")
+}
