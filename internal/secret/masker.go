@@ -33,13 +33,6 @@ type Masker struct {
 	longest int
 }
 
-// A bucket holds the forms that share their first bytes. Looking up by length
-// keeps a search cheap when thousands of secrets share a prefix.
-type bucket struct {
-	lengths []int
-	forms   []string
-}
-
 type span struct{ start, end int }
 
 // Add registers a secret, unless it is shorter than [MinLength].
@@ -64,10 +57,7 @@ func (m *Masker) Add(value string) {
 			b = &bucket{}
 			m.byHead[form[:headLength]] = b
 		}
-		b.forms = append(b.forms, form)
-		if !slices.Contains(b.lengths, len(form)) {
-			b.lengths = append(b.lengths, len(form))
-		}
+		b.add(form)
 	}
 }
 
@@ -135,7 +125,7 @@ func (m *Masker) cut(text string) []span {
 		b := m.byHead[text[i:i+headLength]]
 		for n := 0; b != nil && n < len(cuts); n++ {
 			part := text[i:cuts[n].start]
-			if !b.startsWith(part) && !b.startsWith(withoutTornEscape(part)) {
+			if !isCutSecret(b, part) && !isCutSecret(b, withoutTornEscape(part)) {
 				break
 			}
 			spans = append(spans, span{i, cuts[n].start})
@@ -144,9 +134,8 @@ func (m *Masker) cut(text string) []span {
 	return spans
 }
 
-func (b *bucket) startsWith(part string) bool {
-	return utf8.RuneCountInString(part) >= minCutLength &&
-		slices.ContainsFunc(b.forms, func(form string) bool { return strings.HasPrefix(form, part) })
+func isCutSecret(b *bucket, part string) bool {
+	return utf8.RuneCountInString(part) >= minCutLength && b.hasPrefix(part)
 }
 
 // withoutTornEscape drops what is left of an escape or character that a cut split.

@@ -145,7 +145,7 @@ func TestMaskerIsSafeForConcurrentUse(t *testing.T) {
 			for i := range 100 {
 				value := fmt.Sprintf("pass-%d-%03d", worker, i)
 				m.Add(value)
-				if got := m.Mask(value); got != Placeholder {
+				if got := m.Mask(value + " " + value[:9] + "…"); got != "*** ***…" {
 					t.Errorf("%q became %q", value, got)
 				}
 			}
