@@ -48,6 +48,8 @@ type Flow struct {
 	Teardown []*Step
 
 	node *yamldoc.Node
+	// depth counts the levels of subflows below this flow.
+	depth int
 }
 
 // Settings holds a flow's expandable keys. Nil or empty means that the flow does not set the key.

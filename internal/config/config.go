@@ -51,6 +51,9 @@ type Config struct {
 	// Setup and Teardown hold paths of flow files.
 	Setup, Teardown []string
 	Projects        []Project
+
+	// Secrets holds the values of the secret env variables that were expanded into the config.
+	Secrets []string
 }
 
 // WebServer is a program that runs for as long as the flows do.

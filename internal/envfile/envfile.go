@@ -3,8 +3,13 @@ package envfile
 
 import (
 	"os"
+	"path/filepath"
+	"strings"
+	"unicode"
+	"unicode/utf8"
 
 	"github.com/flowctl/flowctl/internal/diag"
+	"github.com/flowctl/flowctl/internal/sourcefile"
 )
 
 // Env holds the variables of an env file. The nil Env holds none.
@@ -20,6 +25,133 @@ func (e Env) Lookup(name string) (string, bool) {
 }
 
 // Read reads an env file. The problems never quote a value.
+//
+// A line is NAME=value, perhaps after "export". A value without quotes ends before " #". One in
+// quotes may span lines; double quotes know the escapes \n, \r, \t, \", \\ and \$. Nothing expands,
+// and of two lines with one name the later wins.
 func Read(path string) (Env, diag.List) {
-	return nil, diag.List{{Message: "envfile: the reader is not written yet"}}
+	name := path
+	if workingDir, err := os.Getwd(); err == nil && filepath.IsAbs(path) {
+		name = sourcefile.Name(path, workingDir)
+	}
+	data, err := sourcefile.Read(path)
+	if err != nil {
+		return nil, diag.List{{Position: diag.Position{File: name}, Message: "cannot read the env file: " + err.Error()}}
+	}
+	return parse(name, data)
+}
+
+func parse(file string, data []byte) (Env, diag.List) {
+	text, problem := sourcefile.Decode(file, data)
+	if problem != nil {
+		return nil, diag.List{*problem}
+	}
+	p := parser{file: file, text: text, line: 1}
+	env := Env{}
+	for p.at < len(text) && len(p.problems) < maxProblems {
+		p.skipBlanks()
+		if rest := p.restOfLine(); rest != "" && rest[0] != '#' {
+			p.assignment(env)
+		}
+		p.advance(len(p.restOfLine()) + 1)
+	}
+	if len(p.problems) > 0 {
+		return nil, p.problems
+	}
+	return env, nil
+}
+
+const (
+	maxProblems = 100
+	blanks      = " \t\u00a0"
+)
+
+type parser struct {
+	file, text string
+	at, line   int
+	problems   diag.List
+}
+
+func (p *parser) restOfLine() string {
+	rest, _, _ := strings.Cut(p.text[p.at:], "\n")
+	return rest
+}
+
+func (p *parser) advance(bytes int) {
+	end := min(p.at+bytes, len(p.text))
+	p.line += strings.Count(p.text[p.at:end], "\n")
+	p.at = end
+}
+
+func (p *parser) skipBlanks() {
+	rest := p.text[p.at:]
+	p.advance(len(rest) - len(strings.TrimLeft(rest, blanks)))
+}
+
+func (p *parser) fail(message, fix string) {
+	before := p.text[:p.at]
+	col := utf8.RuneCountInString(before[strings.LastIndexByte(before, '\n')+1:]) + 1
+	p.problems = append(p.problems, diag.Diagnostic{Position: diag.Position{File: p.file, Line: p.line, Col: col}, Message: message, Fix: fix})
+}
+
+func (p *parser) assignment(env Env) {
+	left, _, found := strings.Cut(p.restOfLine(), "=")
+	words := strings.Fields(left)
+	if len(words) == 2 && words[0] == "export" {
+		words = words[1:]
+	}
+	switch {
+	case !found:
+		p.fail("this line has no =", "write NAME=value; a comment starts with #, and a value of several lines needs quotes")
+		return
+	case len(words) != 1 || strings.ContainsFunc(words[0], notInName):
+		p.fail("what stands before the = is not a name", "write NAME=value, with only letters, digits and _ in the name")
+		return
+	}
+	p.advance(len(left) + 1)
+	env[words[0]] = p.value(words[0])
+}
+
+func notInName(r rune) bool {
+	return !unicode.IsLetter(r) && !unicode.IsDigit(r) && !strings.ContainsRune("_.-", r)
+}
+
+func (p *parser) value(name string) string {
+	plain := p.restOfLine()
+	p.skipBlanks()
+	switch rest := p.restOfLine(); {
+	case strings.HasPrefix(rest, `"`), strings.HasPrefix(rest, "'"):
+		return p.quoted(name)
+	case strings.HasPrefix(rest, "“"), strings.HasPrefix(rest, "‘"):
+		p.fail("the value of "+name+" starts with a curly quote", `use " instead, or put " around the value if the curly quote is part of it`)
+	}
+	plain, _, _ = strings.Cut(plain, " #")
+	plain, _, _ = strings.Cut(plain, "\t#")
+	return strings.Trim(plain, blanks)
+}
+
+var escapes = map[byte]byte{'n': '\n', 'r': '\r', 't': '\t', '"': '"', '\\': '\\', '$': '$'}
+
+func (p *parser) quoted(name string) string {
+	rest := p.text[p.at:]
+	var value []byte
+	for i := 1; i < len(rest); i++ {
+		switch c := rest[i]; {
+		case c == '\\' && rest[0] == '"' && i+1 < len(rest) && escapes[rest[i+1]] != 0:
+			i++
+			value = append(value, escapes[rest[i]])
+		case c != rest[0]:
+			value = append(value, c)
+		default:
+			after, _, _ := strings.Cut(rest[i+1:], "\n")
+			if after = strings.Trim(after, blanks); after != "" && after[0] != '#' {
+				p.fail("the quotes around the value of "+name+" do not pair up", "close the quote at the end of the value, and use the other kind inside it")
+				return ""
+			}
+			p.advance(i + 1)
+			return string(value)
+		}
+	}
+	p.fail("the quote before the value of "+name+" is never closed", "add the closing quote")
+	return ""
 }

@@ -2,7 +2,10 @@
 package yamldoc
 
 import (
+	"iter"
 	"slices"
+	"strings"
+	"unicode/utf8"
 
 	"github.com/flowctl/flowctl/internal/diag"
 )
@@ -27,6 +30,8 @@ type File struct {
 	// Dir is the absolute folder that paths in the file are relative to.
 	Dir   string
 	lines []string
+	// mended holds the lines whose syntax error was reported and papered over.
+	mended map[int]bool
 }
 
 // Position returns a place in the file, with its source line.
@@ -55,6 +60,61 @@ type Node struct {
 // Position returns where the node starts.
 func (n *Node) Position() diag.Position { return n.File.Position(n.Line, n.Col) }
 
+// PositionOf returns where part of a scalar is written, or failing that where the node starts.
+func (n *Node) PositionOf(part string) diag.Position {
+	last := min(n.Line+strings.Count(n.Text, "\n")+1, len(n.File.lines))
+	for line, col := n.Line, n.Col; line >= 1 && line <= last; line, col = line+1, 1 {
+		rest := from(n.File.lines[line-1], col)
+		if before, _, found := strings.Cut(rest, part); found {
+			return n.File.Position(line, col+utf8.RuneCountInString(before))
+		}
+	}
+	return n.Position()
+}
+
+// Following returns what stands on the line after a scalar without quotes.
+func (n *Node) Following() string {
+	if !n.Plain {
+		return ""
+	}
+	rest, found := strings.CutPrefix(from(n.Position().Source, n.Col), n.Text)
+	if !found {
+		return ""
+	}
+	return rest
+}
+
+// Mended reports that the node's line has a syntax error, so the node is not what its author meant.
+func (n *Node) Mended() bool { return n.File.mended[n.Line] }
+
+// longLine is the length in bytes beyond which a line is taken for generated and not searched, since
+// searching it once for each of its nodes would take quadratic time.
+const longLine = 4096
+
+// from returns a line from a column on.
+func from(line string, col int) string {
+	if len(line) > longLine {
+		return ""
+	}
+	for i := range line {
+		if col--; col <= 0 {
+			return line[i:]
+		}
+	}
+	return ""
+}
+
+// Quote returns text as a YAML scalar in quotes, to show in a fix.
+func Quote(text string) string {
+	if runes := []rune(text); len(runes) > 80 {
+		text = string(runes[:77]) + "..."
+	}
+	if strings.ContainsAny(text, `"\`) {
+		return "'" + strings.ReplaceAll(text, "'", "''") + "'"
+	}
+	return `"` + text + `"`
+}
+
 // Problem returns an error located at the node.
 func (n *Node) Problem(message, fix string) diag.Diagnostic {
 	return diag.Diagnostic{Position: n.Position(), Message: message, Fix: fix}
@@ -76,6 +136,38 @@ func (n *Node) Entry(name string) (key, value *Node) {
 func (n *Node) Get(name string) *Node {
 	_, value := n.Entry(name)
 	return value
+}
+
+// All yields a map's names and values in order.
+func (n *Node) All() iter.Seq2[string, *Node] {
+	return func(yield func(string, *Node) bool) {
+		for i := 0; n != nil && i < len(n.Keys); i++ {
+			if !yield(n.Keys[i].Text, n.Items[i]) {
+				return
+			}
+		}
+	}
+}
+
+// With returns a copy of a map in which a key has the given value.
+func (n *Node) With(key, value *Node) *Node {
+	changed := *n
+	changed.Keys, changed.Items = nil, nil
+	for i, k := range n.Keys {
+		if k.Text != key.Text {
+			changed.Keys, changed.Items = append(changed.Keys, k), append(changed.Items, n.Items[i])
+		}
+	}
+	changed.Keys, changed.Items = append(changed.Keys, key), append(changed.Items, value)
+	return &changed
+}
+
+// Scalar returns a scalar's text, and "" for nil, a list or a map.
+func (n *Node) Scalar() string {
+	if n == nil {
+		return ""
+	}
+	return n.Text
 }
 
 // Elements returns a list's items, or any other node as a list of one.

@@ -1,0 +1,193 @@
+package schema
+
+import (
+	"errors"
+	"slices"
+	"strconv"
+
+	"github.com/flowctl/flowctl/internal/shape"
+	"github.com/flowctl/flowctl/internal/yamldoc"
+)
+
+// Step is one step of a flow.
+type Step struct {
+	ID string
+	// Do is the action, or "expect" for an assertion.
+	Do   string
+	Desc string
+	Line int
+	// Subflow is the flow that a flow step calls.
+	Subflow *Flow
+	// DirectTarget reports that the locator keys stand in the step itself, not under target.
+	DirectTarget bool
+
+	node    *yamldoc.Node
+	files   fileAccess
+	literal bool
+}
+
+// NewStep checks a step given as Go values. Nothing in it expands, it may use bid, and its paths
+// are relative to the working directory. A flow step has its Subflow loaded.
+func NewStep(keys map[string]any) (*Step, error) {
+	l := newLoader(LoadOptions{})
+	node, ok := yamldoc.FromValue(keys, &yamldoc.Node{File: &yamldoc.File{Dir: l.workingDir}})
+	if !ok {
+		return nil, errors.New("a step can only hold values that have a JSON form, at most 64 levels deep")
+	}
+	d := shape.Decoder{Literal: true, File: l.files.check}
+	d.Decode(node, definition("step"), "a step")
+	if err := firstError(d.Problems); err != nil {
+		return nil, err
+	}
+	step := newStep(node, "s01", l.files)
+	step.literal = true
+	if step.Do == "flow" {
+		step.Subflow = l.call(node, &source{})
+	}
+	if err := firstError(l.problems); err != nil {
+		return nil, err
+	}
+	return step, nil
+}
+
+func newStep(node *yamldoc.Node, defaultID string, files fileAccess) *Step {
+	s := &Step{ID: defaultID, Do: "expect", Desc: node.Get("desc").Scalar(), Line: node.Line, node: node, files: files}
+	if id := node.Get("id"); id != nil {
+		s.ID = id.Text
+	}
+	if do := node.Get("do"); do != nil {
+		s.Do = do.Text
+	}
+	s.DirectTarget = s.firstLocatorKey() != nil
+	return s
+}
+
+// isLocatorKey reports whether a key of this step belongs to its locator.
+func (s *Step) isLocatorKey(key string) bool {
+	if definition("locatorKeys").Key(key) == nil || s.Do == "type" && key == "text" {
+		return false
+	}
+	action := definition("step").Case(s.Do)
+	return action != nil && action.Key("target") != nil
+}
+
+func (s *Step) firstLocatorKey() *yamldoc.Node {
+	for _, key := range s.node.Keys {
+		if s.isLocatorKey(key.Text) {
+			return key
+		}
+	}
+	return nil
+}
+
+func (s *Step) decoder(lookup Lookup) *shape.Decoder {
+	return &shape.Decoder{Lookup: lookup.orNothing(), Literal: s.literal, File: s.files.check}
+}
+
+// Args returns every key but do, id, desc, expect and if. Defaults are not filled in.
+//
+// The step's locator is one map under "target". Every locator is a map. frame, files, modifiers,
+// permissions and select's value are lists. dialog is a map with accept. Paths of files to read
+// are absolute, and the files exist.
+func (s *Step) Args(lookup Lookup) (map[string]any, error) {
+	d := s.decoder(lookup)
+	args, _ := d.DecodeKeys(s.node, definition("step"), "a step", func(key string) bool {
+		return key != "do" && key != "id" && key != "desc" && key != "expect" && key != "if"
+	}).(map[string]any)
+	if err := firstError(d.Problems); err != nil {
+		return nil, err
+	}
+	if s.DirectTarget {
+		target := map[string]any{}
+		for key, value := range args {
+			if s.isLocatorKey(key) {
+				target[key] = value
+				delete(args, key)
+			}
+		}
+		args["target"] = target
+	}
+	switch answer := args["dialog"].(type) {
+	case string:
+		args["dialog"] = map[string]any{"accept": answer == "accept"}
+	case map[string]any:
+		answer["accept"] = answer["accept"] != false
+	}
+	normaliseEmulation(args)
+	return args, nil
+}
+
+// normaliseEmulation gives reduced_motion the name that CSS has for it.
+func normaliseEmulation(settings map[string]any) map[string]any {
+	switch settings["reduced_motion"] {
+	case true:
+		settings["reduced_motion"] = "reduce"
+	case false:
+		settings["reduced_motion"] = "no-preference"
+	}
+	return settings
+}
+
+// Expect returns the step's expectations, nil if it has none. Every locator in them is a map, and
+// not, mask and frame are lists.
+func (s *Step) Expect(lookup Lookup) ([]map[string]any, error) { return s.checks("expect", lookup) }
+
+// If returns the step's conditions, shaped like those of Expect.
+func (s *Step) If(lookup Lookup) ([]map[string]any, error) { return s.checks("if", lookup) }
+
+func (s *Step) checks(key string, lookup Lookup) ([]map[string]any, error) {
+	node := s.node.Get(key)
+	if node == nil {
+		return nil, nil
+	}
+	d := s.decoder(lookup)
+	value := d.Decode(node, definition("expectations"), key)
+	if err := firstError(d.Problems); err != nil {
+		return nil, err
+	}
+	return listOf[map[string]any](value), nil
+}
+
+func listOf[T any](value any) []T {
+	items, ok := value.([]any)
+	if !ok {
+		return nil
+	}
+	list := make([]T, len(items))
+	for i, item := range items {
+		list[i], _ = item.(T)
+	}
+	return list
+}
+
+// Has reports whether the step has a key, such as "expect".
+func (s *Step) Has(key string) bool { return s.node.Get(key) != nil }
+
+// Position returns the place of a key in the step, such as ("expect", "0", "text") or ("target"),
+// or of the nearest thing around it. With no path it is the place of the step.
+func (s *Step) Position(path ...string) Position {
+	if len(path) > 0 && path[0] == "target" && s.DirectTarget {
+		if len(path) == 1 || !s.Has(path[1]) {
+			return s.firstLocatorKey().Position()
+		}
+		path = path[1:]
+	}
+	return positionIn(s.node, path)
+}
+
+func positionIn(node *yamldoc.Node, path []string) Position {
+	place := node
+	for _, part := range path {
+		index, err := strconv.Atoi(part)
+		if key, value := node.Entry(part); key != nil {
+			place, node = key, value
+		} else if err == nil && node.Kind == yamldoc.List && index >= 0 && index < len(node.Items) {
+			place, node = node.Items[index], node.Items[index]
+		} else if part != "0" { // A single value stands for a list of one.
+			break
+		}
+	}
+	return place.Position()
+}
+
+func (f *Flow) allSteps() []*Step { return slices.Concat(f.Steps, f.Teardown) }
