@@ -87,19 +87,17 @@ func (d *Decoder) enforce(n *yamldoc.Node, s *Shape, label string, value any) bo
 			continue
 		}
 		holds = false
-		at := n
+		at, label := n, label
 		for _, name := range texts(r.keywords["x-at"]) {
 			if key, _ := n.Entry(name); key != nil {
-				at = key
+				at, label = key, name
 				break
 			}
 		}
-		message, fix := r.explain(err, s, label, value)
-		if own, ok := r.keywords["errorMessage"].(string); ok {
-			message = strings.ReplaceAll(own, "this key", label)
-		}
-		if own, ok := r.keywords["x-fix"].(string); ok {
-			fix = own
+		message, worded := r.keywords["errorMessage"].(string)
+		fix, _ := r.keywords["x-fix"].(string)
+		if message = strings.ReplaceAll(message, "this key", label); !worded {
+			message, fix = r.explain(err, s, label, value)
 		}
 		d.fail(at, message, fix)
 		if n.Kind != yamldoc.Map {
