@@ -1,0 +1,127 @@
+package cli
+
+import (
+	"errors"
+	"strconv"
+	"time"
+
+	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
+
+	"github.com/flowctl/flowctl/internal/config"
+)
+
+// flags holds a command line. A flag that has a config key is kept in that key's field.
+type flags struct {
+	set   *pflag.FlagSet
+	given config.Config
+
+	configFile string
+	vars       []string
+	fromStep   string
+	list       bool
+}
+
+func newFlags(set *pflag.FlagSet) *flags {
+	set.SortFlags = false
+	return &flags{set: set}
+}
+
+func (f *flags) addReports() {
+	f.set.StringVar(&f.given.JUnit, "junit", "", "write JUnit XML to `FILE` (- is stdout)")
+	f.set.BoolVar(&f.given.JUnitStrict, "junit-strict", false, "leave out of the JUnit report what junit-10.xsd forbids")
+	f.set.StringVar(&f.given.TAP, "tap", "", "write TAP to `FILE` (- is stdout)")
+	f.set.StringVar(&f.given.JSON, "json", "", "write the JSON result to `FILE` (- is stdout)")
+	f.set.StringVar(&f.given.Artifacts, "artifacts", "", "keep screenshots and downloads in `DIR` (default "+defaultArtifacts+")")
+}
+
+func (f *flags) addTarget() {
+	f.set.StringVar(&f.given.BaseURL, "base-url", "", "resolve relative URLs against `URL`")
+	f.set.StringVar(&f.given.Serve, "serve", "", "serve the files of `DIR` on a free port, as the base URL")
+}
+
+func (f *flags) addValues() {
+	f.set.StringArrayVar(&f.vars, "var", nil, "set a var, as `NAME=VALUE` (repeatable)")
+	f.addConfig()
+}
+
+func (f *flags) addConfig() {
+	f.set.StringVar(&f.given.EnvFile, "env-file", "", "read ${env.X} from `FILE` before the environment")
+	f.set.StringVar(&f.configFile, "config", "", "use `FILE` instead of the nearest flowctl.yaml")
+}
+
+func (f *flags) addChoice() {
+	f.set.StringArrayVar(&f.given.Project, "project", nil, "run only the config's project `NAME` (repeatable)")
+	f.set.StringArrayVar(&f.given.Tag, "tag", nil, "run only flows with `TAG` (repeatable: any of them)")
+	f.set.StringArrayVar(&f.given.SkipTag, "skip-tag", nil, "leave out flows with `TAG` (repeatable)")
+	f.set.StringVar(&f.given.Grep, "grep", "", "run only flows whose name or file matches `REGEX`")
+	f.set.BoolVar(&f.list, "list", false, "list the tests instead of running them")
+	f.set.StringVar(&f.fromStep, "from-step", "", "start at the step with this `ID`")
+}
+
+func (f *flags) addExecution() {
+	f.set.IntVar(&f.given.Workers, "workers", 0, "run `N` tests at once (default: the number of CPUs, at most 8)")
+	f.set.BoolVar(&f.given.KeepGoing, "keep-going", false, "run the rest of a flow after a failed step")
+	f.set.Var((*durationFlag)(&f.given.Timeout), "timeout", "fail a flow or row after `DURATION`, such as 90s, whatever its timeout_ms")
+	f.set.StringVar(&f.given.Isolation, "isolation", "", "`MODE` between tests: reset the tab (default), or use a new browser context")
+	f.set.StringVar(&f.given.Seed, "seed", "", "generate fixtures from `SEED` (default: a random one)")
+	f.set.BoolVar(&f.given.UpdateSnapshots, "update-snapshots", false, "write the screenshot baselines that are missing or differ")
+}
+
+func (f *flags) addBrowser() {
+	f.set.StringVar(&f.given.Browser, "browser", "", "use the browser at `PATH` (default: $"+browserVariable+", else the first one found)")
+	f.set.StringArrayVar(&f.given.BrowserArg, "browser-arg", nil, "pass `ARG` to the browser (repeatable)")
+	f.set.BoolVar(&f.given.Headed, "headed", false, "show the browser's window")
+}
+
+func (f *flags) addBrowsing() {
+	f.set.Var((*durationFlag)(&f.given.SlowMo), "slow-mo", "pause for `DURATION`, such as 300ms, before each action")
+	f.set.StringVar(&f.given.Proxy, "proxy", "", "send requests through the proxy at `URL`")
+	f.set.BoolVar(&f.given.IgnoreHTTPSErrors, "ignore-https-errors", false, "accept any TLS certificate")
+}
+
+func addRunCompletions(cmd *cobra.Command) {
+	// These fail only for a flag that does not exist.
+	_ = cmd.MarkFlagDirname("artifacts")
+	_ = cmd.MarkFlagDirname("serve")
+	_ = cmd.MarkFlagFilename("config", "yaml", "yml")
+	_ = cmd.RegisterFlagCompletionFunc("isolation", cobra.FixedCompletions([]string{"reset", "context"}, cobra.ShellCompDirectiveNoFileComp))
+}
+
+func completeFlowFiles(*cobra.Command, []string, string) ([]string, cobra.ShellCompDirective) {
+	return []string{"yaml", "yml"}, cobra.ShellCompDirectiveFilterFileExt
+}
+
+// salvageFlags finds the report paths on a command line that does not parse.
+func salvageFlags(args []string) *flags {
+	f := newFlags(pflag.NewFlagSet("run", pflag.ContinueOnError))
+	f.set.ParseErrorsAllowlist.UnknownFlags = true
+	f.set.BoolP("help", "h", false, "")
+	f.addReports()
+	f.addConfig()
+	_ = f.set.Parse(args) // what came before a second error is still of use
+	return f
+}
+
+type durationFlag time.Duration
+
+func (d *durationFlag) Type() string { return "duration" }
+
+func (d *durationFlag) String() string {
+	if *d == 0 {
+		return "0"
+	}
+	return time.Duration(*d).String()
+}
+
+func (d *durationFlag) Set(text string) error {
+	value, err := time.ParseDuration(text)
+	if _, notNumber := strconv.ParseUint(text, 10, 64); err != nil && notNumber == nil {
+		return errors.New("it needs a unit, as in " + text + "ms or " + text + "s")
+	}
+	if err != nil || value < 0 {
+		return errors.New("it must be a duration, such as 500ms, 30s or 2m")
+	}
+	*d = durationFlag(value)
+	return nil
+}

@@ -1,0 +1,79 @@
+package cli
+
+import (
+	"embed"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+
+	"github.com/spf13/cobra"
+
+	"github.com/flowctl/flowctl/schema"
+)
+
+//go:embed starter
+var starter embed.FS
+
+const (
+	starterConfig = "flowctl.yaml"
+	starterFlow   = "flows/example.yaml"
+	starterPage   = "flows/example-site/index.html"
+	starterSchema = "flow.schema.json"
+)
+
+func (a *app) initCommand() *cobra.Command {
+	return &cobra.Command{
+		Use:   "init",
+		Short: "Write flowctl.yaml, the schema for editors and a first flow",
+		Long:  "Write flowctl.yaml, the schema for editors and a first flow into this folder. No file is overwritten.",
+		Args:  cobra.NoArgs,
+		RunE:  func(*cobra.Command, []string) error { return environment(a.initProject()) },
+	}
+}
+
+func (a *app) initProject() error {
+	if err := a.create(starterSchema, schema.JSON()); err != nil {
+		return err
+	}
+	for _, name := range []string{starterConfig, "flowctl.yml"} {
+		if _, err := os.Lstat(name); err == nil {
+			say(a.stdout, "kept    %s, and left out the example, which needs settings of its own", name)
+			return nil
+		}
+	}
+	// The config comes last, so that an init that failed can be repeated.
+	for _, name := range []string{starterPage, starterFlow, starterConfig} {
+		content, err := starter.ReadFile("starter/" + name)
+		if err == nil {
+			err = a.create(name, content)
+		}
+		if err != nil {
+			return err
+		}
+	}
+	say(a.stdout, "\nNext: flowctl run")
+	return nil
+}
+
+func (a *app) create(name string, content []byte) error {
+	if err := os.MkdirAll(filepath.Dir(name), 0o777); err != nil {
+		return fmt.Errorf("cannot write %s: %w", name, cause(err))
+	}
+	file, err := os.OpenFile(name, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666)
+	if errors.Is(err, fs.ErrExist) {
+		say(a.stdout, "kept    %s", name)
+		return nil
+	}
+	if err != nil {
+		return fmt.Errorf("cannot write %s: %w", name, cause(err))
+	}
+	_, err = file.Write(content)
+	if err = errors.Join(err, file.Close()); err != nil {
+		_ = os.Remove(name)
+		return fmt.Errorf("cannot write %s: %w", name, cause(err))
+	}
+	say(a.stdout, "created %s", name)
+	return nil
+}

@@ -1,0 +1,129 @@
+package cli
+
+import (
+	"crypto/rand"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"github.com/flowctl/flowctl/reporters"
+	"github.com/flowctl/flowctl/runner"
+)
+
+const toStdout = "-"
+
+type report struct {
+	flag, path string
+	write      func(io.Writer, *runner.Result) error
+}
+
+// reports returns those that can be written, and an error for the others.
+func (s *settings) reports() ([]report, error) {
+	junit := func(w io.Writer, result *runner.Result) error {
+		return reporters.JUnit(w, result, reporters.JUnitOptions{Strict: s.JUnitStrict})
+	}
+	var usable []report
+	var errs []error
+	taken := map[string]string{}
+	if s.EnvFile != "" {
+		taken[realPath(s.EnvFile)] = "--env-file"
+	}
+	for _, r := range []report{{"--junit", s.JUnit, junit}, {"--tap", s.TAP, reporters.TAP}, {"--json", s.JSON, reporters.JSON}} {
+		if r.path == "" {
+			continue
+		}
+		r.path = nearby(r.path)
+		if other := taken[realPath(r.path)]; other != "" && r.path != os.DevNull {
+			errs = append(errs, fmt.Errorf("%s and %s both name %s; give each its own file", other, r.flag, r.path))
+			continue
+		}
+		taken[realPath(r.path)] = r.flag
+		if err := r.check(); err != nil {
+			errs = append(errs, err)
+			continue
+		}
+		usable = append(usable, r)
+	}
+	return usable, errors.Join(errs...)
+}
+
+func (r report) check() error {
+	switch {
+	case r.path == toStdout:
+		return nil
+	case isYAML(r.path) || strings.HasPrefix(r.path, "--"):
+		// `--json flows/*.yaml` would otherwise destroy the first flow.
+		return fmt.Errorf("%s needs the name of a report file (or - for stdout), not %s", r.flag, r.path)
+	}
+	info, err := os.Stat(r.path)
+	if (err == nil && info.IsDir()) || os.IsPathSeparator(r.path[len(r.path)-1]) {
+		return r.unwritable(errors.New("it is a folder"))
+	}
+	if isStream(r.path) {
+		return nil
+	}
+	probe, err := createBeside(realPath(r.path))
+	if err != nil {
+		return r.unwritable(err)
+	}
+	return r.unwritable(errors.Join(probe.Close(), os.Remove(probe.Name())))
+}
+
+func (r report) unwritable(err error) error {
+	if err == nil {
+		return nil
+	}
+	return environment(fmt.Errorf("cannot write the %s report to %s: %w", r.flag, r.path, cause(err)))
+}
+
+func (r report) save(stdout io.Writer, result *runner.Result) error {
+	write := func(w io.Writer) error { return r.write(w, result) }
+	switch {
+	case r.path == toStdout:
+		return r.unwritable(write(stdout))
+	case isStream(r.path):
+		stream, err := os.OpenFile(r.path, os.O_WRONLY|os.O_APPEND, 0)
+		if err != nil {
+			return r.unwritable(err)
+		}
+		return r.unwritable(errors.Join(write(stream), stream.Close()))
+	default:
+		return r.unwritable(replaceFile(realPath(r.path), write))
+	}
+}
+
+// isStream reports whether path is a pipe, a device or an inherited descriptor, which must be written in place.
+func isStream(path string) bool {
+	info, err := os.Stat(path)
+	return err == nil && (!info.Mode().IsRegular() || path == "/dev/stdout" || path == "/dev/stderr" || strings.HasPrefix(path, "/dev/fd/"))
+}
+
+// replaceFile lets readers see the old file or the new one, never a part.
+func replaceFile(path string, write func(io.Writer) error) error {
+	file, err := createBeside(path)
+	if err != nil {
+		return err
+	}
+	if old, err := os.Stat(path); err == nil {
+		_ = file.Chmod(old.Mode().Perm()) // not every file system has modes
+	}
+	if err = errors.Join(write(file), file.Close()); err == nil {
+		err = os.Rename(file.Name(), path)
+	}
+	if err != nil {
+		_ = os.Remove(file.Name())
+	}
+	return err
+}
+
+// createBeside is os.CreateTemp with the usual modes, since CI may read reports as another user.
+func createBeside(path string) (*os.File, error) {
+	folder := filepath.Dir(path)
+	if err := os.MkdirAll(folder, 0o777); err != nil {
+		return nil, err
+	}
+	return os.OpenFile(filepath.Join(folder, ".flowctl-"+rand.Text()), os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666)
+}

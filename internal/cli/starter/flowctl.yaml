@@ -1,0 +1,11 @@
+# Settings for `flowctl run`. `flowctl schema config` describes every key.
+
+# The example flow runs against this folder. For your own app, put one of the blocks below in its place.
+serve: flows/example-site
+
+# base_url: http://localhost:3000
+
+# base_url: http://localhost:3000
+# web_server:
+#   command: npm start
+#   url: http://localhost:3000
