@@ -26,7 +26,7 @@ func Check(flows []*schema.Flow, options Options) schema.Diagnostics {
 func (e *environment) check(p plan) schema.Diagnostics {
 	var problems schema.Diagnostics
 	var saved []string
-	for i, entry := range p.all() {
+	for _, entry := range p.all() {
 		if entry.flow.Skip {
 			continue
 		}
@@ -38,7 +38,7 @@ func (e *environment) check(p plan) schema.Diagnostics {
 		if scope, err := e.scopeOf(entry, entry.rows()[0], 0, nil); err == nil {
 			problems = append(problems, badURLs(scope, entry.firstStep, map[*schema.Flow]bool{})...)
 		}
-		if i < len(p.setup) {
+		if entry.shares {
 			saved = append(saved, entry.flow.Saves()...)
 		}
 	}

@@ -74,7 +74,7 @@ func (s *stepRun) checkFaults(ctx context.Context) *failure {
 		return nil
 	}
 	f := failf("%s", faults[0])
-	f.Details = append(faults[1:], "fail_on makes this a failure; ignore takes a regex for its text or URL")
+	f.Details = slices.Concat(faults[1:], []string{"fail_on makes this a failure; ignore takes a regex for its text or URL"})
 	return f
 }
 

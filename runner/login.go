@@ -63,10 +63,6 @@ func (t *test) signIn(ctx context.Context, flow *schema.Flow) *loginOutcome {
 		return nil
 	}
 	l := t.loginOf(t.project, flow)
-	// The config's defaults give a login flow to every flow, itself included.
-	if slices.Contains(t.signingIn, l) || identity(flow) == identity(t.flow) {
-		return nil
-	}
 	outcome := &loginOutcome{name: flow.Name}
 	select {
 	case l.turn <- struct{}{}:
@@ -87,7 +83,7 @@ func (t *test) signIn(ctx context.Context, flow *schema.Flow) *loginOutcome {
 
 	inner := &test{
 		run: t.run, entry: entry{flow: flow, project: &project}, watch: surveyOf(flow), worker: t.worker,
-		ready: func() {}, signingIn: append(slices.Clip(t.signingIn), l),
+		ready: func() {},
 	}
 	outcome.record = inner.play(ctx, func(ctx context.Context, page *page) *failure {
 		reply, f := page.do(ctx, wire.Command{Action: "state_save", MaxMS: longWaitMS}, 0)

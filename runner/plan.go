@@ -15,6 +15,8 @@ type entry struct {
 	project *Project
 	// firstStep is the index of Options.FromStep, or -1 if the flow has no such step.
 	firstStep int
+	// shares marks a setup flow, whose saved vars outlive it.
+	shares bool
 }
 
 // plan is the flows of a run, in input order.
@@ -25,7 +27,7 @@ func planOf(flows []*schema.Flow, options Options) plan {
 	none := &Project{Flows: flows}
 	once := map[string]bool{}
 	for _, flow := range options.Setup {
-		p.setup, once[identity(flow)] = append(p.setup, entry{flow: flow, project: none}), true
+		p.setup, once[identity(flow)] = append(p.setup, entry{flow: flow, project: none, shares: true}), true
 	}
 	for _, flow := range options.Teardown {
 		p.teardown, once[identity(flow)] = append(p.teardown, entry{flow: flow, project: none}), true

@@ -27,7 +27,7 @@ type player struct {
 	// users holds the keys of pages, in the order they came.
 	users []string
 	// join gives a user's first step its page, by calling addPage. The record is that step's.
-	join func(ctx context.Context, scope *scope, user string, record *stepRecord) *failure
+	join func(ctx context.Context, user string, record *stepRecord) *failure
 }
 
 func newPlayer(name string, watch survey) *player {
@@ -54,12 +54,12 @@ func (p *player) addPage(ctx context.Context, options Options, user string, sess
 	return f
 }
 
-func (p *player) pageOf(ctx context.Context, scope *scope, user string, record *stepRecord) (*page, *failure) {
+func (p *player) pageOf(ctx context.Context, user string, record *stepRecord) (*page, *failure) {
 	if p.pages[user] == nil {
 		if p.join == nil {
 			return nil, failf("as needs a browser that flowctl started")
 		}
-		if f := p.join(ctx, scope, user, record); f != nil {
+		if f := p.join(ctx, user, record); f != nil {
 			f.final = true
 			return nil, f
 		}
@@ -114,18 +114,16 @@ func (s *stepRun) subflow(ctx context.Context) (any, *failure) {
 	for _, name := range flow.Secrets {
 		s.hide(scope.vars[name])
 	}
+	scope.markSecret(s.record.shortSecrets)
 	scope.dialog = s.dialog()
 	if s.control.has("as") {
 		scope.user = s.control.text("as")
 	}
-	// What the config gives to every flow must not undo what the caller has set since.
-	if setsItself(flow, "emulate") {
-		if f := s.player.emulate(ctx, scope, scope.user, scope.own.Emulate); f != nil {
-			f.place = flow.Position("emulate")
-			return nil, f
-		}
+	if f := s.player.emulate(ctx, scope, scope.user, scope.own.Emulate); f != nil {
+		f.place = flow.Position("emulate")
+		return nil, f
 	}
-	if scope.own.TimeoutMS != nil && setsItself(flow, "timeout_ms") {
+	if scope.own.TimeoutMS != nil {
 		limit := millis(*scope.own.TimeoutMS)
 		var cancel context.CancelFunc
 		ctx, cancel = context.WithTimeoutCause(ctx, limit, timeoutError{what, limit})
@@ -134,9 +132,4 @@ func (s *stepRun) subflow(ctx context.Context) (any, *failure) {
 	steps, cut := s.player.playSteps(ctx, scope, flow.Steps, s.record.Phase)
 	teardown, teardownCut := s.player.playTeardown(ctx, scope)
 	return nil, cmp.Or(s.record.adopt(slices.Concat(steps, teardown), what), cut, teardownCut)
-}
-
-// setsItself tells a key that is written in a flow from one that the config's defaults gave it.
-func setsItself(flow *schema.Flow, key string) bool {
-	return flow.Position(key).File == flow.Position().File
 }

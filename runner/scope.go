@@ -2,6 +2,7 @@ package runner
 
 import (
 	"cmp"
+	"fmt"
 	"maps"
 	"regexp"
 	"slices"
@@ -28,10 +29,15 @@ type scope struct {
 	worker  int
 	row     int
 	vars    map[string]any
+	// lineage names the calls that led here, and calls counts those made from here.
+	lineage string
+	calls   int
 	// saved holds what save_as has stored. All the scopes of a test share it.
 	saved map[string]any
 	// secretVars names those whose values are masked, the callers' included.
 	secretVars []string
+	// shortSecrets holds those that came from the environment and from fixtures.
+	shortSecrets []string
 
 	// own is what the flow itself sets; rules has what it inherits too.
 	own schema.Settings
@@ -65,36 +71,49 @@ func (e *environment) newScope(baseURL string) *scope {
 func (s *scope) enter(flow *schema.Flow, given map[string]any, row int) (*scope, error) {
 	inner := new(*s)
 	inner.flow, inner.caller, inner.row = flow, s, cmp.Or(row, s.row)
+	s.calls++
+	inner.lineage, inner.calls = fmt.Sprintf("%s/%d/%s", s.lineage, s.calls, flow.Name), 0
 	inner.secretVars = slices.Concat(s.secretVars, flow.Secrets)
-	s.hideEnv(flow)
+	inner.shortSecrets = nil
+	inner.hideEnv()
 	// Secrets are noted also on the way out with an error, which may quote one.
 	defer inner.hideVars()
-	inner.vars = merged(s.vars, given)
-
-	overrides, err := inner.fixtures(given)
-	if err != nil {
-		return nil, err
-	}
-	maps.Copy(overrides, given)
-	if row > 0 {
-		// A row written in the flow may use the flow's vars, unless these need the row themselves.
-		own, _ := flow.Vars(overrides, s.lookup)
-		inner.vars = merged(s.vars, overrides, own)
-		cells, err := flow.Row(row-1, inner.lookup)
-		if err != nil {
-			return nil, err
-		}
-		maps.Copy(overrides, cells)
-	}
-	own, err := flow.Vars(overrides, s.lookup)
-	if err != nil {
-		return nil, err
-	}
+	own, err := inner.ownVars(given, row)
 	inner.vars = merged(s.vars, own)
+	if err != nil {
+		return nil, err
+	}
 	if inner.own, err = flow.Settings(inner.lookup); err != nil {
 		return nil, err
 	}
 	return inner, inner.applySettings()
+}
+
+// ownVars returns what it could expand, also with an error. Vars, fixtures and a row may use one
+// another, so each is expanded with as much of the others as is known by then.
+func (s *scope) ownVars(given map[string]any, row int) (map[string]any, error) {
+	var fixtures, cells, vars map[string]any
+	var rowErr, varsErr error
+	expand := func() {
+		vars, varsErr = s.flow.Vars(merged(fixtures, given, cells), s.caller.lookup)
+		s.vars = merged(s.caller.vars, vars)
+	}
+	expandWithRow := func() {
+		cells = nil
+		if expand(); row == 0 {
+			return
+		}
+		if cells, rowErr = s.flow.Row(row-1, s.lookup); rowErr != nil {
+			cells = nil
+		}
+		expand()
+	}
+	expandWithRow()
+	fixtures, err := s.fixtures(merged(given, cells))
+	if len(fixtures) > 0 {
+		expandWithRow()
+	}
+	return vars, cmp.Or(err, rowErr, varsErr)
 }
 
 func (s *scope) applySettings() error {
@@ -169,15 +188,25 @@ func (s *scope) isSecret(name string) bool {
 }
 
 func (s *scope) hideVars() {
+	s.markSecret(s.shortSecrets)
 	for _, name := range s.secretVars {
 		s.secrets.add(s.vars[name])
 	}
 }
 
-func (s *scope) hideEnv(flow *schema.Flow) {
-	for _, name := range flow.EnvNames() {
+// markSecret makes secret the vars that hold one of some values, so that the steps using them mask it.
+func (s *scope) markSecret(values []string) {
+	for name, value := range s.vars {
+		if len(values) > 0 && slices.Contains(values, textOf(value)) {
+			s.secretVars = append(s.secretVars, name)
+		}
+	}
+}
+
+func (s *scope) hideEnv() {
+	for _, name := range s.flow.EnvNames() {
 		if value, ok := s.options.Env(name); ok && secret.IsSecretName(name) {
-			s.secrets.add(value)
+			s.shortSecrets = append(s.shortSecrets, s.secrets.add(value)...)
 		}
 	}
 }

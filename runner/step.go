@@ -70,7 +70,7 @@ func (s *stepRun) run(ctx context.Context) *failure {
 		return unexpanded
 	}
 	if s.control.has("as") {
-		page, f := s.player.pageOf(ctx, s.scope, s.control.text("as"), s.record)
+		page, f := s.player.pageOf(ctx, s.control.text("as"), s.record)
 		if f != nil {
 			return f.at("as")
 		}

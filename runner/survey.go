@@ -64,13 +64,11 @@ func withSubflows(flow *schema.Flow) []*schema.Flow {
 	return flows
 }
 
-// loginsOf returns the login flows that a flow and its subflows name for their users.
+// loginsOf returns the login flows of a flow and its users.
 func loginsOf(flow *schema.Flow) []*schema.Flow {
 	logins := []*schema.Flow{flow.Auth}
-	for _, f := range withSubflows(flow) {
-		for _, user := range slices.Sorted(maps.Keys(f.Users)) {
-			logins = append(logins, f.Users[user])
-		}
+	for _, user := range slices.Sorted(maps.Keys(flow.Users)) {
+		logins = append(logins, flow.Users[user])
 	}
 	return slices.DeleteFunc(logins, func(login *schema.Flow) bool { return login == nil })
 }

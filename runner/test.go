@@ -20,8 +20,6 @@ type test struct {
 	row, worker int
 	// ready tells the queue that the logins are done.
 	ready func()
-	// signingIn lists the logins that wait for this test, the last being the one that it performs.
-	signingIn []*login
 
 	root   *scope
 	player *player
@@ -47,7 +45,9 @@ func (t *test) play(ctx context.Context, beforeTeardown func(context.Context, *p
 		record.failure = failureOf(err)
 		return record.conclude()
 	}
-	record.saved = t.root.saved
+	if t.shares {
+		record.saved = t.root.saved
+	}
 	// Every login comes first, so that none runs on this flow's time or holds up other workers for long.
 	for _, flow := range loginsOf(t.flow) {
 		t.signIn(ctx, flow)
@@ -66,7 +66,7 @@ func (t *test) play(ctx context.Context, beforeTeardown func(context.Context, *p
 	defer stop()
 
 	auth := &stepRecord{StepResult: StepResult{ID: "auth", Do: "auth", Line: t.flow.Position("auth").Line, Row: t.row, URL: "about:blank"}}
-	if f := t.join(ctx, t.root, mainUser, auth); f != nil {
+	if f := t.join(ctx, mainUser, auth); f != nil {
 		if f.inner == nil {
 			record.failure = f
 		} else {
@@ -99,16 +99,10 @@ func (t *test) fileName() string {
 }
 
 // join opens a session for a user, signed in and with the flow's emulation.
-func (t *test) join(ctx context.Context, s *scope, user string, record *stepRecord) *failure {
+func (t *test) join(ctx context.Context, user string, record *stepRecord) *failure {
 	loginFlow, ownEmulation, place := t.flow.Auth, keys(nil), t.flow.Position("auth")
 	if user != mainUser {
-		loginFlow = nil
-		// The outermost flow that declares a user decides who it is.
-		for ; s.flow != nil; s = s.caller {
-			if flow, declared := s.flow.Users[user]; declared {
-				loginFlow, ownEmulation, place = flow, s.own.UserEmulate[user], s.flow.Position("users", user)
-			}
-		}
+		loginFlow, ownEmulation, place = t.flow.Users[user], t.root.own.UserEmulate[user], t.flow.Position("users", user)
 	}
 	state, f := t.signIn(ctx, loginFlow).stateFor(record)
 	if f != nil {
