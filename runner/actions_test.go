@@ -118,3 +118,8 @@ steps:
 	equal(t, b.sessions[0].all("jar_get")[0].Begins, false)
 	contains(t, result.Flows[0].Steps[3].Error, "/tea answered 409 Conflict", "expected: status 2xx", "out of tea")
 }
+
+func TestParamsShowPathsAsWritten(t *testing.T) {
+	result := play(t, &fakeBrowser{}, load(t, "steps: [{do: upload, label: Letter, files: [in/a.txt]}]", "in/a.txt", "abc"), Options{})
+	equal(t, result.Flows[0].Steps[0].Params, `label=Letter files=["in/a.txt"]`)
+}

@@ -3,6 +3,7 @@ package runner
 import (
 	"context"
 	"fmt"
+	"path/filepath"
 	"regexp"
 	"slices"
 	"time"
@@ -113,6 +114,9 @@ func (s *stepRun) expand() *failure {
 	all := keys(args)
 	s.control, s.target, s.args = all.only(controlKeys...), all.child("target"), all.without(append(controlKeys, "target")...)
 	s.record.args = all.without(controlKeys...)
+	for name, value := range s.args.only("file", "files", "har") {
+		s.record.args[name] = mapText(value, s.asWritten)
+	}
 	if s.control.has("as") {
 		s.record.args["as"] = s.control["as"]
 	}
@@ -120,6 +124,16 @@ func (s *stepRun) expand() *failure {
 		s.hide(map[string]any(s.args.only("text", "value", "code")))
 	}
 	return nil
+}
+
+// asWritten makes a path relative to the flow again, so that reports read the same on every machine.
+func (s *stepRun) asWritten(path string) string {
+	if s.scope.flow != nil && filepath.IsAbs(path) {
+		if relative, err := filepath.Rel(s.scope.flow.Dir, path); err == nil {
+			return filepath.ToSlash(relative)
+		}
+	}
+	return path
 }
 
 func (s *stepRun) attempt(ctx context.Context) *failure {
