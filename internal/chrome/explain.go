@@ -56,9 +56,9 @@ func (e *explained) Error() string { return e.message }
 func (e *explained) Unwrap() error { return e.cause }
 
 var (
-	// A healthy browser complains of D-Bus wherever there is no desktop, and a
-	// stack or register dump would push the cause out of the excerpt.
-	noise     = regexp.MustCompile(`(?m)^(.*ERROR:dbus/.*|#\d+ 0x.*|\s+\w{2,3}: [0-9a-f]{16}.*|\[end of stack trace\])$`)
+	// A healthy browser complains wherever there is no desktop, and the shell
+	// logs pages' consoles. Those and stack dumps would push the cause out of view.
+	noise     = regexp.MustCompile(`(?m)^(.*(ERROR:dbus/|/cpufreq/|Floss manager|drmGetDevices2|:INFO:CONSOLE).*|#\d+ 0x.*|\s+\w{2,3}: [0-9a-f]{16}.*|\[end of stack trace\])$`)
 	logPrefix = regexp.MustCompile(`(?m)^\[[\d:/.]+:[A-Z]+:[^\]]*\] `)
 )
 

@@ -19,6 +19,7 @@ var commonFlags = []string{
 	"--disable-backgrounding-occluded-windows", // covered windows keep painting
 	"--disable-renderer-backgrounding",         // and keep their priority
 	"--disable-ipc-flooding-protection",        // flows navigate faster than people do
+	"--disable-auto-reload",                    // an error page would reload itself in the middle of a step
 	"--disable-popup-blocking",                 // a popup must not depend on how recent the click was
 	"--disable-smooth-scrolling",               // the wheel and keys scroll in one step
 	"--force-color-profile=srgb",               // screenshots do not depend on the monitor
@@ -38,20 +39,22 @@ var commonFlags = []string{
 	// No work or traffic that the page did not ask for.
 	"--disable-background-networking",                      // update checks and list downloads
 	"--disable-component-update",                           // components fetched after start
+	"--component-updater=url-source=about:blank",           // and those fetched on demand
 	"--disable-component-extensions-with-background-pages", // each costs a process
 	"--disable-default-apps",                               // preinstalled web apps
 	"--disable-sync",                                       // account sync
-	"--disable-client-side-phishing-detection",             // a classifier run on each page
 	"--disable-domain-reliability",                         // network error reports
 	"--disable-breakpad",                                   // crash reports
 	"--metrics-recording-only",                             // usage reports
-	"--no-service-autorun",                                 // registering to start at login
+	// Even signed out, Chrome keeps asking Google which accounts are signed in.
+	`--gaia-config-contents={"urls":{"list_accounts_url":{"url":"about:blank"}}}`,
 }
 
 var headlessFlags = []string{
 	"--headless",
-	"--hide-scrollbars", // their width differs between systems
-	"--mute-audio",      // headless still reaches the speakers
+	"--hide-scrollbars",           // their width differs between systems
+	"--enable-unsafe-swiftshader", // WebGL without a GPU, which Chrome is making opt-in
+	"--mute-audio",                // headless still reaches the speakers
 	// With no mouse attached, (hover: hover) and (pointer: fine) would not match.
 	"--blink-settings=primaryHoverType=2,availableHoverTypes=2,primaryPointerType=4,availablePointerTypes=4",
 }
@@ -82,6 +85,7 @@ var listFlags = []string{"--disable-features", "--enable-features", "--blink-set
 
 // machine holds the facts that decide flags.
 type machine struct {
+	isLinux           bool
 	isRoot            bool
 	smallSharedMemory bool
 }
@@ -91,6 +95,10 @@ func commandLine(opts Options, profile string, m machine) []string {
 	args := append(slices.Clone(commonFlags), "--user-data-dir="+profile)
 	if !opts.Headed {
 		args = append(args, headlessFlags...)
+	}
+	if m.isLinux {
+		// One process fewer to start. Other systems would lose that process's sandbox.
+		args = append(args, "--enable-features=NetworkServiceInProcess2")
 	}
 	if m.isRoot {
 		args = append(args, "--no-sandbox") // Chrome refuses to run as root with one

@@ -7,6 +7,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"runtime"
 	"sync"
 	"sync/atomic"
 
@@ -90,7 +91,7 @@ func (p *Process) spawn(opts Options) error {
 	if err := errors.Join(seedProfile(profile), os.Mkdir(temp, 0o700)); err != nil {
 		return err
 	}
-	m := machine{isRoot: os.Geteuid() == 0, smallSharedMemory: smallSharedMemory()}
+	m := machine{isLinux: runtime.GOOS == "linux", isRoot: os.Geteuid() == 0, smallSharedMemory: smallSharedMemory()}
 	cmd := exec.Command(unwrap(p.Path), commandLine(opts, profile, m)...)
 	cmd.Env = append(os.Environ(), environment(temp)...)
 
@@ -139,8 +140,12 @@ func (p *Process) Pid() int { return p.tree.Pid() }
 func (p *Process) Close() error {
 	p.closing.Do(func() {
 		p.closed.Store(true)
+		// Dying and deleting each take tens of milliseconds, so they overlap.
+		var deleting sync.WaitGroup
+		deleting.Go(func() { _ = p.scratch.empty() })
 		p.tree.Stop(0)
 		p.Conn.Close()
+		deleting.Wait()
 		p.closeErr = p.scratch.remove()
 		<-p.swept
 	})

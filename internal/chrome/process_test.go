@@ -7,6 +7,7 @@ import (
 	"net/http/httptest"
 	"os"
 	"path/filepath"
+	"strings"
 	"testing"
 	"time"
 )
@@ -144,6 +145,21 @@ func TestProxyTakesLoopbackExceptTheBypassList(t *testing.T) {
 	b.navigate(page, direct)
 	if got := b.eval(page, "document.title"); got != "direct" {
 		t.Errorf("a bypassed page came from %v", got)
+	}
+}
+
+func TestThirdPartyCookiesWorkInBothBrowsers(t *testing.T) {
+	url := serve(t, titled(`</title><script>document.cookie = "a=1; SameSite=None; Secure"; parent.postMessage(document.cookie, "*")</script><title>`))
+	otherSite := strings.Replace(url, "127.0.0.1", "localhost", 1)
+	for _, shell := range []bool{false, true} {
+		b := start(t, Options{Shell: shell})
+		got := b.eval(b.open(url), `new Promise(done => {
+			onmessage = e => e.source != window && done(e.data);
+			document.body.innerHTML = '<iframe src="`+otherSite+`"></iframe>';
+		})`)
+		if got != "a=1" {
+			t.Errorf("shell %v: the frame's cookies are %q", shell, got)
+		}
 	}
 }
 

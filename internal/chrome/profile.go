@@ -7,11 +7,12 @@ import (
 
 // preferences turns off what has no flag: password and autofill bubbles, which
 // take the focus, the translate offer, spelling marks, and connections or
-// requests that the page did not make.
+// requests that the page did not make. It allows third-party cookies, as a normal
+// window does: isolated contexts would follow Incognito and block them.
 const preferences = `{
 "credentials_enable_service": false,
 "credentials_enable_autosignin": false,
-"profile": {"password_manager_leak_detection": false},
+"profile": {"password_manager_leak_detection": false, "cookie_controls_mode": 0},
 "autofill": {"profile_enabled": false, "credit_card_enabled": false},
 "translate": {"enabled": false},
 "browser": {"enable_spellchecking": false},

@@ -80,6 +80,15 @@ func (s *scratch) remove() error {
 }
 
 func (s *scratch) removeOnce() error {
+	if err := s.empty(); err != nil {
+		return err
+	}
+	_ = s.lock.Close()
+	return os.RemoveAll(s.dir)
+}
+
+// empty deletes all but the lock.
+func (s *scratch) empty() error {
 	entries, _ := os.ReadDir(s.dir)
 	for _, entry := range entries {
 		if entry.Name() == lockFile {
@@ -89,8 +98,7 @@ func (s *scratch) removeOnce() error {
 			return err
 		}
 	}
-	_ = s.lock.Close()
-	return os.RemoveAll(s.dir)
+	return nil
 }
 
 // sweep removes the folders in parent that this user's dead runs left behind.

@@ -19,12 +19,15 @@ const (
 // program has exited. It is safe for concurrent use.
 type Tree struct {
 	cmd     *exec.Cmd
-	group   *group
 	output  *os.File
 	tail    tail
 	drained chan struct{}
 	exited  chan struct{}
+	stopped chan struct{}
 	ending  sync.Once
+
+	mu    sync.Mutex
+	group *group // nil once all of the tree is gone
 }
 
 // Start starts cmd, taking over its standard output and error.
@@ -41,16 +44,23 @@ func Start(cmd *exec.Cmd) (*Tree, error) {
 		_ = output.Close()
 		return nil, err
 	}
-	t := &Tree{cmd: cmd, group: g, output: output, drained: make(chan struct{}), exited: make(chan struct{})}
+	t := &Tree{cmd: cmd, group: g, output: output, drained: make(chan struct{}), exited: make(chan struct{}), stopped: make(chan struct{})}
 	go func() {
 		defer close(t.drained)
 		t.tail.readFrom(output)
 	}()
-	go func() {
-		defer close(t.exited)
-		_ = cmd.Wait() // the outcome is in cmd.ProcessState
-	}()
+	go t.watch()
 	return t, nil
+}
+
+// watch lets go of a tree that ends by itself. The system reuses ids, and a
+// Stop hours later must not signal a stranger's processes.
+func (t *Tree) watch() {
+	_ = t.cmd.Wait() // the outcome is in cmd.ProcessState
+	close(t.exited)
+	for t.Alive() {
+		waitFor(t.stopped, time.Second)
+	}
 }
 
 // Pid is the program's process id.
@@ -59,9 +69,20 @@ func (t *Tree) Pid() int { return t.cmd.Process.Pid }
 // Exited is closed when the program itself has ended. Descendants may remain.
 func (t *Tree) Exited() <-chan struct{} { return t.exited }
 
-// Alive reports whether the program or any descendant still runs. It must not
-// be called during or after Stop.
-func (t *Tree) Alive() bool { return t.State() == nil || t.group.alive() }
+// Alive reports whether the program or any descendant still runs.
+func (t *Tree) Alive() bool {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	if t.group != nil && t.State() != nil && !t.group.alive() {
+		t.releaseGroup()
+	}
+	return t.group != nil
+}
+
+func (t *Tree) releaseGroup() {
+	t.group.release()
+	t.group = nil
+}
 
 // State tells how the program ended, and is nil while it runs.
 func (t *Tree) State() *os.ProcessState {
@@ -85,21 +106,26 @@ func (t *Tree) Output() string {
 // all of it is gone. With no grace it kills at once.
 func (t *Tree) Stop(grace time.Duration) {
 	t.ending.Do(func() {
-		if grace > 0 && t.group.terminate() {
-			t.waitUntilGone(grace)
+		t.mu.Lock()
+		defer t.mu.Unlock()
+		if t.group != nil {
+			if grace > 0 && t.group.terminate() {
+				t.waitUntilGone(grace)
+			}
+			t.group.kill()
+			waitFor(t.exited, killWait)
+			t.waitUntilGone(killWait)
+			t.releaseGroup()
 		}
-		t.group.kill()
-		waitFor(t.exited, killWait)
-		t.waitUntilGone(killWait)
-		t.group.release()
 		_ = t.output.Close()
+		close(t.stopped)
 	})
 }
 
 // waitUntilGone polls, as only a parent can wait for a process.
 func (t *Tree) waitUntilGone(limit time.Duration) {
 	deadline := time.Now().Add(limit)
-	for pause := time.Millisecond; t.group.alive() && time.Now().Before(deadline); pause = min(2*pause, 50*time.Millisecond) {
+	for pause := time.Millisecond; t.group.alive() && time.Now().Before(deadline); pause = min(pause+time.Millisecond, 50*time.Millisecond) {
 		time.Sleep(pause)
 	}
 }

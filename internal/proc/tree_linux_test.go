@@ -102,6 +102,9 @@ func TestOutputIsABoundedPlainTail(t *testing.T) {
 	defer tree.Stop(0)
 	<-tree.Exited()
 	<-tree.drained
+	if tree.Alive() {
+		t.Error("the tree counts as alive after its last process ended")
+	}
 	output := tree.Output()
 	if got := Excerpt(output, 2); got != "\n  | red\n  | last" || len(output) > tailBytes || tree.State().ExitCode() != 3 {
 		t.Errorf("excerpt %q of %d bytes, %v", got, len(output), tree.State())
