@@ -74,11 +74,15 @@ func newFlow(doc *document, node *yamldoc.Node) *Flow {
 
 func (l *loader) steps(f *Flow, key string, home *source, ids map[string]*Step) []*Step {
 	var steps []*Step
+	before := len(l.problems)
 	list := f.node.Get(key)
 	if list == nil || list.Kind != yamldoc.List {
 		return nil
 	}
 	for i, node := range list.Items {
+		if len(l.problems)-before > yamldoc.MaxProblems {
+			break
+		}
 		step := newStep(node, fmt.Sprintf("%c%02d", key[0], i+1), l.files)
 		if first := ids[step.ID]; first != nil && step.ID != "" {
 			l.report(duplicateID(first, step))

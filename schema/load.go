@@ -82,6 +82,11 @@ func newLoader(options LoadOptions) *loader {
 	for _, defaults := range options.Defaults {
 		if node := yamldoc.Unwrap(defaults); node != nil {
 			l.defaults = append(l.defaults, node)
+			if teardown := node.Get("teardown"); teardown != nil {
+				d := shape.Decoder{File: l.files.check, Refused: refusedInFiles}
+				d.Decode(teardown, definition("steps"), "teardown")
+				l.report(d.Problems...)
+			}
 		}
 	}
 	return l
@@ -129,7 +134,7 @@ func (l *loader) finish() ([]*Flow, Diagnostics) {
 			}
 		}
 	}
-	return flows, l.problems.Sorted()
+	return flows, l.concealed(l.problems.Sorted())
 }
 
 // admit reports the problems of a file, the first time that it turns out to be needed.

@@ -167,7 +167,17 @@ func (f *Flow) Undefined(known func(name string) bool) Diagnostics {
 			if !everyRow.satisfies(need) && !need.isKnown(known) {
 				problems = append(problems, u.undefined(need, someRows))
 			}
+			if len(problems) >= yamldoc.MaxProblems {
+				break
+			}
 		}
+	}
+	var secrets []string
+	for flow := range all {
+		secrets = append(secrets, writtenSecrets(flow.node)...)
+	}
+	for i := range problems {
+		conceal(&problems[i], secrets)
 	}
 	return problems.Sorted()
 }

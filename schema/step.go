@@ -113,6 +113,9 @@ func (s *Step) Args(lookup Lookup) (map[string]any, error) {
 	case map[string]any:
 		answer["accept"] = answer["accept"] != false
 	}
+	if s.Do == "route" && !s.Has("url") {
+		args["url"] = "**"
+	}
 	normaliseEmulation(args)
 	return args, nil
 }

@@ -7,6 +7,7 @@ import (
 	"iter"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"time"
 
@@ -84,6 +85,9 @@ func (c *Config) read(root *yamldoc.Node, envFile string) diag.List {
 	}
 	if own := root.Get("env_file"); envFile == "" && own != nil {
 		envFile = c.path(own.Text)
+		if _, err := os.Stat(envFile); err != nil {
+			return append(problems, own.Problem(fmt.Sprintf("cannot read %s: %v", own.Text, sourcefile.Cause(err)), "create it, remove this key, or pass --env-file"))
+		}
 	}
 	var env envfile.Env
 	if envFile != "" {
@@ -113,6 +117,11 @@ func (c *Config) read(root *yamldoc.Node, envFile string) diag.List {
 			Name: name.Text, BaseURL: keys.text("base_url"), Vars: keys.object("vars"),
 			Defaults: yamldoc.Wrap(node.Get("defaults")), Tag: keys.texts("tag"), SkipTag: keys.texts("skip_tag"),
 		})
+	}
+	for _, file := range slices.Concat(root.Get("setup").Elements(), root.Get("teardown").Elements()) {
+		if _, err := os.Stat(c.path(file.Text)); err != nil && !strings.ContainsAny(file.Text, "*?[{") {
+			problems = append(problems, file.Problem(fmt.Sprintf("cannot read %s: %v", file.Text, sourcefile.Cause(err)), "give the path of a flow file, relative to the config"))
+		}
 	}
 	for i, problem := range d.Problems {
 		if strings.HasPrefix(problem.Message, "${vars.") || strings.HasPrefix(problem.Message, "${run.") {

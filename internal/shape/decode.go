@@ -9,8 +9,7 @@ import (
 	"github.com/flowctl/flowctl/internal/yamldoc"
 )
 
-// maxProblems bounds the report on one document, since aliases can multiply a mistake.
-const maxProblems = 500
+const maxProblems = yamldoc.MaxProblems
 
 // Decoder reads nodes and collects their problems. Its zero value only checks: it leaves each ${...}
 // as it is and passes over what depends on one.

@@ -1,6 +1,7 @@
 package shape
 
 import (
+	"cmp"
 	"fmt"
 	"maps"
 	"slices"
@@ -66,7 +67,7 @@ func (d *Decoder) withoutCase(n *yamldoc.Node, s *Shape) *Shape {
 			d.fail(key, fmt.Sprintf("unknown key %q in a step", key.Text), fmt.Sprintf("did you mean %q?", s.caseKey))
 			return nil
 		}
-		if action := meant(key.Text, s.cases); action != "" && meant(key.Text, plain.properties) == "" {
+		if action := meant(key.Text, s.cases); action != "" && (action == key.Text || s.owners(key.Text) == nil && meant(key.Text, plain.properties) == "") {
 			d.fail(key, fmt.Sprintf("an action is not a key, but the value of %s", s.caseKey), fmt.Sprintf("write %s: %s, with its keys beside it", s.caseKey, action))
 			return nil
 		}
@@ -89,6 +90,8 @@ func (d *Decoder) unknownKey(key *yamldoc.Node, s, family *Shape, label string) 
 	switch keys := s.Keys(); {
 	case near != "":
 		d.fail(key, message, fmt.Sprintf("did you mean %q?", near))
+	case parent != "" && len(owners) > 6:
+		d.fail(key, message, "remove it, or move it under "+parent)
 	case parent != "":
 		d.fail(key, message, "move it under "+parent)
 	case len(owners) > 0 && s == family.cases[""]:
@@ -165,7 +168,7 @@ func (d *Decoder) mismatch(n *yamldoc.Node, s *Shape, label string) {
 		message, fix = label+" has no value", `give it one, or remove it; empty text is written ""`
 	case n.Kind == yamldoc.Null:
 		message, fix = label+" has no value", "give it "+wanted+", indented if on the next lines, or remove it"
-	case n.Inline && takesText:
+	case n.Inline && takesText && (n.Kind == yamldoc.List || len(kinds) == 1):
 		message += ", but YAML reads a value that starts with a bracket as " + typeNames[jsonTypes[n.Kind]]
 		fix = "put the value in quotes"
 	case s.cases != nil:
@@ -187,6 +190,11 @@ func (d *Decoder) mismatch(n *yamldoc.Node, s *Shape, label string) {
 		fix = "write digits only, or one whole ${...}"
 	case slices.Contains(kinds, "a map"):
 		fix = "write it as { key: value }, with a space after each colon"
+		if asMap := cmp.Or(s.branchFor(&yamldoc.Node{Kind: yamldoc.Map}), s); asMap.Key("text") != nil {
+			fix = "say what it is, as in { text: " + yamldoc.Quote(n.Text) + " }"
+		} else if keys := asMap.Keys(); len(keys) > 0 && len(keys) <= 8 {
+			fix = "write it as { " + strings.Join(keys, ": ..., ") + ": ... }"
+		}
 	default:
 		fix = `put it in [ ], or start each item with "- "`
 	}

@@ -10,8 +10,11 @@ import (
 func checkRegex(pattern string) (fault, fix string) {
 	const unshared = ", which JavaScript and RE2 do not share"
 	body := strings.TrimPrefix(pattern, "(?i)")
-	if flags := body[strings.LastIndexByte(body, '/')+1:]; strings.HasPrefix(body, "/^") || strings.HasPrefix(body, "/") && strings.HasSuffix(body, "$/"+flags) {
+	if strings.HasPrefix(body, "/^") || strings.HasPrefix(body, "/") && strings.HasSuffix(strings.TrimRight(body, "gimsu"), "$/") && !strings.Contains(body, `\$/`) {
 		return "is written between slashes, so it can never match", "remove the slashes; a leading (?i) ignores case"
+	}
+	if strings.Contains(body, "\b") {
+		return `holds a backspace, which is what \b means in double quotes`, "use single quotes"
 	}
 	inClass := false
 	for i := 0; i < len(body); i++ {

@@ -107,7 +107,7 @@ func (d *Decoder) enforce(n *yamldoc.Node, s *Shape, label string, value any) bo
 	return holds
 }
 
-// explain words the failure of a constraint. It never quotes the value, which may be a secret.
+// explain words the failure of a constraint. It never quotes a variable's value, which may be a secret.
 func (r *rule) explain(err error, s *Shape, label string, value any) (message, fix string) {
 	var failure *jsonschema.ValidationError
 	if !errors.As(err, &failure) {
@@ -121,7 +121,11 @@ func (r *rule) explain(err error, s *Shape, label string, value any) (message, f
 	switch keyword {
 	case "enum", "const":
 		choices := "use " + spelling.Choices(limit)
-		return label + " has an unknown value", spelling.Suggest(fmt.Sprint(value), limit, choices)
+		message = label + " has an unknown value"
+		if !strings.Contains(label, "${") {
+			message = label + " cannot be " + yamldoc.Quote(fmt.Sprint(value))
+		}
+		return message, spelling.Suggest(fmt.Sprint(value), limit, choices)
 	case "minimum":
 		return fmt.Sprintf("%s is below the limit of %s", label, limit[0]), "use " + limit[0] + " or more"
 	case "maximum":
@@ -146,7 +150,7 @@ func (r *rule) explain(err error, s *Shape, label string, value any) (message, f
 func firstSentence(description string) string {
 	sentence, _, _ := strings.Cut(strings.TrimSuffix(description, "."), ". ")
 	sentence = strings.ReplaceAll(sentence, "`", "")
-	if len(sentence) > 1 && sentence[1] >= ' ' && (sentence[1] < 'A' || sentence[1] > 'Z') {
+	if len(sentence) > 1 && (sentence[1] < 'A' || sentence[1] > 'Z') {
 		return strings.ToLower(sentence[:1]) + sentence[1:]
 	}
 	return sentence

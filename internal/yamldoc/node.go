@@ -34,10 +34,13 @@ type File struct {
 	mended map[int]bool
 }
 
+// maxSource is the length in bytes of the longest line that a position carries.
+const maxSource = 64 << 10
+
 // Position returns a place in the file, with its source line.
 func (f *File) Position(line, col int) diag.Position {
 	p := diag.Position{File: f.Name, Line: line, Col: col}
-	if line >= 1 && line <= len(f.lines) {
+	if line >= 1 && line <= len(f.lines) && len(f.lines[line-1]) <= maxSource {
 		p.Source = f.lines[line-1]
 	}
 	return p
@@ -86,6 +89,14 @@ func (n *Node) Following() string {
 
 // Mended reports that the node's line has a syntax error, so the node is not what its author meant.
 func (n *Node) Mended() bool { return n.File.mended[n.Line] }
+
+// Written returns a scalar as it stands in the file, also if its line was mended.
+func (n *Node) Written() string {
+	if line := []rune(from(n.Position().Source, n.Col)); n.Mended() && n.Plain {
+		return string(line[:min(len(line), utf8.RuneCountInString(n.Text))])
+	}
+	return n.Text
+}
 
 // longLine is the length in bytes beyond which a line is taken for generated and not searched, since
 // searching it once for each of its nodes would take quadratic time.

@@ -17,6 +17,9 @@ const (
 	maxNodes = 1_000_000
 )
 
+// MaxProblems bounds the report on one document.
+const MaxProblems = 500
+
 // Parse returns the documents of a file, without the empty ones. It may return documents along with
 // errors, so that the caller can find the remaining problems too.
 func Parse(name, dir string, data []byte) ([]*Node, diag.List) {
@@ -94,7 +97,9 @@ type builder struct {
 }
 
 func (b *builder) report(n *Node, message, fix string) {
-	if !n.Mended() {
+	if len(b.problems) >= MaxProblems {
+		b.refuse(n, fmt.Sprintf("checking stopped here, at the limit of %d problems", MaxProblems), "mend the others first")
+	} else if !n.Mended() {
 		b.problems = append(b.problems, n.Problem(message, fix))
 	}
 }
@@ -210,7 +215,7 @@ func duplicateFix(key string) string {
 	case "flow", "steps":
 		return "remove one, or separate two flows with a line of ---"
 	}
-	return "remove one of them; to check a key twice, make expect a list of maps"
+	return "remove one of them; in expect, a list of maps can check one key twice"
 }
 
 func lacksColon(key *Node) bool {
@@ -225,6 +230,8 @@ func (b *builder) bareKey(parent, key *Node) {
 		previous = parent.Items[len(parent.Items)-1]
 	}
 	switch {
+	case strings.HasPrefix(from(parent.Position().Source, parent.Col-1), "{{"):
+		b.report(key, "YAML reads {{ }} as a map inside a map", fmt.Sprintf(`a variable is written "${vars.%s}"; text with braces needs quotes`, key.Text))
 	case glued && !strings.Contains(name, " "):
 		b.report(key, "a colon needs a space after it", fmt.Sprintf("write %s: %s", name, value))
 	case previous != nil && previous.Plain:

@@ -1,0 +1,2 @@
+x-a: &a [*a]
+steps: [{ do: back }]

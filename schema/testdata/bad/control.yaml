@@ -1,0 +1,2 @@
+steps:
+  - { do: log, text: [31m }

@@ -1,0 +1,6 @@
+steps:
+  - do: nav
+    url: /
+  - do: click
+   selector: a
+  - do: back

@@ -1,0 +1,3 @@
+steps:
+  - do: log
+    text: 'it's'

@@ -1,0 +1,4 @@
+steps:
+  - do: nav
+    url:/home
+  - do: back

@@ -1,0 +1,4 @@
+steps:
+  - { do: back }
+  - { do: nav, url: /
+  - { do: back }

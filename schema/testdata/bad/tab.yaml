@@ -1,0 +1,3 @@
+steps:
+  - do: nav
+	url: /

@@ -1,0 +1,3 @@
+library: true
+steps:
+  - { do: nav, url: /login }
