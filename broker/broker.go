@@ -1,0 +1,121 @@
+// Package broker is the loopback server that flowctl's Chrome extension connects to.
+// It decides who may connect and pairs commands with replies. It knows nothing of flows.
+package broker
+
+import (
+	"context"
+	"fmt"
+	"net"
+	"net/http"
+	"strconv"
+	"sync"
+	"time"
+
+	"github.com/coder/websocket"
+
+	"github.com/flowctl/flowctl/internal/link"
+)
+
+const headerTimeout = 10 * time.Second
+
+// Options say where a broker listens and who may use it.
+type Options struct {
+	// Port is on 127.0.0.1; 0 picks a free one.
+	Port int
+	// Token, if set, is required of every request.
+	Token string
+}
+
+// Broker is safe for concurrent use.
+type Broker struct {
+	options  Options
+	listener net.Listener
+	server   *http.Server
+
+	mu     sync.Mutex
+	closed bool
+	// links holds the connected extensions, the latest last.
+	links []*link.Link
+	// changed is closed and replaced when links changes.
+	changed chan struct{}
+}
+
+// Listen starts a broker. It serves until Close.
+func Listen(ctx context.Context, options Options) (*Broker, error) {
+	listener, err := new(net.ListenConfig).Listen(ctx, "tcp", net.JoinHostPort("127.0.0.1", strconv.Itoa(options.Port)))
+	if err != nil {
+		return nil, fmt.Errorf("start the broker: %w", err)
+	}
+	b := &Broker{options: options, listener: listener, changed: make(chan struct{})}
+	routes := http.NewServeMux()
+	routes.HandleFunc("GET /extension", b.serveExtension)
+	b.server = &http.Server{Handler: b.admit(routes), ReadHeaderTimeout: headerTimeout}
+	go func() { _ = b.server.Serve(listener) }() // It returns only on Close.
+	return b, nil
+}
+
+// Addr is the broker's host and port.
+func (b *Broker) Addr() string { return b.listener.Addr().String() }
+
+// Close stops the broker and fails the commands in flight.
+func (b *Broker) Close() error {
+	b.mu.Lock()
+	b.closed = true
+	for _, extension := range b.links {
+		extension.Close()
+	}
+	b.mu.Unlock()
+	return b.server.Close()
+}
+
+// Extension waits until an extension is connected, and returns the latest. It is for flowctl's own packages.
+func (b *Broker) Extension(ctx context.Context) (*link.Link, error) {
+	for {
+		b.mu.Lock()
+		links, changed := b.links, b.changed
+		b.mu.Unlock()
+		if len(links) > 0 {
+			return links[len(links)-1], nil
+		}
+		select {
+		case <-changed:
+		case <-ctx.Done():
+			return nil, context.Cause(ctx)
+		}
+	}
+}
+
+func (b *Broker) serveExtension(w http.ResponseWriter, r *http.Request) {
+	if !isExtensionOrigin(r.Header.Get("Origin")) {
+		http.Error(w, "only the flowctl extension may connect here", http.StatusForbidden)
+		return
+	}
+	socket, err := websocket.Accept(w, r, &websocket.AcceptOptions{InsecureSkipVerify: true}) // The origin was checked above.
+	if err != nil {
+		return
+	}
+	extension := link.New(socket)
+	b.setConnected(extension, true)
+	defer b.setConnected(extension, false)
+	extension.Serve(nil)
+}
+
+func (b *Broker) setConnected(extension *link.Link, connected bool) {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	var links []*link.Link
+	for _, other := range b.links {
+		if other != extension {
+			links = append(links, other)
+		}
+	}
+	if connected {
+		links = append(links, extension)
+	}
+	if b.closed {
+		extension.Close()
+	}
+	b.links = links
+	close(b.changed)
+	b.changed = make(chan struct{})
+}

@@ -1,0 +1,104 @@
+package browser
+
+import (
+	"context"
+	"fmt"
+	"os"
+	"path/filepath"
+	"sync"
+	"time"
+)
+
+const contextTimeout = 60 * time.Second
+
+// browserContext is one isolated set of cookies, storage and tabs. The extension knows it as a session.
+type browserContext struct {
+	instance *instance
+	id       string
+	// adopted says whether the extension has taken charge of the first tab.
+	adopted   chan error
+	downloads *downloads
+
+	mu sync.Mutex
+	// tabs holds the target ids of all the tabs it has had.
+	tabs map[string]bool
+}
+
+func (in *instance) newContext() (*browserContext, error) {
+	ctx, cancel := context.WithTimeoutCause(in.life, contextTimeout, fmt.Errorf("no tab opened within %s", contextTimeout))
+	defer cancel()
+	var created struct{ BrowserContextID string }
+	if err := in.call(ctx, "Target.createBrowserContext", nil, &created); err != nil {
+		return nil, err
+	}
+	id := created.BrowserContextID
+	c := &browserContext{
+		instance: in, id: id, adopted: make(chan error, 1), tabs: map[string]bool{},
+		downloads: newDownloads(filepath.Join(in.process.Dir, "downloads", id)),
+	}
+	in.mu.Lock()
+	in.contexts[id] = c
+	in.mu.Unlock()
+	if err := c.prepare(ctx); err != nil {
+		c.dispose()
+		return nil, err
+	}
+	return c, nil
+}
+
+func (c *browserContext) prepare(ctx context.Context) error {
+	saving := object{"behavior": "allowAndName", "browserContextId": c.id, "downloadPath": c.downloads.dir, "eventsEnabled": true}
+	if err := c.instance.call(ctx, "Browser.setDownloadBehavior", saving, nil); err != nil {
+		return err
+	}
+	if _, err := c.openTab(ctx); err != nil {
+		return err
+	}
+	select {
+	case err := <-c.adopted:
+		return err
+	case <-ctx.Done():
+		return context.Cause(ctx)
+	}
+}
+
+func (c *browserContext) openTab(ctx context.Context) (targetID string, err error) {
+	var created struct{ TargetID string }
+	err = c.instance.call(ctx, "Target.createTarget", object{"url": "about:blank", "browserContextId": c.id}, &created)
+	return created.TargetID, err
+}
+
+func (c *browserContext) noteTab(targetID string) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	c.tabs[targetID] = true
+}
+
+func (c *browserContext) hasTab(targetID string) bool {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	return c.tabs[targetID]
+}
+
+// reset reports whether the context is as good as new.
+func (c *browserContext) reset() bool {
+	ctx, cancel := context.WithTimeout(c.instance.life, contextTimeout)
+	defer cancel()
+	var clean bool
+	err := c.instance.ask(ctx, "reset", object{"session": c.id}, &clean)
+	started, _ := c.downloads.list()
+	return err == nil && clean && len(started) == 0
+}
+
+// dispose ignores failures: they mean that the browser is gone, and the context with it.
+func (c *browserContext) dispose() {
+	in := c.instance
+	in.mu.Lock()
+	delete(in.contexts, c.id)
+	in.mu.Unlock()
+	ctx, cancel := context.WithTimeout(in.life, contextTimeout)
+	defer cancel()
+	_ = in.call(ctx, "Target.disposeBrowserContext", object{"browserContextId": c.id}, nil)
+	_ = in.ask(ctx, "forget", object{"session": c.id}, nil)
+	_ = os.RemoveAll(c.downloads.dir)
+}

@@ -1,0 +1,68 @@
+package browser
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"maps"
+	"sync/atomic"
+
+	"github.com/flowctl/flowctl/internal/cdp"
+	"github.com/flowctl/flowctl/internal/link"
+	"github.com/flowctl/flowctl/internal/wire"
+)
+
+// session is one flow's use of a context.
+type session struct {
+	context  *browserContext
+	released atomic.Bool
+	// spoiled marks a context that a reset cannot be trusted with.
+	spoiled atomic.Bool
+}
+
+func (s *session) Do(ctx context.Context, command wire.Command) (wire.Reply, error) {
+	if s.released.Load() {
+		return wire.Reply{}, errors.New("the page is closed")
+	}
+	in := s.context.instance
+	var reply wire.Reply
+	err := s.assist(ctx, &command)
+	if refusal, refused := errors.AsType[*cdp.Error](err); refused {
+		return wire.Reply{Failure: &wire.Failure{Message: refusal.Message}}, nil
+	}
+	if err == nil {
+		err = in.ask(ctx, "do", object{"session": s.context.id, "command": command}, &reply)
+	}
+	if err != nil {
+		s.spoiled.Store(true)
+	}
+	if errors.Is(err, link.ErrClosed) || errors.Is(err, cdp.ErrClosed) {
+		err = fmt.Errorf("%w: %w", wire.ErrBrowserGone, in.process.Explain(err))
+	}
+	return reply, err
+}
+
+// assist does the part of a command that an extension is not allowed to.
+func (s *session) assist(ctx context.Context, command *wire.Command) error {
+	switch command.Action {
+	case "tab_open":
+		targetID, err := s.context.openTab(ctx)
+		args := object{"targetId": targetID}
+		maps.Copy(args, command.Args)
+		command.Args = args
+		return err
+	case "emulate":
+		return s.grant(ctx, permissionsOf(command.Args))
+	case "clipboard":
+		return s.grant(ctx, []string{"clipboard-read", "clipboard-write"})
+	}
+	return nil
+}
+
+func (s *session) Downloads() ([]wire.Download, <-chan struct{}) { return s.context.downloads.list() }
+
+func (s *session) Release(healthy bool) {
+	if s.released.CompareAndSwap(false, true) {
+		s.context.instance.pool.recycle(s.context, healthy && !s.spoiled.Load())
+	}
+}

@@ -1,0 +1,83 @@
+package browser
+
+import (
+	"context"
+	"encoding/json"
+	"maps"
+	"slices"
+	"time"
+
+	"github.com/flowctl/flowctl/internal/cdp"
+)
+
+const adoptTimeout = 30 * time.Second
+
+// watchTargets holds every new tab back until the extension has charge of it,
+// so that mocks and emulation cover a popup's very first request.
+func (in *instance) watchTargets(ctx context.Context) error {
+	in.process.Conn.OnEvent(func(event cdp.Event) {
+		switch event.Method {
+		case "Target.attachedToTarget":
+			in.tabOpened(event.Params)
+		case "Browser.downloadWillBegin", "Browser.downloadProgress":
+			in.downloadChanged(event.Params)
+		}
+	})
+	return in.call(ctx, "Target.setAutoAttach", object{
+		"autoAttach": true, "waitForDebuggerOnStart": true, "flatten": true, "filter": []object{{"type": "page"}},
+	}, nil)
+}
+
+func (in *instance) tabOpened(params json.RawMessage) {
+	var event struct {
+		SessionID  string
+		TargetInfo struct{ TargetID, OpenerID, BrowserContextID string }
+	}
+	if json.Unmarshal(params, &event) != nil {
+		return
+	}
+	tab := event.TargetInfo
+	in.mu.Lock()
+	owner := in.contexts[tab.BrowserContextID]
+	in.mu.Unlock()
+	if owner != nil {
+		owner.noteTab(tab.TargetID)
+	}
+
+	go func() {
+		ctx, cancel := context.WithTimeout(in.life, adoptTimeout)
+		defer cancel()
+		if owner != nil {
+			err := in.ask(ctx, "adopt", object{"session": owner.id, "targetId": tab.TargetID, "openerId": tab.OpenerID}, nil)
+			select {
+			case owner.adopted <- err:
+			default: // Only the first tab is waited for.
+			}
+		}
+		// A tab that has closed meanwhile needs no resuming.
+		_ = in.process.Conn.Call(in.life, event.SessionID, "Runtime.runIfWaitingForDebugger", nil, nil)
+	}()
+}
+
+func (in *instance) openContexts() []*browserContext {
+	in.mu.Lock()
+	defer in.mu.Unlock()
+	return slices.Collect(maps.Values(in.contexts))
+}
+
+// ownerOfFrame finds a frame's context. A tab's main frame has the tab's id; only the extension knows the others.
+func (in *instance) ownerOfFrame(frameID string) *browserContext {
+	contexts := in.openContexts()
+	if i := slices.IndexFunc(contexts, func(c *browserContext) bool { return c.hasTab(frameID) }); i >= 0 {
+		return contexts[i]
+	}
+	ctx, cancel := context.WithTimeout(in.life, adoptTimeout)
+	defer cancel()
+	var id string
+	if in.ask(ctx, "sessionOfFrame", object{"frameId": frameID}, &id) != nil {
+		return nil
+	}
+	in.mu.Lock()
+	defer in.mu.Unlock()
+	return in.contexts[id]
+}

@@ -1,0 +1,73 @@
+'use strict';
+// The in-page executor. It runs in an isolated world of every frame, so a page cannot see or alter it.
+// Its parts are in page/; the worker calls `flowrun` through the debugger.
+
+/** @type {Record<string, (call: any) => unknown>} */
+const OPERATIONS = {
+  aim,
+  aimThroughFrame,
+  awaitParsed: (call) => waitFor(call, () => {
+    if (!isParsed()) throw stillLoading();
+  }),
+  awaitToggle,
+  blur: blurTarget,
+  check: (call) => waitFor(call, () => judgeClaims(call)),
+  clipboard: useClipboard,
+  comboboxIsOpen,
+  commitSelect,
+  cornersFromFrame,
+  countVisible: ({ locator }) => locateAll(locator).filter(isVisible).length,
+  findFrame,
+  finishTap,
+  finishTyping,
+  focus: focusTarget,
+  framePicture,
+  guardKeysForFrame,
+  guardNextKey,
+  guardReport,
+  highlight: highlightTarget,
+  hold: holdClaims,
+  log: ({ level, text }) => console[/** @type {'log'} */ (level)](text),
+  maskPicture,
+  multipleListIsOpen,
+  nativeDragBegan,
+  nextFrame,
+  optionNeedsClick,
+  prepareSelect,
+  prepareTyping,
+  prepareUpload,
+  read: readTarget,
+  readToggle,
+  releaseGuard,
+  restorePicture,
+  revealIfRendered,
+  scroll: scrollTarget,
+  setHeldValue,
+  settle: nextTask,
+  status: () => navigationTiming()?.responseStatus ?? 0,
+  steadyPicture,
+  storage: useStorage,
+  watchNativeDrag,
+};
+
+/**
+ * @param {string} operation
+ * @param {Call} call
+ * @returns {Promise<{value?: unknown, problem?: Problem, selectorHasMatched?: boolean}>}
+ */
+async function flowrun(operation, call) {
+  for (const line of call.trace ?? []) console.info('%s', line);
+  testIdAttribute = call.testIdAttribute;
+  selectorHasMatched = false;
+  beginLook();
+  try {
+    return { value: await OPERATIONS[operation](call) };
+  } catch (error) {
+    if (!(error instanceof Obstacle)) return { problem: { message: String(error), fatal: true } };
+    if (call.last && error.explain) error.problem.details = error.explain();
+    return { problem: error.problem, selectorHasMatched };
+  }
+}
+
+listenForInput();
+watchForMovement();

@@ -1,0 +1,194 @@
+'use strict';
+// The claims of an expectation that a page can judge.
+
+/** @typedef {{holds: boolean, seen: () => string}} Finding */
+
+const EXCERPT_CHARS = 300;
+
+/**
+ * @param {string[]} texts
+ * @param {(text: string) => boolean} test
+ * @returns {Finding}
+ */
+function textFinding(texts, test) {
+  return { holds: texts.some(test), seen: () => quote(texts[0], EXCERPT_CHARS) };
+}
+
+/**
+ * @param {string} want
+ * @returns {Finding}
+ */
+function pageTextFinding(want) {
+  const texts = pageTexts();
+  const needle = normalise(want);
+  const holder = texts.find((text) => text.includes(needle));
+  return { holds: holder !== undefined, seen: () => excerptAround(holder ?? texts[0], needle) };
+}
+
+/**
+ * The part of a text that is most like the needle.
+ * @param {string} text
+ * @param {string} needle
+ */
+function excerptAround(text, needle) {
+  const lower = text.toLowerCase();
+  let at = -1;
+  for (let length = needle.length; at < 0 && length >= Math.min(4, needle.length); length--) at = lower.indexOf(needle.slice(0, length).toLowerCase());
+  // Cutting at a space keeps a secret whole, so that it can be masked.
+  const start = text.length > EXCERPT_CHARS && at > 80 ? text.lastIndexOf(' ', at - 80) + 1 : 0;
+  return quote((start ? '…' : '') + text.slice(start), EXCERPT_CHARS);
+}
+
+/**
+ * @param {Element[]} matches
+ * @returns {string}
+ */
+function describeMatches(matches) {
+  if (!matches.length) return 'no match';
+  return matches.length === 1 ? describeElement(matches[0]) : `${matches.length} matches, the first ${describeElement(matches[0])}`;
+}
+
+/**
+ * @param {Finding} finding
+ * @returns {Finding}
+ */
+function opposite({ holds, seen }) {
+  return { holds: !holds, seen };
+}
+
+/**
+ * @param {string} selector
+ * @returns {Finding}
+ */
+function selectorFinding(selector) {
+  const matches = queryCss(selector);
+  return { holds: matches.length > 0, seen: () => describeMatches(matches) };
+}
+
+/** @type {Record<string, (want: any) => Finding>} */
+const PAGE_CHECKS = {
+  url_is: (want) => textFinding([location.href], (url) => url === (URL.parse(want)?.href ?? want)),
+  url_contains: (want) => textFinding(urlForms(), (url) => url.includes(want)),
+  url_matches: (want) => textFinding(urlForms(), (url) => compilePattern(want).test(url)),
+  title: (want) => textFinding([normalise(document.title)], (title) => title === normalise(want)),
+  title_contains: (want) => textFinding([normalise(document.title)], (title) => title.includes(normalise(want))),
+  text: pageTextFinding,
+  no_text: (want) => opposite(pageTextFinding(want)),
+  selector: selectorFinding,
+  no_selector: (want) => opposite(selectorFinding(want)),
+};
+
+/** The address as it is sent, and as the address bar shows it. */
+function urlForms() {
+  try {
+    return [location.href, decodeURI(location.href)];
+  } catch {
+    return [location.href];
+  }
+}
+
+/**
+ * @param {boolean} actual
+ * @param {boolean} want
+ * @param {Element} element
+ * @param {string} word
+ * @returns {Finding}
+ */
+function stateFinding(actual, want, element, word) {
+  return { holds: actual === want, seen: () => `${describeElement(element)} is ${actual ? '' : 'not '}${word}` };
+}
+
+/** @type {Record<string, (element: Element, want: any) => Finding>} */
+const ELEMENT_CHECKS = {
+  enabled: (element, want) => stateFinding(isUsable(element), want, element, 'enabled'),
+  checked: (element, want) => stateFinding(isChecked(toggleFor(element)), want, element, 'checked'),
+  focused: (element, want) => stateFinding(holdsFocus(element), want, element, 'focused'),
+  in_viewport: (element, want) => stateFinding(isInViewport(element), want, element, 'in the viewport'),
+  text_is: (element, want) => textFinding(textsOf(element), (text) => text === normalise(want)),
+  text_contains: (element, want) => textFinding(textsOf(element), (text) => text.includes(normalise(want))),
+  text_matches: (element, want) => textFinding(textsOf(element), (text) => compilePattern(want).test(text)),
+  value(element, want) {
+    const value = valueOfControl(element);
+    if (value === undefined) throw new Obstacle({ kind: 'unsuitable', message: `${describeElement(element)} has no value; check its text instead` });
+    const seen = () => (isPasswordField(element) ? `a password of ${value.length} characters` : quote(value));
+    return { holds: value === want || (isEditableText(element) && normalise(value) === normalise(want)), seen };
+  },
+  attr(element, [name, want]) {
+    const value = element.getAttribute(name);
+    // true and false stand for presence, except where they are the attribute's own words.
+    const byPresence = typeof want === 'boolean' && value !== 'true' && value !== 'false';
+    const holds = byPresence ? (value !== null) === want : value === (want === null ? null : String(want));
+    return { holds, seen: () => (value === null ? `no ${name} attribute` : `${name}=${quote(value)}`) };
+  },
+  css(element, [name, want]) {
+    const property = name.startsWith('--') ? name : name.replace(/[A-Z]/g, (/** @type {string} */ capital) => `-${capital.toLowerCase()}`);
+    if (!CSS.supports(property, 'initial')) throw new Obstacle({ message: `${quote(name)} is not a CSS property`, fatal: true });
+    const value = getComputedStyle(element).getPropertyValue(property).trim();
+    return { holds: value === String(want), seen: () => `${property}: ${value}` };
+  },
+  class(element, want) {
+    const names = [want].flat().join(' ').split(/\s+/).filter(Boolean);
+    return { holds: names.every((name) => element.classList.contains(name)), seen: () => `class=${quote(element.getAttribute('class') ?? '')}` };
+  },
+};
+
+/**
+ * @param {Claim} claim
+ * @param {Locator} locator
+ * @param {Call & {frameHidden?: boolean, frameOffscreen?: boolean}} call
+ * @returns {Finding}
+ */
+function elementFinding({ key, want, negated }, locator, call) {
+  if (key === 'in_viewport' && call.frameOffscreen) return stateFinding(false, want, locateOne(locator, call.lenient), 'in the viewport');
+  if (key !== 'visible' && key !== 'count' && !(key === 'text_is' && Array.isArray(want))) {
+    return ELEMENT_CHECKS[key](locateOne(locator, call.lenient), want);
+  }
+  const matches = locateAll(locator);
+  if (!matches.length && (negated || want === true)) throw missing(locator);
+  if (key === 'count') return { holds: matches.length === want, seen: () => describeMatches(matches) };
+  if (key === 'text_is') {
+    const texts = matches.map(textsOf);
+    const holds = texts.length === want.length && texts.every((forms, i) => forms.includes(normalise(want[i])));
+    return { holds, seen: () => shorten(`[${texts.map(([text]) => quote(text, 80)).join(', ')}]`, EXCERPT_CHARS * 2) };
+  }
+  const shown = call.frameHidden ? undefined : matches.find((element) => isVisible(element) && !isTransparent(element));
+  const seen = () => {
+    if (shown || call.frameHidden) return shown ? `${describeElement(shown)} is visible` : 'its frame is hidden';
+    return `${describeElement(matches[0])} is hidden: ${isVisible(matches[0]) ? 'it is fully transparent' : whyHidden(matches[0])}`;
+  };
+  return { holds: (shown !== undefined) === want, seen };
+}
+
+/**
+ * Throws unless every claim holds at this moment.
+ * @param {Call & {claims: Claim[]}} call
+ */
+function judgeClaims(call) {
+  if (call.claims.some((claim) => claim.negative)) beginLook(true);
+  call.claims.forEach((claim, index) => {
+    try {
+      const { holds, seen } = claim.locator ? elementFinding(claim, claim.locator, call) : PAGE_CHECKS[claim.key](claim.want);
+      if (holds === claim.negated) throw new Obstacle({ kind: 'false', message: '', seen: seen() });
+      if (claim.negative && !isParsed()) throw stillLoading();
+    } catch (error) {
+      if (error instanceof Obstacle) error.problem.claim = index;
+      throw error;
+    }
+  });
+}
+
+/**
+ * Throws as soon as a claim stops holding within the call's time.
+ * @param {Call & {claims: Claim[]}} call
+ */
+async function holdClaims(call) {
+  const deadline = performance.now() + call.waitMs;
+  for (;;) {
+    const began = performance.now();
+    beginLook();
+    // A document that is still arriving has broken nothing yet.
+    if (isParsed()) judgeClaims(call);
+    if (began >= deadline) return;
+    await nextChange(deadline, performance.now() - began);
+  }
+}

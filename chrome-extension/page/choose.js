@@ -1,0 +1,146 @@
+'use strict';
+// Picks the one element that a locator means.
+
+const LISTED_CANDIDATES = 5;
+
+/** Whether a target's selector has matched anything since the current call began; it rules out the text fallback. */
+let selectorHasMatched = false;
+
+/**
+ * @param {Locator} locator
+ * @param {boolean | undefined} lenient
+ * @returns {Element}
+ */
+function locateOne(locator, lenient) {
+  const matches = locateAll(locator);
+  if (locator.selector !== undefined) selectorHasMatched ||= matches.length > 0 || queryCss(locator.selector).length > 0;
+  if (!matches.length) throw missing(locator);
+  const best = preferred(matches, locator);
+  if (best.length === 1 || lenient) return best[0];
+  throw new Obstacle({ kind: 'ambiguous', message: `${describeLocator(locator)} is ambiguous: ${best.length} elements match` }, () => [
+    ...best.slice(0, LISTED_CANDIDATES).map((element) => `${describeElement(element)} is ${formatLocator(uniqueLocator(element))}`),
+    ...(best.length > LISTED_CANDIDATES ? [`and ${best.length - LISTED_CANDIDATES} more`] : []),
+  ]);
+}
+
+/**
+ * @param {Element[]} matches
+ * @param {Locator} locator
+ * @returns {Element[]}
+ */
+function preferred(matches, locator) {
+  /** @param {(element: Element) => boolean} test */
+  const prefer = (test) => {
+    const passing = matches.length > 1 ? matches.filter(test) : [];
+    if (passing.length) matches = passing;
+  };
+  if (matches.length < 2) return matches;
+  prefer(isReachable);
+  const modal = matches.length > 1 ? topModal() : null;
+  prefer((element) => !flatClosest(element, (ancestor) => ancestor.hasAttribute('inert')) && (!modal || flatContains(modal, element)));
+  if (locator.x !== undefined || locator.y !== undefined) return [nearest(matches, locator)];
+  const textKeys = textKeysOf(locator);
+  prefer((element) => textKeys.every(({ test, read }) => read(element).some(test.whole)));
+  prefer((element) => flatClosest(element, actsAsControl) !== null);
+  prefer(isInteractiveItself(matches));
+  return matches;
+}
+
+/**
+ * Where matches nest, as a text filter makes them, the control wins over what it holds.
+ * @param {Element[]} matches
+ * @returns {(element: Element) => boolean}
+ */
+function isInteractiveItself(matches) {
+  const all = new Set(matches);
+  return (element) => {
+    const control = flatClosest(element, actsAsControl);
+    return control === element || !control || !all.has(control);
+  };
+}
+
+/**
+ * A focusable container, such as a tab panel, does not make its content interactive.
+ * @param {Element} element
+ */
+function actsAsControl(element) {
+  if (element instanceof HTMLLabelElement) return element.control !== null;
+  return isInteractive(element) && !/^(tabpanel|region|dialog|grid|main|document|application)$/.test(roleOf(element));
+}
+
+/**
+ * Whether an element is visible, or is operated through a label that is.
+ * @param {Element} element
+ */
+function isReachable(element) {
+  return isVisible(element) || (isToggleInput(element) && visibleLabelOf(element) !== undefined);
+}
+
+/**
+ * @param {Element} element
+ * @returns {boolean}
+ */
+function isToggleInput(element) {
+  return element instanceof HTMLInputElement && (element.type === 'checkbox' || element.type === 'radio');
+}
+
+/**
+ * @param {Element} control
+ * @returns {Element | undefined}
+ */
+function visibleLabelOf(control) {
+  return Array.from(/** @type {HTMLInputElement} */ (control).labels ?? []).find(isVisible);
+}
+
+/** @returns {Element | null} */
+function topModal() {
+  const modals = queryEveryRoot('dialog:modal, [aria-modal="true"]').filter(isVisible);
+  if (modals.length < 2) return modals[0] ?? null;
+  const uncovered = modals.filter((modal) => flatContains(modal, elementAt(centreOf(boundsOf(modal)))));
+  return uncovered.at(-1) ?? modals[modals.length - 1];
+}
+
+/**
+ * @param {Element[]} matches
+ * @param {Locator} locator
+ */
+function nearest(matches, { x, y }) {
+  const distances = matches.map((element) => {
+    const centre = centreOf(boundsOf(element));
+    return Math.hypot(x === undefined ? 0 : centre.x + scrollX - x, y === undefined ? 0 : centre.y + scrollY - y);
+  });
+  return matches[distances.indexOf(Math.min(...distances))];
+}
+
+/**
+ * @param {DOMRect} rect
+ * @returns {Point}
+ */
+function centreOf(rect) {
+  return { x: rect.left + rect.width / 2, y: rect.top + rect.height / 2 };
+}
+
+/** @param {Locator} locator */
+function missing(locator) {
+  return new Obstacle({ kind: 'missing', message: `nothing matches ${describeLocator(locator)}` }, () => whyMissing(locator));
+}
+
+/**
+ * Names the key that ruled everything out.
+ * @param {Locator} locator
+ * @returns {string[]}
+ */
+function whyMissing(locator) {
+  const { within, nth, role, name } = locator;
+  if (within && !locateAll(within).length) return [`nothing matches its within, ${describeLocator(within)}`];
+  if (nth !== undefined) {
+    const visible = locateAll({ ...locator, nth: undefined }).filter(isReachable).length;
+    if (visible) return [`there are ${visible} visible matches, and nth counts from 0`];
+  }
+  if (role === undefined) return [];
+  const sameRole = queryEveryRoot(roleSelector(role)).filter((element) => canonicalRole(roleOf(element)) === canonicalRole(role));
+  const test = textTest(name ?? '', locator.exact);
+  const hidden = sameRole.find((element) => isHiddenFromAria(element) && (name === undefined || textsOf(element).some(test.passes)));
+  if (!hidden) return [];
+  return [`${describeElement(hidden)} has no role while ${isRendered(hidden) ? 'it is aria-hidden' : whyHidden(hidden)}`];
+}

@@ -1,0 +1,57 @@
+'use strict';
+// Elements, locators and text as they appear in messages.
+
+const DESCRIBED_ATTRIBUTES = ['id', 'class', 'type', 'role', 'name', 'aria-label'];
+
+/**
+ * @param {string} text
+ * @param {number} limit
+ */
+function shorten(text, limit) {
+  return text.length > limit ? `${text.slice(0, limit - 1).toWellFormed()}…` : text;
+}
+
+/**
+ * @param {string} text
+ * @param {number} [limit]
+ */
+function quote(text, limit = 200) {
+  return JSON.stringify(shorten(text, limit));
+}
+
+/**
+ * @param {Element} element
+ * @param {boolean} [withText]
+ */
+function describeElement(element, withText = true) {
+  const attributes = [...DESCRIBED_ATTRIBUTES, testIdAttribute]
+    .filter((name) => element.getAttribute(name))
+    .map((name) => ` ${name}=${quote(element.getAttribute(name) ?? '', 40)}`);
+  const text = withText ? textsOf(element)[0] : '';
+  return `<${element.localName}${attributes.join('')}>${text ? ` ${quote(text, 40)}` : ''}`;
+}
+
+/**
+ * @param {Locator} locator
+ * @returns {string}
+ */
+function describeLocator(locator) {
+  if (locator.focused) return 'what has focus';
+  if (locator.option !== undefined) return `the option ${quote(locator.option)}`;
+  return formatLocator({ ...locator, frame: undefined });
+}
+
+/**
+ * A value as YAML that can be pasted into a flow.
+ * @param {unknown} value
+ * @returns {string}
+ */
+function formatLocator(value) {
+  if (Array.isArray(value)) return `[${value.map(formatLocator).join(', ')}]`;
+  if (typeof value === 'string') return /^[a-z]+$/.test(value) && !/^(true|false|null)$/.test(value) ? value : JSON.stringify(value);
+  if (typeof value !== 'object' || value === null) return String(value);
+  const entries = Object.entries(value).filter(([, inner]) => inner !== undefined);
+  // The role reads best first; the runner sends keys in alphabetical order.
+  entries.sort(([a], [b]) => Number(b === 'role') - Number(a === 'role'));
+  return `{ ${entries.map(([key, inner]) => `${key}: ${formatLocator(inner)}`).join(', ')} }`;
+}

@@ -1,0 +1,177 @@
+'use strict';
+// Focus, and the page's side of typing.
+
+const TEXT_FIELDS = 'input, textarea, [contenteditable]:not([contenteditable="false"])';
+const UNTYPED_INPUTS = new Set(['button', 'checkbox', 'file', 'hidden', 'image', 'radio', 'reset', 'submit']);
+const SET_INPUTS = new Set(['color', 'date', 'datetime-local', 'month', 'range', 'time', 'week']);
+
+/**
+ * @param {Element} element
+ * @returns {boolean}
+ */
+function holdsFocus(element) {
+  const focused = focusedElement();
+  if (focused === element) return true;
+  if (!focused) return false;
+  // A host may delegate focus; part of an editor has it when the editor does.
+  if (shadowRootOf(element)) return flatContains(element, focused);
+  return isEditableText(element) && isEditableText(focused) && flatContains(focused, element);
+}
+
+/**
+ * @param {Element} element
+ * @returns {boolean}
+ */
+function isEditableText(element) {
+  return element instanceof HTMLElement && element.isContentEditable;
+}
+
+/** @param {Element} element */
+async function takeFocus(element) {
+  if (!holdsFocus(element) || !document.hasFocus()) {
+    const editor = isEditableText(element) ? flatClosest(element, (ancestor) => ancestor.hasAttribute('contenteditable')) : null;
+    /** @type {HTMLElement} */ (editor ?? element).focus?.();
+    await nextTask();
+  }
+  if (holdsFocus(element)) return;
+  const other = focusedElement();
+  const instead = other && other !== document.body ? `; ${describeElement(other)} has it` : '';
+  throw new Obstacle({ kind: 'unfocused', message: `${describeElement(element)} does not take focus${instead}` });
+}
+
+/** @param {Element} element */
+function armKeyGuard(element) {
+  heldElement = element;
+  armGuard(KEY_EVENTS, () => (holdsFocus(element) ? '' : `the page moved focus from ${describeElement(element)} to ${describeElement(focusedElement() ?? document.body, false)}`));
+}
+
+/** @param {TargetCall & {guarded?: boolean}} call */
+function focusTarget(call) {
+  return waitFor(call, async () => {
+    const found = findTarget(call);
+    const focusable = 'input, textarea, select, button, a[href], summary, [tabindex], [contenteditable]';
+    const control = controlFor(found, focusable);
+    const element = control.matches(focusable) || shadowRootOf(control) ? control : flatClosest(control, actsAsControl) ?? control;
+    if (!call.force) {
+      if (!isReachable(element)) requireVisible(element);
+      requireEnabled(element);
+    }
+    if (element === document.body) /** @type {HTMLElement | null} */ (focusedElement())?.blur();
+    else await takeFocus(element);
+    if (call.guarded) armKeyGuard(element);
+  });
+}
+
+/** @param {TargetCall} call */
+function blurTarget(call) {
+  return waitFor(call, () => {
+    const element = controlFor(findTarget(call), TEXT_FIELDS);
+    if (holdsFocus(element)) /** @type {HTMLElement} */ (focusedElement()).blur();
+  });
+}
+
+/**
+ * Focuses a field and selects what typing will replace. `mode` says what the worker does next:
+ * 'type', 'set' (the field takes no typing) or 'open' (a read-only combobox wants a click first).
+ * @param {TargetCall & {clear: boolean, opened?: boolean}} call
+ */
+function prepareTyping(call) {
+  return waitFor(call, async () => {
+    const field = controlFor(findTarget(call), TEXT_FIELDS);
+    const password = isPasswordField(field);
+    if (password) notifyWorker('password');
+    const type = field instanceof HTMLInputElement ? field.type : '';
+    if (!(field.matches('input, textarea') || isEditableText(field)) || UNTYPED_INPUTS.has(type)) {
+      const message = call.locator.focused && field === document.body ? 'nothing has focus' : `${describeElement(field)} is not editable`;
+      throw new Obstacle({ kind: 'readonly', message });
+    }
+    if (!call.force) {
+      requireVisible(field);
+      requireEnabled(field);
+      if (isReadOnly(field) && roleOf(field) === 'combobox' && !call.opened) return { mode: 'open', before: '', password };
+      if (isReadOnly(field)) throw new Obstacle({ kind: 'readonly', message: `${describeElement(field)} is read-only` });
+    }
+    await takeFocus(field);
+    heldElement = field;
+    const before = valueOfControl(field) ?? '';
+    if (SET_INPUTS.has(type)) return { mode: 'set', before, password };
+    await placeSelection(field, call.clear);
+    armKeyGuard(field);
+    return { mode: 'type', before, password };
+  });
+}
+
+/**
+ * @param {Element} field
+ * @param {boolean} all Select everything; otherwise put the caret at the end.
+ */
+async function placeSelection(field, all) {
+  if (field instanceof HTMLInputElement || field instanceof HTMLTextAreaElement) {
+    field.select();
+    // setSelectionRange throws on e-mail and number fields.
+    if (!all) getSelection()?.modify('move', 'forward', 'documentboundary');
+    return;
+  }
+  getSelection()?.selectAllChildren(field);
+  if (!all) getSelection()?.modify('move', 'forward', 'documentboundary');
+  // Editors copy the selection into their own model when selectionchange fires.
+  await nextFrame();
+}
+
+/**
+ * Guards the next key of a field that is being typed into, taking focus back if it must.
+ * @param {TargetCall} call
+ */
+async function guardNextKey(call) {
+  const field = heldElement?.isConnected ? heldElement : controlFor(findTarget(call), TEXT_FIELDS);
+  if (!holdsFocus(field)) {
+    await takeFocus(field);
+    await placeSelection(field, false);
+  }
+  armKeyGuard(field);
+}
+
+async function finishTyping() {
+  const report = await releaseGuard();
+  const field = heldElement?.isConnected ? heldElement : null;
+  return { ...report, value: field && valueOfControl(field), rich: field !== null && isEditableText(field) };
+}
+
+/**
+ * Sets a field that has no real input for its value.
+ * @param {{text: string}} call
+ */
+function setHeldValue({ text }) {
+  const field = /** @type {HTMLInputElement} */ (held());
+  const before = field.value;
+  field.value = text;
+  if (!tookValue(field, text)) {
+    field.value = before;
+    throw new Obstacle({ message: `${describeElement(field)} does not take the value ${quote(text)}`, details: [valueHint(field)], fatal: true });
+  }
+  announceChange(field);
+}
+
+/**
+ * The browser replaces a value that it cannot parse, without a word.
+ * @param {HTMLInputElement} field
+ * @param {string} text
+ */
+function tookValue({ type, value }, text) {
+  if (type === 'range') return text !== '' && Number(value) === Number(text);
+  return type === 'color' ? value === text.toLowerCase() : value !== '' || text === '';
+}
+
+/** @param {HTMLInputElement} field */
+function valueHint({ type, min, max, step }) {
+  if (type === 'range') return `it goes from ${min || 0} to ${max || 100} in steps of ${step || 1}`;
+  /** @type {Record<string, string>} */
+  const examples = { color: '#ff8800', date: '2024-03-09', 'datetime-local': '2024-03-09T14:30', month: '2024-03', time: '14:30', week: '2024-W10' };
+  return `write it like ${examples[type]}`;
+}
+
+/** @param {Element} field */
+function announceChange(field) {
+  field.dispatchEvent(new Event('input', { bubbles: true, composed: true }));
+  field.dispatchEvent(new Event('change', { bubbles: true }));
+}

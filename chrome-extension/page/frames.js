@@ -1,0 +1,84 @@
+'use strict';
+// A page's side of reaching into one of its frames.
+
+/** @type {Element | null} */
+let heldFrame = null;
+
+/**
+ * Waits for a frame element and holds it.
+ * @param {TargetCall} call
+ * @returns {Promise<{expectsDocument: boolean, visible: boolean, inViewport: boolean} | null>} Null when focus was asked for and is not in a frame.
+ */
+function findFrame(call) {
+  return waitFor(call, () => {
+    const element = findTarget(call);
+    if (!element.matches('iframe, frame')) {
+      if (call.locator.focused) return null;
+      throw new Obstacle({ kind: 'unsuitable', message: `${describeElement(element)} is not a frame` });
+    }
+    heldFrame = element;
+    if (element.getAttribute('loading') === 'lazy' && !isInViewport(element)) bringIntoView(element, 'nearest');
+    const source = element.getAttribute('src') ?? '';
+    return {
+      expectsDocument: element.hasAttribute('srcdoc') || !/^(about:|javascript:|$)/.test(source.trim()),
+      visible: isVisible(element) && !isTransparent(element),
+      inViewport: isInViewport(element),
+    };
+  });
+}
+
+/** @returns {Element} */
+function heldFrameElement() {
+  if (!heldFrame?.isConnected) throw new Obstacle({ kind: 'detached', message: 'the frame was removed from the page' });
+  return heldFrame;
+}
+
+/**
+ * Maps a point of the held frame's viewport into this one, through its border, padding, scale and zoom.
+ * @param {{point: Point, viewport: Point}} inner
+ * @returns {Point}
+ */
+function pointFromFrame({ point, viewport }) {
+  const frame = /** @type {HTMLElement} */ (heldFrameElement());
+  const bounds = frame.getBoundingClientRect();
+  const style = getComputedStyle(frame);
+  const left = frame.clientLeft + parseFloat(style.paddingLeft);
+  const top = frame.clientTop + parseFloat(style.paddingTop);
+  const width = frame.clientWidth - parseFloat(style.paddingLeft) - parseFloat(style.paddingRight);
+  const height = frame.clientHeight - parseFloat(style.paddingTop) - parseFloat(style.paddingBottom);
+  return {
+    x: bounds.left + (left + (point.x / viewport.x) * width) * (bounds.width / frame.offsetWidth),
+    y: bounds.top + (top + (point.y / viewport.y) * height) * (bounds.height / frame.offsetHeight),
+  };
+}
+
+/** @param {{corners: Point[], viewport: Point}} inner */
+async function cornersFromFrame({ corners, viewport }) {
+  await requireStill(heldFrameElement(), true);
+  return { corners: corners.map((point) => pointFromFrame({ point, viewport })), viewport: { x: innerWidth, y: innerHeight } };
+}
+
+/**
+ * Checks that a point of the held frame is reachable from this document, and swallows presses that land here instead.
+ * @param {{point: Point, viewport: Point, unguarded?: boolean}} call
+ */
+async function aimThroughFrame(call) {
+  const frame = heldFrameElement();
+  requireVisible(frame);
+  await requireStill(frame, true);
+  beginLook();
+  const point = pointFromFrame(call);
+  const hit = elementAt(point);
+  if (!hit) throw new Obstacle({ kind: 'offscreen', message: `the target in ${describeElement(frame)} is outside the viewport` });
+  if (hit !== frame && !call.unguarded) throw new Obstacle({ kind: 'offscreen', message: `${describeElement(frame)} is covered by ${describeCover(hit, frame)}` });
+  if (!call.unguarded) armGuard(PRESS_EVENTS, () => `the press landed outside ${describeElement(frame)}`);
+  return { point, viewport: { x: innerWidth, y: innerHeight } };
+}
+
+/** Swallows keys that arrive here while they are meant for the held frame. */
+function guardKeysForFrame() {
+  const frame = heldFrameElement();
+  requireVisible(frame);
+  if (focusedElement() !== frame) throw new Obstacle({ kind: 'unfocused', message: `${describeElement(frame)} does not take focus` });
+  armGuard(KEY_EVENTS, () => `the page moved focus out of ${describeElement(frame)}`);
+}

@@ -1,0 +1,18 @@
+'use strict';
+// The only page script that knows whether it runs as a content script.
+
+/**
+ * @param {Element} element
+ * @returns {ShadowRoot | null}
+ */
+function closedShadowRootOf(element) {
+  return globalThis.chrome?.dom?.openOrClosedShadowRoot(/** @type {HTMLElement} */ (element)) ?? null;
+}
+
+/**
+ * Tells the worker at once, so that it hears even if this document goes away next.
+ * @param {string} message
+ */
+function notifyWorker(message) {
+  /** @type {any} */ (globalThis).flowctlNotify?.(message);
+}

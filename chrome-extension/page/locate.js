@@ -1,0 +1,133 @@
+'use strict';
+// Finds every element that a locator matches.
+
+let testIdAttribute = 'data-testid';
+
+const LABELLED = 'input, select, textarea, button, meter, output, progress, [aria-label], [aria-labelledby]';
+const ATTRIBUTE_KEYS = /** @type {const} */ (['placeholder', 'alt', 'title']);
+
+/**
+ * All matches in rendered order, hidden ones too; `nth` narrows them to one.
+ * @param {Locator} locator
+ * @returns {Element[]}
+ */
+function locateAll(locator) {
+  const scopes = locator.within && locateAll(locator.within);
+  let found = candidatesFor(locator, scopes);
+  if (scopes) {
+    const inside = new Set(scopes);
+    found = found.filter((element) => flatClosest(flatParent(element), (ancestor) => inside.has(ancestor)));
+  }
+  for (const test of testsFor(locator)) found = found.filter(test);
+  if (locator.has && found.length) found = found.filter(holdsMatchOf(locator.has));
+  if (locator.has_not && found.length) {
+    const holds = holdsMatchOf(locator.has_not);
+    found = found.filter((element) => !holds(element));
+  }
+  found = inRenderedOrder(found);
+  if (locator.nth === undefined) return found;
+  const nth = found.filter(isReachable).at(locator.nth);
+  return nth ? [nth] : [];
+}
+
+/**
+ * A superset of the matches, from the cheapest key. It is exact for selector, xpath and a lone text.
+ * @param {Locator} locator
+ * @param {Element[] | undefined} scopes
+ * @returns {Element[]}
+ */
+function candidatesFor(locator, scopes) {
+  const { selector, xpath } = locator;
+  if (xpath !== undefined) {
+    const contexts = scopes && /^\(*\./.test(xpath) ? scopes : [document];
+    const found = new Set(contexts.flatMap((context) => queryXPath(xpath, context)));
+    return selector === undefined ? Array.from(found) : queryCss(selector).filter((element) => found.has(element));
+  }
+  if (selector !== undefined) return queryCss(selector);
+  if (locator.focused) return [focusedElement() ?? document.documentElement];
+  if (locator.option !== undefined) return openOptions(locator.option);
+  if (locator.testid !== undefined) return queryEveryRoot(`[${CSS.escape(testIdAttribute)}="${CSS.escape(locator.testid)}"]`);
+  if (locator.role !== undefined) return queryEveryRoot(roleSelector(locator.role));
+  const attribute = ATTRIBUTE_KEYS.find((key) => locator[key] !== undefined);
+  if (attribute) return queryEveryRoot(`[${attribute}]`);
+  if (locator.label !== undefined) return Array.from(new Set([...queryEveryRoot(LABELLED), ...labelledCustomElements()]));
+  if (locator.text !== undefined) return smallestWithText(textTest(locator.text, locator.exact));
+  return queryEveryRoot('*');
+}
+
+/** @param {string} role */
+function roleSelector(role) {
+  if (!isKnownRole(role.toLowerCase())) throw new Obstacle({ message: `${quote(role)} is not an ARIA role`, fatal: true });
+  return roleCandidates(canonicalRole(role.toLowerCase()));
+}
+
+function labelledCustomElements() {
+  return queryEveryRoot('label')
+    .map((label) => /** @type {HTMLLabelElement} */ (label).control)
+    .filter((control) => control !== null)
+    .filter((control) => control.localName.includes('-'));
+}
+
+/**
+ * @param {Locator} locator
+ * @returns {((element: Element) => boolean)[]}
+ */
+function testsFor(locator) {
+  const { testid, role, state } = locator;
+  /** @type {((element: Element) => boolean)[]} */
+  const tests = [];
+  if (testid !== undefined) tests.push((element) => element.getAttribute(testIdAttribute) === testid);
+  if (locator.name !== undefined) {
+    const needle = normalise(locator.name).toLowerCase();
+    tests.push((element) => mayHaveName(element, needle));
+  }
+  if (role !== undefined) {
+    const wanted = canonicalRole(role.toLowerCase());
+    tests.push((element) => canonicalRole(roleOf(element)) === wanted && !isHiddenFromAria(element));
+  }
+  for (const [key, want] of Object.entries(state ?? {})) {
+    tests.push((element) => (ariaState(element, /** @type {any} */ (key)) ?? (key === 'expanded' ? undefined : false)) === want);
+  }
+  for (const { test, read } of textKeysOf(locator)) tests.push((element) => read(element).some(test.passes));
+  if (locator.name_matches !== undefined) {
+    const pattern = compilePattern(locator.name_matches);
+    tests.push((element) => namesOf(element).some((name) => pattern.test(name)));
+  }
+  return tests;
+}
+
+/**
+ * The keys of a locator that compare text, each with how to read that text.
+ * @param {Locator} locator
+ * @returns {{test: TextTest, read: (element: Element) => string[]}[]}
+ */
+function textKeysOf(locator) {
+  /** @type {[string | undefined, (element: Element) => string[]][]} */
+  const keys = [
+    [locator.name, namesOf],
+    [locator.label, (element) => labelTexts(element).map(normalise)],
+    [locator.text, textsOf],
+  ];
+  for (const key of ATTRIBUTE_KEYS) {
+    keys.push([locator[key], (element) => (element.hasAttribute(key) ? [normalise(element.getAttribute(key) ?? '')] : [])]);
+  }
+  return keys.flatMap(([wanted, read]) => (wanted === undefined ? [] : [{ test: textTest(wanted, locator.exact), read }]));
+}
+
+/** @param {Element} element */
+function namesOf(element) {
+  return [normalise(accessibleName(element)), normalise(accessibleName(element, true))];
+}
+
+/**
+ * @param {Locator} inner
+ * @returns {(element: Element) => boolean}
+ */
+function holdsMatchOf(inner) {
+  /** @type {Set<Element>} */
+  const holders = new Set();
+  for (const match of locateAll(inner)) {
+    for (let ancestor = flatParent(match); ancestor && !holders.has(ancestor); ancestor = flatParent(ancestor)) holders.add(ancestor);
+  }
+  return (element) => holders.has(element);
+}

@@ -1,0 +1,85 @@
+'use strict';
+// What is drawn over or taken out of a page for a picture, and the highlight action.
+
+const HIGHLIGHT_MS = 2000;
+const FONT_WAIT_MS = 3000;
+
+/** @type {(() => void)[]} */
+let pictureUndos = [];
+
+/**
+ * Styles an element through an animation, which leaves its attributes alone.
+ * @param {TargetCall} call
+ */
+function highlightTarget(call) {
+  return waitFor(call, () => {
+    const element = findTarget(call);
+    requireVisible(element);
+    if (!isInViewport(element)) bringIntoView(element, 'center');
+    const outline = { outline: '3px solid #ff00aa', outlineOffset: '2px' };
+    element.animate([outline, outline], HIGHLIGHT_MS);
+  });
+}
+
+/**
+ * The target's box in the viewport, once it is in view and still.
+ * @param {TargetCall} call
+ */
+function framePicture(call) {
+  return waitFor(call, async () => {
+    const element = findTarget(call);
+    requireVisible(element);
+    bringIntoView(element, 'nearest');
+    await requireStill(element);
+    const { left, top, right, bottom } = boundsOf(element);
+    return { corners: [{ x: left, y: top }, { x: right, y: bottom }], viewport: { x: innerWidth, y: innerHeight } };
+  });
+}
+
+/** Makes the page look the same from one picture to the next. */
+async function steadyPicture() {
+  await Promise.race([document.fonts.ready, sleep(FONT_WAIT_MS)]);
+  beginLook();
+  const sheet = new CSSStyleSheet();
+  sheet.replaceSync('*, *::before, *::after { caret-color: transparent !important }');
+  for (const root of allRoots()) {
+    root.adoptedStyleSheets = [...root.adoptedStyleSheets, sheet];
+    pictureUndos.push(() => {
+      root.adoptedStyleSheets = root.adoptedStyleSheets.filter((other) => other !== sheet);
+    });
+    root.getAnimations().forEach(stopAnimation);
+  }
+}
+
+/** @param {Animation} animation */
+function stopAnimation(animation) {
+  if (animation.playState !== 'running' || animation.playbackRate === 0) return;
+  if (animation.effect?.getComputedTiming().endTime !== Infinity) {
+    animation.finish();
+    return;
+  }
+  animation.pause();
+  animation.currentTime = 0;
+  pictureUndos.push(() => animation.play());
+}
+
+/** @param {{locator: Locator}} call */
+function maskPicture({ locator }) {
+  for (const bounds of locateAll(locator).filter(isVisible).map(boundsOf)) {
+    const mask = document.createElement('flowctl-mask');
+    const left = Math.floor(bounds.left + scrollX);
+    const top = Math.floor(bounds.top + scrollY);
+    mask.style.cssText = `all: initial; display: block; position: absolute; background: #f0f; pointer-events: none; left: ${left}px; top: ${top}px;
+      width: ${Math.ceil(bounds.right + scrollX) - left}px; height: ${Math.ceil(bounds.bottom + scrollY) - top}px`;
+    // As a popover it is in the top layer, above modal dialogs too.
+    mask.popover = 'manual';
+    document.documentElement.append(mask);
+    mask.showPopover();
+    pictureUndos.push(() => mask.remove());
+  }
+}
+
+function restorePicture() {
+  for (const undo of pictureUndos) undo();
+  pictureUndos = [];
+}

@@ -1,0 +1,219 @@
+'use strict';
+// Finds the point at which a target really receives the pointer.
+
+/** @typedef {TargetCall & {position?: Point, need?: string, framed?: boolean, rescroll?: number}} AimCall */
+
+const SCROLL_ALIGNMENTS = /** @type {const} */ (['center', 'end', 'start']);
+const PROBE_FRACTIONS = [[0.5, 0.5], [0.2, 0.5], [0.8, 0.5], [0.5, 0.2], [0.5, 0.8]];
+const POINTER_EVENTS = [...PRESS_EVENTS, 'pointermove'];
+const WRAPPER_DEPTH = 4;
+const TAP_FRAMES = 3;
+
+/**
+ * Waits until the target can be pressed, and arms the guard.
+ * `need` is 'hover' (a disabled target will do), 'drop' (so will a covered one), 'tap', 'toggle' or nothing.
+ * @param {AimCall} call
+ */
+function aim(call) {
+  let rescroll = call.rescroll;
+  let scrolls = 0;
+  return waitFor(call, async () => {
+    let { control, surface } = pointerTarget(call);
+    if (rescroll !== undefined) bringIntoView(surface, SCROLL_ALIGNMENTS[rescroll % SCROLL_ALIGNMENTS.length]);
+    rescroll = undefined;
+    if (!call.force && await requireStill(surface, call.framed)) {
+      beginLook();
+      ({ control, surface } = pointerTarget(call));
+    }
+    let point = hitPoint(control, surface, call);
+    // Scrolling helps a target that is out of view or under a sticky bar. Each way of doing it is tried in turn.
+    while (!point && scrolls < SCROLL_ALIGNMENTS.length && mayBeScrolledClear(surface, call)) {
+      const moved = bringIntoView(surface, SCROLL_ALIGNMENTS[scrolls++]);
+      if (moved && !call.force) await requireStill(surface, true);
+      beginLook();
+      point = hitPoint(control, surface, call);
+    }
+    if (!point) throw blocked(surface, call.position);
+    heldElement = control;
+    if (call.need !== 'drop') armPointerGuard(control, call);
+    return { point, viewport: { x: innerWidth, y: innerHeight } };
+  });
+}
+
+/**
+ * The control to operate, and the element to press for it.
+ * @param {AimCall} call
+ * @returns {{control: Element, surface: Element}}
+ */
+function pointerTarget(call) {
+  const found = findTarget(call);
+  const control = call.need === 'toggle' ? toggleFor(found) : found;
+  const label = isToggleInput(control) ? visibleLabelOf(control) : undefined;
+  const bounds = control.getBoundingClientRect();
+  const tucked = label && (!isVisible(control) || bounds.width < 3 || bounds.height < 3 || bounds.right + scrollX < 0
+    || !receives(control, control, elementAt(centreOf(bounds))));
+  const surface = tucked ? label : control;
+  if (!call.force) {
+    requireVisible(surface);
+    if (call.need !== 'hover' && call.need !== 'drop') requireEnabled(control);
+  }
+  return { control, surface };
+}
+
+/**
+ * @param {Element} element
+ * @param {ScrollLogicalPosition} alignment
+ * @returns {boolean} Whether it moved.
+ */
+function bringIntoView(element, alignment) {
+  const before = boundsOf(element);
+  const boxed = element.getClientRects().length ? element : flatClosest(element, (ancestor) => ancestor.getClientRects().length > 0);
+  boxed?.scrollIntoView({ block: alignment, inline: isInViewport(element) ? 'nearest' : 'center', behavior: 'instant' });
+  const after = boundsOf(element);
+  return before.x !== after.x || before.y !== after.y;
+}
+
+/**
+ * Nothing is gained by scrolling under a veil that covers the whole viewport.
+ * @param {Element} surface
+ * @param {AimCall} call
+ */
+function mayBeScrolledClear(surface, call) {
+  const point = probePoints(surface, call.position)[0];
+  const cover = point && elementAt(point)?.getBoundingClientRect();
+  if (!cover || !isInViewport(surface)) return true;
+  return cover.width < innerWidth * 0.95 || cover.height < innerHeight * 0.95 || flatContains(/** @type {Element} */ (elementAt(point)), surface);
+}
+
+/**
+ * @param {Element} surface
+ * @param {Point | undefined} position
+ * @returns {Point[]} Points inside the viewport, best first.
+ */
+function probePoints(surface, position) {
+  const viewport = new DOMRect(0, 0, innerWidth, innerHeight);
+  if (position) {
+    const bounds = boundsOf(surface);
+    const point = { x: bounds.left + position.x, y: bounds.top + position.y };
+    return intersection(new DOMRect(point.x, point.y, 1, 1), viewport) ? [point] : [];
+  }
+  const boxes = boxesOf(surface).map((box) => intersection(box, viewport)).filter((box) => box !== null).slice(0, 8);
+  return PROBE_FRACTIONS.flatMap(([across, down]) => boxes.map((box) => ({ x: box.left + box.width * across, y: box.top + box.height * down })));
+}
+
+/**
+ * @param {Element} control
+ * @param {Element} surface
+ * @param {AimCall} call
+ * @returns {Point | undefined}
+ */
+function hitPoint(control, surface, call) {
+  const points = probePoints(surface, call.position);
+  if (call.force || call.need === 'drop') return isInViewport(surface) ? points[0] : undefined;
+  return points.find((point) => receives(control, surface, elementAt(point)));
+}
+
+/**
+ * Whether a press on `hit` operates the control.
+ * @param {Element} control
+ * @param {Element} surface
+ * @param {Element | null} hit
+ */
+function receives(control, surface, hit) {
+  if (!hit) return false;
+  if (surface === control && flatContains(control, hit)) return true;
+  // A link inside a label does not operate the label's control.
+  const owner = flatClosest(hit, (element) => element.matches('a[href], button, input, select, textarea, label'));
+  if (owner === control || (owner instanceof HTMLLabelElement && owner.control === control)) return true;
+  if (surface !== control) return false;
+  // The text of a button may be under the button's own ripple, or take no pointer events.
+  const button = flatClosest(control, actsAsControl);
+  if (button && button !== control && flatClosest(hit, actsAsControl) === button && isInViewport(control)) return true;
+  return roleOf(control) === 'combobox' && sharesWrapper(control, hit);
+}
+
+/**
+ * Select widgets lay their placeholder over the field, and listen on a wrapper around both.
+ * @param {Element} field
+ * @param {Element} hit
+ */
+function sharesWrapper(field, hit) {
+  const tallest = field.getBoundingClientRect().height * 3;
+  let wrapper = flatParent(field);
+  for (let depth = 0; wrapper && depth < WRAPPER_DEPTH && wrapper.getBoundingClientRect().height <= tallest; depth++) {
+    if (flatContains(wrapper, hit)) return hit.getBoundingClientRect().height <= tallest;
+    wrapper = flatParent(wrapper);
+  }
+  return false;
+}
+
+/**
+ * @param {Element} surface
+ * @param {Point | undefined} position
+ */
+function blocked(surface, position) {
+  const point = probePoints(surface, position)[0];
+  const hit = point && isInViewport(surface) ? elementAt(point) : null;
+  const subject = describeElement(surface);
+  if (!hit) return new Obstacle({ kind: 'covered', message: `${subject} is outside the viewport, and scrolling does not bring it in` });
+  if (getComputedStyle(surface).pointerEvents === 'none') return new Obstacle({ kind: 'covered', message: `${subject} has pointer-events: none` });
+  const inert = flatClosest(surface, (ancestor) => ancestor.hasAttribute('inert'));
+  if (inert) return new Obstacle({ kind: 'covered', message: `${subject} is inside the inert ${describeElement(inert, false)}` });
+  return new Obstacle({ kind: 'covered', message: `${subject} is covered by ${describeCover(hit, surface)}` });
+}
+
+/**
+ * Names what was hit, and the whole overlay that it is part of.
+ * @param {Element} hit
+ * @param {Element} surface
+ */
+function describeCover(hit, surface) {
+  const overlay = flatClosest(hit, (element) => {
+    const parent = flatParent(element);
+    return !parent || flatContains(parent, surface);
+  });
+  return describeElement(hit) + (overlay && overlay !== hit ? ` in ${describeElement(overlay, false)}` : '');
+}
+
+/**
+ * @param {Element} control
+ * @param {AimCall} call
+ */
+function armPointerGuard(control, call) {
+  armGuard(call.need === 'tap' ? [...POINTER_EVENTS, ...TOUCH_EVENTS] : POINTER_EVENTS, (event) => {
+    if (call.force) return '';
+    const { clientX, clientY } = /** @type {PointerEvent} */ (event);
+    const hit = elementAt({ x: clientX, y: clientY });
+    try {
+      // Hovering may have made the page render a new element in its place.
+      if (!control.isConnected) heldElement = control = pointerTarget({ ...call, last: true }).control;
+      if (call.need !== 'hover') requireEnabled(control);
+    } catch (error) {
+      return /** @type {Error} */ (error).message;
+    }
+    if (receives(control, control, hit)) return '';
+    return `${describeElement(control)} was covered by ${hit ? describeCover(hit, control) : 'nothing'} when the pointer arrived`;
+  });
+}
+
+/** A tap's click follows its touch by a little, and does not come if the page cancels the touch. */
+async function finishTap() {
+  for (let frames = 0; frames < TAP_FRAMES && !guardReport().seen.includes('click'); frames++) await nextFrame();
+  return releaseGuard();
+}
+
+/** @type {Event | undefined} */
+let dragStart;
+
+function watchNativeDrag() {
+  dragStart = undefined;
+  addEventListener('dragstart', (event) => {
+    dragStart = event;
+  }, { capture: true, once: true });
+}
+
+async function nativeDragBegan() {
+  // Libraries build what follows the pointer on the next frame.
+  await nextFrame();
+  return dragStart !== undefined && !dragStart.defaultPrevented;
+}

@@ -1,0 +1,59 @@
+'use strict';
+// Waits for a target to stop moving, but only when there is a sign that something may move.
+
+const RECENT_MS = 100;
+const MOVING_PROPERTY = /^(transform|translate|scale|rotate|top|left|right|bottom|inset|margin|padding|flex|grid|zoom|fontSize)|^(m(in|ax))?(width|height)$/i;
+
+let lastStirredAt = -Infinity;
+let lastFrameId = 0;
+let pageRequestedFrames = false;
+
+function noteStir() {
+  lastStirredAt = performance.now();
+}
+
+/** Scripts animate through inline styles and scrolling. */
+function watchForMovement() {
+  new MutationObserver(noteStir).observe(document, { subtree: true, attributeFilter: ['style', 'transform'] });
+  addEventListener('scroll', noteStir, { capture: true, passive: true });
+}
+
+/**
+ * The page draws animation frame ids from the same counter, so a gap in ours shows that it asked for one.
+ * @param {() => void} callback
+ */
+function requestOwnFrame(callback) {
+  const id = requestAnimationFrame(callback);
+  pageRequestedFrames ||= id !== lastFrameId + 1;
+  return (lastFrameId = id);
+}
+
+/** @returns {{target: Element | null, endless: boolean}[]} */
+function movingAnimations() {
+  return allRoots().flatMap((root) => root.getAnimations()).flatMap(({ effect, playState, timeline }) => {
+    if (playState !== 'running' || !(effect instanceof KeyframeEffect) || !(timeline instanceof DocumentTimeline)) return [];
+    if (!effect.getKeyframes().some((frame) => Object.keys(frame).some((property) => MOVING_PROPERTY.test(property)))) return [];
+    return [{ target: effect.pseudoElement ? null : effect.target, endless: effect.getComputedTiming().endTime === Infinity }];
+  });
+}
+
+/**
+ * @param {Element} element
+ * @param {boolean} [always] Watch it for two frames even with no sign of movement.
+ * @returns {Promise<boolean>} Whether time passed, so that what was known of the page is stale.
+ */
+async function requireStill(element, always) {
+  const moving = () => new Obstacle({ kind: 'moving', message: `${describeElement(element)} keeps moving` });
+  const animations = movingAnimations();
+  if (animations.some(({ target, endless }) => !endless && target && flatContains(target, element))) throw moving();
+  cancelAnimationFrame(requestOwnFrame(() => {}));
+  if (!always && !animations.length && !pageRequestedFrames && performance.now() - lastStirredAt > RECENT_MS) return false;
+  const before = boundsOf(element);
+  for (let frame = 0; frame < 2; frame++) {
+    await nextFrame();
+    const now = boundsOf(element);
+    if (now.x !== before.x || now.y !== before.y || now.width !== before.width || now.height !== before.height) throw moving();
+  }
+  pageRequestedFrames = false;
+  return true;
+}

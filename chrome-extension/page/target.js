@@ -1,0 +1,101 @@
+'use strict';
+// What every action asks of its target, and the element that the action's later calls refer to.
+
+const PARSE_GRACE_MS = 2000;
+
+/** @type {Element | null} */
+let heldElement = null;
+
+/**
+ * @param {TargetCall} call
+ * @returns {Element}
+ */
+function findTarget(call) {
+  // Until it is parsed a document may lack the target's twin or its handler. One that streams is not waited for.
+  if (!isParsed() && !call.last && performance.now() - (navigationTiming()?.responseStart ?? 0) < PARSE_GRACE_MS) throw stillLoading();
+  return locateOne(call.locator, call.lenient);
+}
+
+function stillLoading() {
+  return new Obstacle({ kind: 'loading', message: 'the page is still loading' });
+}
+
+/** @returns {Element} */
+function held() {
+  if (!heldElement?.isConnected) throw new Obstacle({ kind: 'detached', message: 'the element was removed from the page' });
+  return heldElement;
+}
+
+/** @param {Element} element */
+function requireVisible(element) {
+  if (isVisible(element)) return;
+  throw new Obstacle({ kind: 'hidden', message: `${describeElement(element)} is hidden: ${whyHidden(element)}` });
+}
+
+/**
+ * Text inside a disabled button, and the label of a disabled field, are as unusable as they are.
+ * @param {Element} element
+ */
+function isUsable(element) {
+  if (isDisabled(element)) return false;
+  const control = flatClosest(element, actsAsControl) ?? flatClosest(element, (ancestor) => ancestor.matches('button, select'));
+  if (control instanceof HTMLLabelElement) return !control.control || !isDisabled(control.control);
+  return !control || !isDisabled(control);
+}
+
+/** @param {Element} element */
+function requireEnabled(element) {
+  if (isUsable(element)) return;
+  const cause = flatClosest(element, (ancestor) => ancestor.matches('[disabled], [aria-disabled="true"]'));
+  const by = cause && cause !== element ? ` by ${describeElement(cause, false)}` : '';
+  throw new Obstacle({ kind: 'disabled', message: `${describeElement(element)} is disabled${by}` });
+}
+
+/**
+ * The control that an element stands for: itself, its label's, or the only one in its shadow tree.
+ * @param {Element} element
+ * @param {string} selector The kind of control.
+ * @returns {Element}
+ */
+function controlFor(element, selector) {
+  if (element.matches(selector)) return element;
+  const label = flatClosest(element, (ancestor) => ancestor instanceof HTMLLabelElement);
+  const labelled = /** @type {HTMLLabelElement | null} */ (label)?.control;
+  if (labelled?.matches(selector)) return labelled;
+  const inner = shadowRootOf(element)?.querySelectorAll(selector);
+  return inner?.length === 1 ? inner[0] : element;
+}
+
+/**
+ * @param {Element} element
+ * @returns {string | undefined} Undefined when it is not a control with a value.
+ */
+function valueOfControl(element) {
+  const control = controlFor(element, 'input, textarea, select');
+  if (control.matches('input, textarea, select')) return /** @type {HTMLInputElement} */ (control).value;
+  return element instanceof HTMLElement && element.isContentEditable ? element.innerText.replace(/\n$/, '') : undefined;
+}
+
+/** @param {Element} element */
+function isPasswordField(element) {
+  return element instanceof HTMLInputElement && element.type === 'password';
+}
+
+/**
+ * @param {TargetCall & {attr?: string, all?: boolean}} call
+ * @returns {Promise<unknown>}
+ */
+function readTarget(call) {
+  /** @param {Element} element */
+  const read = (element) => {
+    if (call.attr !== undefined) return element.getAttribute(call.attr);
+    return element.matches('input, textarea, select') ? valueOfControl(element) : textsOf(element).at(-1);
+  };
+  return waitFor(call, () => {
+    if (!call.all) return read(findTarget(call));
+    if (!isParsed()) throw stillLoading();
+    const matches = locateAll(call.locator);
+    if (!matches.length) throw missing(call.locator);
+    return matches.map(read);
+  });
+}

@@ -1,0 +1,198 @@
+'use strict';
+// The document with its shadow trees, and what is remembered during one look at it.
+
+const SHADOW_HOST_TAGS = new Set('article aside blockquote body div footer h1 h2 h3 h4 h5 h6 header main nav p section span'.split(' '));
+
+/** @type {WeakMap<Element, ShadowRoot>} */
+const closedRoots = new WeakMap();
+
+/**
+ * Asking for a closed root is slow and attaching one fires no event, so built-in elements
+ * that had none are asked again only by a thorough look.
+ * @type {WeakSet<Element>}
+ */
+let rootlessElements = new WeakSet();
+
+function emptyLook() {
+  return {
+    /** @type {(Document | ShadowRoot)[] | undefined} */
+    roots: undefined,
+    /** @type {Set<Element>} */
+    rootless: new Set(),
+    /** @type {Map<Element, TextForms>} */
+    shownTexts: new Map(),
+    /** @type {Map<Element, string>} */
+    hiddenTexts: new Map(),
+    /** @type {Element[]} The hidden children of shown elements that reading text came across. */
+    hiddenIslands: [],
+  };
+}
+
+let look = emptyLook();
+
+/**
+ * Forgets what the last look saw. Call it whenever the page may have run since.
+ * @param {boolean} [thorough]
+ */
+function beginLook(thorough) {
+  look = emptyLook();
+  if (thorough) rootlessElements = new WeakSet();
+}
+
+/**
+ * @param {Element} element
+ * @returns {ShadowRoot | null}
+ */
+function shadowRootOf(element) {
+  const open = element.shadowRoot;
+  if (open) return open;
+  if (rootlessElements.has(element) || look.rootless.has(element)) return null;
+  const custom = element.localName.includes('-');
+  const mayHost = custom || SHADOW_HOST_TAGS.has(element.localName);
+  const root = closedRoots.get(element) ?? (mayHost ? closedShadowRootOf(element) : null);
+  if (root) closedRoots.set(element, root);
+  else (custom ? look.rootless : rootlessElements).add(element);
+  return root;
+}
+
+/** @returns {(Document | ShadowRoot)[]} */
+function allRoots() {
+  if (look.roots) return look.roots;
+  /** @type {(Document | ShadowRoot)[]} */
+  const roots = [document];
+  for (const root of roots) {
+    const elements = root.querySelectorAll('*');
+    for (let i = 0, count = elements.length; i < count; i++) {
+      const shadow = shadowRootOf(elements[i]);
+      if (shadow) roots.push(shadow);
+    }
+  }
+  return (look.roots = roots);
+}
+
+/**
+ * Matches a selector in each tree by itself.
+ * @param {string} selector
+ * @returns {Element[]}
+ */
+function queryEveryRoot(selector) {
+  const roots = allRoots();
+  if (roots.length === 1) return Array.from(document.querySelectorAll(selector));
+  return roots.flatMap((root) => Array.from(root.querySelectorAll(selector)));
+}
+
+/**
+ * @param {Node} node
+ * @returns {Element | null}
+ */
+function parentOrHost(node) {
+  const parent = node.parentNode;
+  return parent instanceof ShadowRoot ? parent.host : node.parentElement;
+}
+
+/**
+ * The parent as rendered: a slotted node's is its slot.
+ * @param {Node} node
+ * @returns {Element | null}
+ */
+function flatParent(node) {
+  const parent = node.parentElement;
+  const root = parent && shadowRootOf(parent);
+  if (!root) return parent ?? parentOrHost(node);
+  // assignedSlot does not see into a closed root.
+  return /** @type {Element} */ (node).assignedSlot
+    ?? Array.from(root.querySelectorAll('slot')).find((slot) => slot.assignedNodes().includes(node))
+    ?? parent;
+}
+
+/**
+ * @param {Node} node
+ * @returns {Node[]}
+ */
+function flatChildren(node) {
+  if (node instanceof HTMLSlotElement) {
+    const assigned = node.assignedNodes();
+    if (assigned.length) return assigned;
+  }
+  const parent = (node instanceof Element && shadowRootOf(node)) || node;
+  const children = [];
+  for (let child = parent.firstChild; child; child = child.nextSibling) children.push(child);
+  return children;
+}
+
+/**
+ * The element itself or its nearest rendered ancestor that passes the test.
+ * @param {Element | null} element
+ * @param {(element: Element) => boolean} test
+ * @returns {Element | null}
+ */
+function flatClosest(element, test) {
+  while (element && !test(element)) element = flatParent(element);
+  return element;
+}
+
+/**
+ * @param {Element} ancestor
+ * @param {Element | null} element
+ */
+function flatContains(ancestor, element) {
+  return flatClosest(element, (candidate) => candidate === ancestor) !== null;
+}
+
+/**
+ * Sorts elements as they are rendered.
+ * @param {Element[]} elements
+ * @returns {Element[]}
+ */
+function inRenderedOrder(elements) {
+  if (elements.length < 2) return elements;
+  if (allRoots().length === 1) {
+    return elements.sort((a, b) => (a.compareDocumentPosition(b) & Node.DOCUMENT_POSITION_FOLLOWING ? -1 : 1));
+  }
+  const unplaced = new Set(elements);
+  /** @type {Element[]} */
+  const placed = [];
+  /** @param {Node} node */
+  const visit = (node) => {
+    if (!(node instanceof Element) || !unplaced.size) return;
+    if (unplaced.delete(node)) placed.push(node);
+    flatChildren(node).forEach(visit);
+  };
+  visit(document.documentElement);
+  return [...placed, ...unplaced];
+}
+
+/** @returns {Element | null} */
+function focusedElement() {
+  let element = document.activeElement;
+  for (let inner; element && (inner = shadowRootOf(element)?.activeElement); ) element = inner;
+  return element;
+}
+
+/**
+ * @param {Point} point
+ * @returns {Element | null}
+ */
+function elementAt({ x, y }) {
+  let element = document.elementFromPoint(x, y);
+  while (element) {
+    const inner = shadowRootOf(element)?.elementFromPoint(x, y);
+    if (!inner) break;
+    if (inner === element) return slotShowingTextAt(element, { x, y }) ?? element;
+    if (!flatContains(element, inner)) break;
+    element = inner;
+  }
+  return element;
+}
+
+/**
+ * A hit on slotted text is reported as a hit on the host, although the event goes through the slot.
+ * @param {Element} host
+ * @param {Point} point
+ * @returns {Element | null}
+ */
+function slotShowingTextAt(host, { x, y }) {
+  const text = Array.from(host.childNodes).find((node) => node instanceof Text
+    && rectsOfText(node).some((rect) => x >= rect.left && x <= rect.right && y >= rect.top && y <= rect.bottom));
+  return text ? flatParent(text) : null;
+}

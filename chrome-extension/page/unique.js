@@ -1,0 +1,99 @@
+'use strict';
+// Writes the locator that a careful person would: by role, label or test id before CSS, and verified.
+
+const LONGEST_LOCATOR_TEXT = 60;
+const SCOPE_DEPTH = 8;
+const ROW_ROLES = new Set(['row', 'listitem', 'article']);
+
+/**
+ * @param {Element} element
+ * @returns {Locator}
+ */
+function uniqueLocator(element) {
+  const own = plainLocators(element);
+  const alone = own.find((locator) => picks(locator, element));
+  if (alone) return alone;
+  const kinds = own.length ? own.slice(0, 2) : [{ selector: CSS.escape(element.localName) }];
+  let scope = flatParent(element);
+  for (let depth = 0; scope && scope !== document.body && depth < SCOPE_DEPTH; depth++, scope = flatParent(scope)) {
+    for (const within of scopeLocators(scope)) {
+      const scoped = kinds.map((kind) => ({ ...kind, within })).find((locator) => picks(locator, element));
+      if (scoped) return scoped;
+    }
+  }
+  const nth = locateAll(kinds[0]).filter(isReachable).indexOf(element);
+  return nth >= 0 ? { ...kinds[0], nth } : { selector: cssPath(element) };
+}
+
+/**
+ * @param {Locator} locator
+ * @param {Element} element
+ */
+function picks(locator, element) {
+  const best = preferred(locateAll(locator), locator);
+  return best.length === 1 && best[0] === element;
+}
+
+/**
+ * Locators made from the element's own features, best first. They may match others too.
+ * @param {Element} element
+ * @returns {Locator[]}
+ */
+function plainLocators(element) {
+  /** @type {Locator[]} */
+  const locators = [];
+  /**
+   * @param {string | null | undefined} text
+   * @param {(text: string) => Locator} build
+   */
+  const offer = (text, build) => {
+    const clean = normalise(text ?? '');
+    if (clean && clean.length <= LONGEST_LOCATOR_TEXT) locators.push(build(clean));
+  };
+  const role = isHiddenFromAria(element) ? '' : roleOf(element);
+  const namedRole = role && !/^(generic|none|presentation|paragraph)$/.test(role);
+  if (element.matches('input, select, textarea')) offer(labelTexts(element)[0], (label) => ({ label }));
+  if (namedRole) offer(accessibleName(element), (name) => ({ role, name }));
+  offer(element.getAttribute(testIdAttribute), (testid) => ({ testid }));
+  for (const key of ATTRIBUTE_KEYS) offer(element.getAttribute(key), (text) => ({ [key]: text }));
+  if (!element.matches('input, select, textarea') && !element.firstElementChild) offer(textsOf(element)[0], (text) => ({ text }));
+  const id = element.getAttribute('id');
+  if (id && !looksGenerated(id)) locators.push({ selector: `#${CSS.escape(id)}` });
+  const name = element.getAttribute('name');
+  if (name && !looksGenerated(name)) locators.push({ selector: `${CSS.escape(element.localName)}[name="${CSS.escape(name)}"]` });
+  if (namedRole && !locators.length) locators.push({ role });
+  return locators;
+}
+
+/**
+ * @param {Element} scope
+ * @returns {Locator[]}
+ */
+function scopeLocators(scope) {
+  const role = roleOf(scope);
+  if (!ROW_ROLES.has(role)) return plainLocators(scope);
+  // A row is known by its first words; its whole name changes with any cell.
+  const text = flatChildren(scope)
+    .map((child) => (child instanceof Element ? textsOf(child)[0] : normalise(child.nodeValue ?? '')))
+    .find((words) => words && words.length <= LONGEST_LOCATOR_TEXT);
+  return [...(text ? [{ role, text }] : []), ...plainLocators(scope)];
+}
+
+/** @param {string} name */
+function looksGenerated(name) {
+  return /\d{3}|[:«]|^_r_|^(ember|mui|radix|react|el-id|headlessui|rc[_-]|mat-|cdk-)|(?=[a-f]*\d)[\da-f]{6}/i.test(name);
+}
+
+/**
+ * @param {Element} element
+ * @returns {string}
+ */
+function cssPath(element) {
+  const id = element.getAttribute('id');
+  if (id && !looksGenerated(id) && queryCss(`#${CSS.escape(id)}`).length === 1) return `#${CSS.escape(id)}`;
+  const parent = parentOrHost(element);
+  const tag = CSS.escape(element.localName);
+  if (!parent) return tag;
+  const twins = Array.from(element.parentNode?.children ?? []).filter((sibling) => sibling.localName === element.localName);
+  return `${cssPath(parent)} > ${tag}${twins.length > 1 ? `:nth-of-type(${twins.indexOf(element) + 1})` : ''}`;
+}

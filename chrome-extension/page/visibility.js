@@ -1,0 +1,141 @@
+'use strict';
+// Whether an element can be seen, and where.
+
+/**
+ * @param {Text} text
+ * @returns {DOMRect[]}
+ */
+function rectsOfText(text) {
+  const range = document.createRange();
+  range.selectNodeContents(text);
+  return Array.from(range.getClientRects());
+}
+
+/**
+ * The non-empty boxes of an element: one for each line, or with `display: contents` those of its content.
+ * @param {Element} element
+ * @returns {DOMRect[]}
+ */
+function boxesOf(element) {
+  let rects = Array.from(element.getClientRects());
+  if (!rects.length && getComputedStyle(element).display === 'contents') {
+    rects = flatChildren(element).flatMap((child) => {
+      if (child instanceof Text) return rectsOfText(child);
+      return child instanceof Element && isRendered(child) ? boxesOf(child) : [];
+    });
+  }
+  return rects.filter((rect) => rect.width > 0 && rect.height > 0);
+}
+
+/**
+ * @param {Element} element
+ * @returns {DOMRect}
+ */
+function boundsOf(element) {
+  const own = element.getBoundingClientRect();
+  const boxes = own.width || own.height ? [] : boxesOf(element);
+  if (!boxes.length) return own;
+  const left = Math.min(...boxes.map((box) => box.left));
+  const top = Math.min(...boxes.map((box) => box.top));
+  return new DOMRect(left, top, Math.max(...boxes.map((box) => box.right)) - left, Math.max(...boxes.map((box) => box.bottom)) - top);
+}
+
+/**
+ * @param {Element} element
+ * @returns {boolean}
+ */
+function isRendered(element) {
+  if (element.checkVisibility({ visibilityProperty: true })) return true;
+  const style = getComputedStyle(element);
+  if (style.display !== 'contents' || style.visibility !== 'visible') return false;
+  const parent = flatParent(element);
+  return parent !== null && !foldsAway(parent, element) && isRendered(parent);
+}
+
+/**
+ * Whether a closed details element hides this child of it.
+ * @param {Element} parent
+ * @param {Node} child
+ */
+function foldsAway(parent, child) {
+  return parent instanceof HTMLDetailsElement && !parent.open && child !== parent.querySelector(':scope > summary');
+}
+
+/** @param {Element} element */
+function isVisible(element) {
+  return isRendered(element) && boxesOf(element).length > 0;
+}
+
+/** @param {Element} element */
+function isTransparent(element) {
+  return flatClosest(element, (ancestor) => getComputedStyle(ancestor).opacity === '0') !== null;
+}
+
+/**
+ * @param {Element} element An element that is not visible.
+ * @returns {string}
+ */
+function whyHidden(element) {
+  const cause = flatClosest(element, (ancestor) => getComputedStyle(ancestor).display === 'none');
+  if (cause) return `${cause === element ? 'it' : describeElement(cause, false)} has display: none`;
+  if (getComputedStyle(element).visibility !== 'visible') return 'it has visibility: hidden';
+  if (flatClosest(flatParent(element), (ancestor) => ancestor.matches('details:not([open])'))) return 'it is in a closed <details>';
+  return isRendered(element) ? 'it has no size' : 'it is not rendered';
+}
+
+/**
+ * Whether some part of an element is inside the viewport and not clipped by a scrolling ancestor.
+ * @param {Element} element
+ */
+function isInViewport(element) {
+  if (!isVisible(element)) return false;
+  const clip = clipOf(element);
+  return boxesOf(element).some((box) => intersection(box, clip) !== null);
+}
+
+/**
+ * The part of the viewport that an element's ancestors let it show in.
+ * @param {Element} element
+ * @returns {DOMRect}
+ */
+function clipOf(element) {
+  let clip = new DOMRect(0, 0, innerWidth, innerHeight);
+  let position = getComputedStyle(element).position;
+  for (let box = flatParent(element); box && box !== document.documentElement; box = flatParent(box)) {
+    const style = getComputedStyle(box);
+    const anchorsFixed = style.transform !== 'none';
+    const escaped = (position === 'fixed' && !anchorsFixed) || (position === 'absolute' && style.position === 'static' && !anchorsFixed);
+    if (escaped || style.display === 'contents') continue;
+    position = style.position;
+    // The body's overflow belongs to the viewport unless the root has one of its own.
+    const ownsOverflow = box !== document.body || getComputedStyle(document.documentElement).overflow !== 'visible';
+    if (style.overflow !== 'visible' && style.display !== 'inline' && ownsOverflow) {
+      clip = intersection(clip, box.getBoundingClientRect()) ?? new DOMRect();
+    }
+  }
+  return clip;
+}
+
+/**
+ * @param {DOMRect} a
+ * @param {DOMRect} b
+ * @returns {DOMRect | null}
+ */
+function intersection(a, b) {
+  const left = Math.max(a.left, b.left);
+  const top = Math.max(a.top, b.top);
+  const width = Math.min(a.right, b.right) - left;
+  const height = Math.min(a.bottom, b.bottom) - top;
+  return width > 0 && height > 0 ? new DOMRect(left, top, width, height) : null;
+}
+
+/** Whether the parser and the deferred scripts have finished. */
+function isParsed() {
+  if (document.readyState !== 'interactive') return document.readyState === 'complete';
+  return navigationTiming()?.domContentLoadedEventEnd !== 0;
+}
+
+/** @returns {PerformanceNavigationTiming | undefined} */
+function navigationTiming() {
+  return /** @type {PerformanceNavigationTiming[]} */ (performance.getEntriesByType('navigation'))[0];
+}

@@ -1,0 +1,105 @@
+'use strict';
+// Waiting in the page: wake on changes, with a short timer for what fires no event.
+
+const POLL_MS = 25;
+const CHEAP_LOOK_MS = 2;
+const THROTTLED_FRAME_MS = 100;
+const WAKING_EVENTS = ['input', 'change', 'focusin', 'focusout', 'scroll', 'transitionend', 'animationend', 'DOMContentLoaded', 'load'];
+
+/** Why the page is not as a step needs it. */
+class Obstacle extends Error {
+  /**
+   * @param {Problem} problem
+   * @param {() => string[]} [explain] Costly details, asked for after the last attempt only.
+   */
+  constructor(problem, explain) {
+    super(problem.message);
+    this.problem = problem;
+    this.explain = explain;
+  }
+}
+
+/**
+ * Repeats an attempt until it stops throwing obstacles or the call's time is up.
+ * @template T
+ * @param {Call} call
+ * @param {() => T | Promise<T>} attempt
+ * @returns {Promise<T>}
+ */
+async function waitFor(call, attempt) {
+  const deadline = performance.now() + call.waitMs;
+  for (let first = true; ; first = false) {
+    const began = performance.now();
+    beginLook(call.thorough && first);
+    try {
+      return await attempt();
+    } catch (error) {
+      if (!(error instanceof Obstacle) || error.problem.fatal || performance.now() >= deadline) throw error;
+    }
+    await nextChange(deadline, performance.now() - began);
+  }
+}
+
+/**
+ * @param {number} deadline
+ * @param {number} lookMs What the last look cost. After a costly one the page gets as long to itself.
+ * @returns {Promise<unknown>}
+ */
+function nextChange(deadline, lookMs) {
+  const left = deadline - performance.now();
+  const change = new Promise((resolve) => {
+    const listening = new AbortController();
+    const wake = () => {
+      observer.disconnect();
+      listening.abort();
+      clearTimeout(timer);
+      resolve(undefined);
+    };
+    const observer = new MutationObserver(wake);
+    for (const root of look.roots ?? [document]) observer.observe(root, { subtree: true, childList: true, attributes: true, characterData: true });
+    // The page's own handlers for the event run first.
+    const wakeAfter = () => void nextTask().then(wake);
+    for (const type of WAKING_EVENTS) document.addEventListener(type, wakeAfter, { capture: true, signal: listening.signal });
+    /** @type {any} */ (globalThis).navigation?.addEventListener('currententrychange', wakeAfter, { signal: listening.signal });
+    const timer = setTimeout(wake, Math.min(left, POLL_MS));
+  });
+  return lookMs > CHEAP_LOOK_MS ? Promise.all([change, sleep(Math.min(lookMs, left, POLL_MS * 4))]) : change;
+}
+
+/**
+ * @param {number} ms
+ * @returns {Promise<void>}
+ */
+function sleep(ms) {
+  return new Promise((resolve) => setTimeout(resolve, ms));
+}
+
+/**
+ * Lets the tasks that are already queued run, such as a framework's render or a form's submission.
+ * Timers are held back until the next frame after input, so this uses a task that is not.
+ * @returns {Promise<void>}
+ */
+function nextTask() {
+  return new Promise((resolve) => {
+    const { port1, port2 } = new MessageChannel();
+    port1.onmessage = () => {
+      port1.close();
+      resolve();
+    };
+    port2.postMessage(null);
+  });
+}
+
+/**
+ * Frames that are out of view get no animation frames.
+ * @returns {Promise<void>}
+ */
+function nextFrame() {
+  return new Promise((resolve) => {
+    const timer = setTimeout(resolve, THROTTLED_FRAME_MS);
+    requestOwnFrame(() => {
+      clearTimeout(timer);
+      resolve();
+    });
+  });
+}

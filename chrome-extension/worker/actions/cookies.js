@@ -1,0 +1,102 @@
+// The cookies action, and the jar that http steps share with the tab.
+
+import { Failure, quote } from '../problems.js';
+
+/** @typedef {import('../job.js').Job} Job */
+/** @typedef {{name: string, value: string, domain: string, path: string, partitionKey?: object}} Cookie */
+
+/** @param {Job} job */
+export async function cookies(job) {
+  const { op, name, domain, path } = job.args;
+  if (job.session.borrowed && domain !== undefined && !covers(domain, new URL(job.page.main.url).hostname)) {
+    throw new Failure('in your own Chrome, cookies reaches only the current site');
+  }
+  if (op === 'set') return setCookies(job, [{ ...job.args, url: domain === undefined ? job.page.main.url : undefined, path: path ?? '/' }]);
+  if (op === 'clear' && name === undefined && domain === undefined && !job.session.borrowed) {
+    await job.send('Network.clearBrowserCookies');
+    return undefined;
+  }
+  const found = (await cookiesInScope(job)).filter((cookie) => (name ?? cookie.name) === cookie.name && (path ?? cookie.path) === cookie.path);
+  if (op !== 'clear') return name === undefined ? Object.fromEntries(found.map((cookie) => [cookie.name, cookie.value])) : found[0]?.value ?? null;
+  await Promise.all(found.map((cookie) => job.send('Network.deleteCookies', {
+    name: cookie.name, domain: cookie.domain, path: cookie.path, partitionKey: cookie.partitionKey,
+  })));
+  return undefined;
+}
+
+/**
+ * @param {string} domain
+ * @param {string} host
+ */
+function covers(domain, host) {
+  return `.${host}`.endsWith(`.${domain.replace(/^\./, '')}`);
+}
+
+/**
+ * @param {Job} job
+ * @returns {Promise<Cookie[]>}
+ */
+async function cookiesInScope(job) {
+  const { domain, path } = job.args;
+  if (domain === undefined || job.session.borrowed) {
+    const { url } = job.page.main;
+    return (await job.send('Network.getCookies', { urls: [path === undefined ? url : new URL(path, url).href] })).cookies;
+  }
+  return (await allCookies(job)).filter((cookie) => covers(cookie.domain, domain.replace(/^\./, '')));
+}
+
+/**
+ * @param {Job} job
+ * @returns {Promise<Cookie[]>}
+ */
+export async function allCookies(job) {
+  return (await job.send('Network.getAllCookies')).cookies;
+}
+
+/**
+ * @param {Job} job
+ * @param {Record<string, any>[]} list
+ * @param {boolean} [lenient] Pass over those that the browser refuses, as it does with a server's.
+ */
+async function setCookies(job, list, lenient) {
+  for (const { url, name, value = '', domain, path, secure, http_only: httpOnly, same_site: sameSite, expires } of list) {
+    const cookie = {
+      url, name, value, domain, path, secure, httpOnly,
+      sameSite: sameSite ? sameSite[0].toUpperCase() + sameSite.slice(1).toLowerCase() : undefined,
+      expires: secondsOf(expires),
+    };
+    const result = await job.send('Network.setCookie', cookie).catch((error) => {
+      if (error instanceof Failure) throw error;
+      return { success: false };
+    });
+    if (result.success === false && !lenient) {
+      throw new Failure({ message: `the browser refused the cookie ${quote(name)}`, details: ['check its domain and value; same_site: none needs secure: true'] });
+    }
+  }
+}
+
+/** @param {string | number | undefined} expires Seconds since the epoch, or a date. */
+function secondsOf(expires) {
+  if (expires === undefined) return undefined;
+  const seconds = Number.isNaN(Number(expires)) ? Date.parse(String(expires)) / 1000 : Number(expires);
+  if (Number.isNaN(seconds)) throw new Failure(`expires must be a date or seconds since 1970, not ${quote(expires)}`);
+  // To the browser -1 means a session cookie, and 0 none given.
+  return seconds === -1 ? undefined : Math.max(seconds, 1);
+}
+
+/** @param {Job} job */
+export async function jarGet(job) {
+  const { url } = job.args;
+  if (job.session.borrowed && new URL(url).hostname !== new URL(job.page.main.url).hostname) return [];
+  /** @type {{cookies: Cookie[]}} */
+  const { cookies: found } = await job.send('Network.getCookies', { urls: [url] });
+  return found.map(({ name, value }) => ({ name, value }));
+}
+
+/** @param {Job} job */
+export function jarSet(job) {
+  /** @type {{url: string}[]} */
+  const list = job.args.cookies;
+  const own = ({ url = '' }) => !job.session.borrowed || new URL(url).hostname === new URL(job.page.main.url).hostname;
+  return setCookies(job, list.filter(own), true);
+}

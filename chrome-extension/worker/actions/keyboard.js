@@ -1,0 +1,141 @@
+// type, press, focus and blur.
+
+import { deliver, guarded, sendInput } from '../delivery.js';
+import { chord } from '../input.js';
+import { callPage, settle, worldOf } from '../page-calls.js';
+import { clickOnce, dismisser } from '../pointing.js';
+import { Failure, Obstacle, quote } from '../problems.js';
+import { reach, withTarget } from '../targets.js';
+
+/** @typedef {import('../job.js').Job} Job */
+/** @typedef {import('../targets.js').Place} Place */
+
+/**
+ * @param {Job} job
+ * @param {Place} place
+ */
+async function guardOuterFrames(job, { outer }) {
+  for (const world of outer) await callPage(job, world, 'guardKeysForFrame');
+}
+
+/** @param {Job} job */
+export async function type(job) {
+  const { clear = true, keys, delay_ms: delayMs } = job.args;
+  const text = job.args.text.replace(/\r\n?/g, '\n');
+  const locator = job.command.target ?? { focused: true };
+  let opened = false;
+  await withTarget(job, (place, call) => guarded(job, place, async () => {
+    const { world, frame } = place;
+    const field = await callPage(job, world, 'prepareTyping', { ...call, clear, opened }).finally(() => {
+      job.password ||= world.notice === 'password';
+    });
+    job.password ||= field.password;
+    if (field.mode === 'open') {
+      await clickOnce(job, { locator });
+      opened = true;
+      throw new Obstacle({ kind: 'gone', message: 'the combobox is read-only' });
+    }
+    if (field.mode === 'set') {
+      await callPage(job, world, 'setHeldValue', { text });
+      await settle(job, frame);
+      return;
+    }
+    if (!text && (!clear || !field.before)) {
+      await callPage(job, world, 'releaseGuard');
+      return;
+    }
+    await guardOuterFrames(job, place);
+    const { keyboard } = frame.tab;
+    const report = text && (keys || delayMs)
+      ? await typeKeys(job, place, text, delayMs)
+      : await deliver(job, place, () => (text ? keyboard.insert(text) : keyboard.press(chord('Delete'))), 'finishTyping');
+    if (typeof report?.value === 'string') readBack(job, report, field.before, clear ? text : field.before + text);
+  }), { locator, clear: dismisser(job) });
+}
+
+/**
+ * With a locator every key goes to that field. Without one they follow focus, as a row of code boxes needs.
+ * @param {Job} job
+ * @param {Place} place
+ * @param {string} text
+ * @param {number} [delayMs]
+ */
+async function typeKeys(job, place, text, delayMs) {
+  const { tab } = place.frame;
+  const [first, ...rest] = Array.from(new Intl.Segmenter().segment(text), ({ segment }) => segment);
+  let report = await deliver(job, place, () => tab.keyboard.type(first), 'finishTyping');
+  let changed = report?.seen.includes('input');
+  for (const character of rest) {
+    if (delayMs) await job.pause(delayMs);
+    if (!job.command.target) {
+      await sendInput(job, tab, () => tab.keyboard.type(character));
+      await settle(job, place.frame);
+      continue;
+    }
+    report = await job.retry(job.command.wait_ms, (attempt) => guarded(job, place, async () => {
+      await callPage(job, place.world, 'guardNextKey', { ...attempt, locator: job.command.target });
+      await guardOuterFrames(job, place);
+      return deliver(job, place, () => tab.keyboard.type(character), 'finishTyping');
+    })).catch((error) => {
+      // Some keys have been delivered, so the whole text must not be tried again.
+      throw error instanceof Obstacle ? new Failure(`typing stopped part way: ${error.message}`) : error;
+    });
+    changed ||= report?.seen.includes('input');
+  }
+  return job.command.target && report ? { ...report, seen: changed ? ['input'] : [] } : undefined;
+}
+
+/**
+ * @param {Job} job
+ * @param {{value: string, rich: boolean, seen: string[]}} report
+ * @param {string} before
+ * @param {string} wanted
+ */
+function readBack(job, { value, rich, seen }, before, wanted) {
+  /** @param {string} text */
+  const plain = (text) => (rich ? text.replace(/[\s\u200b\ufeff]+/g, ' ').trim() : text);
+  if (plain(value) === plain(wanted)) return;
+  // A changed secret is not one that the runner could mask.
+  const holds = job.password || job.command.secret ? `${value.length} characters` : quote(value);
+  if (value === before && !rich && !seen.includes('input')) throw new Failure({ message: 'the field did not take the text', seen: holds });
+  job.warn(`the page changed what was typed: the field holds ${holds}`);
+}
+
+/** @param {Job} job */
+export async function press(job) {
+  const { key, phase } = job.args;
+  const keys = chord(key);
+  /** @param {import('../tab.js').Tab} tab */
+  const send = ({ keyboard }) => (phase ? keyboard[/** @type {'down' | 'up'} */ (phase)](keys) : keyboard.press(keys));
+  if (!job.command.target) {
+    const { frame } = await job.retry(job.command.wait_ms, (attempt) => reach(job, { focused: true }, attempt));
+    await sendInput(job, frame.tab, () => send(frame.tab));
+    await settle(job, frame);
+    return;
+  }
+  await withTarget(job, (place, call) => guarded(job, place, async () => {
+    await callPage(job, place.world, 'focus', { ...call, guarded: true });
+    await guardOuterFrames(job, place);
+    await deliver(job, place, () => send(place.frame.tab));
+  }), { clear: dismisser(job) });
+}
+
+/** @param {Job} job */
+export async function focus(job) {
+  await withTarget(job, ({ world }, call) => callPage(job, world, 'focus', call), { clear: dismisser(job) });
+}
+
+/** @param {Job} job */
+export async function blur(job) {
+  const { frame } = await withTarget(job, async (place, call) => {
+    await callPage(job, place.world, 'blur', call);
+    return place;
+  }, { locator: job.command.target ?? { focused: true } });
+  await settle(job, frame);
+}
+
+/** @param {Job} job */
+export async function clipboard(job) {
+  const { text } = job.args;
+  return job.retry(job.command.wait_ms, async ({ waitMs }) => callPage(job, await worldOf(job, job.page.main, waitMs), 'clipboard', { text }));
+}

@@ -1,0 +1,141 @@
+// nav, back, forward and reload.
+
+import { TIMED_OUT } from '../job.js';
+import { callPage, worldOf } from '../page-calls.js';
+import { Failure, ignore } from '../problems.js';
+
+/** @typedef {import('../job.js').Job} Job */
+/** @typedef {import('../tab.js').Tab} Tab */
+
+/** With these the browser shows its own page, but the server did answer. */
+const ANSWERED = new Set(['net::ERR_HTTP_RESPONSE_CODE_FAILURE', 'net::ERR_INVALID_AUTH_CREDENTIALS']);
+
+/** @type {Record<string, string>} */
+const ERROR_HINTS = {
+  'net::ERR_CONNECTION_REFUSED': 'nothing is listening there: is the server running?',
+  'net::ERR_NAME_NOT_RESOLVED': 'the host name is not known',
+  'net::ERR_TOO_MANY_REDIRECTS': 'the server redirects without end',
+  'net::ERR_CERT_AUTHORITY_INVALID': 'the certificate is not trusted; --ignore-https-errors accepts it',
+  'net::ERR_INTERNET_DISCONNECTED': 'the browser is offline',
+  'net::ERR_UNSAFE_PORT': 'the browser refuses that port',
+};
+
+/** @type {Record<string, 'parsed' | 'loaded' | 'idle' | undefined>} */
+const MILESTONES = { commit: undefined, dom: 'parsed', load: 'loaded', idle: 'idle' };
+
+/** @param {Job} job */
+export function nav(job) {
+  return openUrl(job, job.tab, job.args.url);
+}
+
+/**
+ * @param {Job} job
+ * @param {Tab} tab
+ * @param {string} url
+ */
+export async function openUrl(job, tab, url) {
+  const deadline = performance.now() + job.command.max_ms;
+  const { main, moves, refusals } = tab;
+  // The browser remembers credentials in an address.
+  job.session.spoiled ||= Boolean(URL.parse(url)?.username);
+  const result = await job.race(tab.top.send('Page.navigate', { url }), job.command.max_ms);
+  if (result === TIMED_OUT) throw abandon(job, tab, `${url} did not answer`);
+  const { errorText, loaderId, isDownload } = result;
+  if (isDownload) return { url: main.url, status: 200 };
+  if (errorText === 'net::ERR_ABORTED' && tab.refusals > refusals) return { url: main.url, status: 0 };
+  if (errorText && !ANSWERED.has(errorText)) {
+    if (errorText !== 'net::ERR_ABORTED') await job.until(() => main.loaders.includes(loaderId), 1000);
+    throw new Failure({ message: `could not open ${url}: ${errorText}`, details: errorText in ERROR_HINTS ? [ERROR_HINTS[errorText]] : [] });
+  }
+  tab.blank = false;
+  await awaitArrival(job, tab, () => (loaderId ? main.loaders.includes(loaderId) : tab.moves > moves), deadline);
+  return report(job, tab, errorText);
+}
+
+/**
+ * @param {Job} job
+ * @param {Tab} tab
+ * @param {() => boolean} committed
+ * @param {number} deadline
+ */
+async function awaitArrival(job, tab, committed, deadline) {
+  const { main } = tab;
+  const until = job.args.wait_until ?? 'load';
+  const milestone = MILESTONES[until];
+  if (until === 'idle') tab.top.send('Page.setLifecycleEventsEnabled', { enabled: true }).catch(ignore);
+  try {
+    const arrived = () => tab.ended || (committed() && (!milestone || (main[milestone] && !main.pending?.started)));
+    if (!(await job.until(arrived, deadline - performance.now()))) {
+      const what = until === 'idle' ? 'did not stop making requests' : 'did not finish loading';
+      throw abandon(job, tab, committed() ? `${main.url} ${what}` : `${main.pending?.url ?? 'the server'} did not answer`);
+    }
+  } finally {
+    if (until === 'idle') tab.top.send('Page.setLifecycleEventsEnabled', { enabled: false }).catch(ignore);
+  }
+  if (tab.ended === 'the tab crashed') throw new Failure(tab.ended);
+}
+
+/**
+ * @param {Job} job
+ * @param {Tab} tab
+ * @param {string} what
+ */
+function abandon(job, tab, what) {
+  tab.top.send('Page.stopLoading').catch(ignore);
+  return new Failure(`${what} within ${job.command.max_ms} ms`);
+}
+
+/**
+ * @param {Job} job
+ * @param {Tab} tab
+ * @param {string} [errorText] What the browser said of the answer.
+ */
+async function report(job, tab, errorText) {
+  const { main } = tab;
+  const read = async () => callPage(job, await worldOf(job, main, 0), 'status', { waitMs: 0 });
+  let status = await read().catch((error) => {
+    if (tab.frozen) throw error;
+    return 0;
+  });
+  if (errorText === 'net::ERR_INVALID_AUTH_CREDENTIALS') status ||= 401;
+  if (main.unreachable && !errorText && status < 400) throw new Failure(`could not open ${main.url}`);
+  if (status >= 400 || errorText) job.warn(`${main.url} answered ${status || 'with an HTTP error'}`);
+  return { url: main.url, status };
+}
+
+/**
+ * @param {Job} job
+ * @param {number} step
+ */
+async function traverse(job, step) {
+  const tab = job.page;
+  const deadline = performance.now() + job.command.max_ms;
+  const { currentIndex, entries } = await job.send('Page.getNavigationHistory');
+  const entry = entries[currentIndex + step];
+  if (!entry) throw new Failure(`there is no page to go ${step < 0 ? 'back' : 'forward'} to`);
+  const { moves } = tab;
+  await job.send('Page.navigateToHistoryEntry', { entryId: entry.id });
+  await awaitArrival(job, tab, () => tab.moves > moves && !tab.main.pending, deadline);
+  return report(job, tab);
+}
+
+/** @param {Job} job */
+export function back(job) {
+  return traverse(job, -1);
+}
+
+/** @param {Job} job */
+export function forward(job) {
+  return traverse(job, 1);
+}
+
+/** @param {Job} job */
+export async function reload(job) {
+  const tab = job.page;
+  const deadline = performance.now() + job.command.max_ms;
+  const loader = tab.main.loaders.at(-1);
+  const { refusals } = tab;
+  await job.send('Page.reload');
+  await awaitArrival(job, tab, () => tab.main.loaders.at(-1) !== loader || tab.refusals > refusals, deadline);
+  return report(job, tab);
+}

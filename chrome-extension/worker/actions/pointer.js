@@ -1,0 +1,69 @@
+// click, hover, tap, check and mouse.
+
+import { deliver, disarm, requireCurrent, sendInput } from '../delivery.js';
+import { chord } from '../input.js';
+import { callPage, settle } from '../page-calls.js';
+import { atTarget, clickOnce, dismisser } from '../pointing.js';
+import { Failure, Obstacle, unlessGone } from '../problems.js';
+import { withTarget } from '../targets.js';
+
+/** @typedef {import('../job.js').Job} Job */
+
+/** @param {Job} job */
+export async function click(job) {
+  const { button, count = 1, modifiers = [], position } = job.args;
+  const keys = modifiers.flatMap(chord);
+  await atTarget(job, { position }, (place, point) => deliver(job, place, () => {
+    const { mouse, keyboard } = place.frame.tab;
+    const sent = [keyboard.down(keys), mouse.move(point)];
+    for (let clicks = 1; clicks <= count; clicks++) sent.push(mouse.down(button, clicks), mouse.up(button, clicks));
+    return Promise.all([...sent, keyboard.up(keys)]);
+  }));
+}
+
+/** @param {Job} job */
+export async function hover(job) {
+  await atTarget(job, { need: 'hover', position: job.args.position }, async (place, point) => {
+    const { tab } = place.frame;
+    requireCurrent(place);
+    await sendInput(job, tab, () => tab.mouse.move(point));
+    const [report] = await disarm(job, place);
+    if (report && !report.seen.includes('pointermove')) throw new Obstacle({ kind: 'missed', message: 'the pointer did not reach the page' });
+  });
+}
+
+/** @param {Job} job */
+export async function tap(job) {
+  await atTarget(job, { need: 'tap', position: job.args.position }, (place, point) => deliver(job, place, () => place.frame.tab.mouse.tap(point), 'finishTap'));
+}
+
+/** @param {Job} job */
+export async function check(job) {
+  const { checked = true } = job.args;
+  const began = performance.now();
+  const before = await withTarget(job, ({ world }, call) => callPage(job, world, 'readToggle', call), { clear: dismisser(job) });
+  if (before.checked === checked) return;
+  if (before.radio && !checked) throw new Failure('a radio button cannot be unchecked: check another one of its group');
+  await clickOnce(job, { need: 'toggle', ms: job.command.wait_ms - (performance.now() - began) });
+  await withTarget(job, ({ world }, call) => callPage(job, world, 'awaitToggle', { ...call, checked }), { ms: job.command.max_ms });
+}
+
+/**
+ * Raw input: nothing is guarded, as a canvas or a drag in progress has no element to hit.
+ * @param {Job} job
+ */
+export async function mouse(job) {
+  const { op, position, button, dx = 0, dy = 0 } = job.args;
+  const tab = job.page;
+  const point = job.command.target ? await atTarget(job, { need: 'drop', position }, async (_, at) => at) : position;
+  if (point) await sendInput(job, tab, () => tab.mouse.move(point));
+  else if (op === 'move') throw new Failure('a move needs a position or a locator');
+  if (op === 'down') await sendInput(job, tab, () => tab.mouse.down(button));
+  if (op === 'up') await sendInput(job, tab, () => tab.mouse.up(button));
+  if (op === 'wheel') {
+    await sendInput(job, tab, () => tab.mouse.wheel(dx, dy));
+    // The compositor scrolls first; the page hears of it a frame later.
+    for (let frames = 0; frames < 2 && tab.main.world; frames++) await callPage(job, tab.main.world, 'nextFrame').catch(unlessGone);
+  }
+  await settle(job, tab.main);
+}

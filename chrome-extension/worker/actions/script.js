@@ -1,0 +1,77 @@
+// eval, init_script, clock, emulate, route and log.
+
+import { clockScript } from '../environment.js';
+import { TIMED_OUT } from '../job.js';
+import { callPage, evaluate, settle, worldOf } from '../page-calls.js';
+import { Failure, isGone, quote, unlessGone } from '../problems.js';
+import { withTarget } from '../targets.js';
+import { runUserCode } from '../user-code.js';
+
+/** @typedef {import('../job.js').Job} Job */
+
+const CLOCK_MS = 30000;
+
+/** @param {Job} job */
+export async function evalCode(job) {
+  const { frame } = await withTarget(job, async (place) => place);
+  job.requireLive();
+  const outcome = await job.race(runUserCode(frame, job.args.code, job.command.vars), job.command.max_ms).catch((error) => {
+    throw isGone(error) ? new Failure(frame.tab.ended || 'the page navigated before the code finished') : error;
+  });
+  if (outcome === TIMED_OUT) throw new Failure(`the code did not finish within ${job.command.max_ms} ms`);
+  if (outcome.thrown !== undefined) throw new Failure({ message: `the code threw ${outcome.thrown}`, details: outcome.details });
+  await settle(job, frame);
+  return outcome.value ?? null;
+}
+
+/** @param {Job} job */
+export async function initScript(job) {
+  await job.answer(job.tab, job.session.environment.addInitScript(job.args.code));
+}
+
+/** @param {Job} job */
+export async function clock(job) {
+  const { set_ms: setMs, advance_ms: advanceMs } = job.args;
+  const { environment, tabs } = job.session;
+  /** @param {string} expression */
+  const inEveryDocument = (expression) => {
+    const worlds = tabs.flatMap((tab) => (tab.blank ? [] : Array.from(tab.frames.values(), (frame) => frame.pageWorld)));
+    return job.answer(job.tab, Promise.all(worlds.map((world) => world && evaluate(world, expression).catch(unlessGone))), CLOCK_MS);
+  };
+  if (setMs === undefined && environment.clockMs === undefined) {
+    throw new Failure('the clock is not set: set it before the page starts the timers that are to be advanced');
+  }
+  const now = setMs ?? environment.clockMs;
+  // A timer may navigate, and the next document must start at the new time.
+  await job.answer(job.tab, environment.setClock(now + (advanceMs ?? 0)));
+  if (setMs !== undefined) await inEveryDocument(clockScript(setMs));
+  if (!advanceMs) return;
+  const results = await inEveryDocument(`globalThis[Symbol.for('flowctl.clock')]?.advance(${advanceMs})`);
+  const thrown = results.find((result) => result?.exceptionDetails)?.exceptionDetails;
+  if (thrown) throw new Failure(String(thrown.exception?.description ?? thrown.text).split('\n')[0]);
+  await settle(job, job.tab.main);
+}
+
+/** @param {Job} job */
+export async function emulate(job) {
+  const { http_auth: credentials, ...settings } = job.args;
+  const { tab, session } = job;
+  await job.answer(tab, Promise.all([session.environment.emulate(settings), credentials && session.routes.authenticate(credentials)]));
+  // Resize and media events fire with the next frame.
+  if (!tab.blank && tab.main.world) await callPage(job, tab.main.world, 'nextFrame').catch(unlessGone);
+}
+
+/** @param {Job} job */
+export async function route(job) {
+  const { routes } = job.session;
+  const { remove, url } = job.args;
+  if (!remove) await job.answer(job.tab, routes.add(job.args));
+  else if (!(await job.answer(job.tab, routes.remove((each) => each.url === url)))) job.warn(`no route has the url ${quote(url)}`);
+}
+
+/** @param {Job} job */
+export async function log(job) {
+  const { text, level = 'log' } = job.args;
+  if (job.tab.blank) return;
+  await job.retry(job.command.wait_ms, async ({ waitMs }) => callPage(job, await worldOf(job, job.tab.main, waitMs), 'log', { text, level }));
+}

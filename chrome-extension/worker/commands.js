@@ -1,0 +1,108 @@
+// Runs one command of the protocol and shapes its reply.
+
+import { select, upload } from './actions/choose.js';
+import { cookies, jarGet, jarSet } from './actions/cookies.js';
+import { drag } from './actions/drag.js';
+import { condition, expect } from './actions/expect.js';
+import { blur, clipboard, focus, press, type } from './actions/keyboard.js';
+import { stateLoad, stateSave } from './actions/login-state.js';
+import { highlight, read, scroll, storage } from './actions/look.js';
+import { back, forward, nav, reload } from './actions/navigate.js';
+import { check, click, hover, mouse, tap } from './actions/pointer.js';
+import { failurePicture, screenshot } from './actions/screenshot.js';
+import { clock, emulate, evalCode, initScript, log, route } from './actions/script.js';
+import { tabActivate, tabClose, tabList, tabOpen } from './actions/tabs.js';
+import { Job } from './job.js';
+import { callPage } from './page-calls.js';
+import { Failure, unlessGone } from './problems.js';
+
+const KEPT_TRACE_LINES = 50;
+
+/** @type {Record<string, (job: Job) => Promise<unknown>>} */
+const ACTIONS = {
+  back,
+  blur,
+  check,
+  click,
+  clipboard,
+  clock,
+  condition,
+  configure,
+  cookies,
+  drag,
+  emulate,
+  eval: evalCode,
+  evidence: async (job) => ({ png: await failurePicture(job) }),
+  expect,
+  flush,
+  focus,
+  forward,
+  highlight,
+  hover,
+  init_script: initScript,
+  jar_get: jarGet,
+  jar_set: jarSet,
+  log,
+  mouse,
+  nav,
+  press,
+  read,
+  reload,
+  route,
+  screenshot,
+  scroll,
+  select,
+  state_load: stateLoad,
+  state_save: stateSave,
+  storage,
+  tab_activate: tabActivate,
+  tab_close: tabClose,
+  tab_list: tabList,
+  tab_open: tabOpen,
+  tap,
+  type,
+  upload,
+};
+
+/** @param {Job} job */
+async function configure({ session, args }) {
+  session.testIdAttribute = args.testid_attribute || 'data-testid';
+  session.activity.faultKinds = args.faults ?? [];
+  if (args.requests || session.activity.faultKinds.some((kind) => kind === 'http_5xx' || kind === 'request_failed')) await session.requests.enable();
+}
+
+/**
+ * The page's events come before its answer, so after this all of them have been heard.
+ * @param {Job} job
+ */
+async function flush(job) {
+  const tab = job.session.current;
+  if (tab?.main.world && !tab.blank && !tab.main.pending && !tab.frozen) await callPage(job, tab.main.world, 'settle').catch(unlessGone);
+}
+
+/**
+ * @param {import('./session.js').Session} session
+ * @param {Command} command
+ * @param {AbortSignal} signal
+ */
+export async function runCommand(session, command, signal) {
+  const job = new Job(session, command, signal);
+  const { activity } = session;
+  activity.dialogAnswer = command.dialog;
+  if (command.trace) session.trace = [...session.trace, ...command.trace].slice(-KEPT_TRACE_LINES);
+  if (command.begins) {
+    activity.beginAction();
+    session.requests.beginAction();
+  }
+  let data;
+  let failure;
+  try {
+    if (!Object.hasOwn(ACTIONS, command.action)) throw new Failure(`unknown action ${command.action}`);
+    data = await ACTIONS[command.action](job);
+  } catch (error) {
+    failure = error instanceof Failure ? error.problem : { message: session.current?.ended || /** @type {Error} */ (error).message };
+  }
+  const warnings = Array.from(activity.warnings);
+  activity.warnings.clear();
+  return { data, failure, warnings, url: session.current?.main.url ?? '', password: job.password, faults: activity.faults.splice(0) };
+}

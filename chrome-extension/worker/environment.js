@@ -1,0 +1,151 @@
+// What a session's pages find around them: emulation, the clock and scripts that run first.
+
+import { ignore } from './problems.js';
+import { installClock } from './scripts/clock.js';
+
+/** @typedef {import('./tab.js').Channel} Channel */
+/** @typedef {Record<string, any>} Settings The keys of the emulate action. */
+
+const MANAGED_DEFAULTS = { viewport: { width: 1280, height: 720 }, color_scheme: 'light', reduced_motion: 'no-preference' };
+
+/**
+ * Each override, the keys that it depends on, and its commands. With the keys unset, they lift it.
+ * @type {{keys: string[], topOnly?: boolean, commands: (settings: Settings) => [string, Record<string, unknown>?][]}[]}
+ */
+const OVERRIDES = [
+  {
+    keys: ['viewport', 'scale', 'mobile'],
+    topOnly: true,
+    commands: ({ viewport, scale = 1, mobile = false }) => [viewport
+      ? ['Emulation.setDeviceMetricsOverride', { ...viewport, screenWidth: viewport.width, screenHeight: viewport.height, deviceScaleFactor: scale, mobile }]
+      : ['Emulation.clearDeviceMetricsOverride']],
+  },
+  { keys: ['touch'], commands: ({ touch = false }) => [['Emulation.setTouchEmulationEnabled', { enabled: touch }]] },
+  {
+    keys: ['color_scheme', 'reduced_motion'],
+    commands: ({ color_scheme: scheme = '', reduced_motion: motion = '' }) => [['Emulation.setEmulatedMedia', {
+      features: [
+        { name: 'prefers-color-scheme', value: scheme },
+        { name: 'prefers-reduced-motion', value: typeof motion === 'boolean' ? (motion && 'reduce') || 'no-preference' : motion },
+      ],
+    }]],
+  },
+  {
+    keys: ['user_agent', 'locale'],
+    commands: ({ user_agent: agent, locale }) => [['Emulation.setUserAgentOverride', { userAgent: agent ?? (locale ? navigator.userAgent : ''), acceptLanguage: locale }]],
+  },
+  { keys: ['locale'], commands: ({ locale }) => [['Emulation.setLocaleOverride', { locale }]] },
+  { keys: ['timezone'], commands: ({ timezone = '' }) => [['Emulation.setTimezoneOverride', { timezoneId: timezone }]] },
+  {
+    keys: ['geolocation'],
+    topOnly: true,
+    commands: ({ geolocation }) => [geolocation ? ['Emulation.setGeolocationOverride', { accuracy: 1, ...geolocation }] : ['Emulation.clearGeolocationOverride']],
+  },
+  {
+    keys: ['offline'],
+    commands: ({ offline = false }) => [['Network.emulateNetworkConditions', { offline, latency: 0, downloadThroughput: -1, uploadThroughput: -1 }]],
+  },
+  { keys: ['headers'], commands: ({ headers = {} }) => [['Network.setExtraHTTPHeaders', { headers }]] },
+];
+
+export class Environment {
+  /** @param {import('./session.js').Session} session */
+  constructor(session) {
+    this.session = session;
+    /** @type {Settings} What flows have asked for. */
+    this.settings = {};
+    /** @type {Map<string, string>} Scripts for new documents, by purpose. */
+    this.scripts = new Map();
+    /** @type {number | undefined} */
+    this.clockMs = undefined;
+  }
+
+  /** @returns {Settings} */
+  effective() {
+    return { ...(this.session.borrowed ? {} : MANAGED_DEFAULTS), ...this.settings };
+  }
+
+  /** @param {Channel} channel */
+  prepare(channel) {
+    return Promise.all([
+      this.override(channel, Object.keys(this.effective())),
+      ...Array.from(this.scripts.keys(), (purpose) => this.installScript(channel, purpose)),
+    ]);
+  }
+
+  /** @param {Settings} settings */
+  async emulate(settings) {
+    const headers = settings.headers && { headers: { ...this.settings.headers, ...settings.headers } };
+    this.settings = { ...this.settings, ...settings, ...headers };
+    if ('offline' in settings || headers) await this.session.requests.enable();
+    await this.session.everywhere((channel) => this.override(channel, Object.keys(settings)));
+  }
+
+  /**
+   * @param {Channel} channel
+   * @param {string[]} changedKeys
+   */
+  override(channel, changedKeys) {
+    const settings = this.effective();
+    const commands = OVERRIDES
+      .filter(({ keys, topOnly }) => (channel.isTop || !topOnly) && keys.some((key) => changedKeys.includes(key)))
+      .flatMap((override) => override.commands(settings));
+    return Promise.all(commands.map(([method, params]) => channel.send(method, params).catch((error) => {
+      // Locale and time zone belong to a process, which tabs of one session may share.
+      if (!/already in effect/.test(error.message)) throw error;
+    })));
+  }
+
+  /** @param {string} source */
+  addInitScript(source) {
+    return this.setScript(`init ${this.scripts.size}`, source);
+  }
+
+  /** @param {number} ms */
+  setClock(ms) {
+    this.clockMs = ms;
+    return this.setScript('clock', clockScript(ms));
+  }
+
+  /**
+   * @param {string} purpose
+   * @param {string} source
+   */
+  setScript(purpose, source) {
+    this.scripts.set(purpose, source);
+    return this.session.everywhere((channel) => this.installScript(channel, purpose));
+  }
+
+  /**
+   * Brings one script of a channel in line with the session's.
+   * @param {Channel} channel
+   * @param {string} purpose
+   */
+  async installScript(channel, purpose) {
+    const source = this.scripts.get(purpose);
+    const old = channel.scripts.get(purpose);
+    const added = source === undefined ? undefined : channel.send('Page.addScriptToEvaluateOnNewDocument', { source });
+    if (added) channel.scripts.set(purpose, added.then(({ identifier }) => identifier, () => undefined));
+    else channel.scripts.delete(purpose);
+    const identifier = await old;
+    if (identifier) await channel.send('Page.removeScriptToEvaluateOnNewDocument', { identifier }).catch(ignore);
+    await added;
+  }
+
+  async clear() {
+    const keys = Object.keys(this.settings);
+    const purposes = Array.from(this.scripts.keys());
+    this.settings = {};
+    this.scripts.clear();
+    this.clockMs = undefined;
+    await this.session.everywhere((channel) => Promise.all([
+      this.override(channel, keys),
+      ...purposes.map((purpose) => this.installScript(channel, purpose)),
+    ]));
+  }
+}
+
+/** @param {number} ms */
+export function clockScript(ms) {
+  return `(${installClock})(${ms})`;
+}

@@ -1,0 +1,123 @@
+// One user's tabs, and what applies to all of them.
+
+import { Activity } from './activity.js';
+import { Environment } from './environment.js';
+import { ignore } from './problems.js';
+import { Requests } from './requests.js';
+import { Routes } from './routes.js';
+import { learnFrames, Tab } from './tab.js';
+
+/** @typedef {import('./tab.js').Channel} Channel */
+
+export class Session {
+  /** @param {boolean} [borrowed] Its tab is a person's own: nothing is emulated unasked, and only the current site's cookies are reached. */
+  constructor(borrowed = false) {
+    this.borrowed = borrowed;
+    /** @type {Tab[]} */
+    this.tabs = [];
+    /** @type {Tab | undefined} It stays on the last tab when that ends, to say why. */
+    this.current = undefined;
+    this.tabsOpened = 0;
+    /** @type {Set<string>} The origins of all its documents. */
+    this.origins = new Set();
+    /** @type {Set<string>} Those of top-level documents. */
+    this.topOrigins = new Set();
+    /** @type {Set<string>} Its frames, removed ones too: a download may outlive the frame that began it. */
+    this.frameIds = new Set();
+    /** It has done something that a reset cannot undo. */
+    this.spoiled = false;
+    this.testIdAttribute = 'data-testid';
+    /** @type {string[]} Lines for the page's console, sent with the next call. */
+    this.trace = [];
+    this.activity = new Activity(this);
+    this.requests = new Requests(this);
+    this.routes = new Routes(this);
+    this.environment = new Environment(this);
+    /** @type {Set<() => void>} */
+    this.watchers = new Set();
+    /** @type {Set<(channel: Channel, method: string, params: any) => void>} */
+    this.listeners = new Set();
+  }
+
+  /**
+   * @param {string} targetId
+   * @param {string} [openerId]
+   */
+  async adopt(targetId, openerId) {
+    const first = this.tabsOpened === 0;
+    const tab = new Tab(this, targetId, ++this.tabsOpened, this.tabs.find((other) => other.targetId === openerId) ?? this.current);
+    tab.blank = first && !this.borrowed;
+    this.spoiled ||= !first;
+    await tab.attach();
+    const prepared = tab.top.prepare();
+    prepared.catch(ignore);
+    if (!tab.blank) tab.top.send('Page.getFrameTree').then(({ frameTree }) => learnFrames(tab, frameTree), ignore);
+    // The browser answers this one itself, so by then it has taken all that went before.
+    await (first && this.borrowed ? prepared : tab.top.send('Page.getNavigationHistory').catch(ignore));
+    if (tab.ended) return;
+    this.tabs.push(tab);
+    this.current ??= tab;
+    this.changed();
+  }
+
+  /** @param {Tab} tab */
+  remove(tab) {
+    this.tabs = this.tabs.filter((other) => other !== tab);
+    // A crash is not a way of closing: the flow must not carry on in another tab.
+    if (this.current === tab && tab.ended !== 'the tab crashed') {
+      let heir = tab.opener;
+      while (heir?.ended) heir = heir.opener;
+      this.activate(heir ?? this.tabs.at(-1) ?? tab);
+    }
+    this.changed();
+  }
+
+  /** @param {Tab} tab */
+  activate(tab) {
+    this.current = tab;
+    return tab.top.send('Page.bringToFront').catch(ignore);
+  }
+
+  /** @param {Channel} channel */
+  prepare(channel) {
+    return Promise.all([this.requests.prepare(channel), this.routes.prepare(channel), this.environment.prepare(channel)]);
+  }
+
+  /**
+   * Runs something on every channel. One whose frame or tab goes away meanwhile is no failure.
+   * @param {(channel: Channel) => unknown} apply
+   */
+  everywhere(apply) {
+    const channels = this.tabs.flatMap((tab) => Array.from(tab.channels.values()));
+    return Promise.all(channels.map((channel) => Promise.resolve(apply(channel)).catch((error) => {
+      if (channel.isTop && channel.tab === this.current) throw error;
+    })));
+  }
+
+  /**
+   * @param {string} origin
+   * @param {import('./frame.js').Frame} frame
+   */
+  noteOrigin(origin, frame) {
+    if (!origin || origin === '://') return;
+    this.origins.add(origin);
+    if (frame === frame.tab.main) this.topOrigins.add(origin);
+  }
+
+  /**
+   * @param {Channel} channel
+   * @param {string} method
+   * @param {any} params
+   */
+  hear(channel, method, params) {
+    this.activity.hear(channel, method, params);
+    this.requests.hear(channel, method, params);
+    this.routes.hear(channel, method, params);
+    for (const listener of this.listeners) listener(channel, method, params);
+    this.changed();
+  }
+
+  changed() {
+    for (const watcher of this.watchers) watcher();
+  }
+}

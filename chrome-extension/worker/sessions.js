@@ -1,0 +1,30 @@
+// What the broker may ask about sessions.
+
+import { runCommand } from './commands.js';
+import { reset } from './reset.js';
+import { Session } from './session.js';
+
+/** @type {Map<string, Session>} */
+export const sessions = new Map();
+
+/** @param {string} id */
+function sessionOf(id) {
+  const session = sessions.get(id);
+  if (!session) throw new Error('the extension has lost this tab');
+  return session;
+}
+
+/** @type {import('./link.js').Methods} */
+export const sessionMethods = {
+  /** Takes charge of a new tab, and answers once it may start to load. */
+  adopt({ session: id, targetId, openerId }) {
+    if (!sessions.has(id)) sessions.set(id, new Session());
+    return sessionOf(id).adopt(targetId, openerId);
+  },
+  do: ({ session, command }, signal) => runCommand(sessionOf(session), command, signal),
+  reset: ({ session }, signal) => reset(sessionOf(session), signal),
+  sessionOfFrame: ({ frameId }) => Array.from(sessions).find(([, session]) => session.frameIds.has(frameId))?.[0],
+  forget({ session }) {
+    sessions.delete(session);
+  },
+};

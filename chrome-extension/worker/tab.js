@@ -1,0 +1,263 @@
+// One tab: its debugger channels, its frames, and the events that keep them current.
+
+import { Frame, World } from './frame.js';
+import * as host from './host.js';
+import { Keyboard, Mouse } from './input.js';
+import { ignore } from './problems.js';
+
+export const BINDING = 'flowctlNotify';
+export const SPARE_WORLD_NAME = 'flowctl-spare';
+
+/** @type {Map<string, Tab>} */
+const tabsByTarget = new Map();
+
+host.listen(
+  ({ targetId, sessionId }, method, params) => tabsByTarget.get(targetId)?.hear(sessionId, method, params),
+  (targetId) => tabsByTarget.get(targetId)?.end('the tab was closed'),
+);
+
+/** The connection to a tab, or to one of its frames that runs in another process. */
+export class Channel {
+  /**
+   * @param {Tab} tab
+   * @param {string} [sessionId]
+   */
+  constructor(tab, sessionId) {
+    this.tab = tab;
+    this.address = { targetId: tab.targetId, sessionId };
+    this.isTop = sessionId === undefined;
+    /** @type {Map<string, Promise<string | undefined>>} The ids of its scripts for new documents, by purpose. */
+    this.scripts = new Map();
+  }
+
+  /**
+   * @param {string} method
+   * @param {Record<string, unknown>} [params]
+   */
+  send(method, params) {
+    return host.send(this.address, method, params);
+  }
+
+  /** Sends everything at once: a target that waits to start answers only afterwards. */
+  prepare() {
+    return Promise.all([
+      this.send('Page.enable'),
+      this.send('Runtime.addBinding', { name: BINDING, executionContextName: host.WORLD_NAME }),
+      this.send('Runtime.addBinding', { name: BINDING, executionContextName: SPARE_WORLD_NAME }),
+      this.send('Runtime.enable'),
+      this.send('Log.enable'),
+      this.send('Target.setAutoAttach', { autoAttach: true, waitForDebuggerOnStart: true, flatten: true, filter: [{ type: 'iframe' }] }),
+      this.send('Emulation.setFocusEmulationEnabled', { enabled: true }),
+      ...host.pageScriptCommands().map(([method, params]) => this.send(method, params)),
+      this.tab.session.prepare(this),
+    ]);
+  }
+}
+
+export class Tab {
+  /**
+   * @param {import('./session.js').Session} session
+   * @param {string} targetId
+   * @param {number} id The `tabId` that flows see.
+   * @param {Tab} [opener]
+   */
+  constructor(session, targetId, id, opener) {
+    this.session = session;
+    this.targetId = targetId;
+    this.id = id;
+    this.opener = opener;
+    /** Why the tab can no longer be used, or ''. */
+    this.ended = '';
+    /** Nothing has been opened in it yet. */
+    this.blank = false;
+    /** Its last call went unanswered. */
+    this.frozen = false;
+    /** Counts the navigations of its frames, within a document too, and the refusals to leave one. */
+    this.moves = 0;
+    /** Counts the leave-page prompts that were dismissed. */
+    this.refusals = 0;
+    this.top = new Channel(this);
+    /** @type {Map<string | undefined, Channel>} */
+    this.channels = new Map([[undefined, this.top]]);
+    /** @type {Map<string, Frame>} */
+    this.frames = new Map();
+    this.main = this.frame(targetId);
+    this.keyboard = new Keyboard(this);
+    this.mouse = new Mouse(this);
+    /** @type {{channel: Channel, frameId: string, backendNodeId: number, mode: string} | undefined} */
+    this.chooser = undefined;
+  }
+
+  async attach() {
+    tabsByTarget.set(this.targetId, this);
+    await host.attach(this.targetId).catch((error) => {
+      this.end('the tab was closed');
+      throw error;
+    });
+  }
+
+  /** @param {string} reason */
+  end(reason) {
+    this.ended ||= reason;
+    if (tabsByTarget.get(this.targetId) === this) tabsByTarget.delete(this.targetId);
+    this.dropWorlds(() => true);
+    this.session.remove(this);
+  }
+
+  /** @param {string} id */
+  frame(id) {
+    let frame = this.frames.get(id);
+    if (!frame) this.frames.set(id, (frame = new Frame(this, id)));
+    this.session.frameIds.add(id);
+    return frame;
+  }
+
+  /** @param {(world: World) => boolean} hasEnded */
+  dropWorlds(hasEnded) {
+    for (const frame of this.frames.values()) frame.dropWorlds(hasEnded);
+  }
+
+  /**
+   * @param {Channel} channel
+   * @param {number} contextId
+   * @returns {World | undefined} Undefined for the page's own world.
+   */
+  isolatedWorld(channel, contextId) {
+    return Array.from(this.frames.values(), (frame) => frame.world).find((world) => world?.channel === channel && world.id === contextId);
+  }
+
+  /**
+   * @param {string | undefined} sessionId
+   * @param {string} method
+   * @param {any} params
+   */
+  hear(sessionId, method, params) {
+    const channel = this.channels.get(sessionId);
+    if (!channel) return;
+    TAB_EVENTS[method]?.(this, params, channel);
+    this.session.hear(channel, method, params);
+  }
+}
+
+/** @type {Record<string, (tab: Tab, params: any, channel: Channel) => void>} */
+const TAB_EVENTS = {
+  'Target.attachedToTarget'(tab, { sessionId, targetInfo }) {
+    const channel = new Channel(tab, sessionId);
+    tab.channels.set(sessionId, channel);
+    const frame = tab.frame(targetInfo.targetId);
+    frame.parentId ??= targetInfo.parentFrameId;
+    channel.prepare().catch(ignore);
+    channel.send('Runtime.runIfWaitingForDebugger').catch(ignore);
+    // The frame may have committed before its new channel was listening.
+    channel.send('Page.getFrameTree').then(({ frameTree }) => learnFrames(tab, frameTree), ignore);
+  },
+  'Target.detachedFromTarget'(tab, { sessionId }) {
+    const channel = tab.channels.get(sessionId);
+    tab.channels.delete(sessionId);
+    tab.dropWorlds((world) => world.channel === channel);
+  },
+  'Inspector.targetCrashed'(tab, _, channel) {
+    if (channel.isTop) tab.end('the tab crashed');
+  },
+
+  'Runtime.executionContextCreated'(tab, { context }, channel) {
+    const { frameId, isDefault } = context.auxData ?? {};
+    if (!frameId) return;
+    const frame = tab.frame(frameId);
+    if (isDefault) {
+      frame.pageWorld?.end();
+      frame.pageWorld = new World(channel, context);
+      tab.session.noteOrigin(context.origin, frame);
+    } else if (host.isOwnWorld(context)) {
+      frame.world?.end();
+      frame.world = new World(channel, context);
+    } else if (context.name === SPARE_WORLD_NAME) {
+      frame.spareWorld = new World(channel, context);
+    }
+  },
+  'Runtime.executionContextDestroyed': (tab, { executionContextUniqueId }) => tab.dropWorlds((world) => world.uniqueId === executionContextUniqueId),
+  'Runtime.executionContextsCleared': (tab, _, channel) => tab.dropWorlds((world) => world.channel === channel),
+  'Runtime.bindingCalled'(tab, { payload, executionContextId }, channel) {
+    const world = tab.isolatedWorld(channel, executionContextId);
+    if (world) world.notice = payload;
+  },
+
+  'Page.frameAttached'(tab, { frameId, parentFrameId }) {
+    tab.frame(frameId).parentId = parentFrameId;
+  },
+  'Page.frameDetached'(tab, { frameId, reason }) {
+    if (reason !== 'swap') removeFrame(tab, frameId);
+  },
+  'Page.frameRequestedNavigation'(tab, { frameId, url, disposition }) {
+    if (disposition === 'currentTab' && !url.startsWith('javascript:')) tab.frame(frameId).pending = { url, started: false };
+  },
+  'Page.frameStartedNavigating'(tab, { frameId, url, navigationType }) {
+    if (!/samedocument/i.test(navigationType)) tab.frame(frameId).pending = { url, started: true };
+  },
+  'Page.frameNavigated'(tab, { frame: document, type }) {
+    const frame = tab.frame(document.id);
+    for (const child of tab.frames.values()) if (child.parentId === frame.id) removeFrame(tab, child.id);
+    frame.commit(document);
+    if (type === 'BackForwardCacheRestore') frame.parsed = frame.loaded = true;
+    if (frame.url !== 'about:blank') tab.blank = false;
+    tab.moves++;
+  },
+  'Page.navigatedWithinDocument'(tab, { frameId, url }) {
+    const frame = tab.frame(frameId);
+    frame.url = url;
+    if (frame.pending?.url === url) frame.pending = undefined;
+    tab.moves++;
+  },
+  'Page.domContentEventFired'(tab, _, channel) {
+    if (channel.isTop) tab.main.parsed = true;
+  },
+  'Page.loadEventFired'(tab, _, channel) {
+    if (channel.isTop) tab.main.loaded = true;
+  },
+  'Page.lifecycleEvent'(tab, { frameId, loaderId, name }) {
+    const frame = tab.frame(frameId);
+    if (name === 'networkIdle' && loaderId === frame.loaders.at(-1)) frame.idle = true;
+  },
+  'Page.frameStoppedLoading'(tab, { frameId }) {
+    const frame = tab.frames.get(frameId);
+    if (!frame) return;
+    frame.parsed = frame.loaded = true;
+    if (frame.pending?.started) frame.pending = undefined;
+  },
+  'Page.downloadWillBegin'(tab, { frameId }) {
+    tab.frame(frameId).pending = undefined;
+  },
+  'Page.fileChooserOpened'(tab, params, channel) {
+    tab.chooser = { ...params, channel };
+  },
+};
+
+/**
+ * @param {Tab} tab
+ * @param {string} id
+ */
+function removeFrame(tab, id) {
+  const frame = tab.frames.get(id);
+  if (!frame || frame === tab.main) return;
+  frame.dropWorlds(() => true);
+  frame.pending = undefined;
+  tab.frames.delete(id);
+  for (const child of tab.frames.values()) if (child.parentId === id) removeFrame(tab, child.id);
+}
+
+/**
+ * Catches up with documents that were there before the debugger.
+ * @param {Tab} tab
+ * @param {{frame: any, childFrames?: any[]}} tree
+ */
+export function learnFrames(tab, { frame: document, childFrames = [] }) {
+  const frame = tab.frame(document.id);
+  if (document.url && document.url !== ':' && !frame.loaders.includes(document.loaderId)) {
+    const { pending } = frame;
+    frame.commit(document);
+    frame.parsed = frame.loaded = true;
+    if (frame.url === 'about:blank') frame.pending = pending;
+  }
+  for (const child of childFrames) learnFrames(tab, child);
+  tab.session.changed();
+}

@@ -1,0 +1,41 @@
+// The `url` of routes and request expectations: a glob or a path.
+
+/**
+ * `**` matches anything and `*` anything but a slash. Without a `?` the query is ignored.
+ * @param {string} pattern
+ * @returns {(url: string) => boolean}
+ */
+export function urlMatcher(pattern) {
+  const isPath = !/^(\*|[a-z][a-z\d+.-]*:\/\/)/i.test(pattern);
+  const glob = isPath && !pattern.startsWith('/') ? `**/${pattern}` : pattern.replace(/^(\w+:\/\/[^/*?]+)$/, '$1/');
+  const [path, query] = glob.split(/\?(.*)/s);
+  const regex = new RegExp(`^${globSource(path, '[^/]*')}${query === undefined ? '' : `\\?${globSource(query, '.*')}`}$`, 's');
+  return (text) => {
+    const url = URL.parse(text);
+    if (!url) return false;
+    const subject = (isPath ? '' : `${url.protocol}//${url.host}`) + url.pathname + (query === undefined ? '' : url.search);
+    return pattern === '*' || regex.test(subject) || regex.test(decoded(subject));
+  };
+}
+
+/**
+ * @param {string} glob
+ * @param {string} star
+ */
+function globSource(glob, star) {
+  return glob.replace(/\/\*\*\/|\*\*|\*|\{[^{}]*,[^{}]*\}|[^*]/gs, (token) => {
+    if (token === '/**/') return '/(?:.*/)?';
+    if (token.startsWith('*')) return token === '*' ? star : '.*';
+    if (token.length > 1) return `(?:${token.slice(1, -1).split(',').map((choice) => globSource(choice, star)).join('|')})`;
+    return /[\w/]/.test(token) ? token : `\\${token}`;
+  });
+}
+
+/** @param {string} text */
+export function decoded(text) {
+  try {
+    return decodeURIComponent(text);
+  } catch {
+    return text;
+  }
+}

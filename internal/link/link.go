@@ -1,0 +1,143 @@
+// Package link pairs requests to the extension with its replies, over one WebSocket.
+package link
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"sync"
+	"time"
+
+	"github.com/coder/websocket"
+)
+
+const (
+	// A reply may hold a full-page screenshot.
+	readLimit    = 256 << 20
+	writeTimeout = 30 * time.Second
+)
+
+// ErrClosed fails the calls that are in flight when the socket ends, and all later ones. None is repeated.
+var ErrClosed = errors.New("the connection to the extension was lost")
+
+type request struct {
+	ID     int64  `json:"id,omitempty"`
+	Method string `json:"method,omitempty"`
+	Params any    `json:"params,omitempty"`
+	Cancel int64  `json:"cancel,omitempty"`
+}
+
+// message is a reply, or an event if it has no id.
+type message struct {
+	ID     int64           `json:"id"`
+	Result json.RawMessage `json:"result"`
+	Error  string          `json:"error"`
+	Event  string          `json:"event"`
+	Params json.RawMessage `json:"params"`
+}
+
+// Link is a connection to one extension. It is safe for concurrent use.
+type Link struct {
+	socket *websocket.Conn
+	done   chan struct{}
+
+	mu      sync.Mutex
+	lastID  int64
+	waiting map[int64]chan message
+}
+
+// New wraps a socket. Nothing is read from it until Serve is called.
+func New(socket *websocket.Conn) *Link {
+	socket.SetReadLimit(readLimit)
+	return &Link{socket: socket, done: make(chan struct{}), waiting: map[int64]chan message{}}
+}
+
+// Serve reads until the socket ends. onEvent, which may be nil, must not block or call the link.
+func (l *Link) Serve(onEvent func(name string, params json.RawMessage)) {
+	defer close(l.done)
+	defer l.Close()
+	for {
+		_, data, err := l.socket.Read(context.Background())
+		if err != nil {
+			return
+		}
+		var received message
+		if json.Unmarshal(data, &received) != nil {
+			return
+		}
+		if received.ID == 0 {
+			if onEvent != nil {
+				onEvent(received.Event, received.Params)
+			}
+		} else if reply := l.forget(received.ID); reply != nil {
+			reply <- received
+		}
+	}
+}
+
+// Call sends a request and decodes its reply into result, which may be nil.
+// If ctx ends first the extension is told to stop, and the link stays usable.
+func (l *Link) Call(ctx context.Context, method string, params, result any) error {
+	if ctx.Err() != nil {
+		return context.Cause(ctx)
+	}
+	reply := make(chan message, 1)
+	l.mu.Lock()
+	l.lastID++
+	id := l.lastID
+	l.waiting[id] = reply
+	l.mu.Unlock()
+	defer l.forget(id)
+
+	if err := l.write(request{ID: id, Method: method, Params: params}); err != nil {
+		return err
+	}
+	select {
+	case received := <-reply:
+		return received.decode(result)
+	case <-l.done:
+		return ErrClosed
+	case <-ctx.Done():
+		_ = l.write(request{Cancel: id}) // A lost socket cancels everything anyway.
+		return context.Cause(ctx)
+	}
+}
+
+// Done is closed when the socket has ended.
+func (l *Link) Done() <-chan struct{} { return l.done }
+
+// Close ends the socket at once.
+func (l *Link) Close() { _ = l.socket.CloseNow() }
+
+func (l *Link) forget(id int64) chan message {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	reply := l.waiting[id]
+	delete(l.waiting, id)
+	return reply
+}
+
+// write has a deadline of its own, because an expired context closes the socket.
+func (l *Link) write(sent request) error {
+	data, err := json.Marshal(sent)
+	if err != nil {
+		return fmt.Errorf("encode %s: %w", sent.Method, err)
+	}
+	ctx, cancel := context.WithTimeout(context.Background(), writeTimeout)
+	defer cancel()
+	if l.socket.Write(ctx, websocket.MessageText, data) != nil {
+		return ErrClosed
+	}
+	return nil
+}
+
+func (m message) decode(result any) error {
+	if m.Error != "" {
+		return errors.New(m.Error)
+	}
+	if result == nil || m.Result == nil {
+		return nil
+	}
+	return json.Unmarshal(m.Result, result)
+}
