@@ -109,7 +109,7 @@ func (a *app) run(ctx context.Context, s *settings, paths []string, settingsErr 
 
 func (r *run) execute(first, second context.Context, consoleOut io.Writer) error {
 	var err error
-	if r.plan, err = r.choose(r.paths); err != nil {
+	if r.plan, err = unlessInterrupted(first, func() (*plan, error) { return r.choose(r.paths) }); err != nil {
 		return err
 	}
 	baseURL, err := r.services.baseURL(r.settings)

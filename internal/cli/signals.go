@@ -12,8 +12,11 @@ import (
 // send it both to the process and to its group.
 const signalEcho = 50 * time.Millisecond
 
+// lastResort is how long after a second signal a third may kill a process that is stuck, such as on a pipe that nobody reads.
+const lastResort = 5 * time.Second
+
 // watchSignals returns a context that ends at the first signal and one that ends at the second.
-// Until stop is called no signal kills the process, so that it can always close its browser.
+// Until stop is called they do not kill the process, so that it can close its browser.
 func watchSignals(parent context.Context) (first, second context.Context, stop func()) {
 	signals := make(chan os.Signal, 2)
 	signal.Notify(signals, os.Interrupt, syscall.SIGTERM)
@@ -37,6 +40,7 @@ func watchSignals(parent context.Context) (first, second context.Context, stop f
 				cancelFirst()
 			} else if time.Since(firstAt) > signalEcho {
 				cancelSecond()
+				time.AfterFunc(lastResort, func() { signal.Stop(signals) })
 			}
 		}
 	}()
@@ -45,5 +49,22 @@ func watchSignals(parent context.Context) (first, second context.Context, stop f
 		signal.Stop(brokenPipes)
 		cancelFirst()
 		cancelSecond()
+	}
+}
+
+// unlessInterrupted abandons work that takes no context, such as searching a huge folder, when ctx ends.
+func unlessInterrupted[T any](ctx context.Context, work func() (T, error)) (T, error) {
+	var value, none T
+	done := make(chan error, 1)
+	go func() {
+		var err error
+		value, err = work()
+		done <- err
+	}()
+	select {
+	case err := <-done:
+		return value, err
+	case <-ctx.Done():
+		return none, errInterrupted
 	}
 }
