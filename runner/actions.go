@@ -105,7 +105,9 @@ func (s *stepRun) typeText(ctx context.Context) (any, *failure) {
 	if s.args.flag("keys") || s.args.has("delay_ms") {
 		typing = millis(int64(utf8.RuneCountInString(text)) * (s.args.number("delay_ms", 0) + keyMS))
 	}
-	reply, f := s.send(ctx, s.action(s.args), typing)
+	command := s.action(s.args)
+	command.Secret = s.scope.secrets.maskerFor(s.record.shortSecrets)(text) != text
+	reply, f := s.send(ctx, command, typing)
 	s.typed = f == nil
 	if reply.Password {
 		s.hide(text)

@@ -16,6 +16,31 @@ const (
 	maxFaults     = 5
 )
 
+// Evidence is what the page looked like when a step failed. Every part is bounded in size.
+type Evidence struct {
+	// Log is what the wait saw, in order, with repeats folded.
+	Log []string `json:"log,omitempty"`
+	// Dialogs describes the open dialogs.
+	Dialogs []string `json:"dialogs,omitempty"`
+	// DOM is an outline of the page around the target.
+	DOM string `json:"dom,omitempty"`
+	// Console holds the latest errors, and Requests the latest requests that failed.
+	Console    []string   `json:"console,omitempty"`
+	Requests   []string   `json:"requests,omitempty"`
+	NearMisses []NearMiss `json:"near_misses,omitempty"`
+	// Notes names earlier steps that seem to have had no effect.
+	Notes []string `json:"notes,omitempty"`
+}
+
+// NearMiss is an element that a failed locator may have meant.
+type NearMiss struct {
+	Element string `json:"element"`
+	// Locator finds just this element, as YAML.
+	Locator string `json:"locator"`
+}
+
+func (e *Evidence) masked(func(string) string) *Evidence { return e }
+
 // gatherEvidence adds a picture of the page, and its faults, to a failed step.
 func (s *stepRun) gatherEvidence(ctx context.Context, f *failure) {
 	if f.interrupted || f.inner != nil {

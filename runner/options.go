@@ -56,6 +56,10 @@ type Options struct {
 	Teardown []*schema.Flow
 	// Projects run after the flows given to Run, which may be none.
 	Projects []Project
+	// Trace keeps a picture, the console and the requests of every step: "on-failure" for failed tests, "on" for all.
+	Trace string
+	// OnStepEnd reports each of a test's own steps. It holds up the test, and several workers may call it at once.
+	OnStepEnd func(StepResult)
 	// OnTestStart and OnFlowEnd report progress. Calls never overlap, and they hold up a worker.
 	// OnFlowEnd is called once for each entry of Result.Flows, in the order in which they end.
 	OnTestStart func(Test)

@@ -19,6 +19,23 @@ type entry struct {
 	shares bool
 }
 
+func newEntry(flow *schema.Flow, project *Project, fromStep string) entry {
+	e := entry{flow: flow, project: project}
+	if fromStep != "" {
+		e.firstStep = slices.IndexFunc(flow.Steps, func(step *schema.Step) bool { return step.ID == fromStep })
+	}
+	return e
+}
+
+// fileName starts the names of the files that a test saves.
+func (e entry) fileName(row int) string {
+	name := e.project.Name + "-" + e.flow.Name
+	if row > 0 {
+		name += "-row" + textOf(row)
+	}
+	return name
+}
+
 // plan is the flows of a run, in input order.
 type plan struct{ setup, main, teardown []entry }
 
@@ -37,11 +54,7 @@ func planOf(flows []*schema.Flow, options Options) plan {
 			if flow.Library || once[identity(flow)] {
 				continue
 			}
-			e := entry{flow: flow, project: &project}
-			if options.FromStep != "" {
-				e.firstStep = slices.IndexFunc(flow.Steps, func(step *schema.Step) bool { return step.ID == options.FromStep })
-			}
-			p.main = append(p.main, e)
+			p.main = append(p.main, newEntry(flow, &project, options.FromStep))
 		}
 	}
 	return p

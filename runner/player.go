@@ -28,6 +28,8 @@ type player struct {
 	users []string
 	// join gives a user's first step its page, by calling addPage. The record is that step's.
 	join func(ctx context.Context, user string, record *stepRecord) *failure
+	// onStep, if set, hears of the steps that are not a subflow's.
+	onStep func(StepResult)
 }
 
 func newPlayer(name string, watch survey) *player {
@@ -38,11 +40,7 @@ func newPlayer(name string, watch survey) *player {
 func (p *player) addPage(ctx context.Context, options Options, user string, session wire.Session, state any) *failure {
 	page := newPage(session)
 	p.pages[user], p.users = page, append(p.users, user)
-	args := keys{"testid_attribute": "data-testid", "requests": p.watch.requests, "faults": append([]string{}, p.watch.faults...)}
-	if options.TestIDAttribute != "" {
-		args["testid_attribute"] = options.TestIDAttribute
-	}
-	_, f := page.do(ctx, wire.Command{Action: "configure", Args: args}, 0)
+	f := p.configure(ctx, options, page)
 	if f == nil && state != nil {
 		_, f = page.do(ctx, wire.Command{Action: "state_load", Args: keys{"state": state}, MaxMS: longWaitMS}, 0)
 	}
@@ -51,6 +49,18 @@ func (p *player) addPage(ctx context.Context, options Options, user string, sess
 		f.final = true
 		page.lost = new(*f)
 	}
+	return f
+}
+
+func (p *player) configure(ctx context.Context, options Options, page *page) *failure {
+	args := keys{
+		"testid_attribute": cmp.Or(options.TestIDAttribute, "data-testid"),
+		"requests":         p.watch.requests, "faults": append([]string{}, p.watch.faults...),
+	}
+	if options.Trace != "" && options.Trace != "off" {
+		args["trace"] = true
+	}
+	_, f := page.do(ctx, wire.Command{Action: "configure", Args: args}, 0)
 	return f
 }
 
@@ -89,6 +99,9 @@ func (p *player) playSteps(ctx context.Context, scope *scope, steps []*schema.St
 		}
 		record, carryOn := p.playStep(ctx, scope, step, phase)
 		records = append(records, record)
+		if p.onStep != nil && scope.caller.flow == nil {
+			p.onStep(record.result(scope.secrets))
+		}
 		if !carryOn || record.failure != nil && ctx.Err() != nil {
 			break
 		}

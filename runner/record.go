@@ -19,6 +19,8 @@ type stepRecord struct {
 	args    keys
 	failure *failure
 	steps   []*stepRecord
+	// value is the result of the action of a step that belongs to no flow.
+	value any
 	// shortSecrets are masked in this step alone.
 	shortSecrets []string
 }
@@ -29,6 +31,7 @@ func (r *stepRecord) result(secrets *secrets) StepResult {
 	result := r.StepResult
 	result.Params = summarise(r.args, mask)
 	result.URL = mask(r.URL)
+	result.Evidence, result.Trace = r.Evidence.masked(mask), r.Trace.masked(mask)
 	result.Warnings = nil
 	for _, warning := range r.Warnings {
 		result.Warnings = append(result.Warnings, mask(warning))

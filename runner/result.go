@@ -12,6 +12,7 @@ type Status string
 const (
 	Passed      Status = "passed"
 	Failed      Status = "failed"
+	Flaky       Status = "flaky"
 	Skipped     Status = "skipped"
 	Interrupted Status = "interrupted"
 )
@@ -25,10 +26,17 @@ type Result struct {
 	// Browser is the product and version, or empty when none was started.
 	Browser string `json:"browser"`
 	Seed    int64  `json:"seed"`
+	Shard   *Shard `json:"shard,omitempty"`
 	// Errors holds what went wrong outside any flow: bad input or a broken environment.
 	Errors []string `json:"errors,omitempty"`
 	// Flows is in input order.
 	Flows []FlowResult `json:"flows"`
+}
+
+// Shard says which part of a suite a run covered. Index counts from 1.
+type Shard struct {
+	Index int `json:"index"`
+	Total int `json:"total"`
 }
 
 // FlowResult is the outcome of one flow. Total, Passed and Failed count steps.
@@ -38,6 +46,8 @@ type FlowResult struct {
 	Line    int      `json:"line,omitempty"`
 	Project string   `json:"project,omitempty"`
 	Tags    []string `json:"tags,omitempty"`
+	// Repeat counts from 1 when a run repeats its flows, and is 0 otherwise.
+	Repeat int `json:"repeat,omitempty"`
 	// Run is the id of the run.
 	Run    string `json:"run"`
 	OK     bool   `json:"ok"`
@@ -52,6 +62,8 @@ type FlowResult struct {
 	Steps []StepResult `json:"steps"`
 	// Rows has an entry for each data row; their steps are in Steps, marked with Row.
 	Rows []RowResult `json:"rows,omitempty"`
+	// Attempts holds the earlier, failed tries of a flow without rows.
+	Attempts []Attempt `json:"attempts,omitempty"`
 	// Diagnostics holds warnings about the flow's file.
 	Diagnostics []string `json:"diagnostics,omitempty"`
 }
@@ -65,6 +77,16 @@ type RowResult struct {
 	// Reason is as for a flow.
 	Reason string `json:"reason,omitempty"`
 	MS     int64  `json:"ms"`
+	// Attempts holds the row's earlier, failed tries.
+	Attempts []Attempt `json:"attempts,omitempty"`
+}
+
+// Attempt is a failed try of a test that was then run again.
+type Attempt struct {
+	MS int64 `json:"ms"`
+	// Reason is as for a flow.
+	Reason string       `json:"reason,omitempty"`
+	Steps  []StepResult `json:"steps"`
 }
 
 // StepResult is the outcome of one step.
@@ -87,6 +109,10 @@ type StepResult struct {
 	// what was expected and what was last seen follow on indented lines.
 	Error    string   `json:"error,omitempty"`
 	Warnings []string `json:"warnings,omitempty"`
+	// Evidence is what was gathered after a failure. Error already quotes the most telling part.
+	Evidence *Evidence `json:"evidence,omitempty"`
+	// Trace is set in a traced run.
+	Trace *Trace `json:"trace,omitempty"`
 	// Picture is the page at a failed or screenshot step.
 	Picture *Picture `json:"dataUrl,omitempty"`
 	// Attachments are the paths of the files that the step saved, its picture first.

@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"time"
 
 	"github.com/flowctl/flowctl/internal/secret"
 	"github.com/flowctl/flowctl/schema"
@@ -135,6 +136,13 @@ func (s *scope) applySettings() error {
 		s.ignore = append(s.ignore, compiled)
 	}
 	return nil
+}
+
+// timeout is how long a test of the scope's flow may take.
+func (s *scope) timeout() time.Duration {
+	ms := int64(defaultTimeoutMS)
+	override(&ms, s.own.TimeoutMS)
+	return cmp.Or(s.options.Timeout, millis(ms))
 }
 
 func override[T any](setting, value *T) {

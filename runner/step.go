@@ -53,6 +53,7 @@ func (p *player) playStep(ctx context.Context, scope *scope, step *schema.Step, 
 		record.failure = f
 		s.gatherEvidence(ctx, f)
 	}
+	s.recordTrace(ctx)
 	s.trace()
 	return record, f == nil || !f.final && s.continuesAfterFailure()
 }
@@ -147,6 +148,9 @@ func (s *stepRun) attempt(ctx context.Context) *failure {
 		}
 		if s.control.has("save_as") {
 			s.save(s.control.text("save_as"), result)
+		}
+		if s.scope.flow == nil {
+			s.record.value = result
 		}
 	}
 	if f := s.expect(ctx); f != nil {

@@ -31,6 +31,10 @@ func surveyOf(flow *schema.Flow) survey {
 		}
 		s.faults = append(s.faults, settings.FailOn...)
 		for _, step := range slices.Concat(f.Steps, f.Teardown) {
+			if step.Do == "clipboard" {
+				// All the tabs of a browser share one.
+				s.locks = append(s.locks, "clipboard")
+			}
 			s.requests = s.requests || mayUseRequests(step.Expect(placeholder)) || mayUseRequests(step.If(placeholder))
 		}
 	}

@@ -20,6 +20,8 @@ type test struct {
 	row, worker int
 	// ready tells the queue that the logins are done.
 	ready func()
+	// onStep is nil in a login.
+	onStep func(StepResult)
 
 	root   *scope
 	player *player
@@ -34,6 +36,7 @@ func (t *test) start(ctx context.Context) *testRecord {
 		return &testRecord{row: t.row, status: Interrupted, reason: "not started: " + wire.ErrBrowserGone.Error()}
 	}
 	t.announce(t)
+	t.onStep = t.options.OnStepEnd
 	return t.play(ctx, nil)
 }
 
@@ -54,15 +57,15 @@ func (t *test) play(ctx context.Context, beforeTeardown func(context.Context, *p
 	}
 	t.ready()
 
-	t.player = newPlayer(t.fileName(), t.watch)
-	t.player.join = t.join
+	t.player = newPlayer(t.fileName(t.row), t.watch)
+	t.player.join, t.player.onStep = t.join, t.onStep
 	defer func() {
 		record.ms = t.player.clock.elapsed().Milliseconds()
 		for _, page := range t.player.pages {
 			page.session.Release(record.status == Passed && page.lost == nil)
 		}
 	}()
-	ctx, stop := t.player.clock.withLimit(ctx, t.timeout())
+	ctx, stop := t.player.clock.withLimit(ctx, t.root.timeout())
 	defer stop()
 
 	auth := &stepRecord{StepResult: StepResult{ID: "auth", Do: "auth", Line: t.flow.Position("auth").Line, Row: t.row, URL: "about:blank"}}
@@ -82,20 +85,6 @@ func (t *test) play(ctx context.Context, beforeTeardown func(context.Context, *p
 	teardown, cut := t.player.playTeardown(ctx, t.root)
 	record.steps, record.failure = append(record.steps, teardown...), cmp.Or(record.failure, cut)
 	return record.conclude()
-}
-
-func (t *test) timeout() time.Duration {
-	ms := int64(defaultTimeoutMS)
-	override(&ms, t.root.own.TimeoutMS)
-	return cmp.Or(t.options.Timeout, millis(ms))
-}
-
-func (t *test) fileName() string {
-	name := t.project.Name + "-" + t.flow.Name
-	if t.row > 0 {
-		name += "-row" + textOf(t.row)
-	}
-	return name
 }
 
 // join opens a session for a user, signed in and with the flow's emulation.

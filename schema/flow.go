@@ -42,8 +42,10 @@ type Flow struct {
 	Seed string
 	Auth *Flow
 	// Users holds the login flow of each declared user, nil for one without auth.
-	Users    map[string]*Flow
-	Locks    []string
+	Users map[string]*Flow
+	Locks []string
+	// Retries is nil unless the flow sets it.
+	Retries  *int
 	Steps    []*Step
 	Teardown []*Step
 

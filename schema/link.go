@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"path/filepath"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/flowctl/flowctl/internal/datafile"
@@ -63,6 +64,9 @@ func newFlow(doc *document, node *yamldoc.Node) *Flow {
 		Name: doc.name, File: doc.source.name, Dir: filepath.Dir(doc.source.path), Line: node.Line,
 		Desc: node.Get("desc").Scalar(), Seed: node.Get("seed").Scalar(), Library: strings.EqualFold(node.Get("library").Scalar(), "true"),
 		Tags: words("tags"), Secrets: words("secrets"), Locks: words("lock"), node: node,
+	}
+	if retries, err := strconv.Atoi(node.Get("retries").Scalar()); err == nil {
+		f.Retries = &retries
 	}
 	if skip := node.Get("skip"); skip != nil && skip.Kind == yamldoc.Bool {
 		f.Skip = strings.EqualFold(skip.Text, "true")

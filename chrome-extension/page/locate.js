@@ -3,6 +3,9 @@
 
 let testIdAttribute = 'data-testid';
 
+/** @type {Map<number, WeakRef<Element>>} The elements that snapshots have numbered. */
+const elementsByBid = new Map();
+
 const LABELLED = 'input, select, textarea, button, meter, output, progress, [aria-label], [aria-labelledby]';
 const ATTRIBUTE_KEYS = /** @type {const} */ (['placeholder', 'alt', 'title']);
 
@@ -38,6 +41,7 @@ function locateAll(locator) {
  */
 function candidatesFor(locator, scopes) {
   const { selector, xpath } = locator;
+  if (locator.bid !== undefined) return [elementWithBid(locator.bid)];
   if (xpath !== undefined) {
     const contexts = scopes && /^\(*\./.test(xpath) ? scopes : [document];
     const found = new Set(contexts.flatMap((context) => queryXPath(xpath, context)));
@@ -53,6 +57,13 @@ function candidatesFor(locator, scopes) {
   if (locator.label !== undefined) return Array.from(new Set([...queryEveryRoot(LABELLED), ...labelledCustomElements()]));
   if (locator.text !== undefined) return smallestWithText(textTest(locator.text, locator.exact));
   return queryEveryRoot('*');
+}
+
+/** @param {number} bid */
+function elementWithBid(bid) {
+  const element = elementsByBid.get(bid)?.deref();
+  if (!element?.isConnected) throw new Obstacle({ message: `bid ${bid} is stale: take a new snapshot`, fatal: true });
+  return element;
 }
 
 /** @param {string} role */
@@ -88,6 +99,10 @@ function testsFor(locator) {
   for (const [key, want] of Object.entries(state ?? {})) {
     tests.push((element) => (ariaState(element, /** @type {any} */ (key)) ?? (key === 'expanded' ? undefined : false)) === want);
   }
+  if (locator.label !== undefined) {
+    const needle = normalise(locator.label).toLowerCase();
+    tests.push((element) => mayHaveName(element, needle));
+  }
   for (const { test, read } of textKeysOf(locator)) tests.push((element) => read(element).some(test.passes));
   if (locator.name_matches !== undefined) {
     const pattern = compilePattern(locator.name_matches);
@@ -105,7 +120,7 @@ function textKeysOf(locator) {
   /** @type {[string | undefined, (element: Element) => string[]][]} */
   const keys = [
     [locator.name, namesOf],
-    [locator.label, (element) => labelTexts(element).map(normalise)],
+    [locator.label, (element) => [...labelTexts(element), ...labelTexts(element, true)].map(normalise)],
     [locator.text, textsOf],
   ];
   for (const key of ATTRIBUTE_KEYS) {

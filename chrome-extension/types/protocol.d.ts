@@ -26,6 +26,7 @@ interface Locator {
   x?: number;
   y?: number;
   exact?: boolean;
+  bid?: number;
   /** Internal: the element that has focus. */
   focused?: boolean;
   /** Internal: the option of an open list with this value or label. */

@@ -3,16 +3,20 @@
 import { select, upload } from './actions/choose.js';
 import { cookies, jarGet, jarSet } from './actions/cookies.js';
 import { drag } from './actions/drag.js';
+import { evidence, noteCommand } from './actions/evidence.js';
 import { condition, expect } from './actions/expect.js';
 import { blur, clipboard, focus, press, type } from './actions/keyboard.js';
 import { stateLoad, stateSave } from './actions/login-state.js';
 import { highlight, read, scroll, storage } from './actions/look.js';
 import { back, forward, nav, reload } from './actions/navigate.js';
 import { check, click, hover, mouse, tap } from './actions/pointer.js';
-import { failurePicture, screenshot } from './actions/screenshot.js';
+import { screenshot } from './actions/screenshot.js';
 import { clock, emulate, evalCode, initScript, log, route } from './actions/script.js';
 import { tabActivate, tabClose, tabList, tabOpen } from './actions/tabs.js';
+import { TRACE_ACTIONS, watchForTrace } from './actions/trace.js';
+import { STRESS_ACTIONS } from './actions/stress.js';
 import { Job } from './job.js';
+import { LIVE_ACTIONS, placeBids } from './live/actions.js';
 import { callPage } from './page-calls.js';
 import { Failure, unlessGone } from './problems.js';
 
@@ -32,7 +36,7 @@ const ACTIONS = {
   drag,
   emulate,
   eval: evalCode,
-  evidence: async (job) => ({ png: await failurePicture(job) }),
+  evidence,
   expect,
   flush,
   focus,
@@ -62,12 +66,16 @@ const ACTIONS = {
   tap,
   type,
   upload,
+  ...LIVE_ACTIONS,
+  ...STRESS_ACTIONS,
+  ...TRACE_ACTIONS,
 };
 
 /** @param {Job} job */
 async function configure({ session, args }) {
   session.testIdAttribute = args.testid_attribute || 'data-testid';
   session.activity.faultKinds = args.faults ?? [];
+  if (args.trace) await watchForTrace(session);
   if (args.requests || session.activity.faultKinds.some((kind) => kind === 'http_5xx' || kind === 'request_failed')) await session.requests.enable();
 }
 
@@ -98,10 +106,12 @@ export async function runCommand(session, command, signal) {
   let failure;
   try {
     if (!Object.hasOwn(ACTIONS, command.action)) throw new Failure(`unknown action ${command.action}`);
+    placeBids(job);
     data = await ACTIONS[command.action](job);
   } catch (error) {
     failure = error instanceof Failure ? error.problem : { message: session.current?.ended || /** @type {Error} */ (error).message };
   }
+  noteCommand(job, failure);
   const warnings = Array.from(activity.warnings);
   activity.warnings.clear();
   return { data, failure, warnings, url: session.current?.main.url ?? '', password: job.password, faults: activity.faults.splice(0) };

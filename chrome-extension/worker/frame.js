@@ -17,6 +17,8 @@ export class World {
     this.notice = '';
     /** @type {Promise<unknown> | undefined} Set where the page scripts had to be injected. */
     this.injected = undefined;
+    /** @type {Map<string, Promise<unknown>>} The further page scripts that it has been given. */
+    this.scripts = new Map();
   }
 
   end() {

@@ -56,8 +56,16 @@ let source;
 /** The page scripts as one text, for documents that they do not reach by themselves. */
 export function pageScriptSource() {
   const files = chrome.runtime.getManifest().content_scripts?.[0].js ?? [];
-  source ??= Promise.all(files.map(async (file) => (await fetch(`/${file}`)).text())).then((texts) => texts.join('\n'));
+  source ??= readScripts(files);
   return source;
+}
+
+/**
+ * @param {string[]} files Relative to the extension's folder.
+ * @returns {Promise<string>} Their text, joined.
+ */
+export async function readScripts(files) {
+  return (await Promise.all(files.map(async (file) => (await fetch(`/${file}`)).text()))).join('\n');
 }
 
 /** @returns {Promise<{url: string}>} Where the broker that started this browser listens. */

@@ -61,6 +61,31 @@ export async function callPage(job, world, operation, call = {}) {
 }
 
 /**
+ * Gives a world page scripts that the manifest leaves out, so that other runs do not pay for them.
+ * They share the scope of flowrun.js, and add to its OPERATIONS.
+ * @param {Job} job
+ * @param {World} world
+ * @param {string[]} files
+ */
+export async function loadScripts(job, world, files) {
+  for (const file of files) {
+    if (!world.scripts.has(file)) world.scripts.set(file, loadScript(world, file));
+    await job.answer(world.channel.tab, /** @type {Promise<unknown>} */ (world.scripts.get(file)));
+  }
+}
+
+/**
+ * @param {World} world
+ * @param {string} file
+ */
+async function loadScript(world, file) {
+  const { exceptionDetails } = await evaluate(world, `${await host.readScripts([file])}\n;0`);
+  const error = exceptionDetails?.exception?.description ?? exceptionDetails?.text;
+  // A document outlives a debugger that lets go of it.
+  if (error && !error.includes('has already been declared')) throw new Failure(`${file} failed: ${error}`);
+}
+
+/**
  * Waits until no navigation of the frame is pending.
  * @param {Job} job
  * @param {Frame} frame

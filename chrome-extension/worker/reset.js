@@ -42,8 +42,10 @@ export async function reset(session, signal) {
     job.send('Network.clearBrowserCookies'),
     job.send('Network.clearBrowserCache'),
     job.send('Page.resetNavigationHistory'),
+    job.answer(tab, Promise.all(Array.from(session.addOns.values(), (addOn) => addOn.undo?.()))),
     job.answer(tab, undoOverrides(session)),
   ]);
+  session.addOns.clear();
   session.activity = new Activity(session);
   session.requests = new Requests(session);
   session.trace = [];

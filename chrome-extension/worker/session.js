@@ -9,6 +9,15 @@ import { learnFrames, Tab } from './tab.js';
 
 /** @typedef {import('./tab.js').Channel} Channel */
 
+/**
+ * State that only some sessions need.
+ * @typedef {object} AddOn
+ * @property {Session} session
+ * @property {(channel: Channel) => unknown} [prepare] Sets up a later tab or frame.
+ * @property {(channel: Channel, method: string, params: any) => void} [hear] Takes every debugger event.
+ * @property {() => unknown} [undo] Lifts what it did, before a reset drops it.
+ */
+
 export class Session {
   /** @param {boolean} [borrowed] Its tab is a person's own: nothing is emulated unasked, and only the current site's cookies are reached. */
   constructor(borrowed = false) {
@@ -37,6 +46,19 @@ export class Session {
     this.watchers = new Set();
     /** @type {Set<(channel: Channel, method: string, params: any) => void>} */
     this.listeners = new Set();
+    /** @type {Map<Function, AddOn>} */
+    this.addOns = new Map();
+  }
+
+  /**
+   * The session's one instance of a class, made on first use and dropped by a reset.
+   * @template {AddOn} T
+   * @param {new (session: Session) => T} Kind
+   * @returns {T}
+   */
+  addOn(Kind) {
+    if (!this.addOns.has(Kind)) this.addOns.set(Kind, new Kind(this));
+    return /** @type {T} */ (this.addOns.get(Kind));
   }
 
   /**
@@ -80,7 +102,7 @@ export class Session {
 
   /** @param {Channel} channel */
   prepare(channel) {
-    return Promise.all([this.requests.prepare(channel), this.routes.prepare(channel), this.environment.prepare(channel)]);
+    return Promise.all([this.requests, this.routes, this.environment, ...this.addOns.values()].map((part) => part.prepare?.(channel)));
   }
 
   /**
@@ -113,6 +135,7 @@ export class Session {
     this.activity.hear(channel, method, params);
     this.requests.hear(channel, method, params);
     this.routes.hear(channel, method, params);
+    for (const addOn of this.addOns.values()) addOn.hear?.(channel, method, params);
     for (const listener of this.listeners) listener(channel, method, params);
     this.changed();
   }

@@ -21,6 +21,7 @@ export function urlMatcher(pattern) {
 /**
  * @param {string} glob
  * @param {string} star
+ * @returns {string}
  */
 function globSource(glob, star) {
   return glob.replace(/\/\*\*\/|\*\*|\*|\{[^{}]*,[^{}]*\}|[^*]/gs, (token) => {

@@ -81,6 +81,9 @@ func Main(args []string, stdout, stderr io.Writer) int {
 	root.SetFlagErrorFunc(explainFlagError)
 	root.AddCommand(a.runCommand(), a.validateCommand(), a.schemaCommand(), a.initCommand(),
 		a.installCommand(), a.doctorCommand(), a.versionCommand())
+	root.AddCommand(a.bridgeCommands()...)
+	root.AddCommand(a.importCommands()...)
+	root.AddCommand(a.recordCommands()...)
 	root.SetArgs(args[1:])
 	root.SetOut(stdout)
 	root.SetErr(stderr)

@@ -51,7 +51,7 @@ func (d Diagnostic) headline() string {
 		text = "warning: " + text
 	}
 	if d.File != "" {
-		text = d.Position.String() + ": " + text
+		text = d.String() + ": " + text
 	}
 	return harmless(text)
 }

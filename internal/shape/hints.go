@@ -155,7 +155,8 @@ func (d *Decoder) mismatch(n *yamldoc.Node, s *Shape, label string) {
 	if s.cases != nil {
 		label = "a step"
 	}
-	message, fix := fmt.Sprintf("%s must be %s", label, wanted), ""
+	message := fmt.Sprintf("%s must be %s", label, wanted)
+	var fix string
 	_, fits := typed(n.Text, s)
 	switch word := strings.ToLower(n.Text); {
 	case n.Kind == yamldoc.Null && n.Text == "" && swallowed(n) != "":

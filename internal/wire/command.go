@@ -28,6 +28,8 @@ type Command struct {
 	Vars map[string]any `json:"vars,omitempty"`
 	// Begins marks a step's action: request, dialog and console expectations look no further back.
 	Begins bool `json:"begins,omitempty"`
+	// Secret keeps what the page makes of the typed text out of the reply, as the runner could not mask it.
+	Secret bool `json:"secret,omitempty"`
 	// Trace holds lines to write to the page's console first.
 	Trace []string `json:"trace,omitempty"`
 }

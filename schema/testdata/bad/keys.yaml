@@ -1,6 +1,6 @@
 name: keys
 base-url: http://localhost
-retries: 2
+workers: 2
 viewport: { width: 1, height: 1 }
 steps:
   - { do: clik, selector: a, retry: 11 }

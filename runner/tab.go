@@ -1,0 +1,119 @@
+package runner
+
+import (
+	"cmp"
+	"context"
+	"maps"
+	"slices"
+
+	"github.com/flowctl/flowctl/internal/wire"
+	"github.com/flowctl/flowctl/schema"
+)
+
+// Tab runs single steps, and flows, on a session that outlives them. It never resets or releases
+// the session. A secret that one call sees is masked in all later ones. Calls must not overlap.
+type Tab struct {
+	env    *environment
+	scope  *scope
+	player *player
+	// configured is unset while the session has a flow's settings, or none.
+	configured bool
+}
+
+// NewTab takes a session from Browser.Open. Of the options, those about scheduling do not apply.
+func NewTab(session wire.Session, options Options) (*Tab, error) {
+	env, err := newEnvironment(options)
+	if err != nil {
+		return nil, err
+	}
+	// Any later step may expect a request.
+	t := &Tab{env: env, scope: env.newScope(""), player: newPlayer("page", survey{requests: true})}
+	t.scope.vars = env.givenVars(&Project{}, nil)
+	t.player.pages[mainUser], t.player.users = newPage(session), []string{mainUser}
+	return t, nil
+}
+
+// Close frees what http steps have kept open.
+func (t *Tab) Close() { t.env.api.Close() }
+
+// Step runs a step from schema.NewStep. It also returns the action's result, which is not masked.
+func (t *Tab) Step(ctx context.Context, step *schema.Step) (StepResult, any) {
+	page := t.player.pages[mainUser]
+	page.lost = nil
+	if !t.configured {
+		// If this fails so does the step, with the same cause.
+		t.configured = t.player.configure(ctx, t.env.options, page) == nil
+	}
+	record, _ := t.player.playStep(ctx, t.scope, step, "")
+	return record.result(t.env.secrets), record.value
+}
+
+// Flow runs a flow's rows one after another, and also returns what they saved. vars rank above Options.Vars.
+// The error is a schema.Diagnostics, and then nothing ran.
+func (t *Tab) Flow(ctx context.Context, flow *schema.Flow, vars map[string]any) (FlowResult, map[string]any, error) {
+	env := new(*t.env)
+	env.options.Vars = merged(env.options.Vars, vars)
+	e := newEntry(flow, &Project{}, env.options.FromStep)
+	if err := slices.Concat(needsOwnTabs(flow), env.check(plan{main: []entry{e}})).Err(); err != nil {
+		return FlowResult{}, nil, err
+	}
+	record, saved := &flowRecord{entry: e}, map[string]any{}
+	for _, row := range e.rows() {
+		test := &testRecord{status: Skipped, reason: flow.SkipReason}
+		if !flow.Skip {
+			test = t.playRow(ctx, env, e, row)
+		}
+		record.tests = append(record.tests, test)
+		maps.Copy(saved, test.saved)
+	}
+	return record.result(env), saved, nil
+}
+
+func (t *Tab) playRow(ctx context.Context, env *environment, e entry, row int) *testRecord {
+	record := &testRecord{row: row}
+	root, err := env.scopeOf(e, row, 0, nil)
+	if err != nil {
+		record.failure = failureOf(err)
+		return record.conclude()
+	}
+	record.saved, t.configured = root.saved, false
+	p := newPlayer(e.fileName(row), surveyOf(e.flow))
+	p.pages, p.users, p.onStep = t.player.pages, t.player.users, env.options.OnStepEnd
+	page := p.pages[mainUser]
+	page.lost = nil
+	ctx, stop := p.clock.withLimit(ctx, root.timeout())
+	defer stop()
+	if record.failure = p.configure(ctx, env.options, page); record.failure == nil {
+		record.failure = p.emulate(ctx, root, mainUser, root.own.Emulate)
+	}
+	if record.failure == nil {
+		record.steps, record.failure = p.playSteps(ctx, root, e.flow.Steps[e.firstStep:], "")
+		teardown, cut := p.playTeardown(ctx, root)
+		record.steps, record.failure = append(record.steps, teardown...), cmp.Or(record.failure, cut)
+		// No later step will carry the last line to the page's console. The flow's outcome does not depend on it.
+		_, _ = page.do(ctx, wire.Command{Action: "flush"}, 0)
+	}
+	record.ms = p.clock.elapsed().Milliseconds()
+	return record.conclude()
+}
+
+// needsOwnTabs refuses the keys that would replace or add to a tab's cookies.
+func needsOwnTabs(flow *schema.Flow) schema.Diagnostics {
+	var problems schema.Diagnostics
+	refuse := func(place schema.Position, key string) {
+		problems = append(problems, schema.Diagnostic{
+			Position: place, Message: key + " cannot be used in an existing tab", Fix: "run the flow in a fresh tab",
+		})
+	}
+	if flow.Auth != nil {
+		refuse(flow.Position("auth"), "auth")
+	}
+	for _, f := range withSubflows(flow) {
+		for _, step := range slices.Concat(f.Steps, f.Teardown) {
+			if step.Has("as") {
+				refuse(step.Position("as"), "as")
+			}
+		}
+	}
+	return problems
+}
