@@ -1,0 +1,44 @@
+package flowtext
+
+import (
+	"cmp"
+	"maps"
+	"slices"
+	"strings"
+)
+
+// others marks the place of the keys that an order does not list.
+const others = "*"
+
+var (
+	locatorOrder = strings.Fields(`role name name_matches state label placeholder alt title testid selector xpath text
+		exact has has_not within frame nth x y`)
+
+	flowOrder = strings.Fields(`flow desc tags skip library base_url auth strict * vars secrets fixtures data data_file teardown`)
+
+	stepHead = strings.Fields(`id desc do op url method target`)
+	stepTail = strings.Fields(`key value files to code * dialog secret save_as if expect hold_ms auto_wait_ms max_wait_ms on_fail`)
+
+	stepOrder     = slices.Concat(stepHead, locatorOrder, stepTail)
+	typeStepOrder = slices.Concat(stepHead, slices.DeleteFunc(slices.Clone(locatorOrder), func(key string) bool { return key == "text" }),
+		[]string{"text"}, stepTail)
+
+	// nestedOrder serves locators, expectations and the small maps inside steps.
+	nestedOrder = slices.Concat(strings.Fields(`element url method`), locatorOrder, strings.Fields(`width height user password * not`))
+
+	// Nothing expands in these keys, so nothing in them is escaped.
+	staticFlowKeys = strings.Fields(`flow desc tags skip auth lock secrets seed data_file`)
+	staticStepKeys = strings.Fields(`id desc do save_as`)
+)
+
+func sortedKeys(keys Map, order []string) []string {
+	rank := func(key string) int {
+		if i := slices.Index(order, key); i >= 0 {
+			return i
+		}
+		return slices.Index(order, others)
+	}
+	return slices.SortedFunc(maps.Keys(keys), func(a, b string) int {
+		return cmp.Or(rank(a)-rank(b), strings.Compare(a, b))
+	})
+}
