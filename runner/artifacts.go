@@ -47,15 +47,37 @@ func (a artifacts) save(stem, extension string, content io.Reader) (string, erro
 }
 
 // savePicture falls back on memory, so that a full disk does not cost the report its picture.
-func (a artifacts) savePicture(stem string, png []byte) (*Picture, error) {
+func (a artifacts) savePicture(stem string, content []byte) (*Picture, error) {
 	if a == "" {
-		return NewPicture(png), nil
+		return NewPicture(content), nil
 	}
-	path, err := a.save(stem, "png", bytes.NewReader(png))
+	extension := "png"
+	if isJPEG(content) {
+		extension = "jpg"
+	}
+	path, err := a.save(stem, extension, bytes.NewReader(content))
 	if err != nil {
-		return NewPicture(png), err
+		return NewPicture(content), err
 	}
 	return &Picture{path: path}, nil
+}
+
+// attachVisual keeps the pictures of a failed screenshot expectation, any of which may be nil.
+func (s *stepRun) attachVisual(expected, actual, diff []byte) *Visual {
+	keep := func(label string, png []byte) *Picture {
+		if png == nil {
+			return nil
+		}
+		picture, err := s.scope.artifacts.savePicture(s.fileStem(label), png)
+		if err != nil {
+			s.record.warn("an attachment was not saved: " + err.Error())
+		}
+		if picture.path != "" {
+			s.record.Attachments = append(s.record.Attachments, picture.path)
+		}
+		return picture
+	}
+	return &Visual{Expected: keep("expected", expected), Actual: keep("actual", actual), Diff: keep("diff", diff)}
 }
 
 // safeName keeps letters, digits and underscores, and makes one dash of each run of anything else.

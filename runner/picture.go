@@ -1,56 +1,108 @@
 package runner
 
 import (
+	"bytes"
 	"encoding/base64"
 	"errors"
 	"fmt"
+	"image/jpeg"
+	"image/png"
 	"os"
-	"strings"
 )
 
-const pngURLPrefix = "data:image/png;base64,"
+const (
+	pngURLPrefix  = "data:image/png;base64,"
+	jpegURLPrefix = "data:image/jpeg;base64,"
+)
 
-// Picture is a PNG. One that has been saved stays on disk until a report asks for it,
+// Picture is a PNG, or in a Trace a JPEG. One that has been saved stays on disk until a report asks for it,
 // so a run's memory does not grow with its failures. Its text form is a data URL.
 type Picture struct {
 	path string
 	png  []byte
 }
 
+// Visual holds the pictures of a screenshot expectation that failed. Expected is nil without a baseline,
+// and Diff where the two could not be compared.
+type Visual struct {
+	Expected *Picture `json:"expected,omitempty"`
+	Actual   *Picture `json:"actual,omitempty"`
+	Diff     *Picture `json:"diff,omitempty"`
+}
+
 // NewPicture wraps the bytes of a PNG.
 func NewPicture(png []byte) *Picture { return &Picture{png: png} }
 
-// PNG returns the picture's bytes.
+// PNG returns the picture as a PNG.
 func (p *Picture) PNG() ([]byte, error) {
+	content, err := p.read()
+	if err != nil || !isJPEG(content) {
+		return content, err
+	}
+	decoded, err := jpeg.Decode(bytes.NewReader(content))
+	if err != nil {
+		return nil, fmt.Errorf("decode picture: %w", err)
+	}
+	var converted bytes.Buffer
+	err = png.Encode(&converted, decoded)
+	return converted.Bytes(), err
+}
+
+func (p *Picture) read() ([]byte, error) {
 	if p.path == "" {
 		return p.png, nil
 	}
-	png, err := os.ReadFile(p.path)
+	content, err := os.ReadFile(p.path)
 	if err != nil {
 		return nil, fmt.Errorf("read screenshot: %w", err)
 	}
-	return png, nil
+	return content, nil
+}
+
+func isJPEG(content []byte) bool { return bytes.HasPrefix(content, []byte("\xff\xd8")) }
+
+// Spool moves a picture that is in memory to a new file in dir, which must outlast it.
+func (p *Picture) Spool(dir string) error {
+	if p.path != "" {
+		return nil
+	}
+	file, err := os.CreateTemp(dir, "picture-")
+	if err != nil {
+		return err
+	}
+	_, err = file.Write(p.png)
+	if err = errors.Join(err, file.Close()); err == nil {
+		*p = Picture{path: file.Name()}
+	}
+	return err
 }
 
 // MarshalText returns the picture as a data URL.
 func (p *Picture) MarshalText() ([]byte, error) {
-	png, err := p.PNG()
+	content, err := p.read()
 	if err != nil {
 		return nil, err
 	}
-	return base64.StdEncoding.AppendEncode([]byte(pngURLPrefix), png), nil
+	prefix := pngURLPrefix
+	if isJPEG(content) {
+		prefix = jpegURLPrefix
+	}
+	return base64.StdEncoding.AppendEncode([]byte(prefix), content), nil
 }
 
 // UnmarshalText reads a data URL.
 func (p *Picture) UnmarshalText(text []byte) error {
-	encoded, ok := strings.CutPrefix(string(text), pngURLPrefix)
+	encoded, ok := bytes.CutPrefix(text, []byte(pngURLPrefix))
 	if !ok {
-		return errors.New("a picture must be a base64 data URL of a PNG")
+		encoded, ok = bytes.CutPrefix(text, []byte(jpegURLPrefix))
 	}
-	png, err := base64.StdEncoding.DecodeString(encoded)
+	if !ok {
+		return errors.New("a picture must be a base64 data URL of a PNG or a JPEG")
+	}
+	content, err := base64.StdEncoding.AppendDecode(nil, encoded)
 	if err != nil {
 		return fmt.Errorf("decode picture: %w", err)
 	}
-	*p = Picture{png: png}
+	*p = Picture{png: content}
 	return nil
 }

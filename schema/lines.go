@@ -1,0 +1,34 @@
+package schema
+
+import "strings"
+
+// Lines returns the step as it is written, from its first line on, at most limit lines of it.
+// They are not masked. A step that comes from no file has none.
+func (s *Step) Lines(limit int) []string {
+	first := s.node.Position().Source
+	if first == "" {
+		return nil
+	}
+	lines, margin := []string{first}, len(first)-len(strings.TrimLeft(first, " -"))
+	for len(lines) < limit {
+		line := s.node.File.Position(s.Line+len(lines), 0).Source
+		if strings.TrimSpace(line) != "" && len(line)-len(strings.TrimLeft(line, " ")) < max(margin, 1) || s.node.Inline && !s.reaches(s.Line+len(lines)) {
+			break
+		}
+		lines = append(lines, line)
+	}
+	for strings.TrimSpace(lines[len(lines)-1]) == "" {
+		lines = lines[:len(lines)-1]
+	}
+	return lines
+}
+
+// reaches reports whether one of the step's keys stands on or below a line.
+func (s *Step) reaches(line int) bool {
+	for _, key := range s.node.Keys {
+		if key.Line >= line {
+			return true
+		}
+	}
+	return false
+}
