@@ -26,10 +26,13 @@ func Check(flows []*schema.Flow, options Options) schema.Diagnostics {
 func (e *environment) check(p plan) schema.Diagnostics {
 	var problems schema.Diagnostics
 	var saved []string
+	var previous entry
 	for _, entry := range p.all() {
-		if entry.flow.Skip {
+		// A flow's repeats follow one another.
+		if entry.flow.Skip || entry.flow == previous.flow && entry.project == previous.project {
 			continue
 		}
+		previous = entry
 		if entry.firstStep < 0 {
 			problems = append(problems, unknownStep(entry.flow, e.options.FromStep))
 		}

@@ -33,9 +33,13 @@ func newEnvironment(options Options) (*environment, error) {
 		options.Seed = 1 + mathrand.Int64N(999_999_999)
 	}
 	api, err := apicall.New(options.Proxy, options.IgnoreHTTPSErrors)
+	known := new(secrets)
+	for _, text := range options.Secrets {
+		known.add(text)
+	}
 	return &environment{
 		options: options, runID: strings.ToLower(rand.Text()[:runIDLength]), started: time.Now(),
-		secrets: new(secrets), artifacts: artifacts(options.Artifacts), api: api, archives: new(archives),
+		secrets: known, artifacts: artifacts(options.Artifacts), api: api, archives: new(archives),
 	}, err
 }
 

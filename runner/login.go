@@ -25,6 +25,8 @@ type loginOutcome struct {
 	name   string
 	record *testRecord
 	state  json.RawMessage
+	// attempt is that of the test that ran the login.
+	attempt int
 }
 
 func (r *run) loginOf(project *Project, flow *schema.Flow) *login {
@@ -63,7 +65,7 @@ func (t *test) signIn(ctx context.Context, flow *schema.Flow) *loginOutcome {
 		return nil
 	}
 	l := t.loginOf(t.project, flow)
-	outcome := &loginOutcome{name: flow.Name}
+	outcome := &loginOutcome{name: flow.Name, attempt: t.attempt}
 	select {
 	case l.turn <- struct{}{}:
 		defer func() { <-l.turn }()
@@ -77,13 +79,14 @@ func (t *test) signIn(ctx context.Context, flow *schema.Flow) *loginOutcome {
 	if scope, err := t.scopeOf(entry{flow: flow, project: &project}, 0, t.worker, t.shared); err == nil {
 		origin = originOf(scope.baseURL)
 	}
-	if earlier := l.outcomes[origin]; earlier != nil {
+	// A failed login runs again for the first test to reach each retry, and not for every test.
+	if earlier := l.outcomes[origin]; earlier != nil && (earlier.record.status == Passed || earlier.attempt >= t.attempt) {
 		return earlier
 	}
 
 	inner := &test{
 		run: t.run, entry: entry{flow: flow, project: &project}, watch: surveyOf(flow), worker: t.worker,
-		ready: func() {},
+		attempt: t.attempt, ready: func() {},
 	}
 	outcome.record = inner.play(ctx, func(ctx context.Context, page *page) *failure {
 		reply, f := page.do(ctx, wire.Command{Action: "state_save", MaxMS: longWaitMS}, 0)
@@ -93,7 +96,7 @@ func (t *test) signIn(ctx context.Context, flow *schema.Flow) *loginOutcome {
 	// The config's teardown may still want a login that Ctrl-C cut short.
 	if outcome.record.status != Interrupted {
 		l.outcomes[origin] = outcome
-		l.done.Store(true)
+		l.done.Store(outcome.record.status == Passed)
 	}
 	return outcome
 }

@@ -28,6 +28,20 @@ type Options struct {
 	DefaultVars map[string]any
 	// Env looks up ${env.X}. The default is the process environment without PWD.
 	Env func(name string) (string, bool)
+	// Secrets are masked in all results, as the secrets that flows declare are.
+	Secrets []string
+	// Choose, if set, says which tests run. It is not asked about Setup and Teardown.
+	Choose func(Test) bool
+	// Retries is how often a failed test runs again, unless its flow has retries of its own.
+	Retries int
+	// Repeat is how often each test runs, if more than once. Each repeat's seed is one above the one before.
+	Repeat int
+	// Stress slows each test's CPU and delays its requests, by amounts that follow from the seed. Nothing is retried.
+	Stress bool
+	// FailFast interrupts the other tests once one has failed.
+	FailFast bool
+	// Hold, if set, keeps one failed test open. See Hold.
+	Hold *Hold
 	// Workers is how many tests run at once; at least 1.
 	Workers int
 	// KeepGoing runs the rest of a flow after a failed step, as stop_on_fail: false does.
@@ -82,6 +96,8 @@ type Test struct {
 	Flow    string
 	// Row counts from 1, and is 0 in a flow without rows.
 	Row int
+	// Repeat is as in FlowResult.
+	Repeat int
 	// Worker counts from 0.
 	Worker int
 }

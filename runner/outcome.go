@@ -12,6 +12,8 @@ type testRecord struct {
 	ms      int64
 	steps   []*stepRecord
 	saved   map[string]any
+	// attempts holds the earlier, failed tries.
+	attempts []*testRecord
 }
 
 // conclude sets the status. A real failure outranks the interruption that came after it.
@@ -42,7 +44,7 @@ type flowRecord struct {
 }
 
 func (r *flowRecord) status() Status {
-	for _, status := range []Status{Failed, Interrupted, Skipped} {
+	for _, status := range []Status{Failed, Interrupted, Flaky, Skipped} {
 		if slices.ContainsFunc(r.tests, func(test *testRecord) bool { return test.status == status }) {
 			return status
 		}
@@ -50,28 +52,45 @@ func (r *flowRecord) status() Status {
 	return Passed
 }
 
-func (s Status) ok() bool { return s == Passed || s == Skipped }
+func (s Status) ok() bool { return s == Passed || s == Flaky || s == Skipped }
+
+func (t *testRecord) render(secrets *secrets) Attempt {
+	mask := secrets.maskerFor(nil)
+	try := Attempt{MS: t.ms, Reason: mask(t.reason), Steps: []StepResult{}}
+	if t.failure != nil {
+		try.Reason = t.failure.render(mask)
+	}
+	for _, step := range t.steps {
+		try.Steps = append(try.Steps, step.result(secrets))
+	}
+	return try
+}
 
 // result renders the flow with the secrets known by now. Its name and file identify it, and stay as they are.
 func (r *flowRecord) result(env *environment) FlowResult {
-	mask := env.secrets.maskerFor(nil)
 	result := FlowResult{
 		Flow: r.flow.Name, File: r.flow.File, Line: r.flow.Line, Project: r.project.Name, Tags: r.flow.Tags,
-		Run: env.runID, Status: r.status(), OK: r.status().ok(), Steps: []StepResult{},
+		Repeat: r.repeat, Run: env.runID, Status: r.status(), OK: r.status().ok(), Steps: []StepResult{},
+	}
+	if r.repeat > 1 {
+		result.Seed = r.seedFrom(env.options.Seed)
 	}
 	for _, test := range r.tests {
-		reason := mask(test.reason)
-		if test.failure != nil {
-			reason = test.failure.render(mask)
+		last := test.render(env.secrets)
+		var attempts []Attempt
+		for _, earlier := range test.attempts {
+			attempts = append(attempts, earlier.render(env.secrets))
 		}
 		if test.row == 0 {
-			result.Reason = reason
+			result.Reason, result.Attempts = last.Reason, attempts
 		} else {
-			result.Rows = append(result.Rows, RowResult{Row: test.row, OK: test.status.ok(), Status: test.status, Reason: reason, MS: test.ms})
+			result.Rows = append(result.Rows, RowResult{
+				Row: test.row, OK: test.status.ok(), Status: test.status, Reason: last.Reason, MS: test.ms, Attempts: attempts,
+			})
 		}
 		result.MS += test.ms
-		for _, step := range test.steps {
-			result.Steps = append(result.Steps, step.result(env.secrets))
+		result.Steps = append(result.Steps, last.Steps...)
+		for _, step := range last.Steps {
 			if step.OK {
 				result.Passed++
 			} else {

@@ -17,6 +17,12 @@ type entry struct {
 	firstStep int
 	// shares marks a setup flow, whose saved vars outlive it.
 	shares bool
+	// main is unset in a setup, teardown or login flow.
+	main bool
+	// repeat is as in FlowResult.
+	repeat int
+	// chosen, unless nil, holds the only rows that run.
+	chosen []int
 }
 
 func newEntry(flow *schema.Flow, project *Project, fromStep string) entry {
@@ -33,7 +39,43 @@ func (e entry) fileName(row int) string {
 	if row > 0 {
 		name += "-row" + textOf(row)
 	}
+	if e.repeat > 0 {
+		name += "-repeat" + textOf(e.repeat)
+	}
 	return name
+}
+
+func (e entry) testOf(row int) Test {
+	return Test{Project: e.project.Name, File: e.flow.File, Flow: e.flow.Name, Row: row, Repeat: e.repeat}
+}
+
+// seedFrom gives each repeat fixtures of its own, which a single run with that seed gets too.
+func (e entry) seedFrom(runSeed int64) int64 {
+	seed := runSeed + int64(max(e.repeat-1, 0))
+	if runSeed < 0 && seed >= 0 {
+		seed++ // Zero would ask for a random one.
+	}
+	return seed
+}
+
+// repeats returns the entry once for each time that it runs, with the rows that options choose.
+func (e entry) repeats(options Options) []entry {
+	times := max(options.Repeat, 1)
+	if e.flow.Skip {
+		times = 1
+	}
+	var entries []entry
+	for i := range times {
+		one := e
+		if one.main = true; times > 1 {
+			one.repeat = i + 1
+		}
+		one.chosen = slices.DeleteFunc(e.rows(), func(row int) bool { return options.Choose != nil && !options.Choose(one.testOf(row)) })
+		if len(one.chosen) > 0 {
+			entries = append(entries, one)
+		}
+	}
+	return entries
 }
 
 // plan is the flows of a run, in input order.
@@ -54,7 +96,7 @@ func planOf(flows []*schema.Flow, options Options) plan {
 			if flow.Library || once[identity(flow)] {
 				continue
 			}
-			p.main = append(p.main, newEntry(flow, &project, options.FromStep))
+			p.main = append(p.main, newEntry(flow, &project, options.FromStep).repeats(options)...)
 		}
 	}
 	return p
@@ -69,6 +111,9 @@ func identity(flow *schema.Flow) string {
 
 // rows returns the row of each test, from 1, or just 0 for a flow without rows.
 func (e entry) rows() []int {
+	if e.chosen != nil {
+		return e.chosen
+	}
 	if len(e.flow.Rows) == 0 || e.flow.Skip {
 		return []int{0}
 	}
@@ -81,6 +126,10 @@ func (e entry) rows() []int {
 
 // scopeOf returns the scope of one test. shared is what the setup flows saved.
 func (e *environment) scopeOf(entry entry, row, worker int, shared map[string]any) (*scope, error) {
+	if entry.repeat > 1 {
+		e = new(*e)
+		e.options.Seed = entry.seedFrom(e.options.Seed)
+	}
 	outer := e.newScope(entry.project.BaseURL)
 	outer.project, outer.worker = entry.project.Name, worker
 	return outer.enter(entry.flow, e.givenVars(entry.project, shared), row)

@@ -37,6 +37,12 @@ type Result struct {
 type Shard struct {
 	Index int `json:"index"`
 	Total int `json:"total"`
+	// Plan is the same in all shards that split the same tests in the same way.
+	Plan string `json:"plan,omitempty"`
+	// Tests counts those of all the shards, without setup and teardown.
+	Tests int `json:"tests,omitempty"`
+	// Positions gives each of the result's flows its index in the result of an unsharded run.
+	Positions []int `json:"positions,omitempty"`
 }
 
 // FlowResult is the outcome of one flow. Total, Passed and Failed count steps.
@@ -48,6 +54,8 @@ type FlowResult struct {
 	Tags    []string `json:"tags,omitempty"`
 	// Repeat counts from 1 when a run repeats its flows, and is 0 otherwise.
 	Repeat int `json:"repeat,omitempty"`
+	// Seed is what the flow ran with, where that is not the Result's: in a later repeat or another shard.
+	Seed int64 `json:"seed,omitempty"`
 	// Run is the id of the run.
 	Run    string `json:"run"`
 	OK     bool   `json:"ok"`
@@ -113,6 +121,10 @@ type StepResult struct {
 	Evidence *Evidence `json:"evidence,omitempty"`
 	// Trace is set in a traced run.
 	Trace *Trace `json:"trace,omitempty"`
+	// Source is set in a test that did not pass or was traced.
+	Source *Source `json:"source,omitempty"`
+	// Visual is set where a screenshot expectation failed.
+	Visual *Visual `json:"visual,omitempty"`
 	// Picture is the page at a failed or screenshot step.
 	Picture *Picture `json:"dataUrl,omitempty"`
 	// Attachments are the paths of the files that the step saved, its picture first.

@@ -4,6 +4,7 @@ package runner
 import (
 	"cmp"
 	"context"
+	"errors"
 	"maps"
 	"slices"
 	"sync"
@@ -12,6 +13,8 @@ import (
 
 	"github.com/flowctl/flowctl/schema"
 )
+
+var errFailedFast = errors.New("another test had failed")
 
 // run schedules the tests of a plan on a browser.
 type run struct {
@@ -22,6 +25,10 @@ type run struct {
 	logins sync.Map
 	// broken holds the error with which the browser went away.
 	broken atomic.Pointer[error]
+	// halt interrupts the tests of the main stage.
+	halt context.CancelCauseFunc
+	// alone is set when the main stage has just one test.
+	alone bool
 	// progress keeps the callbacks apart, and guards flowRecord.left.
 	progress sync.Mutex
 }
@@ -78,7 +85,13 @@ func (r *run) runPlan(ctx context.Context, p plan) []*flowRecord {
 			skipReason = "the setup flow " + jsonOf(e.flow.Name) + " failed"
 		}
 	}
-	records = append(records, r.runStage(ctx, p.main, skipReason)...)
+	main, halt := context.WithCancelCause(ctx)
+	defer halt(nil)
+	r.halt, r.alone = halt, len(p.main) == 1 && len(p.main[0].rows()) == 1
+	records = append(records, r.runStage(main, p.main, skipReason)...)
+	if r.options.Hold.postpone(p.teardown) {
+		return records
+	}
 
 	if began && len(p.teardown) > 0 {
 		var stop func()
@@ -124,7 +137,11 @@ func (r *run) runStage(ctx context.Context, entries []entry, skipReason string) 
 			tests: len(rows), locks: watch.locks, startLocks: r.loginLocks(e),
 			run: func(index, worker int, ready func()) {
 				t := &test{run: r, entry: e, watch: watch, row: rows[index], worker: worker, ready: ready}
-				r.finish(record, index, t.start(ctx))
+				outcome := t.start(ctx)
+				if outcome.status == Failed && e.main && r.options.FailFast {
+					r.halt(errFailedFast)
+				}
+				r.finish(record, index, outcome)
 			},
 		}
 	}
@@ -138,7 +155,9 @@ func (r *run) announce(t *test) {
 	}
 	r.progress.Lock()
 	defer r.progress.Unlock()
-	r.options.OnTestStart(Test{Project: t.project.Name, File: t.flow.File, Flow: t.flow.Name, Row: t.row, Worker: t.worker})
+	started := t.testOf(t.row)
+	started.Worker = t.worker
+	r.options.OnTestStart(started)
 }
 
 func (r *run) finish(record *flowRecord, index int, test *testRecord) {

@@ -18,6 +18,8 @@ type test struct {
 	entry
 	watch       survey
 	row, worker int
+	// attempt counts the earlier tries.
+	attempt int
 	// ready tells the queue that the logins are done.
 	ready func()
 	// onStep is nil in a login.
@@ -30,6 +32,8 @@ type test struct {
 // start runs the test, unless the run is over.
 func (t *test) start(ctx context.Context) *testRecord {
 	switch {
+	case errors.Is(context.Cause(ctx), errFailedFast):
+		return &testRecord{row: t.row, status: Interrupted, reason: "not started: " + errFailedFast.Error()}
 	case ctx.Err() != nil:
 		return &testRecord{row: t.row, status: Interrupted, reason: "not started: the run was interrupted"}
 	case t.browserError() != nil:
@@ -37,7 +41,7 @@ func (t *test) start(ctx context.Context) *testRecord {
 	}
 	t.announce(t)
 	t.onStep = t.options.OnStepEnd
-	return t.play(ctx, nil)
+	return t.playAndRetry(ctx)
 }
 
 // play runs the test. If its steps pass, beforeTeardown is called with the main page.
@@ -52,17 +56,23 @@ func (t *test) play(ctx context.Context, beforeTeardown func(context.Context, *p
 		record.saved = t.root.saved
 	}
 	// Every login comes first, so that none runs on this flow's time or holds up other workers for long.
+	signedIn := true
 	for _, flow := range loginsOf(t.flow) {
-		t.signIn(ctx, flow)
+		signedIn = t.signIn(ctx, flow).record.status == Passed && signedIn
 	}
-	t.ready()
+	// A retry runs a failed login again, and needs its locks for that.
+	if signedIn || t.attempt >= t.retries() {
+		t.ready()
+	}
 
 	t.player = newPlayer(t.fileName(t.row), t.watch)
 	t.player.join, t.player.onStep = t.join, t.onStep
+	held := false
 	defer func() {
 		record.ms = t.player.clock.elapsed().Milliseconds()
-		for _, page := range t.player.pages {
-			page.session.Release(record.status == Passed && page.lost == nil)
+		t.keepForReports(ctx, record)
+		if !held {
+			t.release(record.status == Passed)
 		}
 	}()
 	ctx, stop := t.player.clock.withLimit(ctx, t.root.timeout())
@@ -79,12 +89,21 @@ func (t *test) play(ctx context.Context, beforeTeardown func(context.Context, *p
 		return record.conclude()
 	}
 	record.steps, record.failure = t.player.playSteps(ctx, t.root, t.flow.Steps[t.firstStep:], "")
+	if held = t.options.Hold.take(t, record); held {
+		return record.conclude()
+	}
 	if beforeTeardown != nil && record.conclude().status == Passed {
 		record.failure = beforeTeardown(ctx, t.player.pages[mainUser])
 	}
 	teardown, cut := t.player.playTeardown(ctx, t.root)
 	record.steps, record.failure = append(record.steps, teardown...), cmp.Or(record.failure, cut)
 	return record.conclude()
+}
+
+func (t *test) release(healthy bool) {
+	for _, page := range t.player.pages {
+		page.session.Release(healthy && page.lost == nil)
+	}
 }
 
 // join opens a session for a user, signed in and with the flow's emulation.
@@ -103,6 +122,9 @@ func (t *test) join(ctx context.Context, user string, record *stepRecord) *failu
 		return f
 	}
 	if f := t.player.addPage(ctx, t.options, user, session, state); f != nil {
+		return f
+	}
+	if f := t.stress(ctx, user); f != nil {
 		return f
 	}
 	if f := t.player.emulate(ctx, t.root, user, t.root.own.Emulate); f != nil {
