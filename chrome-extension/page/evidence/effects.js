@@ -1,0 +1,65 @@
+'use strict';
+// Remembers whether the last click changed the document and whether typed text stayed. Only a failure reads it.
+
+const WATCHED_FIELDS = 20;
+
+/** @type {{element: Element, at: number, url: string} | undefined} The last click, until anything changes. */
+let idleClick;
+
+/** @type {Map<Element, {typed: string, became?: string}>} */
+const typedFields = new Map();
+
+const changeObserver = new MutationObserver(noteChange);
+
+function noteChange() {
+  idleClick = undefined;
+  changeObserver.disconnect();
+}
+
+/**
+ * What a field holds in place of the text typed into it, or undefined if that stayed. Formatting it is no loss.
+ * @param {Element} field
+ * @param {string} typed
+ */
+function replacementOf(field, typed) {
+  const current = field.isConnected ? field : document.getElementById(field.id) ?? document.getElementsByName(field.getAttribute('name') ?? '')[0];
+  const value = current && valueOfControl(current);
+  /** @param {string} text */
+  const bare = (text) => text.toLowerCase().replace(/[^\p{L}\p{N}]/gu, '');
+  return value === undefined || bare(value).includes(bare(typed)) ? undefined : value;
+}
+
+/** After a click or a key such as Enter a page may rightly clear its fields, so they are judged just before. */
+function judgeTypedFields() {
+  for (const [field, entry] of typedFields) {
+    entry.became ??= replacementOf(field, entry.typed);
+    if (entry.became === undefined) typedFields.delete(field);
+  }
+}
+
+addEventListener('pointerdown', (event) => {
+  if (!event.isTrusted) return;
+  judgeTypedFields();
+  noteChange();
+  if (!guard || !heldElement) return;
+  idleClick = { element: heldElement, at: performance.now(), url: location.href };
+  for (const root of allRoots()) changeObserver.observe(root, { subtree: true, childList: true, attributes: true, characterData: true });
+}, true);
+
+addEventListener('keydown', (event) => {
+  if (event.isTrusted && event.key !== 'Tab' && (event.key.length > 1 || event.ctrlKey || event.metaKey)) judgeTypedFields();
+}, true);
+
+addEventListener('input', (event) => {
+  const field = heldElement;
+  if (!guard || !field || !(event instanceof InputEvent)) {
+    noteChange();
+    return;
+  }
+  // The page's own handlers may still format it.
+  void nextTask().then(() => {
+    if (typedFields.size < WATCHED_FIELDS || typedFields.has(field)) typedFields.set(field, { typed: valueOfControl(field) ?? '' });
+  });
+}, true);
+
+for (const type of ['toggle', 'reset', 'scrollend', 'copy']) addEventListener(type, noteChange, true);
