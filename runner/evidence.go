@@ -4,32 +4,39 @@ import (
 	"context"
 	"encoding/json"
 	"fmt"
+	"regexp"
 	"slices"
 	"strings"
 	"time"
 
 	"github.com/flowctl/flowctl/internal/wire"
+	"github.com/flowctl/flowctl/schema"
 )
 
 const (
-	evidenceLimit = 5 * time.Second
-	maxFaults     = 5
+	evidenceLimit = 6 * time.Second
+	// maxEvidenceLine is how many characters of a line of evidence are kept.
+	maxEvidenceLine = 300
+	// maxQuoted is how many console errors, and how many requests, a step's error quotes.
+	maxQuoted = 2
 )
 
 // Evidence is what the page looked like when a step failed. Every part is bounded in size.
 type Evidence struct {
 	// Log is what the wait saw, in order, with repeats folded.
 	Log []string `json:"log,omitempty"`
-	// Dialogs describes the open dialogs.
+	// Dialogs describes the open dialogs, and those of the browser since the last action began.
 	Dialogs []string `json:"dialogs,omitempty"`
 	// DOM is an outline of the page around the target.
 	DOM string `json:"dom,omitempty"`
-	// Console holds the latest errors, and Requests the latest requests that failed.
+	// Console holds the latest errors, and Requests the latest requests that failed or are unanswered.
 	Console    []string   `json:"console,omitempty"`
 	Requests   []string   `json:"requests,omitempty"`
 	NearMisses []NearMiss `json:"near_misses,omitempty"`
-	// Notes names earlier steps that seem to have had no effect.
+	// Notes names earlier steps that seem to have had no effect, invalid fields and the page's alerts.
 	Notes []string `json:"notes,omitempty"`
+	// Successor is set when an action's locator matched nothing and one element clearly took its place.
+	Successor *Successor `json:"-"`
 }
 
 // NearMiss is an element that a failed locator may have meant.
@@ -39,9 +46,56 @@ type NearMiss struct {
 	Locator string `json:"locator"`
 }
 
-func (e *Evidence) masked(func(string) string) *Evidence { return e }
+// Successor is a new value for one key of a locator. It holds no secret and no var's value.
+type Successor struct {
+	// Key is where the key is written, without its Source.
+	Key   schema.Position
+	Value string
+}
 
-// gatherEvidence adds a picture of the page, and its faults, to a failed step.
+// masked returns a copy for reports. Lines are cut only here, once no secret can be cut in two.
+func (e *Evidence) masked(mask func(string) string) *Evidence {
+	if e == nil {
+		return nil
+	}
+	line := func(text string) string { return evidenceLine(text, mask) }
+	lines := func(texts []string) (masked []string) {
+		for _, text := range texts {
+			masked = append(masked, line(text))
+		}
+		return masked
+	}
+	masked := &Evidence{
+		Log: lines(e.Log), Dialogs: lines(e.Dialogs), Console: lines(e.Console), Requests: lines(e.Requests), Notes: lines(e.Notes),
+		DOM: strings.Join(lines(strings.Split(mask(e.DOM), "\n")), "\n"),
+	}
+	for _, miss := range e.NearMisses {
+		masked.NearMisses = append(masked.NearMisses, NearMiss{Element: line(miss.Element), Locator: clip(mask(miss.Locator), maxDetail)})
+	}
+	if e.Successor != nil && mask(e.Successor.Value) == e.Successor.Value {
+		masked.Successor = e.Successor
+	}
+	return masked
+}
+
+func evidenceLine(text string, mask func(string) string) string {
+	return clip(strings.ReplaceAll(mask(text), "\n", " "), maxEvidenceLine)
+}
+
+// findings is the reply to the evidence command.
+type findings struct {
+	Evidence
+	PNG    []byte
+	Title  string
+	Status int
+	// Redirected reports that the page is not the one that was asked for.
+	Redirected bool
+	// Open describes the requests that have no answer yet.
+	Open   []string
+	Change *struct{ Key, Value string } `json:"successor"`
+}
+
+// gatherEvidence adds a picture of the page, its evidence and its faults to a failed step.
 func (s *stepRun) gatherEvidence(ctx context.Context, f *failure) {
 	if f.interrupted || f.inner != nil {
 		return
@@ -49,13 +103,118 @@ func (s *stepRun) gatherEvidence(ctx context.Context, f *failure) {
 	// The flow's own time may be what ran out.
 	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), evidenceLimit)
 	defer cancel()
-	reply, _ := s.page.do(ctx, wire.Command{Action: "evidence"}, 0)
-	var evidence struct{ PNG []byte }
-	if json.Unmarshal(reply.Data, &evidence) == nil && len(evidence.PNG) > 0 {
-		s.keepPicture("failed", evidence.PNG)
-	}
+	reply, _ := s.page.do(ctx, wire.Command{Action: "evidence", Args: keys{"last": s.endsTest(ctx)}}, 0)
 	s.record.URL = s.page.url
 	f.Details = append(f.Details, s.takeFaults()...)
+	var found findings
+	if json.Unmarshal(reply.Data, &found) != nil {
+		return
+	}
+	if len(found.PNG) > 0 {
+		s.keepPicture("failed", found.PNG)
+	}
+	if s.step.Do != "http" {
+		f.clues = s.clues(&found, f)
+	}
+	evidence := found.Evidence
+	evidence.Requests, evidence.Successor = append(evidence.Requests, found.Open...), s.successor(&found)
+	if evidence.DOM != "" || len(evidence.Log)+len(evidence.Console)+len(evidence.Requests) > 0 {
+		s.record.Evidence = &evidence
+	}
+}
+
+// outlivedKey marks the context of a subflow whose caller would go on using the page if it failed.
+type outlivedKey struct{}
+
+// endsTest reports that no step will use the page after this one has failed.
+func (s *stepRun) endsTest(ctx context.Context) bool {
+	return s.player.join != nil && s.scope.flow != nil && len(s.scope.flow.Teardown) == 0 &&
+		!s.continuesAfterFailure() && ctx.Value(outlivedKey{}) == nil
+}
+
+// clues returns the lines of evidence that a step's error quotes, without what it already says.
+func (s *stepRun) clues(found *findings, f *failure) []string {
+	var clues []string
+	add := func(label string, lines ...string) {
+		for _, line := range lines {
+			clues = append(clues, label+": "+line)
+		}
+	}
+	said := strings.Join(append([]string{f.Message, f.Seen}, f.Details...), "\n")
+	news := func(lines []string) []string {
+		lines = slices.DeleteFunc(slices.Clone(lines), func(line string) bool {
+			gist, _, _ := strings.Cut(strings.TrimPrefix(line, "uncaught "), " (")
+			return strings.Contains(said, gist) || s.scope.ignores(line)
+		})
+		return lines[max(0, len(lines)-maxQuoted):]
+	}
+	for _, miss := range found.NearMisses {
+		add("near miss", miss.Locator+" is "+miss.Element)
+	}
+	// The last entry is the failure itself. The whole page's earlier text would only repeat it.
+	if n := len(found.Log); n > 1 && f.Key != "text" && f.Key != "no_text" && !strings.Contains(found.Log[n-2], " ms: the page ") {
+		add("earlier", "at "+found.Log[n-2])
+	}
+	add("note", found.Notes...)
+	if !slices.Contains(f.key, "dialog") {
+		add("dialog", news(found.Dialogs)...)
+	}
+	add("console", news(found.Console)...)
+	add("request", slices.Concat(news(found.Requests), news(found.Open))...)
+	if found.DOM != "" && s.step.Do != "nav" {
+		add("page", describePage(s.page.url, found))
+	}
+	return clues
+}
+
+func describePage(url string, found *findings) string {
+	if found.Title != "" {
+		url += " " + jsonOf(found.Title)
+	}
+	if found.Redirected {
+		url += ", after a redirect"
+	}
+	if found.Status >= 400 {
+		return fmt.Sprintf("%s, which answered %d", url, found.Status)
+	}
+	return url
+}
+
+// ignores reports whether the flow's ignore key matches a line of evidence, or a URL in it.
+func (r rules) ignores(line string) bool {
+	parts := append(strings.Fields(line), line)
+	return slices.ContainsFunc(r.ignore, func(pattern *regexp.Regexp) bool { return slices.ContainsFunc(parts, pattern.MatchString) })
+}
+
+// successor turns down a value that would write this run's data into the flow.
+func (s *stepRun) successor(found *findings) *Successor {
+	if found.Change == nil || s.scope.flow == nil {
+		return nil
+	}
+	key, value := found.Change.Key, found.Change.Value
+	data := leaves(s.scope.vars)
+	for _, name := range s.scope.flow.EnvNames() {
+		if text, ok := s.scope.lookup("env." + name); ok {
+			data = append(data, textOf(text))
+		}
+	}
+	for _, text := range data {
+		if text != "" && hasWords(value, text) && !hasWords(s.target.text(key), text) {
+			return nil
+		}
+	}
+	place := s.step.Position("target", key)
+	place.Source = ""
+	return &Successor{Key: place, Value: value}
+}
+
+// hasWords reports whether text holds part, other than inside a longer word.
+func hasWords(text, part string) bool {
+	if len(part) > len(text) {
+		return false
+	}
+	matched, _ := regexp.MatchString(`(?i)(^|[^a-z\d])`+regexp.QuoteMeta(part)+`($|[^a-z\d])`, text)
+	return matched
 }
 
 // keepPicture makes a PNG the step's picture and its first attachment.
@@ -74,63 +233,4 @@ func (s *stepRun) keepPicture(label string, png []byte) {
 func (s *stepRun) fileStem(label string) string {
 	mask := s.scope.secrets.maskerFor(s.record.shortSecrets)
 	return strings.Join([]string{s.player.name, s.step.ID, mask(label)}, "-")
-}
-
-// checkFaults fails the step if any of its users' pages has had a fault that fail_on names.
-func (s *stepRun) checkFaults(ctx context.Context) *failure {
-	if len(s.player.watch.faults) == 0 {
-		return nil
-	}
-	for _, user := range s.player.users {
-		page, command := s.player.pages[user], wire.Command{Action: "flush"}
-		if page == s.page {
-			command.Dialog = s.command("flush", nil).Dialog
-		}
-		reply, f := page.do(ctx, command, 0)
-		if f != nil {
-			return f
-		}
-		for _, warning := range reply.Warnings {
-			s.record.warn(warning)
-		}
-	}
-	faults := s.takeFaults()
-	if len(faults) == 0 {
-		return nil
-	}
-	f := failf("%s", faults[0])
-	f.Details = slices.Concat(faults[1:], []string{"fail_on makes this a failure; ignore takes a regex for its text or URL"})
-	return f
-}
-
-// takeFaults describes the faults since it was last called that the flow does not accept.
-func (s *stepRun) takeFaults() []string {
-	var lines []string
-	for _, user := range s.player.users {
-		page := s.player.pages[user]
-		for _, fault := range page.faults {
-			if s.scope.accepts(fault) {
-				continue
-			}
-			line := fault.Kind + ": " + fault.Text
-			if !strings.Contains(fault.Text, fault.URL) {
-				line += " (" + fault.URL + ")"
-			}
-			lines = append(lines, line)
-		}
-		page.faults = nil
-	}
-	if lines = slices.Compact(lines); len(lines) > maxFaults {
-		lines = append(lines[:maxFaults], fmt.Sprintf("and %d more", len(lines)-maxFaults))
-	}
-	return lines
-}
-
-func (r rules) accepts(fault wire.Fault) bool {
-	for _, pattern := range r.ignore {
-		if pattern.MatchString(fault.Text) || fault.URL != "" && pattern.MatchString(fault.URL) {
-			return true
-		}
-	}
-	return !slices.Contains(r.failOn, fault.Kind)
 }

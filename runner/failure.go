@@ -28,6 +28,8 @@ type failure struct {
 	final bool
 	// interrupted marks a step that was cut short by the end of the run.
 	interrupted bool
+	// clues holds the telling lines of the evidence.
+	clues []string
 	// inner is the step that failed in a subflow or a login flow.
 	inner *stepRecord
 }
@@ -105,6 +107,9 @@ func (f *failure) render(mask func(string) string) string {
 	indent("last seen: ", clip(mask(f.Seen), maxDetail))
 	for _, detail := range f.Details {
 		indent("", clip(mask(detail), maxDetail))
+	}
+	for _, clue := range f.clues {
+		indent("", evidenceLine(clue, mask))
 	}
 	if f.inner != nil {
 		indent("", f.inner.failure.render(mask))

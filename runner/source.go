@@ -22,4 +22,3 @@ func (s *Source) masked(mask func(string) string) *Source {
 	}
 	return &Source{File: s.File, Lines: lines}
 }
-

@@ -88,6 +88,9 @@ func (s *stepRun) run(ctx context.Context) *failure {
 	case unexpanded != nil:
 		return unexpanded
 	}
+	if s.step.Subflow != nil && (s.control.has("retry") || !s.endsTest(ctx)) {
+		ctx = context.WithValue(ctx, outlivedKey{}, true)
+	}
 	for attempt := int64(1); ; attempt++ {
 		f := s.attempt(ctx)
 		if f == nil || f.final || ctx.Err() != nil || attempt > s.control.number("retry", 0) {

@@ -1,17 +1,151 @@
 // What is gathered after a failure.
 
+import { TIMED_OUT } from '../job.js';
+import { callPage, loadScripts } from '../page-calls.js';
+import { ignore, shorten } from '../problems.js';
+import { framesOf, reach } from '../targets.js';
 import { failurePicture } from './screenshot.js';
 
 /** @typedef {import('../job.js').Job} Job */
+/** @typedef {import('../frame.js').World} World */
+/** @typedef {{job: Job, problem: Problem}} Failed */
 
-/** @param {Job} job */
-export async function evidence(job) {
-  return { png: await failurePicture(job) };
+const SCRIPTS = ['likeness', 'near-misses', 'outline', 'inspect'].map((name) => `page/evidence/${name}.js`);
+const INSPECT_MS = 4000;
+const CANCEL_MS = 1000;
+const LISTED = 5;
+const URL_CHARS = 2000;
+
+/** The little that must be known of earlier commands. */
+class History {
+  /** @param {import('../session.js').Session} session */
+  constructor(session) {
+    this.session = session;
+    /** @type {Failed | undefined} Set while the latest command is one that failed. */
+    this.failed = undefined;
+    this.tabsOpened = session.tabsOpened;
+    /** The last click opened a dialog or a tab. */
+    this.clickWasFelt = false;
+  }
 }
 
 /**
  * Hears of every command as it ends.
- * @param {Job} _job
- * @param {Problem | undefined} _failure
+ * @param {Job} job
+ * @param {Problem | undefined} problem
  */
-export function noteCommand(_job, _failure) {}
+export function noteCommand(job, problem) {
+  const { session, command: { action } } = job;
+  const history = session.addOn(History);
+  if (problem || action !== 'flush') history.failed = problem && { job, problem };
+  if (action === 'click' || action === 'tap') history.clickWasFelt = false;
+  history.clickWasFelt ||= session.activity.dialogs.length > 0 || session.tabsOpened !== history.tabsOpened;
+  history.tabsOpened = session.tabsOpened;
+}
+
+/**
+ * Each part is gathered as far as the page allows. With `args.last` the page has no further use, and may be disturbed.
+ * @param {Job} job
+ */
+export async function evidence(job) {
+  const { session } = job;
+  const { failed, clickWasFelt } = session.addOn(History);
+  const tab = session.current;
+  const readable = tab && !tab.ended && !tab.blank && !tab.frozen;
+  const [png, inspected] = await Promise.all([
+    failurePicture(job),
+    readable ? job.race(inspect(job, failed, clickWasFelt).catch(ignore), INSPECT_MS) : undefined,
+  ]);
+  const { world, ...page } = (inspected !== TIMED_OUT && inspected) || { world: undefined, dialogs: [] };
+  const { errors, dialogs } = session.activity;
+  const found = {
+    ...page,
+    png,
+    log: failed?.job.log.map(({ text, ms }) => `${ms} ms: ${text}`),
+    dialogs: [...page.dialogs, ...dialogs.slice(-LISTED).map((message) => `the browser's dialog ${JSON.stringify(message)}, now closed`)],
+    console: latest(errors.filter(({ kind }) => kind !== 'network').map(describeError)),
+    requests: latest(errors.filter(({ kind }) => kind === 'network').map(describeFailedLoad)),
+  };
+  return { ...found, open: (await openRequests(job, world)).slice(-LISTED) };
+}
+
+/**
+ * @param {Job} job
+ * @param {Failed | undefined} failed
+ * @param {boolean} clickWasFelt
+ */
+async function inspect(job, failed, clickWasFelt) {
+  const attempt = { waitMs: 0, last: false, thorough: true, number: 0 };
+  const sought = soughtBy(failed);
+  const inFrame = await reach(job, sought.locators[0], attempt).catch(ignore);
+  const { world } = inFrame ?? (await reach(job, undefined, attempt));
+  await loadScripts(job, world, SCRIPTS);
+  // A locator that the page refuses, such as bad CSS, still leaves the rest to tell.
+  const around = (/** @type {object} */ call) => callPage(job, world, 'inspectTarget', { locators: [], ...call });
+  const target = await around(inFrame ? sought : {}).catch(() => around({}));
+  const whole = await callPage(job, world, 'inspectDocument', { clickWasFelt });
+  const mendable = failed?.job.command.target && failed.problem.kind === 'missing' && !failed.problem.details?.length;
+  return { ...target, ...whole, world, notes: [...target.notes, ...whole.notes], successor: mendable ? target.successor : undefined };
+}
+
+/**
+ * What the failed command looked for, and whether to suggest what it may have meant.
+ * @param {Failed | undefined} failed
+ * @returns {{locators: Locator[], text?: string, suggest?: boolean}}
+ */
+function soughtBy(failed) {
+  if (!failed) return { locators: [] };
+  const { job: { command, args }, problem: { check, key, details } } = failed;
+  // The failure may already say in which frame it is.
+  const suggest = !details?.some((detail) => detail.startsWith('it is in'));
+  const claims = args.checks?.[check ?? -1];
+  if (!claims) {
+    const locators = [command.target, args.to, args.until].filter((locator) => locator && Object.keys(locator).some((name) => name !== 'frame'));
+    const frames = (/** @type {Locator} */ locator) => JSON.stringify(framesOf(locator));
+    return { locators: locators.filter((locator) => frames(locator) === frames(locators[0])), suggest };
+  }
+  if (key === 'text') return { locators: [], text: claims.text, suggest };
+  if (key === 'no_text') return { locators: [{ text: claims.no_text }] };
+  if (key === 'selector' || key === 'no_selector') return { locators: [{ selector: claims[key] }], suggest };
+  return { locators: claims.element ? [claims.element] : [], suggest: suggest && key !== 'not' && claims.visible !== false && claims.count !== 0 };
+}
+
+/**
+ * @param {Job} job
+ * @param {World | undefined} world
+ * @returns {Promise<string[]>}
+ */
+async function openRequests(job, world) {
+  const { requests, activity, borrowed } = job.session;
+  if (requests.enabled) {
+    const unanswered = Array.from(requests.open.values()).filter(({ status }) => status === undefined);
+    return unanswered.map(({ method, url }) => `${method} ${shorten(url, URL_CHARS)} has not been answered`);
+  }
+  if (!world || !job.args.last || borrowed) return [];
+  // What the page makes of being stopped is no fault of its own.
+  const faults = [...activity.faults];
+  const open = await job.race(callPage(job, world, 'cancelOpenRequests').catch(ignore), CANCEL_MS);
+  activity.faults = faults;
+  return Array.isArray(open) ? open.map(({ url, ms }) => `${shorten(url, URL_CHARS)} has not been answered after ${Math.round(ms)} ms`) : [];
+}
+
+/**
+ * The last few lines, each once.
+ * @param {string[]} lines
+ */
+function latest(lines) {
+  return lines.filter((line, i) => lines.lastIndexOf(line) === i).slice(-LISTED);
+}
+
+/** @param {{kind: string, text: string, url?: string}} error */
+function describeError({ kind, text, url }) {
+  const [message, frame] = text.split(/\n\s+at /);
+  const place = frame?.match(/[^\s(]+:\d+:\d+/)?.[0] ?? url;
+  return `${kind === 'page_error' ? 'uncaught ' : ''}${message}${place ? ` (${shorten(place, URL_CHARS)})` : ''}`;
+}
+
+/** @param {{text: string, url?: string}} error */
+function describeFailedLoad({ text, url = '' }) {
+  const status = text.match(/status of (\d+)/)?.[1];
+  return `${shorten(url, URL_CHARS)} ${status ? `answered ${status}` : `failed: ${text.replace('Failed to load resource: ', '')}`}`;
+}
