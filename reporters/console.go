@@ -3,6 +3,7 @@ package reporters
 import (
 	"fmt"
 	"io"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -68,12 +69,8 @@ func (c *Console) Finish(result *runner.Result) error {
 		}
 	}
 	tests := allTests(result)
-	number := 0
-	for _, t := range tests {
-		if !t.ok() && t.status != runner.Interrupted {
-			number++
-			c.failure(number, t)
-		}
+	for i, alike := range failuresOf(tests) {
+		c.failure(i+1, alike)
 	}
 	for i, text := range runErrors(result, tests) {
 		if i > 0 || len(tests) > 0 {
@@ -93,11 +90,17 @@ func (c *Console) flowLines(flow *runner.FlowResult) {
 		switch t.status {
 		case runner.Passed:
 			mark = c.paint(green, "ok  ")
+		case runner.Flaky:
+			mark = c.paint(yellow, "ok? ")
+			note += fmt.Sprintf(", flaky: passed on attempt %d", len(t.attempts)+1)
 		case runner.Skipped:
 			mark, note = c.paint(yellow, "skip"), oneLine(t.reason)
 		case runner.Interrupted:
 			mark, note = c.paint(yellow, "stop"), "interrupted"
 		case runner.Failed:
+			if len(t.attempts) > 0 {
+				note += fmt.Sprintf(", %d attempts", len(t.attempts)+1)
+			}
 		}
 		details := oneLine(flow.File)
 		if note != "" {
@@ -113,9 +116,15 @@ func (c *Console) flowLines(flow *runner.FlowResult) {
 	}
 }
 
-func (c *Console) failure(number int, t test) {
+// failure explains the first of some repeats that failed alike.
+func (c *Console) failure(number int, alike []test) {
 	const margin = "   "
-	c.printf("\n%s\n", c.paint(red, fmt.Sprintf("%d) %s", number, t.name())))
+	whole, t := alike[0], alike[0].firstFailure()
+	title := c.paint(red, fmt.Sprintf("%d) %s", number, t.name()))
+	if whole.status == runner.Flaky {
+		title = c.paint(yellow, fmt.Sprintf("%d) flaky: %s, attempt 1 of %d", number, t.name(), len(whole.attempts)+1))
+	}
+	c.printf("\n%s\n", title)
 	for _, line := range lastLines(stepLines(t.steps), consoleStepLimit) {
 		c.printf("%s%s\n", margin, c.paint(dim, line))
 	}
@@ -123,6 +132,14 @@ func (c *Console) failure(number int, t test) {
 		c.printf("\n%s\n", indent(harmless(problem), margin))
 	}
 	var notes []string
+	for i, try := range whole.tries() {
+		if try.headline() != t.headline() {
+			notes = append(notes, fmt.Sprintf("attempt %d: %s", i+1, try.headline()))
+		}
+	}
+	if len(alike) > 1 {
+		notes = append(notes, "also in "+repeatsOf(alike[1:]))
+	}
 	for _, path := range t.attachments() {
 		notes = append(notes, "saved: "+oneLine(path))
 	}
@@ -137,21 +154,16 @@ func (c *Console) failure(number int, t test) {
 }
 
 func (c *Console) summary(result *runner.Result, total tally) {
-	var parts []string
-	add := func(n int, color, word string) {
-		if n > 0 {
-			parts = append(parts, c.paint(color, fmt.Sprintf("%d %s", n, word)))
-		}
-	}
-	add(total.failed, red, "failed")
-	add(total.interrupted, yellow, "interrupted")
-	add(total.passed, green, "passed")
-	add(total.skipped, yellow, "skipped")
-	details := fmt.Sprintf("seed %d", result.Seed)
-	if result.Browser != "" {
-		details = oneLine(result.Browser) + ", " + details
-	}
-	c.printf("\n%s in %s %s\n", strings.Join(parts, ", "), duration(result.MS), c.paint(dim, "("+details+")"))
+	c.printf("\n%s in %s %s\n", total.words(c.paint), duration(result.MS), c.paint(dim, "("+circumstances(result)+")"))
+}
+
+// A CI runner obeys a line of a log that starts with :: or holds ##[ or ##vso[, whoever wrote it.
+var logCommand = regexp.MustCompile(`(?m)^[\s\p{Z}]*::|##(vso)?\[`)
+
+func (c *Console) printf(format string, args ...any) {
+	c.printer.printf("%s", logCommand.ReplaceAllStringFunc(fmt.Sprintf(format, args...), func(command string) string {
+		return command[:len(command)-1] + " " + command[len(command)-1:]
+	}))
 }
 
 func (c *Console) showProgress() {

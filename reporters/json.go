@@ -7,6 +7,7 @@ import (
 	"encoding/json"
 	"io"
 	"slices"
+	"strings"
 
 	"github.com/flowctl/flowctl/runner"
 )
@@ -17,15 +18,13 @@ var resultSchema []byte
 // JSONSchema returns the JSON Schema of what JSON writes.
 func JSONSchema() []byte { return bytes.Clone(resultSchema) }
 
-// JSON writes the whole result, in the form that encoding/json reads back into a runner.Result.
+// JSON writes the whole result, in the form that ReadJSON and encoding/json read back.
 func JSON(w io.Writer, result *runner.Result) error {
-	j := jsonWriter{out: bufio.NewWriter(w)}
+	j := &jsonWriter{out: bufio.NewWriter(w)}
 	j.object("", struct {
 		*runner.Result
 		Flows leftOut `json:"flows,omitzero"`
-	}{Result: result}, "flows", len(result.Flows), func(margin string, i int) {
-		j.flow(margin, &result.Flows[i])
-	})
+	}{Result: result}, listOf("flows", result.Flows, j.flow).always())
 	j.write("\n")
 	if j.err != nil {
 		return j.err
@@ -42,52 +41,93 @@ type jsonWriter struct {
 	err error
 }
 
-func (j *jsonWriter) flow(margin string, flow *runner.FlowResult) {
+func (j *jsonWriter) flow(margin string, flow runner.FlowResult) {
+	lists := []jsonList{listOf("steps", flow.Steps, j.step).always(), listOf("rows", flow.Rows, j.row), listOf("attempts", flow.Attempts, j.attempt)}
+	flow.Rows, flow.Attempts = nil, nil
 	j.object(margin, struct {
-		*runner.FlowResult
+		runner.FlowResult
 		Steps leftOut `json:"steps,omitzero"`
-	}{FlowResult: flow}, "steps", len(flow.Steps), func(margin string, i int) {
-		j.step(margin, flow.Steps[i])
-	})
+	}{FlowResult: flow}, lists...)
+}
+
+func (j *jsonWriter) row(margin string, row runner.RowResult) {
+	attempts := listOf("attempts", row.Attempts, j.attempt)
+	row.Attempts = nil
+	j.object(margin, row, attempts)
+}
+
+func (j *jsonWriter) attempt(margin string, attempt runner.Attempt) {
+	j.object(margin, struct {
+		runner.Attempt
+		Steps leftOut `json:"steps,omitzero"`
+	}{Attempt: attempt}, listOf("steps", attempt.Steps, j.step).always())
 }
 
 func (j *jsonWriter) step(margin string, step runner.StepResult) {
-	if step.Picture != nil {
-		png, err := step.Picture.PNG()
-		step.Picture = runner.NewPicture(png)
-		if err != nil {
-			step.Picture = nil
+	nested := listOf("steps", step.Steps, j.step)
+	step.Steps = nil
+	// A picture whose file has gone costs the report only that picture.
+	for _, picture := range picturesOf(&step) {
+		if _, err := (*picture).MarshalText(); err != nil {
+			*picture = nil
 			step.Warnings = append(slices.Clone(step.Warnings), err.Error())
 		}
 	}
-	nested := step.Steps
-	step.Steps = nil
-	if len(nested) == 0 {
-		j.write(j.encode(margin, step))
-		return
-	}
-	j.object(margin, step, "steps", len(nested), func(margin string, i int) { j.step(margin, nested[i]) })
+	j.object(margin, step, nested)
 }
 
-// object writes the fields of head and then one more, a list whose items are written by item.
-func (j *jsonWriter) object(margin string, head any, key string, items int, item func(margin string, i int)) {
-	fields := j.encode(margin, head)
-	if j.err != nil {
-		return
+// picturesOf returns the fields of a step that hold a picture. Setting one changes no copy of the step.
+func picturesOf(step *runner.StepResult) []**runner.Picture {
+	fields := []**runner.Picture{&step.Picture}
+	if step.Trace != nil {
+		step.Trace = new(*step.Trace)
+		fields = append(fields, &step.Trace.Picture)
 	}
-	j.write(fields[:len(fields)-len("\n"+margin+"}")])
-	j.write(",\n" + margin + `  "` + key + `": [`)
-	for i := 0; i < items && j.err == nil; i++ {
-		if i > 0 {
-			j.write(",")
+	if step.Visual != nil {
+		step.Visual = new(*step.Visual)
+		fields = append(fields, &step.Visual.Expected, &step.Visual.Actual, &step.Visual.Diff)
+	}
+	return slices.DeleteFunc(fields, func(field **runner.Picture) bool { return *field == nil })
+}
+
+// jsonList is a field whose items are written one by one. Unless it is required, an empty one is left out.
+type jsonList struct {
+	key      string
+	length   int
+	item     func(margin string, i int)
+	required bool
+}
+
+func listOf[T any](key string, items []T, write func(margin string, item T)) jsonList {
+	return jsonList{key: key, length: len(items), item: func(margin string, i int) { write(margin, items[i]) }}
+}
+
+func (l jsonList) always() jsonList {
+	l.required = true
+	return l
+}
+
+// object writes the fields of head and then the lists.
+func (j *jsonWriter) object(margin string, head any, lists ...jsonList) {
+	j.write(strings.TrimSuffix(j.encode(margin, head), "\n"+margin+"}"))
+	for _, list := range lists {
+		if list.length == 0 && !list.required {
+			continue
 		}
-		j.write("\n" + margin + "    ")
-		item(margin+"    ", i)
+		j.write(",\n" + margin + `  "` + list.key + `": [`)
+		for i := 0; i < list.length && j.err == nil; i++ {
+			if i > 0 {
+				j.write(",")
+			}
+			j.write("\n" + margin + "    ")
+			list.item(margin+"    ", i)
+		}
+		if list.length > 0 {
+			j.write("\n" + margin + "  ")
+		}
+		j.write("]")
 	}
-	if items > 0 {
-		j.write("\n" + margin + "  ")
-	}
-	j.write("]\n" + margin + "}")
+	j.write("\n" + margin + "}")
 }
 
 func (j *jsonWriter) encode(margin string, value any) string {

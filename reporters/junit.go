@@ -17,6 +17,7 @@ const (
 	junitTextLimit     = 40_000
 	junitTextsLimit    = 8 << 20
 	junitShortText     = 1000
+	junitLastText      = 200
 	junitStepLimit     = 100
 )
 
@@ -91,6 +92,9 @@ func (j *junitWriter) suite(tests []test) {
 	j.printf("    <properties>\n")
 	j.printf("      <property name=\"browser\"%s/>\n", attr("value", j.result.Browser))
 	j.printf("      <property name=\"seed\" value=\"%d\"/>\n", j.result.Seed)
+	if shard := j.result.Shard; shard != nil {
+		j.printf("      <property name=\"shard\" value=\"%d/%d\"/>\n", shard.Index, shard.Total)
+	}
 	j.printf("    </properties>\n")
 	names := uniqueNames{}
 	for _, t := range tests {
@@ -120,12 +124,16 @@ func (j *junitWriter) testcase(t test, name, file string) {
 	case !t.ok():
 		j.outcome("failure", "failed", failureText(t, steps))
 	}
+	j.attempts(t)
 	j.output(t, steps)
 	j.printf("    </testcase>\n")
 }
 
 func failureText(t test, steps string) string {
 	text := strings.Join(t.problems(), "\n\n")
+	if evidence := t.evidence(); evidence != "" {
+		text += "\n\n" + evidence
+	}
 	if steps != "" {
 		text += "\n\nSteps:\n" + indent(steps, "  ")
 	}
@@ -133,14 +141,32 @@ func failureText(t test, steps string) string {
 }
 
 func (j *junitWriter) outcome(element, kind, text string) {
-	message := attr("message", clip(firstLine(text), junitShortText))
-	j.printf("      <%s%s%s>%s</%s>\n", element, attr("type", kind), message, j.text(text), element)
+	j.printf("      <%s%s%s>%s</%s>\n", element, attr("type", kind), j.message(text), j.text(text), element)
+}
+
+// attempts writes the earlier tries as Maven's Surefire does, whose form Jenkins reads.
+func (j *junitWriter) attempts(t test) {
+	element := "rerunFailure"
+	if t.ok() {
+		element = "flakyFailure"
+	}
+	for _, try := range t.tries() {
+		text := failureText(try, strings.Join(lastLines(stepLines(try.steps), junitStepLimit), "\n"))
+		j.printf("      <%s type=\"failed\"%s>\n", element, j.message(text))
+		j.printf("        <stackTrace>%s</stackTrace>\n      </%s>\n", j.text(text), element)
+	}
+}
+
+func (j *junitWriter) message(text string) string {
+	message := attr("message", clip(firstLine(text), min(j.textLimit(), junitShortText)))
+	j.textBytes += len(message)
+	return message
 }
 
 func (j *junitWriter) pictures(t test) {
 	written := 0
 	seen := map[*runner.Picture]bool{nil: true}
-	for _, step := range t.failuresFirst() {
+	for _, step := range t.firstFailure().failuresFirst() {
 		// The pictures of passed tests must not use up the room that later failures need.
 		if seen[step.Picture] || (t.ok() && j.pictureBytes > junitPicturesLimit/4) {
 			continue
@@ -170,7 +196,11 @@ var defuseAttachments = strings.NewReplacer("[[ATTACHMENT|", "[ [ATTACHMENT|")
 
 func (j *junitWriter) output(t test, steps string) {
 	var out, log strings.Builder
-	for _, path := range t.attachments() {
+	paths := t.attachments()
+	for _, try := range t.tries() {
+		paths = append(paths, try.attachments()...)
+	}
+	for _, path := range paths {
 		out.WriteString("[[ATTACHMENT|" + xmlText.Replace(oneLine(path)) + "]]\n")
 	}
 	for _, diagnostic := range t.flow.Diagnostics {
@@ -190,13 +220,19 @@ func (j *junitWriter) output(t test, steps string) {
 
 // text escapes an element's content, and keeps it short once the report has grown large.
 func (j *junitWriter) text(text string) string {
-	limit := junitTextLimit
-	if j.textBytes > junitTextsLimit {
-		limit = junitShortText
-	}
-	escaped := xmlText.Replace(defuseAttachments.Replace(clip(harmless(text), limit)))
+	escaped := xmlText.Replace(defuseAttachments.Replace(clip(harmless(text), j.textLimit())))
 	j.textBytes += len(escaped)
 	return escaped
+}
+
+func (j *junitWriter) textLimit() int {
+	switch {
+	case j.textBytes > junitTextsLimit*3/2:
+		return junitLastText
+	case j.textBytes > junitTextsLimit:
+		return junitShortText
+	}
+	return junitTextLimit
 }
 
 func (j *junitWriter) timestamp() string {

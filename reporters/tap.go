@@ -2,6 +2,7 @@ package reporters
 
 import (
 	"io"
+	"strconv"
 	"strings"
 
 	"github.com/flowctl/flowctl/runner"
@@ -25,6 +26,9 @@ func TAP(w io.Writer, result *runner.Result) error {
 	for i, test := range tests {
 		t.test(len(errs)+i+1, names.claim(tapName(test.flow.File+" > "+test.name())), test)
 	}
+	if shard := result.Shard; shard != nil {
+		t.printf("# shard %d/%d\n", shard.Index, shard.Total)
+	}
 	t.printf("# seed %d\n", result.Seed)
 	return t.flush()
 }
@@ -38,23 +42,29 @@ func (t tapWriter) test(number int, name string, test test) {
 	switch {
 	case test.status == runner.Skipped:
 		t.printf("ok %d - %s # %s\n", number, name, strings.TrimSpace("SKIP "+tapName(test.reason)))
+	case test.status == runner.Flaky:
+		t.printf("ok %d - %s\n", number, name)
+		t.diagnostics("", append([]tapField{{"status", "flaky"}}, attemptFields(test)...), test.firstFailure().failurePicture())
 	case test.ok():
 		t.printf("ok %d - %s\n", number, name)
 	default:
 		t.printf("not ok %d - %s\n", number, name)
-		var picture *runner.Picture
-		for _, step := range test.failuresFirst() {
-			if picture == nil && stepFailed(step) {
-				picture = step.Picture
-			}
-		}
-		t.diagnostics("", []tapField{
+		t.diagnostics("", append([]tapField{
 			{"message", strings.Join(test.problems(), "\n\n")},
 			{"severity", "fail"},
 			{"status", string(test.status)},
 			{"file", test.flow.File},
-		}, picture)
+			{"evidence", test.evidence()},
+		}, attemptFields(test)...), test.failurePicture())
 	}
+}
+
+func attemptFields(t test) []tapField {
+	var fields []tapField
+	for i, try := range t.tries() {
+		fields = append(fields, tapField{"attempt_" + strconv.Itoa(i+1), strings.Join(try.problems(), "\n\n")})
+	}
+	return fields
 }
 
 func (t tapWriter) subtest(margin, name string, steps []runner.StepResult) {

@@ -1,4 +1,4 @@
-// Package reporters formats a runner.Result for people (console) and for programs (JUnit, TAP, JSON).
+// Package reporters formats a runner.Result for people (console, HTML, GitHub Actions) and for programs (JUnit, TAP, JSON).
 // Every reporter lists tests in input order, and holds one picture in memory at a time.
 package reporters
 
@@ -19,6 +19,8 @@ type test struct {
 	reason string
 	ms     int64
 	steps  []runner.StepResult
+	// attempts holds the earlier tries.
+	attempts []runner.Attempt
 }
 
 func allTests(result *runner.Result) []test {
@@ -30,7 +32,7 @@ func allTests(result *runner.Result) []test {
 }
 
 func testsOf(flow *runner.FlowResult) []test {
-	whole := test{flow: flow, status: flow.Status, reason: flow.Reason, ms: flow.MS, steps: flow.Steps}
+	whole := test{flow: flow, status: flow.Status, reason: flow.Reason, ms: flow.MS, steps: flow.Steps, attempts: flow.Attempts}
 	if len(flow.Rows) == 0 {
 		return []test{whole}
 	}
@@ -41,7 +43,7 @@ func testsOf(flow *runner.FlowResult) []test {
 	var tests []test
 	rowToBlame := false
 	for _, row := range flow.Rows {
-		t := test{flow: flow, row: row.Row, status: row.Status, reason: row.Reason, ms: row.MS, steps: steps[row.Row]}
+		t := test{flow: flow, row: row.Row, status: row.Status, reason: row.Reason, ms: row.MS, steps: steps[row.Row], attempts: row.Attempts}
 		if t.status == runner.Skipped {
 			t.reason = cmp.Or(t.reason, flow.Reason)
 		}
@@ -65,12 +67,40 @@ func runErrors(result *runner.Result, tests []test) []string {
 			return nil
 		}
 	}
+	if count(tests).flaky > 0 {
+		return []string{"a test was flaky, and --fail-on-flaky makes that a failure"}
+	}
 	return []string{"the run did not finish"}
 }
 
-func (t test) ok() bool { return t.status == runner.Passed || t.status == runner.Skipped }
+func (t test) ok() bool {
+	return t.status == runner.Passed || t.status == runner.Flaky || t.status == runner.Skipped
+}
 
-func (t test) name() string { return testName(t.flow.Project, t.flow.Flow, t.row) }
+// tries returns the earlier attempts, each as a failed test.
+func (t test) tries() []test {
+	tries := make([]test, len(t.attempts))
+	for i, attempt := range t.attempts {
+		tries[i] = test{flow: t.flow, row: t.row, status: runner.Failed, reason: attempt.Reason, ms: attempt.MS, steps: attempt.Steps}
+	}
+	return tries
+}
+
+// firstFailure is the test itself, or if it was flaky its first try.
+func (t test) firstFailure() test {
+	if t.status == runner.Flaky && len(t.attempts) > 0 {
+		return t.tries()[0]
+	}
+	return t
+}
+
+func (t test) name() string {
+	name := testName(t.flow.Project, t.flow.Flow, t.row)
+	if t.flow.Repeat > 0 {
+		name += fmt.Sprintf(" (repeat %d)", t.flow.Repeat)
+	}
+	return name
+}
 
 func testName(project, flow string, row int) string {
 	name := flow
@@ -204,8 +234,8 @@ func (u uniqueNames) claim(name string) string {
 
 // tally counts tests by status, and the errors outside them.
 type tally struct {
-	passed, failed, skipped, interrupted, errors int
-	ms                                           int64
+	passed, flaky, failed, skipped, interrupted, errors int
+	ms                                                  int64
 }
 
 func count(tests []test) tally {
@@ -215,6 +245,8 @@ func count(tests []test) tally {
 		switch t.status {
 		case runner.Passed:
 			total.passed++
+		case runner.Flaky:
+			total.flaky++
 		case runner.Skipped:
 			total.skipped++
 		case runner.Interrupted:
@@ -226,4 +258,6 @@ func count(tests []test) tally {
 	return total
 }
 
-func (t tally) total() int { return t.passed + t.failed + t.skipped + t.interrupted + t.errors }
+func (t tally) total() int {
+	return t.passed + t.flaky + t.failed + t.skipped + t.interrupted + t.errors
+}

@@ -85,6 +85,9 @@ func (s *stepRun) recordTrace(ctx context.Context) {
 // keepForReports gives a test that has ended its source lines and its trace. Its sessions must still be open.
 func (t *test) keepForReports(ctx context.Context, record *testRecord) {
 	traced := t.options.Trace == "on" || t.options.traces() && record.status != Passed
+	if traced || record.status != Passed {
+		addSources(t.flow, record.steps, t.secrets)
+	}
 	for _, user := range t.player.users {
 		page := t.player.pages[user]
 		if steps := awaiting(page, record.steps); traced && len(steps) > 0 {

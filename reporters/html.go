@@ -1,0 +1,194 @@
+package reporters
+
+import (
+	"crypto/sha256"
+	"embed"
+	"encoding/base64"
+	"encoding/json"
+	"io"
+	"maps"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/flowctl/flowctl/runner"
+)
+
+//go:embed html/*.js html/*.css
+var htmlAssets embed.FS
+
+// The scripts share one scope, and main.js starts the page.
+var htmlScripts = []string{"dom.js", "pictures.js", "step.js", "test.js", "list.js", "main.js"}
+
+// HTML writes the report as one page that needs no other file and makes no request.
+//
+// The page holds the result as inert JSON, a block for each test, and builds only what is looked at.
+// Pictures come last, each once, those of failures first.
+func HTML(w io.Writer, result *runner.Result) error {
+	h := &htmlWriter{printer: newPrinter(w), numbers: map[*runner.Picture]int{}}
+	tests := allTests(result)
+	style, script := htmlAsset("report.css"), ""
+	for _, name := range htmlScripts {
+		script += htmlAsset(name)
+	}
+	title := count(tests).words(func(_, text string) string { return text })
+	h.printf(`<!doctype html>
+<html lang="en">
+<meta charset="utf-8">
+<meta http-equiv="Content-Security-Policy" content="default-src 'none'; img-src data:; style-src '%s'; script-src '%s'; base-uri 'none'; form-action 'none'; require-trusted-types-for 'script'; trusted-types 'none'">
+<meta name="viewport" content="width=device-width, initial-scale=1">
+<meta name="referrer" content="no-referrer">
+<link rel="icon" href="data:,">
+<title>%s</title>
+<style>%s</style>
+<body>
+<noscript>This report needs JavaScript. Download it and open it from disk if the site that serves it blocks scripts.</noscript>
+`, cspHash(style), cspHash(script), strings.TrimSuffix("flowctl: "+title, ": "), style)
+
+	run := htmlRun{Result: result, Errors: runErrors(result, tests), Tests: make([]htmlEntry, len(tests))}
+	for i, t := range tests {
+		run.Tests[i] = entryOf(t)
+	}
+	h.block("run", "", run)
+	for _, passed := range []bool{false, true} {
+		for i, t := range tests {
+			if (t.status == runner.Passed) == passed {
+				h.block("test-", i, h.detailOf(t))
+			}
+		}
+	}
+	h.printf("<script>%s</script>\n", script)
+	h.writePictures()
+	if h.err != nil {
+		return h.err
+	}
+	return h.flush()
+}
+
+func htmlAsset(name string) string {
+	text, _ := htmlAssets.ReadFile("html/" + name) // embedded
+	// A browser hashes the text with its line ends made alike, however Git checked it out.
+	return strings.ReplaceAll(string(text), "\r\n", "\n")
+}
+
+func cspHash(text string) string {
+	sum := sha256.Sum256([]byte(text))
+	return "sha256-" + base64.StdEncoding.EncodeToString(sum[:])
+}
+
+type htmlWriter struct {
+	printer
+	pictures []*runner.Picture
+	// numbers counts from 1.
+	numbers map[*runner.Picture]int
+	err     error
+}
+
+type htmlRun struct {
+	*runner.Result
+	Flows  leftOut     `json:"flows,omitzero"`
+	Errors []string    `json:"errors,omitempty"`
+	Tests  []htmlEntry `json:"tests"`
+}
+
+// htmlEntry is what the list shows and searches.
+type htmlEntry struct {
+	Name     string        `json:"name"`
+	File     string        `json:"file"`
+	Line     int           `json:"line,omitempty"`
+	Tags     []string      `json:"tags,omitempty"`
+	Status   runner.Status `json:"status"`
+	MS       int64         `json:"ms"`
+	Headline string        `json:"headline,omitempty"`
+}
+
+type htmlDetail struct {
+	// Attempts ends with the one that decided the status.
+	Attempts    []htmlAttempt `json:"attempts"`
+	Diagnostics []string      `json:"diagnostics,omitempty"`
+}
+
+type htmlAttempt struct {
+	OK     bool       `json:"ok"`
+	MS     int64      `json:"ms"`
+	Reason string     `json:"reason,omitempty"`
+	Steps  []htmlStep `json:"steps"`
+}
+
+// htmlStep is a step without its nested ones, which follow it, and with numbers for pictures.
+type htmlStep struct {
+	runner.StepResult
+	Depth    int            `json:"depth"`
+	Parent   bool           `json:"parent,omitempty"`
+	Pictures map[string]int `json:"pictures"`
+}
+
+func entryOf(t test) htmlEntry {
+	entry := htmlEntry{Name: t.name(), File: t.flow.File, Line: t.line(), Tags: t.flow.Tags, Status: t.status, MS: t.ms, Headline: firstLine(t.reason)}
+	if failure := t.firstFailure(); !failure.ok() {
+		entry.Headline = errorPlace.ReplaceAllString(failure.headline(), "")
+	}
+	if !t.ok() && t.status != runner.Interrupted {
+		entry.Status = runner.Failed
+	}
+	entry.Headline = clip(entry.Headline, 300)
+	return entry
+}
+
+func (h *htmlWriter) detailOf(t test) htmlDetail {
+	detail := htmlDetail{Diagnostics: t.flow.Diagnostics}
+	for _, try := range append(t.tries(), t) {
+		attempt := htmlAttempt{OK: try.ok(), MS: try.ms, Reason: try.reason, Steps: []htmlStep{}}
+		for depth, step := range walk(try.steps) {
+			attempt.Steps = append(attempt.Steps, h.stepOf(step, depth))
+		}
+		detail.Attempts = append(detail.Attempts, attempt)
+	}
+	return detail
+}
+
+func (h *htmlWriter) stepOf(step runner.StepResult, depth int) htmlStep {
+	pictures := map[string]*runner.Picture{"shot": step.Picture}
+	if step.Trace != nil {
+		step.Trace = new(*step.Trace)
+		pictures["trace"], step.Trace.Picture = step.Trace.Picture, nil
+	}
+	if v := step.Visual; v != nil {
+		pictures["expected"], pictures["actual"], pictures["diff"] = v.Expected, v.Actual, v.Diff
+	}
+	shown := htmlStep{StepResult: step, Depth: depth, Parent: len(step.Steps) > 0, Pictures: map[string]int{}}
+	shown.Picture, shown.Visual, shown.Steps = nil, nil, nil
+	for _, kind := range slices.Sorted(maps.Keys(pictures)) {
+		if picture := pictures[kind]; picture != nil {
+			if h.numbers[picture] == 0 {
+				h.pictures = append(h.pictures, picture)
+				h.numbers[picture] = len(h.pictures)
+			}
+			shown.Pictures[kind] = h.numbers[picture]
+		}
+	}
+	return shown
+}
+
+// block writes a value that the page reads by its id. encoding/json escapes <, so no text can end the element.
+func (h *htmlWriter) block(prefix string, number, value any) {
+	text, err := json.Marshal(value)
+	if err != nil {
+		h.err = err
+	}
+	h.printf("<script type=\"application/json\" id=\"%s%v\">%s</script>\n", prefix, number, text)
+}
+
+// writePictures writes for each picture its data URL, or the number of an equal one, or nothing if its file has gone.
+func (h *htmlWriter) writePictures() {
+	first := map[[sha256.Size]byte]int{}
+	for i, picture := range h.pictures {
+		url, _ := picture.MarshalText() // the page says that it is missing
+		if sum := sha256.Sum256(url); first[sum] == 0 {
+			first[sum] = i + 1
+		} else {
+			url = strconv.AppendInt(nil, int64(first[sum]), 10)
+		}
+		h.printf("<script type=\"text/plain\" id=\"picture-%d\">%s</script>\n", i+1, url)
+	}
+}
