@@ -39,7 +39,32 @@ func TestColorMarksTheOutcome(t *testing.T) {
 	if err := reporters.NewConsole(&out, reporters.ConsoleOptions{Color: true}).Finish(sample("x")); err != nil {
 		t.Fatal(err)
 	}
-	if !strings.Contains(out.String(), "\x1b[31mFAIL\x1b[0m x") || !strings.Contains(out.String(), "\x1b[32m3 passed\x1b[0m") {
+	if !strings.Contains(out.String(), "\x1b[31mFAIL\x1b[0m x") || !strings.Contains(out.String(), "\x1b[32m2 passed\x1b[0m") {
 		t.Errorf("%q", out.String())
+	}
+}
+
+func repeated(errors ...string) *runner.Result {
+	result := &runner.Result{}
+	for i, text := range errors {
+		result.Flows = append(result.Flows, runner.FlowResult{
+			Flow: "f", File: "f.yaml", Repeat: i + 1, Status: runner.Failed, Steps: []runner.StepResult{{ID: "s01", Error: text}},
+		})
+	}
+	return result
+}
+
+func TestRepeatsThatFailAlikeAreExplainedOnce(t *testing.T) {
+	out := render(t, "console.txt", repeated("covered", "not found", "covered", "covered"))
+	if strings.Count(out, "covered") != 1 || !strings.Contains(out, "also in 2 more repeats: 3, 4") || !strings.Contains(out, "2) f (repeat 2)") {
+		t.Error(out)
+	}
+}
+
+func TestNoTextCommandsACIRunner(t *testing.T) {
+	for line := range strings.Lines(render(t, "console.txt", merged(anyTexts(300)))) {
+		if strings.HasPrefix(strings.TrimSpace(line), "::") || strings.Contains(line, "##[") {
+			t.Fatalf("%q", line)
+		}
 	}
 }

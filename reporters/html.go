@@ -99,6 +99,7 @@ type htmlEntry struct {
 	Tags     []string      `json:"tags,omitempty"`
 	Status   runner.Status `json:"status"`
 	MS       int64         `json:"ms"`
+	Seed     int64         `json:"seed,omitempty"`
 	Headline string        `json:"headline,omitempty"`
 }
 
@@ -124,7 +125,7 @@ type htmlStep struct {
 }
 
 func entryOf(t test) htmlEntry {
-	entry := htmlEntry{Name: t.name(), File: t.flow.File, Line: t.line(), Tags: t.flow.Tags, Status: t.status, MS: t.ms, Headline: firstLine(t.reason)}
+	entry := htmlEntry{Name: t.name(), File: t.flow.File, Line: t.line(), Tags: t.flow.Tags, Status: t.status, MS: t.ms, Seed: t.flow.Seed, Headline: firstLine(t.reason)}
 	if failure := t.firstFailure(); !failure.ok() {
 		entry.Headline = errorPlace.ReplaceAllString(failure.headline(), "")
 	}

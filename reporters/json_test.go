@@ -2,6 +2,7 @@ package reporters_test
 
 import (
 	"encoding/json"
+	"os"
 	"reflect"
 	"strings"
 	"testing"
@@ -25,6 +26,52 @@ func TestJSONReadsBack(t *testing.T) {
 	}
 	if !reflect.DeepEqual(&got, want) {
 		t.Errorf("got %+v\nwant %+v", got, want)
+	}
+}
+
+func TestEveryReportCanBeRebuiltFromJSON(t *testing.T) {
+	result, spool := sample(awkward), t.TempDir()
+	read, err := reporters.ReadJSON(strings.NewReader(render(t, "result.json", result)), spool)
+	if err != nil {
+		t.Fatal(err)
+	}
+	var plain runner.Result
+	if err := json.Unmarshal([]byte(render(t, "result.json", result)), &plain); err != nil {
+		t.Fatal(err)
+	}
+	for format := range formats {
+		want := result
+		if format == "report.html" {
+			want = &plain // pictures are numbered by identity, which JSON does not keep
+		}
+		if render(t, format, read) != render(t, format, want) {
+			t.Errorf("%s differs", format)
+		}
+	}
+	if files, _ := os.ReadDir(spool); len(files) != 13 {
+		t.Errorf("%d of 13 pictures are on disk", len(files))
+	}
+
+	if err := os.RemoveAll(spool); err != nil {
+		t.Fatal(err)
+	}
+	for format := range formats {
+		if out := render(t, format, read); strings.Contains(out, "base64,") || format == "result.json" && !strings.Contains(out, "read screenshot") {
+			t.Errorf("%s, with the pictures gone:\n%s", format, out)
+		}
+	}
+}
+
+func TestReadJSONRefusesWhatIsNotOneResult(t *testing.T) {
+	whole := strings.TrimSpace(render(t, "result.json", sample("x")))
+	texts := []string{"[]", "null", `{"flows": 3}`, `{"flows": [3]}`, `{"ok": "yes"}`, `{"flows": [{"steps": [{"dataUrl": "x"}]}]}`, whole + whole}
+	for cut := 0; cut < len(whole); cut += 37 {
+		texts = append(texts, whole[:cut])
+	}
+	for _, text := range texts {
+		if _, err := reporters.ReadJSON(strings.NewReader(text), ""); err == nil {
+			t.Errorf("accepted %s", text)
+		}
 	}
 }
 
@@ -55,10 +102,19 @@ func TestSchemaHasExactlyTheFieldsOfTheResult(t *testing.T) {
 		t.Fatal(err)
 	}
 	for model, described := range map[reflect.Type]object{
-		reflect.TypeFor[runner.Result]():     root,
-		reflect.TypeFor[runner.FlowResult](): root.Definitions["flow"],
-		reflect.TypeFor[runner.RowResult]():  root.Definitions["row"],
-		reflect.TypeFor[runner.StepResult](): root.Definitions["step"],
+		reflect.TypeFor[runner.Result]():       root,
+		reflect.TypeFor[runner.FlowResult]():   root.Definitions["flow"],
+		reflect.TypeFor[runner.RowResult]():    root.Definitions["row"],
+		reflect.TypeFor[runner.StepResult]():   root.Definitions["step"],
+		reflect.TypeFor[runner.Shard]():        root.Definitions["shard"],
+		reflect.TypeFor[runner.Attempt]():      root.Definitions["attempt"],
+		reflect.TypeFor[runner.Evidence]():     root.Definitions["evidence"],
+		reflect.TypeFor[runner.NearMiss]():     root.Definitions["nearMiss"],
+		reflect.TypeFor[runner.Trace]():        root.Definitions["trace"],
+		reflect.TypeFor[runner.ConsoleLine]():  root.Definitions["consoleLine"],
+		reflect.TypeFor[runner.TraceRequest](): root.Definitions["request"],
+		reflect.TypeFor[runner.Source]():       root.Definitions["source"],
+		reflect.TypeFor[runner.Visual]():       root.Definitions["visual"],
 	} {
 		for _, field := range reflect.VisibleFields(model) {
 			name, _, _ := strings.Cut(field.Tag.Get("json"), ",")

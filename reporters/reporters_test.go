@@ -16,6 +16,9 @@ var update = flag.Bool("update", false, "rewrite the files in testdata")
 
 func TestSampleReports(t *testing.T) {
 	for format := range formats {
+		if format == "report.html" {
+			continue // it is tested by what a browser makes of it
+		}
 		got, path := render(t, format, sample(awkward)), filepath.Join("testdata", format)
 		if *update {
 			if err := os.WriteFile(path, []byte(got), 0o644); err != nil {
@@ -74,7 +77,9 @@ func manyFailures(rows, pictureBytes int) *runner.Result {
 	png := make([]byte, pictureBytes)
 	flow := runner.FlowResult{Flow: "f", File: "f.yaml", Status: runner.Failed}
 	for row := 1; row <= rows; row++ {
-		flow.Rows = append(flow.Rows, runner.RowResult{Row: row, Status: runner.Failed})
+		png := png[:len(png)-row] // no two alike
+		attempt := runner.Attempt{Steps: []runner.StepResult{{Picture: runner.NewPicture(png)}}}
+		flow.Rows = append(flow.Rows, runner.RowResult{Row: row, Status: runner.Failed, Attempts: []runner.Attempt{attempt}})
 		flow.Steps = append(flow.Steps, runner.StepResult{Row: row, Picture: runner.NewPicture(png), Attachments: []string{"f.png"}})
 	}
 	return &runner.Result{Flows: []runner.FlowResult{flow}}
@@ -85,7 +90,7 @@ func TestMemoryDoesNotGrowWithPictures(t *testing.T) {
 	for format, write := range formats {
 		var heap heapWatcher
 		if err := write(&heap, result); err != nil || heap.peak > 15<<20 {
-			t.Errorf("%s held %d MB for 40 MB of pictures (%v)", format, heap.peak>>20, err)
+			t.Errorf("%s held %d MB for 80 MB of pictures (%v)", format, heap.peak>>20, err)
 		}
 	}
 }

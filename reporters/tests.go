@@ -67,9 +67,6 @@ func runErrors(result *runner.Result, tests []test) []string {
 			return nil
 		}
 	}
-	if count(tests).flaky > 0 {
-		return []string{"a test was flaky, and --fail-on-flaky makes that a failure"}
-	}
 	return []string{"the run did not finish"}
 }
 

@@ -9,6 +9,7 @@
     <properties>
       <property name="browser" value="Chromium 156"/>
       <property name="seed" value="42"/>
+      <property name="shard" value="2/3"/>
     </properties>
     <testcase name="login" classname="flows/a.yaml" time="1.250" file="flows/a.yaml" line="1">
       <properties>
@@ -23,12 +24,22 @@ ok   t01 screenshot [teardown] (0ms)
 </system-out>
     </testcase>
     <testcase name="login (2)" classname="flows/a.yaml" time="0.000" file="flows/a.yaml" line="9">
+      <properties>
+        <property name="attachment" value="data:image/png;base64,iVBORw=="/>
+      </properties>
+      <flakyFailure type="failed" message="flows/a.yaml:3:5: refused 登录 # SKIP ]]&gt; &lt;&amp;&quot;'&gt; \ \x1b[31m\x00">
+        <stackTrace>flows/a.yaml:3:5: refused 登录 # SKIP ]]&gt; &lt;&amp;"'&gt; \ \x1b[31m\x00
+
+Steps:
+  FAIL s01 nav (0ms)</stackTrace>
+      </flakyFailure>
     </testcase>
   </testsuite>
   <testsuite name="flows/b.yaml" tests="1" failures="1" errors="0" skipped="0" time="5.012" timestamp="2026-01-02T03:04:05Z" file="flows/b.yaml">
     <properties>
       <property name="browser" value="Chromium 156"/>
       <property name="seed" value="42"/>
+      <property name="shard" value="2/3"/>
     </properties>
     <testcase name="登录 # SKIP ]]&gt; &lt;&amp;&quot;'&gt; \ \x1b[31m\x00" classname="flows/b.yaml" time="5.012" file="flows/b.yaml" line="4">
       <properties>
@@ -36,6 +47,19 @@ ok   t01 screenshot [teardown] (0ms)
       </properties>
       <failure type="failed" message="flows/b.yaml:7:5: not found">flows/b.yaml:7:5: not found
   last seen: 登录 # SKIP ]]&gt; &lt;&amp;"'&gt; \ \x1b[31m\x00
+
+Earlier steps:
+  note 登录 # SKIP ]]&gt; &lt;&amp;"'&gt; \ \x1b[31m\x00
+Near miss:
+  登录 # SKIP ]]&gt; &lt;&amp;"'&gt; \ \x1b[31m\x00: locator 登录 # SKIP ]]&gt; &lt;&amp;"'&gt; \ \x1b[31m\x00
+Open dialogs:
+  dialog 登录 # SKIP ]]&gt; &lt;&amp;"'&gt; \ \x1b[31m\x00
+Console errors:
+  console 登录 # SKIP ]]&gt; &lt;&amp;"'&gt; \ \x1b[31m\x00
+Failed requests:
+  request 登录 # SKIP ]]&gt; &lt;&amp;"'&gt; \ \x1b[31m\x00
+Around the target:
+  dom 登录 # SKIP ]]&gt; &lt;&amp;"'&gt; \ \x1b[31m\x00
 
 Steps:
   FAIL sub flow (0ms)
@@ -49,6 +73,7 @@ Steps:
     <properties>
       <property name="browser" value="Chromium 156"/>
       <property name="seed" value="42"/>
+      <property name="shard" value="2/3"/>
     </properties>
     <testcase name="[phone] search (row 1)" classname="flows/c.yaml" time="0.010" file="flows/c.yaml">
       <system-out>ok   s01 nav url=/ (12ms)
@@ -63,9 +88,28 @@ Steps:
 
 timed out
 
+Earlier steps:
+  note 登录 # SKIP ]]&gt; &lt;&amp;"'&gt; \ \x1b[31m\x00
+Near miss:
+  登录 # SKIP ]]&gt; &lt;&amp;"'&gt; \ \x1b[31m\x00: locator 登录 # SKIP ]]&gt; &lt;&amp;"'&gt; \ \x1b[31m\x00
+Open dialogs:
+  dialog 登录 # SKIP ]]&gt; &lt;&amp;"'&gt; \ \x1b[31m\x00
+Console errors:
+  console 登录 # SKIP ]]&gt; &lt;&amp;"'&gt; \ \x1b[31m\x00
+Failed requests:
+  request 登录 # SKIP ]]&gt; &lt;&amp;"'&gt; \ \x1b[31m\x00
+Around the target:
+  dom 登录 # SKIP ]]&gt; &lt;&amp;"'&gt; \ \x1b[31m\x00
+
 Steps:
   ok   s01 nav url=/ (12ms)
   FAIL s02 click 登录 # SKIP ]]&gt; &lt;&amp;"'&gt; \ \x1b[31m\x00 (5.0s)</failure>
+      <rerunFailure type="failed" message="flows/a.yaml:3:5: refused 登录 # SKIP ]]&gt; &lt;&amp;&quot;'&gt; \ \x1b[31m\x00">
+        <stackTrace>flows/a.yaml:3:5: refused 登录 # SKIP ]]&gt; &lt;&amp;"'&gt; \ \x1b[31m\x00
+
+Steps:
+  FAIL s01 nav (0ms)</stackTrace>
+      </rerunFailure>
       <system-out>[[ATTACHMENT|results/b.png]]
 </system-out>
     </testcase>
@@ -74,6 +118,7 @@ Steps:
     <properties>
       <property name="browser" value="Chromium 156"/>
       <property name="seed" value="42"/>
+      <property name="shard" value="2/3"/>
     </properties>
     <testcase name="later" classname="flows/登录 # SKIP ]]&gt; &lt;&amp;&quot;'&gt; \ \x1b[31m\x00" time="0.000" file="flows/登录 # SKIP ]]&gt; &lt;&amp;&quot;'&gt; \ \x1b[31m\x00">
       <skipped message="登录 # SKIP ]]&gt; &lt;&amp;&quot;'&gt; \ \x1b[31m\x00"/>
@@ -83,6 +128,7 @@ Steps:
     <properties>
       <property name="browser" value="Chromium 156"/>
       <property name="seed" value="42"/>
+      <property name="shard" value="2/3"/>
     </properties>
     <testcase name="last" classname="flows/e.yaml" time="0.000" file="flows/e.yaml">
       <error type="interrupted" message="interrupted">interrupted</error>
