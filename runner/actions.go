@@ -47,6 +47,8 @@ func handlerOf(action string) handler {
 		return (*stepRun).subflow
 	case "log":
 		return (*stepRun).log
+	case "ping", "snapshot", "dom", "netlog", "plog":
+		return (*stepRun).inspect
 	}
 	return (*stepRun).forward
 }
@@ -82,6 +84,13 @@ func (s *stepRun) resultOf(reply wire.Reply, f *failure) (any, *failure) {
 
 func (s *stepRun) forward(ctx context.Context) (any, *failure) {
 	return s.perform(ctx, s.action(s.args))
+}
+
+// inspect only looks, so later expectations still see what the action before it caused.
+func (s *stepRun) inspect(ctx context.Context) (any, *failure) {
+	command := s.action(s.args)
+	command.Begins = false
+	return s.perform(ctx, command)
 }
 
 func (s *stepRun) navigate(ctx context.Context) (any, *failure) {

@@ -1,6 +1,7 @@
 package schema
 
 import (
+	"cmp"
 	"errors"
 	"slices"
 	"strconv"
@@ -26,21 +27,34 @@ type Step struct {
 	literal bool
 }
 
+// StepOptions adjusts NewStep for steps that come from outside the program.
+type StepOptions struct {
+	// Dir is the absolute folder that paths are relative to. The default is the working directory.
+	Dir string
+	// AllowFile is as in LoadOptions.
+	AllowFile func(path string) error
+	// Expand lets ${...} expand as in a flow.
+	Expand bool
+}
+
 // NewStep checks a step given as Go values. Nothing in it expands, it may use bid, and its paths
 // are relative to the working directory. A flow step has its Subflow loaded.
-func NewStep(keys map[string]any) (*Step, error) {
-	l := newLoader(LoadOptions{})
-	node, ok := yamldoc.FromValue(keys, &yamldoc.Node{File: &yamldoc.File{Dir: l.workingDir}})
+func NewStep(keys map[string]any) (*Step, error) { return StepOptions{}.NewStep(keys) }
+
+// NewStep is the function NewStep with these options.
+func (o StepOptions) NewStep(keys map[string]any) (*Step, error) {
+	l := newLoader(LoadOptions{AllowFile: o.AllowFile})
+	node, ok := yamldoc.FromValue(keys, &yamldoc.Node{File: &yamldoc.File{Dir: cmp.Or(o.Dir, l.workingDir)}})
 	if !ok {
 		return nil, errors.New("a step can only hold values that have a JSON form, at most 64 levels deep")
 	}
-	d := shape.Decoder{Literal: true, File: l.files.check}
+	d := shape.Decoder{Literal: !o.Expand, File: l.files.check}
 	d.Decode(node, definition("step"), "a step")
 	if err := firstError(d.Problems); err != nil {
 		return nil, err
 	}
 	step := newStep(node, "s01", l.files)
-	step.literal = true
+	step.literal = !o.Expand
 	if step.Do == "flow" {
 		step.Subflow = l.call(node, &source{})
 	}
@@ -52,14 +66,27 @@ func NewStep(keys map[string]any) (*Step, error) {
 
 func newStep(node *yamldoc.Node, defaultID string, files fileAccess) *Step {
 	s := &Step{ID: defaultID, Do: "expect", Desc: node.Get("desc").Scalar(), Line: node.Line, node: node, files: files}
-	if id := node.Get("id"); id != nil {
-		s.ID = id.Text
-	}
 	if do := node.Get("do"); do != nil {
 		s.Do = do.Text
 	}
+	if id := node.Get("id"); id != nil && !s.idIsArgument() {
+		s.ID = id.Text
+	}
 	s.DirectTarget = s.firstLocatorKey() != nil
 	return s
+}
+
+// idIsArgument reports whether id names a call in the log, and not the step.
+func (s *Step) idIsArgument() bool {
+	op := s.node.Get("op").Scalar()
+	return s.Do == "netlog" && op != "" && op != "list" && op != "clear"
+}
+
+// Readable returns the absolute form of a path that the step reads without naming it, such as a
+// baseline's, and the error of AllowFile.
+func (s *Step) Readable(path string) (string, error) {
+	absolute := resolve(s.node, path)
+	return absolute, s.files.refusal(absolute)
 }
 
 // isLocatorKey reports whether a key of this step belongs to its locator.
@@ -92,7 +119,7 @@ func (s *Step) decoder(lookup Lookup) *shape.Decoder {
 func (s *Step) Args(lookup Lookup) (map[string]any, error) {
 	d := s.decoder(lookup)
 	args, _ := d.DecodeKeys(s.node, definition("step"), "a step", func(key string) bool {
-		return key != "do" && key != "id" && key != "desc" && key != "expect" && key != "if"
+		return key != "do" && (key != "id" || s.idIsArgument()) && key != "desc" && key != "expect" && key != "if"
 	}).(map[string]any)
 	if err := firstError(d.Problems); err != nil {
 		return nil, err
