@@ -5,21 +5,34 @@ import (
 	"net"
 	"net/http"
 	"strings"
+
+	"github.com/flowctl/flowctl/internal/httpjson"
 )
 
-// admit keeps out web pages, which always send a foreign Origin or Host, and those without the token.
+// admit keeps out web pages, and those without the token.
 func (b *Broker) admit(next http.Handler) http.Handler {
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		origin := r.Header.Get("Origin")
 		switch {
-		case !isLoopbackHost(r.Host), origin != "" && !isExtensionOrigin(origin):
-			http.Error(w, "web pages may not use the broker", http.StatusForbidden)
+		case !isLoopbackHost(r.Host), isFromWebPage(r):
+			httpjson.Error(w, http.StatusForbidden, "web pages may not use the broker")
 		case !b.hasToken(r):
-			http.Error(w, "the broker's token is missing or wrong", http.StatusUnauthorized)
+			httpjson.Error(w, http.StatusUnauthorized, "the broker's token is missing or wrong")
+		case r.ContentLength > httpjson.MaxBody:
+			httpjson.Error(w, http.StatusRequestEntityTooLarge, httpjson.TooLarge)
 		default:
+			r.Body = http.MaxBytesReader(w, r.Body, httpjson.MaxBody)
 			next.ServeHTTP(w, r)
 		}
 	})
+}
+
+// isFromWebPage goes by Sec-Fetch-Site where a browser sends no Origin, as for an image or a link.
+func isFromWebPage(r *http.Request) bool {
+	if origin := r.Header.Get("Origin"); origin != "" {
+		return !isExtensionOrigin(origin)
+	}
+	site := r.Header.Get("Sec-Fetch-Site")
+	return site != "" && site != "none"
 }
 
 func isLoopbackHost(hostPort string) bool {

@@ -1,5 +1,6 @@
 // Package broker is the loopback server that flowctl's Chrome extension connects to.
-// It decides who may connect and pairs commands with replies. It knows nothing of flows.
+// It decides who may connect, pairs commands with replies, and serves the list of pages and their events.
+// It knows nothing of flows.
 package broker
 
 import (
@@ -13,7 +14,9 @@ import (
 
 	"github.com/coder/websocket"
 
+	"github.com/flowctl/flowctl/internal/httpjson"
 	"github.com/flowctl/flowctl/internal/link"
+	"github.com/flowctl/flowctl/internal/registry"
 )
 
 const headerTimeout = 10 * time.Second
@@ -24,6 +27,11 @@ type Options struct {
 	Port int
 	// Token, if set, is required of every request.
 	Token string
+	// Pages and Routes are for flowctl's own packages, and go together. With them the broker lists the
+	// tabs that extensions announce, and passes on the requests that are not its own. Without them it
+	// serves nothing but the extension's socket.
+	Pages  *registry.Registry
+	Routes http.Handler
 }
 
 // Broker is safe for concurrent use.
@@ -31,6 +39,8 @@ type Broker struct {
 	options  Options
 	listener net.Listener
 	server   *http.Server
+	// end cancels every request, which the server cannot do for sockets.
+	end context.CancelFunc
 
 	mu     sync.Mutex
 	closed bool
@@ -49,7 +59,13 @@ func Listen(ctx context.Context, options Options) (*Broker, error) {
 	b := &Broker{options: options, listener: listener, changed: make(chan struct{})}
 	routes := http.NewServeMux()
 	routes.HandleFunc("GET /extension", b.serveExtension)
-	b.server = &http.Server{Handler: b.admit(routes), ReadHeaderTimeout: headerTimeout}
+	if options.Pages != nil {
+		b.addPageRoutes(routes)
+	}
+	life, end := context.WithCancel(context.Background())
+	b.end, b.server = end, &http.Server{
+		Handler: b.admit(routes), ReadHeaderTimeout: headerTimeout, BaseContext: func(net.Listener) context.Context { return life },
+	}
 	go func() { _ = b.server.Serve(listener) }() // It returns only on Close.
 	return b, nil
 }
@@ -59,13 +75,17 @@ func (b *Broker) Addr() string { return b.listener.Addr().String() }
 
 // Close stops the broker and fails the commands in flight.
 func (b *Broker) Close() error {
+	// The port is freed first, so that whoever sees a socket end can take it.
+	err := b.server.Close()
+	_ = b.listener.Close() // The server closes it too, unless it has not begun to serve.
+	b.end()
 	b.mu.Lock()
 	b.closed = true
 	for _, extension := range b.links {
 		extension.Close()
 	}
 	b.mu.Unlock()
-	return b.server.Close()
+	return err
 }
 
 // Extension waits until an extension is connected, and returns the latest. It is for flowctl's own packages.
@@ -87,7 +107,7 @@ func (b *Broker) Extension(ctx context.Context) (*link.Link, error) {
 
 func (b *Broker) serveExtension(w http.ResponseWriter, r *http.Request) {
 	if !isExtensionOrigin(r.Header.Get("Origin")) {
-		http.Error(w, "only the flowctl extension may connect here", http.StatusForbidden)
+		httpjson.Error(w, http.StatusForbidden, "only the flowctl extension may connect here")
 		return
 	}
 	socket, err := websocket.Accept(w, r, &websocket.AcceptOptions{InsecureSkipVerify: true}) // The origin was checked above.
@@ -97,7 +117,11 @@ func (b *Broker) serveExtension(w http.ResponseWriter, r *http.Request) {
 	extension := link.New(socket)
 	b.setConnected(extension, true)
 	defer b.setConnected(extension, false)
-	extension.Serve(nil)
+	if b.options.Pages != nil {
+		b.options.Pages.Serve(extension)
+	} else {
+		extension.Serve(nil)
+	}
 }
 
 func (b *Broker) setConnected(extension *link.Link, connected bool) {

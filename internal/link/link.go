@@ -1,4 +1,4 @@
-// Package link pairs requests to the extension with its replies, over one WebSocket.
+// Package link pairs requests with replies over one WebSocket: to the extension, or to a broker that is shared.
 package link
 
 import (
@@ -90,16 +90,22 @@ func (l *Link) Call(ctx context.Context, method string, params, result any) erro
 	l.mu.Unlock()
 	defer l.forget(id)
 
-	if err := l.write(request{ID: id, Method: method, Params: params}); err != nil {
+	if err := Write(l.socket, request{ID: id, Method: method, Params: params}); err != nil {
 		return err
 	}
 	select {
 	case received := <-reply:
 		return received.decode(result)
 	case <-l.done:
-		return ErrClosed
+		// A reply that came just before the end still counts.
+		select {
+		case received := <-reply:
+			return received.decode(result)
+		default:
+			return ErrClosed
+		}
 	case <-ctx.Done():
-		_ = l.write(request{Cancel: id}) // A lost socket cancels everything anyway.
+		_ = Write(l.socket, request{Cancel: id}) // A lost socket cancels everything anyway.
 		return context.Cause(ctx)
 	}
 }
@@ -118,15 +124,15 @@ func (l *Link) forget(id int64) chan message {
 	return reply
 }
 
-// write has a deadline of its own, because an expired context closes the socket.
-func (l *Link) write(sent request) error {
+// Write sends a value as JSON. It has a deadline of its own, because an expired context closes the socket.
+func Write(socket *websocket.Conn, sent any) error {
 	data, err := json.Marshal(sent)
 	if err != nil {
-		return fmt.Errorf("encode %s: %w", sent.Method, err)
+		return fmt.Errorf("encode a message: %w", err)
 	}
 	ctx, cancel := context.WithTimeout(context.Background(), writeTimeout)
 	defer cancel()
-	if l.socket.Write(ctx, websocket.MessageText, data) != nil {
+	if socket.Write(ctx, websocket.MessageText, data) != nil {
 		return ErrClosed
 	}
 	return nil

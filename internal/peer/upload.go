@@ -1,0 +1,43 @@
+package peer
+
+import (
+	"cmp"
+	"encoding/base64"
+	"fmt"
+	"maps"
+	"mime"
+	"os"
+	"path/filepath"
+	"strings"
+)
+
+const maxUploadMiB = 32
+
+// textTypes are those that a system's own table may lack.
+var textTypes = map[string]string{".txt": "text/plain", ".csv": "text/csv", ".md": "text/markdown"}
+
+// withContents puts the contents of an upload's files in place of their paths, which the host may have no right to read.
+func withContents(args map[string]any) (map[string]any, error) {
+	given, _ := args["files"].([]any)
+	files := make([]any, len(given))
+	for i, file := range given {
+		fields, _ := file.(map[string]any)
+		path, byPath := fields["path"].(string)
+		if files[i] = file; !byPath {
+			continue
+		}
+		if info, err := os.Stat(path); err == nil && info.Size() > maxUploadMiB<<20 {
+			return nil, fmt.Errorf("%s is larger than the limit of %d MiB for a page of a shared broker", path, maxUploadMiB)
+		}
+		content, err := os.ReadFile(path)
+		if err != nil {
+			return nil, err
+		}
+		extension := strings.ToLower(filepath.Ext(path))
+		kind, _, _ := strings.Cut(cmp.Or(textTypes[extension], mime.TypeByExtension(extension), "application/octet-stream"), ";")
+		files[i] = map[string]any{"name": filepath.Base(path), "mime": kind, "base64": base64.StdEncoding.EncodeToString(content)}
+	}
+	args = maps.Clone(args)
+	args["files"] = files
+	return args, nil
+}

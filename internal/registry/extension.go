@@ -1,0 +1,60 @@
+package registry
+
+import (
+	"context"
+	"encoding/json"
+
+	"github.com/flowctl/flowctl/internal/link"
+	"github.com/flowctl/flowctl/internal/wire"
+)
+
+// Serve lists the pages that the extension in a user's Chrome announces, until its socket ends.
+func (r *Registry) Serve(extension *link.Link) {
+	// An extension can speak only of its own pages.
+	pages := map[string]*entry{}
+	extension.Serve(func(name string, params json.RawMessage) {
+		var news struct {
+			Page
+			Reason string
+			Event  json.RawMessage
+		}
+		if json.Unmarshal(params, &news) != nil || news.ID == "" {
+			return
+		}
+		news.Mode, news.Ago = Own, 0
+		switch known := pages[news.ID]; {
+		case known == nil && (name == "page_up" || name == "page_update"):
+			pages[news.ID] = r.add(news.Page, ownTab{extension, news.ID})
+		case known == nil:
+		case name == "page_up" || name == "page_update":
+			r.update(known, func(page *Page) { *page = news.Page })
+		case name == "page_down":
+			delete(pages, news.ID)
+			r.remove(known, news.Reason)
+		case name == "page_event":
+			r.mu.Lock()
+			defer r.mu.Unlock()
+			r.publish(Event{Type: name, PageID: news.ID, Event: news.Event})
+		}
+	})
+	for _, e := range pages {
+		r.remove(e, "disconnected")
+	}
+}
+
+// ownTab is the session of a tab in a user's Chrome.
+type ownTab struct {
+	extension *link.Link
+	id        string
+}
+
+func (t ownTab) Do(ctx context.Context, command wire.Command) (wire.Reply, error) {
+	var reply wire.Reply
+	err := t.extension.Call(ctx, "do", map[string]any{"session": t.id, "command": command}, &reply)
+	return reply, err
+}
+
+// Downloads lists none: the user's downloads are not flowctl's to see.
+func (ownTab) Downloads() ([]wire.Download, <-chan struct{}) { return nil, nil }
+
+func (ownTab) Release(bool) {}
