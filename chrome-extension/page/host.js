@@ -9,6 +9,14 @@ function closedShadowRootOf(element) {
   return globalThis.chrome?.dom?.openOrClosedShadowRoot(/** @type {HTMLElement} */ (element)) ?? null;
 }
 
+/** Fires `ready` when hostIsReady turns true. */
+const hostEvents = new EventTarget();
+
+/** Whether every closed shadow root can be found by now. */
+function hostIsReady() {
+  return true;
+}
+
 /**
  * Tells the worker at once, so that it hears even if this document goes away next.
  * @param {string} message

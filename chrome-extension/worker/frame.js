@@ -13,6 +13,8 @@ export class World {
     this.alive = true;
     /** @type {Set<() => void>} Calls in flight, to be failed when the context goes. */
     this.calls = new Set();
+    /** The page scripts are known to have run in it. */
+    this.ready = false;
     /** The last thing that the page scripts sent through their binding. */
     this.notice = '';
     /** @type {Promise<unknown> | undefined} Set where the page scripts had to be injected. */

@@ -11,6 +11,7 @@ import { SPARE_WORLD_NAME } from './tab.js';
 
 /** How long a navigation that a page asked for may take to start, before the page is asked again. */
 const START_MS = 100;
+const POLL_MS = 20;
 const LOST_CONTEXT = /context|navigated|closed|detached|not attached|session with given id|no target|crashed|promise was collected/i;
 
 /**
@@ -53,6 +54,8 @@ export async function callPage(job, world, operation, call = {}) {
   const { result, exceptionDetails } = await (call.waitMs === undefined
     ? job.answer(tab, reply)
     : job.answer(tab, reply, call.waitMs + GRACE_MS, Math.max(command.wait_ms, command.max_ms) - (performance.now() - job.began)));
+  // A caller that took the frame's world as it was may have come before the scripts.
+  if (exceptionDetails?.exception?.description?.includes('flowrun is not defined')) throw documentGone();
   if (exceptionDetails) throw new Failure(`flowrun.js failed: ${exceptionDetails.exception?.description ?? exceptionDetails.text}`);
   const { value, problem, selectorHasMatched } = result.value;
   job.selectorHasMatched ||= selectorHasMatched;
@@ -122,7 +125,24 @@ export async function worldOf(job, frame, ms) {
   const { world } = frame;
   if (!world) throw documentGone();
   if (world.injected) await job.answer(frame.tab, world.injected);
+  else if (!world.ready && !frame.parsed) await awaitScripts(job, frame, world, ms);
   return world;
+}
+
+/**
+ * A world may begin with its document, but content scripts run only once that has an element.
+ * @param {Job} job
+ * @param {Frame} frame
+ * @param {World} world
+ * @param {number} ms
+ */
+async function awaitScripts(job, frame, world, ms) {
+  const deadline = performance.now() + Math.max(ms, START_MS);
+  while (!frame.parsed && !world.ready) {
+    world.ready = (await job.answer(frame.tab, evaluate(world, 'typeof flowrun'))).result.value === 'function';
+    if (!world.ready && performance.now() > deadline) throw new Obstacle({ kind: 'gone', message: 'the page is still loading' });
+    await job.until(() => world.ready || frame.parsed, POLL_MS);
+  }
 }
 
 /**
