@@ -1,0 +1,135 @@
+'use strict';
+// Lists what a person could operate in one document, and the text that it shows. It changes nothing.
+
+const SNAPSHOT_CANDIDATES = 'a[href], button, input, select, textarea, summary, audio, video, iframe, frame, [role], [tabindex], [contenteditable]';
+const SNAPSHOT_ATTRIBUTES = ['type', 'role', 'name', 'placeholder', 'href'];
+const SNAPSHOT_STATES = /** @type {const} */ (['checked', 'selected', 'pressed', 'expanded']);
+const SNAPSHOT_NAME_CHARS = 80;
+const SNAPSHOT_OPTIONS = 8;
+
+/** @type {WeakMap<Element, number>} An element keeps its number from one snapshot to the next. */
+const bidsByElement = new WeakMap();
+
+/**
+ * @param {{max: number, textMax: number, firstBid: number}} call No document has used `firstBid` or any later number.
+ * @returns {{entries: SnapshotEntry[], total: number, text: string, nextBid: number, scroll: object}}
+ */
+function snapshotDocument({ max, textMax, firstBid }) {
+  beginLook(true);
+  for (const [bid, element] of elementsByBid) if (!element.deref()) elementsByBid.delete(bid);
+  const { controls, text } = surveyDocument(textMax);
+  let nextBid = firstBid;
+  const entries = inViewFirst(controls, max).map(({ element, inView }) => {
+    const bid = bidsByElement.get(element) ?? nextBid++;
+    bidsByElement.set(element, bid);
+    elementsByBid.set(bid, new WeakRef(element));
+    // Entering a lazy frame would scroll to it.
+    const frame = element.matches('iframe, frame') && (inView || element.getAttribute('loading') !== 'lazy');
+    return { bid, line: snapshotLine(element), inView, frame };
+  });
+  const scroll = { y: Math.round(scrollY), height: document.scrollingElement?.scrollHeight ?? innerHeight };
+  return { ...pageFacts(), scroll, entries, total: controls.length, text, nextBid };
+}
+
+/**
+ * One walk of the rendered tree. It gathers a little more text than `textMax`, so that a cut shows.
+ * @param {number} textMax
+ */
+function surveyDocument(textMax) {
+  /** @type {{element: Element, inView: boolean}[]} */
+  const controls = [];
+  const [width, height] = [innerWidth, innerHeight];
+  let text = '';
+  let length = 0;
+  /** @param {string} words */
+  const write = (words) => {
+    const folded = words.replace(/\s+/g, ' ');
+    text += folded;
+    length += folded.trim().length;
+  };
+  const wantsText = () => textMax > 0 && length <= textMax;
+  /**
+   * @param {Element} element
+   * @param {boolean} inClickable
+   */
+  const visit = (element, inClickable) => {
+    const style = getComputedStyle(element);
+    const { display } = style;
+    if (display === 'none') return;
+    const control = element.matches(SNAPSHOT_CANDIDATES) && (isInteractive(element) || element.matches('iframe, frame'));
+    // A script's click handler shows only by the pointer that its element asks for.
+    const clickable = !inClickable && (style.cursor === 'pointer' || element.hasAttribute('onclick'));
+    const standsIn = element instanceof HTMLLabelElement && element.control !== null;
+    if ((control || (clickable && !standsIn && element !== document.body)) && isReachable(element)) {
+      const box = element.getBoundingClientRect();
+      controls.push({ element, inView: box.bottom >= 0 && box.right >= 0 && box.top < height && box.left < width });
+    }
+    if (TEXTLESS_TAGS.has(element.localName)) return;
+    const shown = wantsText() && style.visibility === 'visible';
+    const gap = !shown || !breaksLine(display) ? '' : display === 'table-cell' ? ' ' : '\n';
+    text += shown && element.localName === 'br' ? '\n' : gap;
+    const own = controlText(element);
+    if (own !== null && shown) write(` ${own} `);
+    const children = own === null ? flatChildren(element) : [];
+    if (children.length && style.contentVisibility === 'hidden') return;
+    for (const child of children) {
+      if (foldsAway(element, child)) continue;
+      if (child instanceof Element) visit(child, inClickable || clickable);
+      else if (shown && child instanceof Text && wantsText()) write(child.data);
+    }
+    text += gap;
+  };
+  if (document.documentElement) visit(document.documentElement, false);
+  return { controls, text: text.split('\n').map(normalise).filter(Boolean).join('\n').slice(0, textMax + 1) };
+}
+
+/**
+ * Keeps the order. What is on screen is the last to be cut, as a dialog often ends a long document.
+ * @template {{inView: boolean}} T
+ * @param {T[]} items
+ * @param {number} max
+ */
+function inViewFirst(items, max) {
+  let spare = max - items.filter(({ inView }) => inView).length;
+  return items.filter(({ inView }) => inView || spare-- > 0).slice(0, max);
+}
+
+/**
+ * @param {Element} element
+ * @returns {string} Such as `<button #save type=submit> Save`.
+ */
+function snapshotLine(element) {
+  /** @param {string} text */
+  const word = (text) => (/^[^\s"<>]{1,60}$/.test(text) ? text : quote(text, 60));
+  const name = normalise(accessibleName(element, true)) || (valueOfControl(element) === undefined ? textsOf(element).at(-1) : '');
+  const id = element.getAttribute('id');
+  const parts = [element.localName, ...(id ? [`#${word(id)}`] : [])];
+  for (const attribute of [...SNAPSHOT_ATTRIBUTES, testIdAttribute]) {
+    const value = element.getAttribute(attribute);
+    if (value && !(attribute === 'placeholder' && value === name)) parts.push(`${attribute}=${word(value)}`);
+  }
+  const value = snapshotValue(element);
+  if (value) parts.push(`value=${word(value)}`);
+  if (element instanceof HTMLSelectElement) {
+    const labels = Array.from(element.options, ({ label }) => shorten(label, 30));
+    const more = labels.length > SNAPSHOT_OPTIONS ? `|… ${labels.length - SNAPSHOT_OPTIONS} more` : '';
+    parts.push(`options=${JSON.stringify(labels.slice(0, SNAPSHOT_OPTIONS).join('|') + more)}`);
+  }
+  for (const key of SNAPSHOT_STATES) {
+    const state = ariaState(element, key);
+    if (state === true) parts.push(key);
+    else if (state === 'mixed' || (state === false && key === 'expanded')) parts.push(`${key}=${state}`);
+  }
+  if (isDisabled(element)) parts.push('disabled');
+  return `<${parts.join(' ')}>${name ? ` ${shorten(name, SNAPSHOT_NAME_CHARS)}` : ''}`;
+}
+
+/** @param {Element} element */
+function snapshotValue(element) {
+  if (element instanceof HTMLSelectElement) return Array.from(element.selectedOptions, ({ label }) => label).join('|');
+  if (isToggleInput(element) || (element instanceof HTMLInputElement && BUTTON_INPUT_TYPES.has(element.type))) return '';
+  const value = valueOfControl(element);
+  return value && holdsPassword(controlFor(element, 'input')) ? '***' : value;
+}
+
+Object.assign(OPERATIONS, { snapshotDocument });

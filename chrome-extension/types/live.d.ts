@@ -1,0 +1,52 @@
+// The shapes of the live commands, whichever way a page is watched.
+
+/** A console line or an error. */
+interface LogEntry {
+  /** Milliseconds since the epoch. */
+  ts: number;
+  kind: 'console' | 'exception' | 'rejection' | 'resource' | 'csp';
+  level: string;
+  text: string;
+  /** URL, line and column. */
+  at?: string;
+  stack?: string[];
+}
+
+/** A request that a page's script made. */
+interface ApiCall {
+  ts: number;
+  type: string;
+  method: string;
+  url: string;
+  status?: number;
+  ms?: number;
+  error?: string;
+  requestHeaders: Record<string, string>;
+  requestBody?: string;
+  /** Why `requestBody` is not all that was sent. */
+  requestNote?: string;
+  responseHeaders?: Record<string, string>;
+  responseBody?: string;
+  responseNote?: string;
+}
+
+/** One element of a snapshot. */
+interface SnapshotEntry {
+  bid: number;
+  line: string;
+  inView: boolean;
+  /** It is a frame that has been asked to load. */
+  frame?: boolean;
+}
+
+/** See page/live/redact.js. */
+declare var redaction: {
+  /** Masks credentials. */
+  secrets(text: string): string;
+  /** Masks credentials, e-mail addresses, and phone and id numbers. */
+  personal(text: string): string;
+  /** Masks the value of a header or a field whole if its name says that it is secret. */
+  field(name: string, value: string): string;
+  /** Masks the credentials in a request's or a response's body. */
+  body(text: string): string;
+};
