@@ -66,5 +66,6 @@ function lasting(job) {
  */
 async function undo(job) {
   const { routes, environment, current } = job.session;
+  if (environment.clockMs !== undefined) job.warn('the page keeps the clock that was set until it is loaded again');
   if (current && !current.ended) await job.answer(current, Promise.all([routes.clear(), environment.clear()]));
 }
