@@ -1,0 +1,8 @@
+// Package dsl drives pages from Ginkgo specs with the engine that runs flows. Each call builds one
+// step of the flow language, so it waits, acts and fails as that step does.
+//
+// Nothing returns an error: a call that fails, fails the spec at the caller's line, and the report
+// gets a screenshot and the page's errors. A spec's timeout or an interrupt ends the call under way.
+//
+// The package can be dot-imported beside Ginkgo and Gomega.
+package dsl

@@ -1,0 +1,243 @@
+package dsl
+
+import (
+	"errors"
+	"fmt"
+	"regexp"
+	"strings"
+
+	"github.com/onsi/gomega"
+	"github.com/onsi/gomega/types"
+)
+
+// nothing is a text that no page has. An element "does not have it" exactly when it is there to be read.
+const nothing = "\uFDD0"
+
+// ofElement makes a matcher that refuses a page.
+func ofElement(name string, claimOn func(subject) (claim, error)) types.GomegaMatcher {
+	return newMatcher(name, func(s subject) (claim, error) {
+		if s.element == nil {
+			return claim{}, errors.New("it is for a locator, not a page")
+		}
+		return claimOn(s)
+	})
+}
+
+func state(name, key string, want bool) types.GomegaMatcher {
+	return ofElement(name+"()", func(s subject) (claim, error) {
+		return claim{yes: s.has(keys{key: want}), no: s.has(keys{key: !want})}, nil
+	})
+}
+
+// spell names a matcher in messages.
+func spell(name string, args ...any) string {
+	words := make([]string, len(args))
+	for i, arg := range args {
+		switch arg.(type) {
+		case types.GomegaMatcher:
+			words[i] = "..."
+		case string, []string, *regexp.Regexp:
+			words[i] = fmt.Sprintf("%q", arg)
+		default:
+			words[i] = fmt.Sprintf("%+v", arg)
+		}
+	}
+	return name + "(" + strings.Join(words, ", ") + ")"
+}
+
+func wrongType(want any, kinds string) (claim, error) {
+	return claim{}, fmt.Errorf("it takes %s or a Gomega matcher, not a %T", kinds, want)
+}
+
+// readOne reads the subject's one match, visible or not, once the page agrees that it has the key to read.
+func (s subject) readOne(key string, args keys) (any, error) {
+	if err := s.page.require(keys{"not": s.has(keys{key: nothing})}); err != nil {
+		return nil, err
+	}
+	return s.read(args)
+}
+
+func (s subject) read(args keys) (any, error) {
+	got, err := s.page.probe(keys{"do": "read", "target": s.element.spelled(), "force": true, "auto_wait_ms": 0}, stepKeys(args))
+	return got.value, err
+}
+
+// BeVisible holds when some match is visible and not fully transparent. Its negation holds when there is no match, too.
+func BeVisible() types.GomegaMatcher { return state("BeVisible", "visible", true) }
+
+// BeHidden holds when no match is visible, or there is none.
+func BeHidden() types.GomegaMatcher { return state("BeHidden", "visible", false) }
+
+// Exist holds when there is a match, visible or not.
+func Exist() types.GomegaMatcher {
+	return ofElement("Exist()", func(s subject) (claim, error) {
+		none := s.has(keys{"count": 0})
+		return claim{yes: keys{"not": none}, no: none}, nil
+	})
+}
+
+// BeEnabled holds when the element is enabled. A disabled fieldset or aria-disabled around it counts.
+func BeEnabled() types.GomegaMatcher { return state("BeEnabled", "enabled", true) }
+
+// BeDisabled holds when the element is there and is not enabled.
+func BeDisabled() types.GomegaMatcher { return state("BeDisabled", "enabled", false) }
+
+// BeChecked holds when the checkbox, radio button or switch is on.
+func BeChecked() types.GomegaMatcher { return state("BeChecked", "checked", true) }
+
+// BeFocused holds when the element has the focus.
+func BeFocused() types.GomegaMatcher { return state("BeFocused", "focused", true) }
+
+// BeInViewport holds when the element is in the viewport.
+func BeInViewport() types.GomegaMatcher { return state("BeInViewport", "in_viewport", true) }
+
+// HaveCount takes the number of matches, hidden ones included, as an int or a matcher. With no match
+// it holds if it accepts 0, and is an error otherwise: for absence use HaveCount(0) or ShouldNot(Exist()).
+func HaveCount(want any) types.GomegaMatcher {
+	return ofElement(spell("HaveCount", want), func(s subject) (claim, error) {
+		switch want := want.(type) {
+		case int:
+			return judged(s.has(keys{"count": want})), nil
+		case types.GomegaMatcher:
+			return claim{what: "the count", inner: want, read: func() (any, error) { return s.count(want) }}, nil
+		}
+		return wrongType(want, "an int")
+	})
+}
+
+func (s subject) count(inner types.GomegaMatcher) (any, error) {
+	if err := s.page.requireLoaded(); err != nil {
+		return nil, err
+	}
+	// An attribute is cheaper to read than a text.
+	value, err := s.read(keys{"all": true, "attr": "id"})
+	all, _ := value.([]any)
+	if err != nil || len(all) > 0 {
+		return len(all), err
+	}
+	if accepted, err := inner.Match(0); accepted || err != nil {
+		return 0, err
+	}
+	return nil, fmt.Errorf("nothing matches %s", s)
+}
+
+// HaveText takes an element's whole text as a string, a *regexp.Regexp or a matcher, or the texts of all
+// matches as a []string. On a page, as in a flow, a string need only be part of what the page shows.
+func HaveText(want any) types.GomegaMatcher {
+	return newMatcher(spell("HaveText", want), func(s subject) (claim, error) {
+		if s.element == nil {
+			if text, ok := want.(string); ok {
+				return shows(text), nil
+			}
+			s.element = s.page.CSS(":root")
+		}
+		switch want := want.(type) {
+		case string:
+			return judged(s.has(keys{"text_is": want})), nil
+		case []string:
+			return judged(s.has(keys{"text_is": append([]string{}, want...)})), nil
+		case *regexp.Regexp:
+			return judged(s.has(keys{"text_matches": want})), nil
+		case types.GomegaMatcher:
+			return claim{what: "the text", inner: want, read: func() (any, error) { return s.readOne("text_is", nil) }}, nil
+		}
+		return wrongType(want, "a string, a []string, a *regexp.Regexp")
+	})
+}
+
+func shows(text string) claim { return claim{yes: keys{"text": text}, no: keys{"no_text": text}} }
+
+// ContainText holds when the text of an element, or of a page, contains this, case included.
+func ContainText(part string) types.GomegaMatcher {
+	return newMatcher(spell("ContainText", part), func(s subject) (claim, error) {
+		if s.element == nil {
+			return shows(part), nil
+		}
+		return judged(s.has(keys{"text_contains": part})), nil
+	})
+}
+
+// HaveInputValue takes a control's value as a string or a matcher. Gomega owns the name HaveValue.
+func HaveInputValue(want any) types.GomegaMatcher {
+	return ofElement(spell("HaveInputValue", want), func(s subject) (claim, error) {
+		switch want := want.(type) {
+		case string:
+			return judged(s.has(keys{"value": want})), nil
+		case types.GomegaMatcher:
+			return claim{what: "the value", inner: want, read: func() (any, error) { return s.readOne("value", nil) }}, nil
+		}
+		return wrongType(want, "a string")
+	})
+}
+
+// HaveAttr takes an attribute's value as a string or a matcher. With neither, any value will do.
+// It does not hold for an element that lacks the attribute.
+func HaveAttr(name string, want ...any) types.GomegaMatcher {
+	return ofElement(spell("HaveAttr", append([]any{name}, want...)...), func(s subject) (claim, error) {
+		var value any = gomega.BeAssignableToTypeOf("")
+		if len(want) > 1 {
+			return claim{}, errors.New("it takes at most one value")
+		} else if len(want) == 1 {
+			value = want[0]
+		}
+		switch value := value.(type) {
+		case string:
+			return judged(s.has(keys{"attr": keys{name: value}})), nil
+		case types.GomegaMatcher:
+			return claim{what: "the attribute " + name, inner: value, read: func() (any, error) {
+				got, err := s.readOne("class", keys{"attr": name})
+				if got == nil {
+					got = absent{}
+				}
+				return got, err
+			}}, nil
+		}
+		return wrongType(value, "a string")
+	})
+}
+
+// HaveClass takes a class that the element has, or a matcher for the []string of all its classes.
+func HaveClass(want any) types.GomegaMatcher {
+	return ofElement(spell("HaveClass", want), func(s subject) (claim, error) {
+		switch want := want.(type) {
+		case string:
+			return judged(s.has(keys{"class": want})), nil
+		case types.GomegaMatcher:
+			return claim{what: "the classes", inner: want, read: func() (any, error) {
+				got, err := s.readOne("class", keys{"attr": "class"})
+				classes, _ := got.(string)
+				return strings.Fields(classes), err
+			}}, nil
+		}
+		return wrongType(want, "a string")
+	})
+}
+
+// HaveCSS takes a computed style as a string, such as "rgb(255, 0, 0)", or a matcher.
+func HaveCSS(property string, want any) types.GomegaMatcher {
+	return ofElement(spell("HaveCSS", property, want), func(s subject) (claim, error) {
+		switch want := want.(type) {
+		case string:
+			return judged(s.has(keys{"css": keys{property: want}})), nil
+		case types.GomegaMatcher:
+			return claim{what: "the " + property, inner: want, read: func() (any, error) { return s.style(property) }}, nil
+		}
+		return wrongType(want, "a string")
+	})
+}
+
+var seenStyle = regexp.MustCompile(`^[\w-]+:(?: (.*))?$`)
+
+// style takes a computed style from an expectation that must fail, since no action reads one.
+func (s subject) style(property string) (any, error) {
+	check := s.has(keys{"css": keys{property: nothing}})
+	if err := s.page.require(keys{"not": check}); err != nil {
+		return nil, err
+	}
+	got, err := s.page.probe(keys{"expect": check, "max_wait_ms": 0})
+	seen, _ := lastSeen(got.Error)
+	if parts := seenStyle.FindStringSubmatch(seen); parts != nil && !strings.HasSuffix(seen, "...") {
+		return parts[1], nil
+	}
+	return nil, fmt.Errorf("the style could not be read: %w", err)
+}

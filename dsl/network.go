@@ -1,0 +1,120 @@
+package dsl
+
+import (
+	"encoding/json"
+	"time"
+)
+
+// Mock is the answer of a [Page.Route]: a response, or Abort, or HAR. The zero value is an empty 200.
+type Mock struct {
+	// Method, unless empty, limits the route to such requests.
+	Method  string
+	Status  int
+	Headers map[string]string
+	// The body is one of Body, JSON (any value that has a JSON form) and the content of File.
+	Body string
+	JSON any
+	File string
+	// Abort fails the request as a network error would.
+	Abort bool
+	// HAR is a recording to answer from.
+	HAR   string
+	Delay time.Duration
+	// Times, unless zero, is how many requests the route answers.
+	Times int
+}
+
+// Route mocks the requests of all the page's tabs and frames. url is a path, or a glob such as **/api/*.
+// The latest route that matches wins.
+func (p *Page) Route(url string, mock Mock) {
+	args := withoutZeros(keys{
+		"method": mock.Method, "status": mock.Status, "headers": mock.Headers, "body": mock.Body, "file": mock.File,
+		"abort": mock.Abort, "har": mock.HAR, "delay_ms": millis(mock.Delay), "times": mock.Times,
+	})
+	args["url"] = url
+	p.do("route", withJSON(args, mock.JSON), nil)
+}
+
+// withJSON keeps false, 0 and "", which are bodies too.
+func withJSON(args keys, body any) keys {
+	if body != nil {
+		args["json"] = body
+	}
+	return args
+}
+
+// Unroute removes the routes that were given this url.
+func (p *Page) Unroute(url string) { p.do("route", keys{"url": url, "remove": true}, nil) }
+
+// APICall is an argument of [Page.HTTP].
+type APICall struct {
+	Method, URL string
+	Headers     map[string]string
+	// The body is one of Body and JSON.
+	Body string
+	JSON any
+	// Status is the one to expect. Zero means any 2xx.
+	Status int
+}
+
+// Response is the answer to an API call or to a page's request.
+type Response struct {
+	Status int `json:"status"`
+	// Headers has names in lower case.
+	Headers map[string]string `json:"headers"`
+	Body    string            `json:"body"`
+}
+
+// JSON stores the body in result as json.Unmarshal does, or fails the spec.
+func (r Response) JSON(result any) {
+	if err := json.Unmarshal([]byte(r.Body), result); err != nil {
+		failf("the response does not fit a %T: %v", result, err)
+	}
+}
+
+// HTTP calls an API, sharing the page's cookies both ways. It needs no Nav first.
+func (p *Page) HTTP(call APICall, options ...Option) Response {
+	args := withoutZeros(keys{"url": call.URL, "method": call.Method, "headers": call.Headers, "body": call.Body, "status": call.Status})
+	return decode[Response](p.do("http", withJSON(args, call.JSON), options).value)
+}
+
+// Request describes a request that the page has made since the last action began. Every field is optional.
+type Request struct {
+	// URL is a path or a glob, as for Route.
+	URL, Method string
+	Status      int
+	// BodyContains is text in what was sent.
+	BodyContains string
+}
+
+func (r Request) spelled() keys {
+	return withoutZeros(keys{"url": r.URL, "method": r.Method, "status": r.Status, "body_contains": r.BodyContains})
+}
+
+// AwaitResponse waits for a request as [HaveRequest] does, and returns its response.
+func (p *Page) AwaitResponse(request Request, options ...Option) Response {
+	wanted := request.spelled()
+	wanted["save_as"] = "dsl_response"
+	p.run(keys{"expect": keys{"request": wanted}}, options)
+	response, err := p.evaluate("vars.dsl_response")
+	must(err)
+	return decode[Response](response)
+}
+
+// Download describes a download that has finished since the last action began. Both fields are optional.
+type Download struct {
+	Name string
+	// Contains is text in the file.
+	Contains string
+}
+
+func (d Download) spelled() keys { return withoutZeros(keys{"name": d.Name, "contains": d.Contains}) }
+
+// AwaitDownload waits as [HaveDownload] does, and returns the path of the file, which is among the [Artifacts].
+func (p *Page) AwaitDownload(download Download, options ...Option) string {
+	got := p.run(keys{"expect": keys{"download": download.spelled()}}, options)
+	if len(got.Attachments) == 0 {
+		failf("the download could not be kept: %v", got.Warnings)
+	}
+	return got.Attachments[0]
+}

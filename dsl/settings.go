@@ -1,0 +1,76 @@
+package dsl
+
+import (
+	"time"
+
+	"github.com/flowctl/flowctl/browser"
+	"github.com/flowctl/flowctl/runner"
+)
+
+const (
+	defaultWait      = 5 * time.Second
+	defaultArtifacts = "flowctl-results"
+)
+
+// Setting is an argument of [Launch]. [Vars] is one too.
+type Setting interface{ set(*settings) }
+
+type settings struct {
+	browser browser.Options
+	runner  runner.Options
+	wait    time.Duration
+}
+
+type setting func(*settings)
+
+func (f setting) set(s *settings) { f(s) }
+
+// BaseURL is what relative URLs resolve against. It beats a flow's own base_url.
+func BaseURL(url string) Setting { return setting(func(s *settings) { s.runner.BaseURL = url }) }
+
+// BrowserPath names the browser as flowctl's --browser does. The default is FLOWCTL_BROWSER, or else the first one found.
+func BrowserPath(path string) Setting { return setting(func(s *settings) { s.browser.Path = path }) }
+
+// BrowserArgs adds to the browser's command line.
+func BrowserArgs(args ...string) Setting {
+	return setting(func(s *settings) { s.browser.Args = append(s.browser.Args, args...) })
+}
+
+// Headed shows the browser's window.
+func Headed() Setting { return setting(func(s *settings) { s.browser.Headed = true }) }
+
+// SlowMo pauses before each action.
+func SlowMo(pause time.Duration) Setting {
+	return setting(func(s *settings) { s.runner.SlowMo = pause })
+}
+
+// Proxy sends the traffic of pages and of [Page.HTTP] through a proxy.
+func Proxy(url string) Setting {
+	return setting(func(s *settings) { s.browser.Proxy, s.runner.Proxy = url, url })
+}
+
+// IgnoreHTTPSErrors accepts any certificate, such as that of httptest.NewTLSServer.
+func IgnoreHTTPSErrors() Setting {
+	return setting(func(s *settings) { s.browser.IgnoreHTTPSErrors, s.runner.IgnoreHTTPSErrors = true, true })
+}
+
+// IsolateByContext gives every page a new browser context, in place of a tab that was reset.
+func IsolateByContext() Setting {
+	return setting(func(s *settings) { s.browser.Isolation = browser.IsolateByContext })
+}
+
+// TestIDAttribute is the attribute that TestID reads. The default is data-testid.
+func TestIDAttribute(name string) Setting {
+	return setting(func(s *settings) { s.runner.TestIDAttribute = name })
+}
+
+// Artifacts is the folder for screenshots and downloads, made when first needed. The default is flowctl-results.
+func Artifacts(dir string) Setting { return setting(func(s *settings) { s.runner.Artifacts = dir }) }
+
+// UpdateSnapshots, if true, writes the baselines of screenshots that are missing or differ.
+func UpdateSnapshots(update bool) Setting {
+	return setting(func(s *settings) { s.runner.UpdateSnapshots = update })
+}
+
+// DefaultWait is how long calls wait for a target or an expectation. The default is 5 seconds. Flows keep their own.
+func DefaultWait(limit time.Duration) Setting { return setting(func(s *settings) { s.wait = limit }) }

@@ -1,0 +1,156 @@
+package dsl
+
+import (
+	"errors"
+	"fmt"
+	"time"
+
+	"github.com/onsi/gomega/matchers"
+	"github.com/onsi/gomega/types"
+)
+
+const (
+	firstPoll = 5 * time.Millisecond
+	lastPoll  = 50 * time.Millisecond
+)
+
+// Should waits until a matcher holds, as a flow's expect does. See [Timeout] and [Hold].
+func (p *Page) Should(matcher types.GomegaMatcher, options ...Option) {
+	p.await(p, matcher, true, options)
+}
+
+// ShouldNot waits until a matcher does not hold.
+func (p *Page) ShouldNot(matcher types.GomegaMatcher, options ...Option) {
+	p.await(p, matcher, false, options)
+}
+
+// Should waits until a matcher holds, as a flow's expect does. See [Timeout] and [Hold].
+func (l *Locator) Should(matcher types.GomegaMatcher, options ...Option) {
+	must(l.usable())
+	l.page.await(l, matcher, true, options)
+}
+
+// ShouldNot waits until a matcher does not hold. The element must be there, unless the matcher is [Exist] or [BeVisible].
+func (l *Locator) ShouldNot(matcher types.GomegaMatcher, options ...Option) {
+	must(l.usable())
+	l.page.await(l, matcher, false, options)
+}
+
+func (p *Page) await(actual any, m types.GomegaMatcher, want bool, options []Option) {
+	if m == nil {
+		failf("the matcher is nil")
+	}
+	if checks := checksOf(actual, m, want); checks != nil {
+		p.run(keys{"expect": checks}, options)
+	} else {
+		p.poll(actual, m, want, options)
+	}
+}
+
+// checksOf returns a matcher as the expectations of one step, or nil if the page cannot judge all of it.
+func checksOf(actual any, m types.GomegaMatcher, want bool) []any {
+	switch m := m.(type) {
+	case *matcher:
+		_, c, err := m.prepare(actual)
+		must(err)
+		switch {
+		case c.inner != nil:
+			return nil
+		case want:
+			return []any{c.yes}
+		}
+		return []any{c.no}
+	case *matchers.NotMatcher:
+		return checksOf(actual, m.Matcher, !want)
+	case *matchers.AndMatcher:
+		if want {
+			return checksOfAll(actual, m.Matchers, true)
+		}
+	case *matchers.OrMatcher:
+		if !want {
+			return checksOfAll(actual, m.Matchers, false)
+		}
+	}
+	return nil
+}
+
+func checksOfAll(actual any, all []types.GomegaMatcher, want bool) []any {
+	var checks []any
+	for _, m := range all {
+		more := checksOf(actual, m, want)
+		if more == nil {
+			return nil
+		}
+		checks = append(checks, more...)
+	}
+	return checks
+}
+
+func (p *Page) poll(actual any, m types.GomegaMatcher, want bool, options []Option) {
+	limit, hold := p.limitsOf(options)
+	look := func() error {
+		matched, err := m.Match(actual)
+		verdict, _ := errors.AsType[verdictless](err)
+		switch {
+		case verdict.stuck:
+			must(err)
+		case err != nil || matched == want:
+			return err
+		case want:
+			return errors.New(m.FailureMessage(actual))
+		}
+		return errors.New(m.NegatedFailureMessage(actual))
+	}
+	deadline := time.Now().Add(limit)
+	for pause := firstPoll; ; pause = min(2*pause, lastPoll) {
+		late := !time.Now().Before(deadline)
+		err := look()
+		if err == nil {
+			break
+		}
+		if late {
+			p.fail(fmt.Sprintf("the expectation did not hold within %d ms\n  %v", millis(limit), err), false)
+		}
+		sleep(min(pause, time.Until(deadline)))
+	}
+	for began := time.Now(); time.Since(began) < hold; {
+		sleep(firstPoll)
+		if err := look(); err != nil {
+			p.fail(fmt.Sprintf("the expectation held for only %d of %d ms\n  %v", time.Since(began).Milliseconds(), millis(hold), err), false)
+		}
+	}
+}
+
+// limitsOf has the options checked and their vars defined as any expectation's are.
+func (p *Page) limitsOf(options []Option) (limit, hold time.Duration) {
+	step, vars, err := p.build(keys{"expect": keys{"js": "true"}}, options)
+	must(err)
+	args, err := step.Args(nil)
+	must(err)
+	if len(vars) > 0 {
+		_, err = p.probe(keys{"do": "wait", "ms": 0}, vars)
+		must(err)
+	}
+	limit = p.wait
+	for key, value := range args {
+		ms, _ := value.(float64)
+		switch key {
+		case "max_wait_ms":
+			limit = time.Duration(ms) * time.Millisecond
+		case "hold_ms":
+			hold = time.Duration(ms) * time.Millisecond
+		case "auto_wait_ms":
+		default:
+			failf("%s cannot be used with a matcher that is polled; Timeout, Hold and Vars can", key)
+		}
+	}
+	return limit, hold
+}
+
+func sleep(span time.Duration) {
+	select {
+	case <-time.After(span):
+	case <-specContext().Done():
+		failf("interrupted")
+	}
+}
