@@ -40,10 +40,11 @@ class TestView {
     const trouble = troubles(step);
     return h(`button.${stepStatus(step)}`, { tabindex: -1, onclick: () => this.select(index), style: { '--depth': step.depth, '--share': step.ms / longest } },
       statusMark(stepStatus(step)),
-      h('span.what', {}, h('b', {}, step.do), ' ', step.phase && h('span.tag', {}, step.phase), step.params),
+      h('span.what', {}, h('b', {}, step.do), ' ', step.id, ' ', step.phase && h('span.tag', {}, step.phase)),
       trouble > 0 && h('span.count', { title: 'Console errors and failed requests' }, String(trouble)),
       step.warnings && h('span.count.odd', { title: 'Warnings' }, '!'),
-      h('span.time', {}, duration(step.ms)));
+      h('span.time', {}, duration(step.ms)),
+      h('span.why', {}, step.params));
   }
 
   cell(step, index) {
