@@ -51,6 +51,8 @@ type Successor struct {
 	// Key is where the key is written, without its Source.
 	Key   schema.Position
 	Value string
+	// replaces is the old value, which a diff shows.
+	replaces string
 }
 
 // masked returns a copy for reports. Lines are cut only here, once no secret can be cut in two.
@@ -72,7 +74,7 @@ func (e *Evidence) masked(mask func(string) string) *Evidence {
 	for _, miss := range e.NearMisses {
 		masked.NearMisses = append(masked.NearMisses, NearMiss{Element: line(miss.Element), Locator: clip(mask(miss.Locator), maxDetail)})
 	}
-	if e.Successor != nil && mask(e.Successor.Value) == e.Successor.Value {
+	if next := e.Successor; next != nil && mask(next.Value) == next.Value && mask(next.replaces) == next.replaces {
 		masked.Successor = e.Successor
 	}
 	return masked
@@ -128,7 +130,7 @@ type outlivedKey struct{}
 
 // endsTest reports that no step will use the page after this one has failed.
 func (s *stepRun) endsTest(ctx context.Context) bool {
-	return s.player.join != nil && s.scope.flow != nil && len(s.scope.flow.Teardown) == 0 &&
+	return s.player.join != nil && s.scope.options.Hold == nil && s.scope.flow != nil && len(s.scope.flow.Teardown) == 0 &&
 		!s.continuesAfterFailure() && ctx.Value(outlivedKey{}) == nil
 }
 
@@ -205,7 +207,7 @@ func (s *stepRun) successor(found *findings) *Successor {
 	}
 	place := s.step.Position("target", key)
 	place.Source = ""
-	return &Successor{Key: place, Value: value}
+	return &Successor{Key: place, Value: value, replaces: s.target.text(key)}
 }
 
 // hasWords reports whether text holds part, other than inside a longer word.

@@ -32,6 +32,7 @@ func (r *stepRecord) result(secrets *secrets) StepResult {
 	result.Params = summarise(r.args, mask)
 	result.URL = mask(r.URL)
 	result.Evidence, result.Trace = r.Evidence.masked(mask), r.Trace.masked(mask)
+	result.Source = r.Source.masked(mask)
 	result.Warnings = nil
 	for _, warning := range r.Warnings {
 		result.Warnings = append(result.Warnings, mask(warning))

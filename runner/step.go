@@ -97,7 +97,7 @@ func (s *stepRun) run(ctx context.Context) *failure {
 			return f
 		}
 		s.record.warn(fmt.Sprintf("attempt %d failed: %s", attempt, f.Message))
-		s.record.Picture, s.record.Attachments = nil, nil
+		s.record.Picture, s.record.Visual, s.record.Attachments = nil, nil, nil
 		if f := pause(ctx, millis(s.control.number("retry_wait_ms", defaultRetryWaitMS))); f != nil {
 			return f
 		}

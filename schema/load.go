@@ -25,6 +25,8 @@ type LoadOptions struct {
 	// AllowFile, if set, is asked about the absolute path of every file that a flow names, also when
 	// a step expands one. It must be safe for concurrent use.
 	AllowFile func(path string) error
+	// Sources stands in for the content of the flow files at these absolute paths.
+	Sources map[string][]byte
 }
 
 // Load reads flow files and what they refer to. It returns the flows without errors in input order,
@@ -60,6 +62,7 @@ type loader struct {
 	defaults   []*yamldoc.Node
 	files      fileAccess
 	workingDir string
+	standIns   map[string][]byte
 
 	inputs  []*source
 	sources map[string]*source
@@ -76,7 +79,7 @@ type loader struct {
 func newLoader(options LoadOptions) *loader {
 	l := &loader{
 		files: options.AllowFile, sources: map[string]*source{}, byName: map[string]map[string][]*document{},
-		flows: map[instance]*linked{}, archives: map[string]error{},
+		flows: map[instance]*linked{}, archives: map[string]error{}, standIns: options.Sources,
 	}
 	l.workingDir, _ = os.Getwd() // Without it, paths stay relative and still open.
 	for _, defaults := range options.Defaults {
@@ -101,7 +104,7 @@ func (l *loader) addInput(name string) {
 
 func (l *loader) source(absolute string) *source {
 	if l.sources[absolute] == nil {
-		l.sources[absolute] = &source{path: absolute, name: sourcefile.Name(absolute, l.workingDir)}
+		l.sources[absolute] = &source{path: absolute, name: sourcefile.Name(absolute, l.workingDir), standIn: l.standIns[absolute]}
 	}
 	return l.sources[absolute]
 }
@@ -152,6 +155,7 @@ func (l *loader) admit(s *source) {
 // source is a file that may hold flows.
 type source struct {
 	path, name string
+	standIn    []byte
 	documents  []*document
 	// problems holds those of the file as a whole.
 	problems                           Diagnostics
@@ -168,6 +172,10 @@ type document struct {
 
 func (s *source) read() {
 	if s.parsed {
+		return
+	}
+	if s.standIn != nil {
+		s.parse(s.standIn)
 		return
 	}
 	data, err := sourcefile.Read(s.path)

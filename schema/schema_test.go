@@ -96,6 +96,7 @@ func FuzzParse(f *testing.F) {
 		}
 		for _, flow := range flows {
 			flow.Undefined(nil)
+			flow.Lint(true)
 			_, _ = flow.Vars(nil, lookup)
 			_, _ = flow.Settings(lookup)
 			for _, step := range flow.allSteps() {
