@@ -18,15 +18,15 @@ func lazyRegexp(pattern string) func() *regexp.Regexp {
 
 var (
 	passwordName = lazyRegexp(`(?i)passw|passphrase|(\b|_)pwd(\b|_)`)
-	// wrongPassword is what a test of a refused sign-in types.
-	wrongPassword = lazyRegexp(`(?i)^(wrong|invalid|incorrect|bad|not|short|weak)(\b|_|pass)`)
+	// wrongPassword is what a test of a refused sign-in types, or is called.
+	wrongPassword = lazyRegexp(`(?i)(\b|_)(wrong|invalid|incorrect|bad|short|weak)(\b|_|pass)`)
 	varInCode     = lazyRegexp(`\bvars\b(?:\??\.(\w+))?`)
 )
 
 // Lint returns warnings about what is valid but brittle or without effect, in the flow and those that
 // it calls. A test should assert something; a setup or teardown flow, for which isTest is false, need not.
 func (f *Flow) Lint(isTest bool) Diagnostics {
-	l := &linter{seen: map[*Flow]bool{}, mentions: map[*Flow]*mentions{}}
+	l := &linter{seen: map[*Flow]bool{}, mentions: map[*Flow]*varsRead{}}
 	for _, flow := range f.withLogins() {
 		l.flow(flow, flow)
 	}
@@ -53,7 +53,7 @@ func (f *Flow) Lint(isTest bool) Diagnostics {
 type linter struct {
 	warnings      Diagnostics
 	seen          map[*Flow]bool
-	mentions      map[*Flow]*mentions
+	mentions      map[*Flow]*varsRead
 	passwordLines []string
 }
 
@@ -81,7 +81,7 @@ func (l *linter) flow(f, root *Flow) {
 		case step.Do == "wait":
 			l.warn(step.Position("do"), "a fixed wait is too short on a slow machine and wasted on a fast one",
 				"expect what the page shows when it is ready; to check that it stays so, add hold_ms")
-		case step.Do == "type" && step.namesPasswordField():
+		case step.Do == "type" && step.namesPasswordField() && !wrongPassword().MatchString(f.Name):
 			l.password(step.node.Get("text"))
 		case step.Subflow != nil:
 			l.call(step, root)
@@ -168,20 +168,20 @@ func asserts(f *Flow, seen map[*Flow]bool) bool {
 	})
 }
 
-// mentions holds the vars that a flow and its subflows may read.
-type mentions struct {
+// varsRead holds the vars that a flow and its subflows may read.
+type varsRead struct {
 	names nameSet
 	// all is set when a script takes vars as a whole.
 	all bool
 }
 
-func (m *mentions) has(name string) bool { return m.all || m.names[name] }
+func (m *varsRead) has(name string) bool { return m.all || m.names[name] }
 
-func (l *linter) mentionsOf(f *Flow) *mentions {
+func (l *linter) mentionsOf(f *Flow) *varsRead {
 	if known := l.mentions[f]; known != nil {
 		return known
 	}
-	m := &mentions{names: nameSet{}}
+	m := &varsRead{names: nameSet{}}
 	l.mentions[f] = m
 	m.readNode(f.node, "")
 	for _, row := range f.Rows {
@@ -202,7 +202,7 @@ func (l *linter) mentionsOf(f *Flow) *mentions {
 	return m
 }
 
-func (m *mentions) readText(text string) {
+func (m *varsRead) readText(text string) {
 	for _, reference := range interpolate.Find(text) {
 		for _, root := range reference.Roots() {
 			m.names[root] = m.names[root] || reference.Scope == "vars"
@@ -210,7 +210,7 @@ func (m *mentions) readText(text string) {
 	}
 }
 
-func (m *mentions) readNode(node *yamldoc.Node, key string) {
+func (m *varsRead) readNode(node *yamldoc.Node, key string) {
 	m.readText(node.Text)
 	switch key {
 	case "ref":
