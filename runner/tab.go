@@ -36,6 +36,12 @@ func NewTab(session wire.Session, options Options) (*Tab, error) {
 // Close frees what http steps have kept open.
 func (t *Tab) Close() { t.env.api.Close() }
 
+// Unsettle tells the tab that something else has run on its session, and has lifted the emulation there.
+func (t *Tab) Unsettle() {
+	t.configured = false
+	t.player.pages[mainUser].emulation = keys{}
+}
+
 // Step runs a step from schema.NewStep. It also returns the action's result, which is not masked.
 func (t *Tab) Step(ctx context.Context, step *schema.Step) (StepResult, any) {
 	page := t.player.pages[mainUser]
@@ -54,7 +60,7 @@ func (t *Tab) Flow(ctx context.Context, flow *schema.Flow, vars map[string]any) 
 	env := new(*t.env)
 	env.options.Vars = merged(env.options.Vars, vars)
 	e := newEntry(flow, &Project{}, env.options.FromStep)
-	if err := slices.Concat(needsOwnTabs(flow), env.check(plan{main: []entry{e}})).Err(); err != nil {
+	if err := slices.Concat(CheckForTab(flow), env.check(plan{main: []entry{e}})).Err(); err != nil {
 		return FlowResult{}, nil, err
 	}
 	record, saved := &flowRecord{entry: e}, map[string]any{}
@@ -97,8 +103,8 @@ func (t *Tab) playRow(ctx context.Context, env *environment, e entry, row int) *
 	return record.conclude()
 }
 
-// needsOwnTabs refuses the keys that would replace or add to a tab's cookies.
-func needsOwnTabs(flow *schema.Flow) schema.Diagnostics {
+// CheckForTab returns what Tab.Flow refuses beyond what Check does: the keys that would replace or add to a tab's cookies.
+func CheckForTab(flow *schema.Flow) schema.Diagnostics {
 	var problems schema.Diagnostics
 	refuse := func(place schema.Position, key string) {
 		problems = append(problems, schema.Diagnostic{
