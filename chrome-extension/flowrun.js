@@ -6,6 +6,7 @@
 const OPERATIONS = {
   aim,
   aimThroughFrame,
+  awaitEdit,
   awaitParsed: (call) => waitFor(call, () => {
     if (!isParsed()) throw stillLoading();
   }),
@@ -18,6 +19,7 @@ const OPERATIONS = {
   cornersFromFrame,
   countVisible: ({ locator }) => locateAll(locator).filter(isVisible).length,
   findFrame,
+  finishClick,
   finishTap,
   finishTyping,
   focus: focusTarget,

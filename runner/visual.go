@@ -45,6 +45,9 @@ func (s *stepRun) checkPicture(ctx context.Context, e *expectation, check ownChe
 	mayUpdate := s.scope.options.UpdateSnapshots && e.key == "expect" && !check.negated
 
 	var err error
+	if c.path, err = s.step.Readable(c.path); err != nil {
+		return failf("cannot use the baseline %s: %v", c.shown, err)
+	}
 	if c.baseline, err = os.ReadFile(c.path); errors.Is(err, fs.ErrNotExist) {
 		return c.withoutBaseline(ctx, mayUpdate)
 	} else if err != nil {
@@ -196,11 +199,7 @@ func withinMaxDiff(diff imagediff.Diff, limit float64) bool {
 }
 
 func (c *pictureCheck) attachPictures() {
-	for i, png := range [][]byte{c.baseline, c.actual, c.diff.PNG} {
-		if png != nil {
-			c.attach([]string{"expected", "actual", "diff"}[i], "png", bytes.NewReader(png))
-		}
-	}
+	c.record.Visual = c.attachVisual(c.baseline, c.actual, c.diff.PNG)
 }
 
 func (c *pictureCheck) writeBaseline() *failure {

@@ -141,8 +141,8 @@ function takesNameFromContent(element, role, walk) {
  */
 function fallbackName(element, role, walk) {
   // A tooltip names neither a mere span or div nor the control around it.
-  if (!role && !walk.referenced && element.matches('span,div,i,b')) return '';
-  const sources = element.matches('input,textarea') ? ['title', 'placeholder', 'aria-placeholder'] : ['title', 'aria-placeholder'];
+  if (!role && !walk.referenced && fitsCss(element, 'span,div,i,b')) return '';
+  const sources = fitsCss(element, 'input,textarea') ? ['title', 'placeholder', 'aria-placeholder'] : ['title', 'aria-placeholder'];
   const given = sources.map((attribute) => element.getAttribute(attribute)).find(isName);
   if (given || !(element instanceof HTMLInputElement)) return given;
   if (element.type === 'file') return element.multiple ? 'Choose Files' : 'Choose File';

@@ -105,7 +105,7 @@ function explicitRole(element) {
 function inheritsPresentationRole(element) {
   const parents = ROLE_REQUIRED_PARENTS.get(element.localName);
   const parent = parents && element.parentElement;
-  return !!parent && parent.matches(parents) && roleOf(parent) === 'presentation';
+  return !!parent && fitsCss(parent, parents) && roleOf(parent) === 'presentation';
 }
 
 /**
@@ -113,8 +113,8 @@ function inheritsPresentationRole(element) {
  * @param {Element} element
  */
 function refusesPresentationRole(element) {
-  if (element.matches(ARIA_GLOBAL_ATTRIBUTES)) return true;
-  return (element.matches(ARIA_NATIVELY_FOCUSABLE) || !Number.isNaN(ariaTabIndex(element))) && !element.matches(':disabled');
+  if (fitsCss(element, ARIA_GLOBAL_ATTRIBUTES)) return true;
+  return (fitsCss(element, ARIA_NATIVELY_FOCUSABLE) || !Number.isNaN(ariaTabIndex(element))) && !fitsCss(element, ':disabled');
 }
 
 /**
@@ -134,7 +134,7 @@ function implicitRole(element) {
   switch (tag) {
     case 'a':
     case 'area':
-      return element.matches(':any-link') ? 'link' : '';
+      return fitsCss(element, ':any-link') ? 'link' : '';
     case 'input':
       return element instanceof HTMLInputElement ? inputRole(element) : '';
     case 'select':

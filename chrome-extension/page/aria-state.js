@@ -148,11 +148,11 @@ function ariaExpandedState(element, role) {
  * @param {Element} element
  */
 function isDisabled(element) {
-  if (element.matches(':disabled')) return true;
+  if (fitsCss(element, ':disabled')) return true;
   for (let /** @type {Element | null} */ at = element; at; at = flatParent(at)) {
     if (ariaToken(at, 'aria-disabled') === 'true') return true;
     // The text in a disabled button is as dead as the button; a fieldset only disables controls.
-    if (at.localName !== 'fieldset' && at.matches(':disabled')) return true;
+    if (at.localName !== 'fieldset' && fitsCss(at, ':disabled')) return true;
   }
   return false;
 }
@@ -170,7 +170,7 @@ function isReadOnly(element) {
  */
 function isInteractive(element) {
   return ARIA_WIDGET_ROLES.has(roleOf(element)) || ariaTabIndex(element) >= 0 || isAriaEditingHost(element) ||
-    element.matches('a[href],button,input:not([type=hidden i]),select,textarea,summary,audio[controls],video[controls]');
+    fitsCss(element, 'a[href],button,input:not([type=hidden i]),select,textarea,summary,audio[controls],video[controls]');
 }
 
 /** @param {Element} element */

@@ -98,12 +98,12 @@ function stateFinding(actual, want, element, word) {
   return { holds: actual === want, seen: () => `${describeElement(element)} is ${actual ? '' : 'not '}${word}` };
 }
 
-/** @type {Record<string, (element: Element, want: any) => Finding>} */
+/** @type {Record<string, (element: Element, want: any, frameShown?: Share) => Finding>} */
 const ELEMENT_CHECKS = {
   enabled: (element, want) => stateFinding(isUsable(element), want, element, 'enabled'),
   checked: (element, want) => stateFinding(isChecked(toggleFor(element)), want, element, 'checked'),
   focused: (element, want) => stateFinding(holdsFocus(element), want, element, 'focused'),
-  in_viewport: (element, want) => stateFinding(isInViewport(element), want, element, 'in the viewport'),
+  in_viewport: (element, want, frameShown) => stateFinding(isInViewport(element, frameShown), want, element, 'in the viewport'),
   text_is: (element, want) => textFinding(textsOf(element), (text) => text === normalise(want)),
   text_contains: (element, want) => textFinding(textsOf(element), (text) => text.includes(normalise(want))),
   text_matches: (element, want) => textFinding(textsOf(element), (text) => compilePattern(want).test(text)),
@@ -115,10 +115,7 @@ const ELEMENT_CHECKS = {
   },
   attr(element, [name, want]) {
     const value = element.getAttribute(name);
-    // true and false stand for presence, except where they are the attribute's own words.
-    const byPresence = typeof want === 'boolean' && value !== 'true' && value !== 'false';
-    const holds = byPresence ? (value !== null) === want : value === (want === null ? null : String(want));
-    return { holds, seen: () => (value === null ? `no ${name} attribute` : `${name}=${quote(value)}`) };
+    return { holds: value === want, seen: () => (value === null ? `no ${name} attribute` : `${name}=${quote(value)}`) };
   },
   css(element, [name, want]) {
     const property = name.startsWith('--') ? name : name.replace(/[A-Z]/g, (/** @type {string} */ capital) => `-${capital.toLowerCase()}`);
@@ -135,13 +132,12 @@ const ELEMENT_CHECKS = {
 /**
  * @param {Claim} claim
  * @param {Locator} locator
- * @param {Call & {frameHidden?: boolean, frameOffscreen?: boolean}} call
+ * @param {Call & {frameHidden?: boolean, frameShown?: Share}} call
  * @returns {Finding}
  */
 function elementFinding({ key, want, negated }, locator, call) {
-  if (key === 'in_viewport' && call.frameOffscreen) return stateFinding(false, want, locateOne(locator, call.lenient), 'in the viewport');
   if (key !== 'visible' && key !== 'count' && !(key === 'text_is' && Array.isArray(want))) {
-    return ELEMENT_CHECKS[key](locateOne(locator, call.lenient), want);
+    return ELEMENT_CHECKS[key](locateOne(locator, call.lenient), want, call.frameShown);
   }
   const matches = locateAll(locator);
   if (!matches.length && (negated || want === true)) throw missing(locator);

@@ -10,12 +10,15 @@ let heldOptions = [];
 /** @type {Element | null} The ARIA combobox whose list is being chosen from. */
 let heldCombobox = null;
 
+/** @type {Set<Element>} The options that showed while it was closed, and so belong to other lists. */
+let foreignOptions = new Set();
+
 /**
  * @param {Element} element
  * @returns {Element}
  */
 function toggleFor(element) {
-  const toggle = flatClosest(controlFor(element, TOGGLES), (candidate) => candidate.matches(TOGGLES));
+  const toggle = flatClosest(controlFor(element, TOGGLES), (candidate) => fitsCss(candidate, TOGGLES));
   const inner = toggle ? [toggle] : element.querySelectorAll(TOGGLES);
   if (inner.length === 1) return inner[0];
   throw new Obstacle({ kind: 'unsuitable', message: `${describeElement(element)} is not a checkbox, radio button or switch` });
@@ -59,15 +62,15 @@ function prepareSelect(call) {
     if (!call.force) {
       requireVisible(element);
       requireEnabled(element);
-      // The value is set, not typed, so nothing else would notice that a user could not get at it.
-      const modal = native ? topModal() : null;
-      if (modal && !flatContains(modal, element)) throw new Obstacle({ kind: 'covered', message: `${describeElement(element)} is behind ${describeElement(modal)}` });
+      const barrier = native && barrierTo(element);
+      if (barrier) throw new Obstacle(barrier);
     }
     if (!native) {
       if (!/^(combobox|listbox)$/.test(roleOf(element)) && !element.hasAttribute('aria-haspopup')) {
         throw new Obstacle({ kind: 'unsuitable', message: `${describeElement(element)} is neither a select nor a combobox` });
       }
       heldCombobox = element;
+      foreignOptions = new Set(element.getAttribute('aria-expanded') === 'false' ? queryEveryRoot('[role=option]').filter(isVisible) : []);
       return { native };
     }
     if (!element.multiple && call.values.length !== 1) {
@@ -87,8 +90,8 @@ function findOption(select, value) {
   const options = Array.from(select.options);
   const option = options.find((each) => each.value === value) ?? options.find((each) => normalise(each.label) === normalise(value));
   if (!option) {
-    const seen = options.slice(0, LISTED_OPTIONS).map((each) => quote(each.label, 40)).join(', ') + (options.length > LISTED_OPTIONS ? ', …' : '');
-    throw new Obstacle({ kind: 'option', message: `${describeElement(select, false)} has no option ${quote(value)}`, seen: seen || 'no options' });
+    const seen = listOptions(options.map((each) => each.label));
+    throw new Obstacle({ kind: 'option', message: `${describeElement(select, false)} has no option ${quote(value)}`, seen });
   }
   if (option.matches(':disabled')) throw new Obstacle({ kind: 'disabled', message: `the option ${quote(option.label)} is disabled` });
   return option;
@@ -104,20 +107,30 @@ function commitSelect() {
   return Array.from(select.selectedOptions, (option) => option.value);
 }
 
-/**
- * The ARIA options with this value, or else with this label, in the held combobox's list if it names one.
- * @param {string} value
- * @returns {Element[]}
- */
-function openOptions(value) {
+/** The ARIA options on offer: those in the held combobox's list, if it names one. */
+function offeredOptions() {
   const owners = heldCombobox?.isConnected ? [heldCombobox] : [];
   const lists = owners.flatMap((owner) => {
     const root = /** @type {Document | ShadowRoot} */ (owner.getRootNode());
     const ids = `${owner.getAttribute('aria-controls') ?? ''} ${owner.getAttribute('aria-owns') ?? ''}`.split(' ');
     return roleOf(owner) === 'listbox' ? [owner] : ids.map((id) => root.getElementById(id)).filter((list) => list !== null);
   });
-  const options = queryEveryRoot('[role=option]')
-    .filter((option) => isVisible(option) && (!lists.length || lists.some((list) => flatContains(list, option))));
+  return queryEveryRoot('[role=option]')
+    .filter((option) => isVisible(option) && (lists.length ? lists.some((list) => flatContains(list, option)) : !foreignOptions.has(option)));
+}
+
+/** @param {string[]} labels */
+function listOptions(labels) {
+  return labels.slice(0, LISTED_OPTIONS).map((label) => quote(label, 40)).join(', ') + (labels.length > LISTED_OPTIONS ? ', …' : '') || 'no options';
+}
+
+/**
+ * The options on offer with this value, or else with this label.
+ * @param {string} value
+ * @returns {Element[]}
+ */
+function openOptions(value) {
+  const options = offeredOptions();
   const byValue = options.filter((option) => (option.getAttribute('data-value') ?? option.getAttribute('value')) === value);
   return byValue.length ? byValue : options.filter((option) => [...namesOf(option), ...textsOf(option)].includes(normalise(value)));
 }
@@ -151,7 +164,7 @@ function multipleListIsOpen() {
 function prepareUpload(call) {
   return waitFor(call, () => {
     const input = controlFor(findTarget(call), 'input[type=file]');
-    if (!input.matches('input[type=file]')) return { direct: false };
+    if (!fitsCss(input, 'input[type=file]')) return { direct: false };
     if (!call.force) requireEnabled(input);
     heldElement = input;
     return { direct: true, multiple: input.hasAttribute('multiple') };

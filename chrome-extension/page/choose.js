@@ -132,6 +132,7 @@ function missing(locator) {
  */
 function whyMissing(locator) {
   const { within, nth, role, name } = locator;
+  if (locator.option !== undefined) return [`the list has ${listOptions(offeredOptions().map((option) => textsOf(option)[0]))}`];
   if (within && !locateAll(within).length) return [`nothing matches its within, ${describeLocator(within)}`];
   if (nth !== undefined) {
     const visible = locateAll({ ...locator, nth: undefined }).filter(isReachable).length;

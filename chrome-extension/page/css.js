@@ -70,7 +70,7 @@ function hasSelectorContext(element, parts, index) {
   /** @param {Element} from */
   const step = (from) => (combinator === '+' || combinator === '~' ? from.previousElementSibling : parentOrHost(from));
   for (let other = step(element); other; other = step(other)) {
-    if (other.matches(parts[index - 1].compound) && hasSelectorContext(other, parts, index - 1)) return true;
+    if (fitsCss(other, parts[index - 1].compound) && hasSelectorContext(other, parts, index - 1)) return true;
     if (combinator === '+' || combinator === '>') break;
   }
   return false;

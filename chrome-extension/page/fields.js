@@ -39,10 +39,14 @@ async function takeFocus(element) {
   throw new Obstacle({ kind: 'unfocused', message: `${describeElement(element)} does not take focus${instead}` });
 }
 
-/** @param {Element} element */
-function armKeyGuard(element) {
+/**
+ * @param {Element} element
+ * @param {boolean} [typing] The text must not follow focus that a keydown handler moves.
+ */
+function armKeyGuard(element, typing) {
   heldElement = element;
-  armGuard(KEY_EVENTS, () => (holdsFocus(element) ? '' : `the page moved focus from ${describeElement(element)} to ${describeElement(focusedElement() ?? document.body, false)}`));
+  const objection = () => (holdsFocus(element) ? '' : `the page moved focus from ${describeElement(element)} to ${describeElement(focusedElement() ?? document.body, false)}`);
+  armGuard(KEY_EVENTS, objection, ({ type }) => (typing && type === 'beforeinput' && element.isConnected ? objection() : ''));
 }
 
 /** @param {TargetCall & {guarded?: boolean}} call */
@@ -51,12 +55,12 @@ function focusTarget(call) {
     const found = findTarget(call);
     const focusable = 'input, textarea, select, button, a[href], summary, [tabindex], [contenteditable]';
     const control = controlFor(found, focusable);
-    const element = control.matches(focusable) || shadowRootOf(control) ? control : flatClosest(control, actsAsControl) ?? control;
+    const element = fitsCss(control, focusable) || shadowRootOf(control) ? control : flatClosest(control, actsAsControl) ?? control;
     if (!call.force) {
       if (!isReachable(element)) requireVisible(element);
       requireEnabled(element);
     }
-    if (element === document.body) /** @type {HTMLElement | null} */ (focusedElement())?.blur();
+    if (element === document.body && !isEditableText(element)) /** @type {HTMLElement | null} */ (focusedElement())?.blur();
     else await takeFocus(element);
     if (call.guarded) armKeyGuard(element);
   });
@@ -73,7 +77,7 @@ function blurTarget(call) {
 /**
  * Focuses a field and selects what typing will replace. `mode` says what the worker does next:
  * 'type', 'set' (the field takes no typing) or 'open' (a read-only combobox wants a click first).
- * @param {TargetCall & {clear: boolean, opened?: boolean}} call
+ * @param {TargetCall & {clear: boolean, opened?: boolean, wholeText?: string}} call
  */
 function prepareTyping(call) {
   return waitFor(call, async () => {
@@ -81,7 +85,7 @@ function prepareTyping(call) {
     const password = isPasswordField(field);
     if (password) notifyWorker('password');
     const type = field instanceof HTMLInputElement ? field.type : '';
-    if (!(field.matches('input, textarea') || isEditableText(field)) || UNTYPED_INPUTS.has(type)) {
+    if (!(fitsCss(field, 'input, textarea') || isEditableText(field)) || UNTYPED_INPUTS.has(type)) {
       const message = call.locator.focused && field === document.body ? 'nothing has focus' : `${describeElement(field)} is not editable`;
       throw new Obstacle({ kind: 'readonly', message });
     }
@@ -91,12 +95,16 @@ function prepareTyping(call) {
       if (isReadOnly(field) && roleOf(field) === 'combobox' && !call.opened) return { mode: 'open', before: '', password };
       if (isReadOnly(field)) throw new Obstacle({ kind: 'readonly', message: `${describeElement(field)} is read-only` });
     }
+    // The browser would drop the letters, and keep any digits among them.
+    if (type === 'number' && Number.isNaN(Number(call.wholeText?.replace(',', '.') ?? 0))) {
+      throw new Obstacle({ message: `${describeElement(field)} takes only numbers`, fatal: true });
+    }
     await takeFocus(field);
     heldElement = field;
     const before = valueOfControl(field) ?? '';
     if (SET_INPUTS.has(type)) return { mode: 'set', before, password };
     await placeSelection(field, call.clear);
-    armKeyGuard(field);
+    armKeyGuard(field, true);
     return { mode: 'type', before, password };
   });
 }
@@ -128,13 +136,25 @@ async function guardNextKey(call) {
     await takeFocus(field);
     await placeSelection(field, false);
   }
-  armKeyGuard(field);
+  armKeyGuard(field, true);
 }
 
 async function finishTyping() {
   const report = await releaseGuard();
   const field = heldElement?.isConnected ? heldElement : null;
   return { ...report, value: field && valueOfControl(field), rich: field !== null && isEditableText(field) };
+}
+
+/**
+ * An editor may cancel the browser's edit and make its own a little later.
+ * @param {Call & {before: string}} call
+ */
+function awaitEdit(call) {
+  return waitFor(call, () => {
+    const value = heldElement?.isConnected ? valueOfControl(heldElement) : undefined;
+    if (value === call.before) throw new Obstacle({ kind: 'unchanged', message: 'the field did not take the text' });
+    return value;
+  });
 }
 
 /**

@@ -6,13 +6,13 @@ let heldFrame = null;
 
 /**
  * Waits for a frame element and holds it.
- * @param {TargetCall} call
- * @returns {Promise<{expectsDocument: boolean, visible: boolean, inViewport: boolean} | null>} Null when focus was asked for and is not in a frame.
+ * @param {TargetCall & {shown?: Share}} call
+ * @returns {Promise<{expectsDocument: boolean, visible: boolean, shown: Share, barrier?: Problem} | null>} Null when focus was asked for and is not in a frame.
  */
 function findFrame(call) {
   return waitFor(call, () => {
     const element = findTarget(call);
-    if (!element.matches('iframe, frame')) {
+    if (!fitsCss(element, 'iframe, frame')) {
       if (call.locator.focused) return null;
       throw new Obstacle({ kind: 'unsuitable', message: `${describeElement(element)} is not a frame` });
     }
@@ -22,9 +22,23 @@ function findFrame(call) {
     return {
       expectsDocument: element.hasAttribute('srcdoc') || !/^(about:|javascript:|$)/.test(source.trim()),
       visible: isVisible(element) && !isTransparent(element),
-      inViewport: isInViewport(element),
+      shown: shownShareOf(element, call.shown),
+      barrier: barrierTo(element),
     };
   });
+}
+
+/**
+ * @param {Element} frame
+ * @param {Share} [outer]
+ * @returns {Share}
+ */
+function shownShareOf(frame, outer) {
+  const whole = frame.getBoundingClientRect();
+  const clip = isVisible(frame) ? shownClipOf(frame, outer) : null;
+  const part = clip && intersection(clip, whole);
+  if (!part) return [0, 0, 0, 0];
+  return [(part.x - whole.x) / whole.width, (part.y - whole.y) / whole.height, part.width / whole.width, part.height / whole.height];
 }
 
 /** @returns {Element} */
@@ -34,7 +48,7 @@ function heldFrameElement() {
 }
 
 /**
- * Maps a point of the held frame's viewport into this one, through its border, padding, scale and zoom.
+ * Maps a point of the held frame's viewport into this one, through its border, padding, transforms and zoom.
  * @param {{point: Point, viewport: Point}} inner
  * @returns {Point}
  */
@@ -46,10 +60,29 @@ function pointFromFrame({ point, viewport }) {
   const top = frame.clientTop + parseFloat(style.paddingTop);
   const width = frame.clientWidth - parseFloat(style.paddingLeft) - parseFloat(style.paddingRight);
   const height = frame.clientHeight - parseFloat(style.paddingTop) - parseFloat(style.paddingBottom);
+  const x = left + (point.x / viewport.x) * width - frame.offsetWidth / 2;
+  const y = top + (point.y / viewport.y) * height - frame.offsetHeight / 2;
+  const { a, b, c, d } = distortionOf(frame);
+  // A transform keeps the centre at the centre of the bounds, whose size also tells of any zoom.
+  const centre = centreOf(bounds);
   return {
-    x: bounds.left + (left + (point.x / viewport.x) * width) * (bounds.width / frame.offsetWidth),
-    y: bounds.top + (top + (point.y / viewport.y) * height) * (bounds.height / frame.offsetHeight),
+    x: centre.x + ((a * x + c * y) * bounds.width) / (Math.abs(a) * frame.offsetWidth + Math.abs(c) * frame.offsetHeight),
+    y: centre.y + ((b * x + d * y) * bounds.height) / (Math.abs(b) * frame.offsetWidth + Math.abs(d) * frame.offsetHeight),
   };
+}
+
+/**
+ * How an element and its ancestors turn, skew and scale it in the plane.
+ * @param {Element} element
+ */
+function distortionOf(element) {
+  const total = new DOMMatrix();
+  for (let /** @type {Element | null} */ box = element; box; box = flatParent(box)) {
+    const { rotate, scale, transform } = getComputedStyle(box);
+    const [across = 1, down = across] = scale === 'none' ? [] : scale.split(' ').map(Number);
+    total.preMultiplySelf(new DOMMatrix().rotate(parseFloat(rotate) || 0).scale(across, down).multiply(new DOMMatrix(transform)));
+  }
+  return total;
 }
 
 /** @param {{corners: Point[], viewport: Point}} inner */

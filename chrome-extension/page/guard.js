@@ -10,6 +10,8 @@ const GUARD_LIFE_MS = 30000;
  * @typedef {object} Guard
  * @property {string[]} events
  * @property {(event: Event) => string} objection Why the event must not be delivered, or ''.
+ * @property {(event: Event) => string} [escort] Sees every event after a hit, and says why one has gone astray, or ''.
+ * @property {string} [lost] What the escort said.
  * @property {number} expires A worker that died must not leave the page deaf.
  * @property {'hit' | 'miss'} [verdict]
  * @property {string} [reason]
@@ -27,11 +29,12 @@ function listenForInput() {
 /**
  * @param {string[]} events
  * @param {(event: Event) => string} objection
+ * @param {(event: Event) => string} [escort]
  */
-function armGuard(events, objection) {
+function armGuard(events, objection, escort) {
   listenForInput();
   for (const type of events) addEventListener(type, judgeInput, { capture: true, passive: false });
-  guard = { events, objection, expires: performance.now() + GUARD_LIFE_MS, seen: new Set() };
+  guard = { events, objection, escort, expires: performance.now() + GUARD_LIFE_MS, seen: new Set() };
 }
 
 /** @param {Event} event */
@@ -45,14 +48,18 @@ function judgeInput(event) {
     guard.verdict = guard.reason ? 'miss' : 'hit';
     notifyWorker(guard.verdict);
   }
-  if (guard.verdict === 'hit') return;
+  if (guard.verdict === 'hit') {
+    const astray = guard.escort?.(event);
+    if (!astray) return;
+    guard.lost = astray;
+  }
   event.preventDefault();
   event.stopImmediatePropagation();
 }
 
-/** @returns {{verdict?: string, reason?: string, seen: string[]}} */
+/** @returns {{verdict?: string, reason?: string, lost?: string, seen: string[]}} */
 function guardReport() {
-  return { verdict: guard?.verdict, reason: guard?.reason, seen: Array.from(guard?.seen ?? []) };
+  return { verdict: guard?.verdict, reason: guard?.reason, lost: guard?.lost, seen: Array.from(guard?.seen ?? []) };
 }
 
 /** Lets what the input set off begin, then reports and stands down. */

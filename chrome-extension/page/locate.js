@@ -12,10 +12,10 @@ const ATTRIBUTE_KEYS = /** @type {const} */ (['placeholder', 'alt', 'title']);
 /**
  * All matches in rendered order, hidden ones too; `nth` narrows them to one.
  * @param {Locator} locator
+ * @param {Element[]} [scopes] What to look inside.
  * @returns {Element[]}
  */
-function locateAll(locator) {
-  const scopes = locator.within && locateAll(locator.within);
+function locateAll(locator, scopes = locator.within && locateAll(locator.within)) {
   let found = candidatesFor(locator, scopes);
   if (scopes) {
     const inside = new Set(scopes);
@@ -43,11 +43,14 @@ function candidatesFor(locator, scopes) {
   const { selector, xpath } = locator;
   if (locator.bid !== undefined) return [elementWithBid(locator.bid)];
   if (xpath !== undefined) {
-    const contexts = scopes && /^\(*\./.test(xpath) ? scopes : [document];
+    const contexts = scopes && isRelative(locator) ? scopes : [document];
     const found = new Set(contexts.flatMap((context) => queryXPath(xpath, context)));
     return selector === undefined ? Array.from(found) : queryCss(selector).filter((element) => found.has(element));
   }
-  if (selector !== undefined) return queryCss(selector);
+  if (selector !== undefined) {
+    const everywhere = queryCss(selector);
+    return scopes && isRelative(locator) ? Array.from(new Set(scopes.flatMap((scope) => Array.from(scope.querySelectorAll(selector))))) : everywhere;
+  }
   if (locator.focused) return [focusedElement() ?? document.documentElement];
   if (locator.option !== undefined) return openOptions(locator.option);
   if (locator.testid !== undefined) return queryEveryRoot(`[${CSS.escape(testIdAttribute)}="${CSS.escape(locator.testid)}"]`);
@@ -57,6 +60,14 @@ function candidatesFor(locator, scopes) {
   if (locator.label !== undefined) return Array.from(new Set([...queryEveryRoot(LABELLED), ...labelledCustomElements()]));
   if (locator.text !== undefined) return smallestWithText(textTest(locator.text, locator.exact));
   return queryEveryRoot('*');
+}
+
+/**
+ * Whether a locator starts from the element that it is looked for in.
+ * @param {Locator} locator
+ */
+function isRelative({ selector, xpath }) {
+  return xpath === undefined ? Boolean(selector?.includes(':scope')) : /^\(*\./.test(xpath);
 }
 
 /** @param {number} bid */
@@ -139,6 +150,7 @@ function namesOf(element) {
  * @returns {(element: Element) => boolean}
  */
 function holdsMatchOf(inner) {
+  if (!inner.within && (isRelative(inner) || inner.nth !== undefined)) return (element) => locateAll(inner, [element]).length > 0;
   /** @type {Set<Element>} */
   const holders = new Set();
   for (const match of locateAll(inner)) {

@@ -5,13 +5,14 @@
 
 const SCROLL_ALIGNMENTS = /** @type {const} */ (['center', 'end', 'start']);
 const PROBE_FRACTIONS = [[0.5, 0.5], [0.2, 0.5], [0.8, 0.5], [0.5, 0.2], [0.5, 0.8]];
+const FINE_FRACTIONS = [0.02, 0.1, 0.3, 0.5, 0.7, 0.9, 0.98].flatMap((across, _, all) => all.map((down) => [across, down]));
 const POINTER_EVENTS = [...PRESS_EVENTS, 'pointermove'];
 const WRAPPER_DEPTH = 4;
 const TAP_FRAMES = 3;
 
 /**
  * Waits until the target can be pressed, and arms the guard.
- * `need` is 'hover' (a disabled target will do), 'drop' (so will a covered one), 'tap', 'toggle' or nothing.
+ * `need` is 'hover' (a disabled target will do), 'landing' (the same, with no guard), 'drop' (so will a covered one), 'tap', 'toggle' or nothing.
  * @param {AimCall} call
  */
 function aim(call) {
@@ -35,8 +36,10 @@ function aim(call) {
     }
     if (!point) throw blocked(surface, call.position);
     heldElement = control;
-    if (call.need !== 'drop') armPointerGuard(control, call);
-    return { point, viewport: { x: innerWidth, y: innerHeight } };
+    // A frame's input goes to its own document, unseen by any guard here.
+    const intoFrame = Boolean(elementAt(point)?.matches('iframe, frame, embed, object'));
+    if (call.need !== 'drop' && call.need !== 'landing' && !intoFrame) armPointerGuard(control, call);
+    return { point, viewport: { x: innerWidth, y: innerHeight }, intoFrame };
   });
 }
 
@@ -55,7 +58,7 @@ function pointerTarget(call) {
   const surface = tucked ? label : control;
   if (!call.force) {
     requireVisible(surface);
-    if (call.need !== 'hover' && call.need !== 'drop') requireEnabled(control);
+    if (!['hover', 'landing', 'drop'].includes(call.need ?? '')) requireEnabled(control);
   }
   return { control, surface };
 }
@@ -98,7 +101,9 @@ function probePoints(surface, position) {
     return intersection(new DOMRect(point.x, point.y, 1, 1), viewport) ? [point] : [];
   }
   const boxes = boxesOf(surface).map((box) => intersection(box, viewport)).filter((box) => box !== null).slice(0, 8);
-  return PROBE_FRACTIONS.flatMap(([across, down]) => boxes.map((box) => ({ x: box.left + box.width * across, y: box.top + box.height * down })));
+  // A shape may be hollow, and a label may be mostly link.
+  const patchy = surface instanceof SVGElement || (surface instanceof HTMLLabelElement && surface.querySelector('a, button'));
+  return [...PROBE_FRACTIONS, ...(patchy ? FINE_FRACTIONS : [])].flatMap(([across, down]) => boxes.map((box) => ({ x: box.left + box.width * across, y: box.top + box.height * down })));
 }
 
 /**
@@ -109,8 +114,9 @@ function probePoints(surface, position) {
  */
 function hitPoint(control, surface, call) {
   const points = probePoints(surface, call.position);
-  if (call.force || call.need === 'drop') return isInViewport(surface) ? points[0] : undefined;
-  return points.find((point) => receives(control, surface, elementAt(point)));
+  if (call.force) return isInViewport(surface) ? points[0] : undefined;
+  const clear = points.find((point) => receives(control, surface, elementAt(point)));
+  return clear ?? (call.need === 'drop' && isInViewport(surface) ? points[0] : undefined);
 }
 
 /**
@@ -123,7 +129,7 @@ function receives(control, surface, hit) {
   if (!hit) return false;
   if (surface === control && flatContains(control, hit)) return true;
   // A link inside a label does not operate the label's control.
-  const owner = flatClosest(hit, (element) => element.matches('a[href], button, input, select, textarea, label'));
+  const owner = flatClosest(hit, (element) => fitsCss(element, 'a[href], button, input, select, textarea, label'));
   if (owner === control || (owner instanceof HTMLLabelElement && owner.control === control)) return true;
   if (surface !== control) return false;
   // The text of a button may be under the button's own ripple, or take no pointer events.
@@ -155,6 +161,8 @@ function blocked(surface, position) {
   const point = probePoints(surface, position)[0];
   const hit = point && isInViewport(surface) ? elementAt(point) : null;
   const subject = describeElement(surface);
+  const clipper = !hit && clippersOf(surface).find((box) => !intersection(box.getBoundingClientRect(), boundsOf(surface)));
+  if (clipper) return new Obstacle({ kind: 'covered', message: `${subject} is clipped by ${describeElement(clipper, false)}` });
   if (!hit) return new Obstacle({ kind: 'covered', message: `${subject} is outside the viewport, and scrolling does not bring it in` });
   if (getComputedStyle(surface).pointerEvents === 'none') return new Obstacle({ kind: 'covered', message: `${subject} has pointer-events: none` });
   const inert = flatClosest(surface, (ancestor) => ancestor.hasAttribute('inert'));
@@ -180,6 +188,7 @@ function describeCover(hit, surface) {
  * @param {AimCall} call
  */
 function armPointerGuard(control, call) {
+  clickArrived = false;
   armGuard(call.need === 'tap' ? [...POINTER_EVENTS, ...TOUCH_EVENTS] : POINTER_EVENTS, (event) => {
     if (call.force) return '';
     const { clientX, clientY } = /** @type {PointerEvent} */ (event);
@@ -193,7 +202,29 @@ function armPointerGuard(control, call) {
     }
     if (receives(control, control, hit)) return '';
     return `${describeElement(control)} was covered by ${hit ? describeCover(hit, control) : 'nothing'} when the pointer arrived`;
+  }, (event) => {
+    const { type, clientX: x, clientY: y } = /** @type {PointerEvent} */ (event);
+    if (type === 'pointerdown') pressedAt = { x, y };
+    if (type === 'click') clickArrived ||= event.composedPath().includes(control) || receives(control, control, elementAt({ x, y }));
+    return '';
   });
+}
+
+let clickArrived = false;
+
+/** @type {Point} */
+let pressedAt = { x: 0, y: 0 };
+
+/** A press can shift the page, as a message under the field that loses focus does, and then no click follows it. */
+async function finishClick() {
+  const report = await releaseGuard();
+  if (clickArrived || report.verdict !== 'hit' || !heldElement) return report;
+  beginLook();
+  const control = flatClosest(heldElement, actsAsControl);
+  // Tabs, options and whatever opens a popup often act on the press alone.
+  if (!control || !/^(button|link|checkbox|radio|switch)$/.test(roleOf(control)) || fitsCss(control, '[aria-haspopup], [aria-expanded]')) return report;
+  const moved = isVisible(control) && !intersection(boundsOf(control), new DOMRect(pressedAt.x, pressedAt.y, 1, 1));
+  return { ...report, unclicked: { subject: describeElement(control), moved } };
 }
 
 /** A tap's click follows its touch by a little, and does not come if the page cancels the touch. */

@@ -50,6 +50,7 @@ function scrollTarget(call) {
 function revealIfRendered(call) {
   const matches = locateAll(call.locator).filter(isVisible);
   if (!matches.length) throw missing(call.locator);
-  if (!matches.some(isInViewport)) bringIntoView(preferred(matches, call.locator)[0], 'center');
-  return matches.some(isInViewport);
+  const inView = () => matches.some((match) => isInViewport(match));
+  if (!inView()) bringIntoView(preferred(matches, call.locator)[0], 'center');
+  return inView();
 }

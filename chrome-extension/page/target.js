@@ -33,12 +33,26 @@ function requireVisible(element) {
 }
 
 /**
+ * Why a user could not get at an element. Real input finds that out by itself; a value that is set does not.
+ * @param {Element} element
+ * @returns {Problem | undefined}
+ */
+function barrierTo(element) {
+  if (!isVisible(element)) return { kind: 'hidden', message: `${describeElement(element)} is hidden: ${whyHidden(element)}` };
+  const modal = topModal();
+  if (modal && !flatContains(modal, element)) return { kind: 'covered', message: `${describeElement(element)} is behind ${describeElement(modal)}` };
+  const inert = flatClosest(element, (ancestor) => ancestor === modal || ancestor.hasAttribute('inert'));
+  if (!inert || inert === modal) return undefined;
+  return { kind: 'covered', message: `${describeElement(element)} is inside the inert ${describeElement(inert, false)}` };
+}
+
+/**
  * Text inside a disabled button, and the label of a disabled field, are as unusable as they are.
  * @param {Element} element
  */
 function isUsable(element) {
   if (isDisabled(element)) return false;
-  const control = flatClosest(element, actsAsControl) ?? flatClosest(element, (ancestor) => ancestor.matches('button, select'));
+  const control = flatClosest(element, actsAsControl) ?? flatClosest(element, (ancestor) => fitsCss(ancestor, 'button, select'));
   if (control instanceof HTMLLabelElement) return !control.control || !isDisabled(control.control);
   return !control || !isDisabled(control);
 }
@@ -46,7 +60,7 @@ function isUsable(element) {
 /** @param {Element} element */
 function requireEnabled(element) {
   if (isUsable(element)) return;
-  const cause = flatClosest(element, (ancestor) => ancestor.matches('[disabled], [aria-disabled="true"]'));
+  const cause = flatClosest(element, (ancestor) => fitsCss(ancestor, '[disabled], [aria-disabled="true"]'));
   const by = cause && cause !== element ? ` by ${describeElement(cause, false)}` : '';
   throw new Obstacle({ kind: 'disabled', message: `${describeElement(element)} is disabled${by}` });
 }
@@ -58,7 +72,7 @@ function requireEnabled(element) {
  * @returns {Element}
  */
 function controlFor(element, selector) {
-  if (element.matches(selector)) return element;
+  if (fitsCss(element, selector)) return element;
   const label = flatClosest(element, (ancestor) => ancestor instanceof HTMLLabelElement);
   const labelled = /** @type {HTMLLabelElement | null} */ (label)?.control;
   if (labelled?.matches(selector)) return labelled;
@@ -72,7 +86,7 @@ function controlFor(element, selector) {
  */
 function valueOfControl(element) {
   const control = controlFor(element, 'input, textarea, select');
-  if (control.matches('input, textarea, select')) return /** @type {HTMLInputElement} */ (control).value;
+  if (fitsCss(control, 'input, textarea, select')) return /** @type {HTMLInputElement} */ (control).value;
   return element instanceof HTMLElement && element.isContentEditable ? element.innerText.replace(/\n$/, '') : undefined;
 }
 
@@ -89,7 +103,7 @@ function readTarget(call) {
   /** @param {Element} element */
   const read = (element) => {
     if (call.attr !== undefined) return element.getAttribute(call.attr);
-    return element.matches('input, textarea, select') ? valueOfControl(element) : textsOf(element).at(-1);
+    return fitsCss(element, 'input, textarea, select') ? valueOfControl(element) : textsOf(element).at(-1);
   };
   return waitFor(call, () => {
     if (!call.all) return read(findTarget(call));

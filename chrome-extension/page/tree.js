@@ -82,6 +82,15 @@ function queryEveryRoot(selector) {
 }
 
 /**
+ * `element.matches`, which on a form gives way to a field of that name.
+ * @param {Element} element
+ * @param {string} selector
+ */
+function fitsCss(element, selector) {
+  return Element.prototype.matches.call(element, selector);
+}
+
+/**
  * @param {Node} node
  * @returns {Element | null}
  */

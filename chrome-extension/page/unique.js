@@ -52,11 +52,11 @@ function plainLocators(element) {
   };
   const role = isHiddenFromAria(element) ? '' : roleOf(element);
   const namedRole = role && !/^(generic|none|presentation|paragraph)$/.test(role);
-  if (element.matches('input, select, textarea')) offer(labelTexts(element)[0], (label) => ({ label }));
+  if (fitsCss(element, 'input, select, textarea')) offer(labelTexts(element)[0], (label) => ({ label }));
   if (namedRole) offer(accessibleName(element), (name) => ({ role, name }));
   offer(element.getAttribute(testIdAttribute), (testid) => ({ testid }));
   for (const key of ATTRIBUTE_KEYS) offer(element.getAttribute(key), (text) => ({ [key]: text }));
-  if (!element.matches('input, select, textarea') && !element.firstElementChild) offer(textsOf(element)[0], (text) => ({ text }));
+  if (!fitsCss(element, 'input, select, textarea') && !element.firstElementChild) offer(textsOf(element)[0], (text) => ({ text }));
   const id = element.getAttribute('id');
   if (id && !looksGenerated(id)) locators.push({ selector: `#${CSS.escape(id)}` });
   const name = element.getAttribute('name');

@@ -79,18 +79,29 @@ function whyHidden(element) {
   const cause = flatClosest(element, (ancestor) => getComputedStyle(ancestor).display === 'none');
   if (cause) return `${cause === element ? 'it' : describeElement(cause, false)} has display: none`;
   if (getComputedStyle(element).visibility !== 'visible') return 'it has visibility: hidden';
-  if (flatClosest(flatParent(element), (ancestor) => ancestor.matches('details:not([open])'))) return 'it is in a closed <details>';
+  if (flatClosest(flatParent(element), (ancestor) => fitsCss(ancestor, 'details:not([open])'))) return 'it is in a closed <details>';
   return isRendered(element) ? 'it has no size' : 'it is not rendered';
 }
 
 /**
  * Whether some part of an element is inside the viewport and not clipped by a scrolling ancestor.
  * @param {Element} element
+ * @param {Share} [shown] How much of this frame the documents around it show.
  */
-function isInViewport(element) {
-  if (!isVisible(element)) return false;
-  const clip = clipOf(element);
-  return boxesOf(element).some((box) => intersection(box, clip) !== null);
+function isInViewport(element, shown) {
+  const clip = isVisible(element) ? shownClipOf(element, shown) : null;
+  return clip !== null && boxesOf(element).some((box) => intersection(box, clip) !== null);
+}
+
+/** @typedef {[number, number, number, number]} Share The left, top, width and height of a part, as fractions of a viewport. */
+
+/**
+ * @param {Element} element
+ * @param {Share} [shown]
+ */
+function shownClipOf(element, shown) {
+  if (!shown) return clipOf(element);
+  return intersection(clipOf(element), new DOMRect(...shown.map((share, i) => share * (i % 2 ? innerHeight : innerWidth))));
 }
 
 /**
@@ -99,9 +110,19 @@ function isInViewport(element) {
  * @returns {DOMRect}
  */
 function clipOf(element) {
-  let clip = new DOMRect(0, 0, innerWidth, innerHeight);
+  return clippersOf(element).reduce((clip, box) => intersection(clip, box.getBoundingClientRect()) ?? new DOMRect(), new DOMRect(0, 0, innerWidth, innerHeight));
+}
+
+/**
+ * The ancestors that cut off what overflows them, and that the element does not escape.
+ * @param {Element} element
+ * @returns {Element[]}
+ */
+function clippersOf(element) {
+  const clippers = [];
   let position = getComputedStyle(element).position;
-  for (let box = flatParent(element); box && box !== document.documentElement; box = flatParent(box)) {
+  for (let inner = element, box = flatParent(element); box && box !== document.documentElement; inner = box, box = flatParent(box)) {
+    if (fitsCss(inner, ':modal, :popover-open')) break;
     const style = getComputedStyle(box);
     const anchorsFixed = style.transform !== 'none';
     const escaped = (position === 'fixed' && !anchorsFixed) || (position === 'absolute' && style.position === 'static' && !anchorsFixed);
@@ -109,11 +130,9 @@ function clipOf(element) {
     position = style.position;
     // The body's overflow belongs to the viewport unless the root has one of its own.
     const ownsOverflow = box !== document.body || getComputedStyle(document.documentElement).overflow !== 'visible';
-    if (style.overflow !== 'visible' && style.display !== 'inline' && ownsOverflow) {
-      clip = intersection(clip, box.getBoundingClientRect()) ?? new DOMRect();
-    }
+    if (style.overflow !== 'visible' && style.display !== 'inline' && ownsOverflow) clippers.push(box);
   }
-  return clip;
+  return clippers;
 }
 
 /**
@@ -131,6 +150,7 @@ function intersection(a, b) {
 
 /** Whether the parser and the deferred scripts have finished. */
 function isParsed() {
+  if (!hostIsReady()) return false;
   if (document.readyState !== 'interactive') return document.readyState === 'complete';
   return navigationTiming()?.domContentLoadedEventEnd !== 0;
 }

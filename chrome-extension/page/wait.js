@@ -61,6 +61,7 @@ function nextChange(deadline, lookMs) {
     const wakeAfter = () => void nextTask().then(wake);
     for (const type of WAKING_EVENTS) document.addEventListener(type, wakeAfter, { capture: true, signal: listening.signal });
     /** @type {any} */ (globalThis).navigation?.addEventListener('currententrychange', wakeAfter, { signal: listening.signal });
+    hostEvents.addEventListener('ready', wake, { signal: listening.signal });
     const timer = setTimeout(wake, Math.min(left, POLL_MS));
   });
   return lookMs > CHEAP_LOOK_MS ? Promise.all([change, sleep(Math.min(lookMs, left, POLL_MS * 4))]) : change;

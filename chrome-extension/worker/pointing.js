@@ -16,7 +16,7 @@ const DISMISS_MS = 1000;
  * @template T
  * @param {Job} job
  * @param {Aim} aim
- * @param {(place: Place, point: Point) => Promise<T>} act
+ * @param {(place: Place, point: Point, intoFrame: boolean) => Promise<T>} act
  * @returns {Promise<T>}
  */
 export function atTarget(job, { locator, ms, need, position, undismissed }, act) {
@@ -25,15 +25,17 @@ export function atTarget(job, { locator, ms, need, position, undismissed }, act)
   return withTarget(job, (place, call) => guarded(job, place, async () => {
     const framed = place.outer.length > 0;
     let spot = await callPage(job, place.world, 'aim', { ...call, need, position, framed, rescroll });
+    const { intoFrame } = spot;
+    const unguarded = call.force || need === 'drop' || need === 'landing';
     for (const world of place.outer.toReversed()) {
-      spot = await callPage(job, world, 'aimThroughFrame', { ...spot, unguarded: call.force || need === 'drop' }).catch((error) => {
+      spot = await callPage(job, world, 'aimThroughFrame', { ...spot, unguarded }).catch((error) => {
         // Only the target's own document can scroll it into the view of those around it.
         if (error.problem?.kind === 'offscreen') rescroll = (rescroll ?? -1) + 1;
         throw error;
       });
     }
-    if (framed && !call.force && need !== 'drop' && need !== 'tap') await enterFrame(job, place, spot.point);
-    return act(place, spot.point);
+    if (framed && !unguarded && !intoFrame && need !== 'tap') await enterFrame(job, place, spot.point);
+    return act(place, spot.point, intoFrame);
   }), { locator, ms, clear: undismissed ? undefined : dismisser(job) });
 }
 

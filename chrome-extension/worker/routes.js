@@ -19,6 +19,8 @@ export class Routes {
     this.credentials = undefined;
     /** @type {Set<string>} The requests that have been given the credentials. */
     this.challenged = new Set();
+    /** @type {((request: {method: string, url: string}) => Promise<unknown>) | undefined} Delays every request; see stress.js. */
+    this.hold = undefined;
   }
 
   /** @param {RouteKeys} keys */
@@ -59,14 +61,14 @@ export class Routes {
 
   /** @param {Channel} channel */
   prepare(channel) {
-    return (this.list.length > 0 || this.credentials) && this.apply(channel);
+    return (this.list.length > 0 || this.credentials || this.hold) && this.apply(channel);
   }
 
   /** @param {Channel} channel */
   apply(channel) {
     const mocking = this.list.length > 0;
     return Promise.all([
-      mocking || this.credentials
+      mocking || this.credentials || this.hold
         ? channel.send('Fetch.enable', { patterns: [{ urlPattern: '*' }], handleAuthRequests: Boolean(this.credentials) })
         : channel.send('Fetch.disable'),
       // What the cache or a service worker answers would never reach a route.
@@ -108,6 +110,7 @@ export class Routes {
     const method = preflightFor ?? request.method;
     const route = this.list.findLast((each) => each.left > 0 && each.matches(request.url) && (each.method?.toUpperCase() ?? method) === method
       && (!each.har || each.url || recordingFor(each.har, { ...request, method })));
+    if (!route && this.hold) await this.hold(request);
     if (!route) return channel.send('Fetch.continueRequest', { requestId });
     if (preflightFor) return fulfil(channel, requestId, preflightAnswer(preflightFor, headers), headers);
 
@@ -115,6 +118,7 @@ export class Routes {
     const recording = route.har && recordingFor(route.har, request);
     if (recording) recording.used = true;
     if (route.har && !recording) this.session.activity.warn(`the HAR has no ${request.method} ${request.url}, so the request failed`);
+    if (this.hold) await this.hold(request);
     if (route.delay_ms) await new Promise((resolve) => setTimeout(resolve, route.delay_ms));
     if (route.abort && networkId) this.session.requests.aborted.add(networkId);
     if (route.abort || (route.har && !recording)) return channel.send('Fetch.failRequest', { requestId, errorReason: 'Failed' });

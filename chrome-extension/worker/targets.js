@@ -15,7 +15,8 @@ import { documentGone, Failure, ignore, Obstacle, quote } from './problems.js';
  * @property {Frame} frame
  * @property {World} world
  * @property {boolean} hidden A frame on the way is hidden.
- * @property {boolean} offscreen A frame on the way is outside its viewport.
+ * @property {number[]} [shown] The part of its viewport that the documents around it show.
+ * @property {Problem} [barrier] Why a user could not get into a frame on the way.
  */
 
 const SEARCHED_FRAMES = 12;
@@ -41,7 +42,7 @@ export function framesOf(locator) {
 export async function reach(job, locator, attempt) {
   const { main } = job.page;
   /** @type {Place} */
-  const place = { frames: [main], outer: [], frame: main, world: await worldOf(job, main, attempt.waitMs), hidden: false, offscreen: false };
+  const place = { frames: [main], outer: [], frame: main, world: await worldOf(job, main, attempt.waitMs), hidden: false };
   for (const frame of framesOf(locator)) await enter(job, place, frame, attempt);
   while (locator?.focused && place.frame.tab.frames.size > 1 && (await enter(job, place, { focused: true }, attempt)));
   return place;
@@ -56,7 +57,7 @@ export async function reach(job, locator, attempt) {
  */
 async function enter(job, place, locator, attempt) {
   const { world, frame: { tab } } = place;
-  const found = await callPage(job, world, 'findFrame', { ...attempt, locator }).catch((error) => {
+  const found = await callPage(job, world, 'findFrame', { ...attempt, locator, shown: place.shown }).catch((error) => {
     if (error.problem?.kind !== 'missing') throw error;
     throw new Obstacle({ ...error.problem, kind: 'no frame', message: error.message.replace('nothing', 'no frame') });
   });
@@ -71,7 +72,8 @@ async function enter(job, place, locator, attempt) {
   place.outer.push(world);
   place.frames.push((place.frame = frame));
   place.hidden ||= !found.visible;
-  place.offscreen ||= !found.inViewport;
+  place.shown = found.shown;
+  place.barrier ??= found.barrier;
   return true;
 }
 

@@ -43,7 +43,7 @@ async function capture(run) {
  * @param {import('./frame.js').Frame} frame
  * @param {string} code An expression, or statements with `return`.
  * @param {Record<string, unknown>} [vars]
- * @returns {Promise<{value?: unknown, truthy?: boolean, thrown?: string, details?: string[]}>}
+ * @returns {Promise<{value?: unknown, truthy?: boolean, thrown?: string, details?: string[], returnless?: boolean}>}
  */
 export async function runUserCode({ pageWorld }, code, vars = {}) {
   if (!pageWorld) throw documentGone();
@@ -53,10 +53,13 @@ export async function runUserCode({ pageWorld }, code, vars = {}) {
   });
   // Errors at run time come back as values, so one here means that nothing has run.
   let { result, exceptionDetails } = await run(`(${code.trim().replace(/;+$/, '')}\n)`);
+  const uncommented = code.trim().replace(/;\s*\/\/.*$/, '');
+  if (exceptionDetails && uncommented !== code.trim()) ({ result, exceptionDetails } = await run(`(${uncommented}\n)`));
+  const returnless = Boolean(exceptionDetails) && !/\breturn\b/.test(code);
   if (exceptionDetails) ({ result, exceptionDetails } = await run(`{${code}\n}`));
   if (exceptionDetails) throw new Failure(`the code does not parse: ${(exceptionDetails.exception?.description ?? exceptionDetails.text).split('\n')[0]}`);
   const { stack, thrown, ...outcome } = result.value;
-  if (thrown === undefined) return outcome;
+  if (thrown === undefined) return { ...outcome, returnless };
   const details = String(stack ?? '').split('\n').map((line) => line.trim()).filter((line) => /^at .*\w+:\/\//.test(line)).slice(0, STACK_LINES);
   return { thrown: shorten(thrown.replace(/\s+/g, ' '), 1000), details };
 }

@@ -63,7 +63,7 @@ function documentWitness(job, claims) {
     if (job.tab.blank && claims.every(({ key }) => key.startsWith('url_'))) return judgeBlankUrl(claims);
     const place = await reachForClaims(job, claims, operation === 'hold' ? { ...attempt, waitMs: 0 } : attempt);
     if (!place) return undefined;
-    const call = { ...attempt, claims, frameHidden: place.hidden, frameOffscreen: place.offscreen };
+    const call = { ...attempt, claims, frameHidden: place.hidden, frameShown: place.shown };
     await callPage(job, place.world, operation, call).catch(async (error) => {
       const claim = claims[error.problem?.claim];
       if (!claim) throw error;
@@ -136,6 +136,7 @@ function scriptWitness(job, claim) {
     const limit = Math.max(job.command.max_ms - (performance.now() - job.began), GRACE_MS);
     const outcome = await job.race(runUserCode(place.frame, claim.want, job.command.vars), limit);
     if (outcome === TIMED_OUT) throw new Failure({ message: 'the js expression did not finish', check: claim.check, key: claim.key });
+    if (outcome.returnless) throw new Failure({ message: 'the js is statements with no return, so it has no value', check: claim.check, key: claim.key });
     // An error is not "false": under not it would pass a typing mistake.
     if (outcome.thrown !== undefined) throw new Refutation(claim, { kind: 'threw', message: '', seen: outcome.thrown, details: outcome.details });
     if (outcome.truthy === claim.negated) throw new Refutation(claim, { kind: 'false', message: '', seen: quote(outcome.value) });

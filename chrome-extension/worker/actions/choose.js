@@ -4,7 +4,7 @@ import { chord } from '../input.js';
 import { sendInput } from '../delivery.js';
 import { callPage, evaluate, settle } from '../page-calls.js';
 import { clickOnce, dismisser } from '../pointing.js';
-import { Failure, ignore } from '../problems.js';
+import { Failure, ignore, Obstacle } from '../problems.js';
 import { callOnNode, framesOf, withTarget } from '../targets.js';
 
 /** @typedef {import('../job.js').Job} Job */
@@ -14,6 +14,7 @@ export async function select(job) {
   /** @type {string[]} */
   const values = job.args.value;
   const { place, found, chosen } = await withTarget(job, async (at, call) => {
+    if (at.barrier && !call.force) throw new Obstacle(at.barrier);
     const list = await callPage(job, at.world, 'prepareSelect', { ...call, values });
     return { place: at, found: list, chosen: list.native ? await callPage(job, at.world, 'commitSelect').catch(leftOnChange) : values };
   }, { clear: dismisser(job) });

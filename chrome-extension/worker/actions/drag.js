@@ -31,7 +31,9 @@ export async function drag(job) {
   const carrier = new Carrier(job, source.frame.tab);
   try {
     await carrier.lift(source.world, ahead ?? undefined);
-    await carrier.carry(await atTarget(job, { locator: to, need: 'drop', position: toPosition, undismissed: true }, async (_, point) => point));
+    // A library's own copy of what is dragged may lie over the destination; the browser's never does.
+    const need = carrier.data ? 'landing' : 'drop';
+    await carrier.carry(await atTarget(job, { locator: to, need, position: toPosition, undismissed: true }, async (_, point) => point));
     await carrier.drop();
   } finally {
     carrier.release();

@@ -4,11 +4,13 @@ import { deliver, guarded, sendInput } from '../delivery.js';
 import { chord } from '../input.js';
 import { callPage, settle, worldOf } from '../page-calls.js';
 import { clickOnce, dismisser } from '../pointing.js';
-import { Failure, Obstacle, quote } from '../problems.js';
+import { Failure, isGone, Obstacle, quote } from '../problems.js';
 import { reach, withTarget } from '../targets.js';
 
 /** @typedef {import('../job.js').Job} Job */
 /** @typedef {import('../targets.js').Place} Place */
+
+const EDIT_MS = 1000;
 
 /**
  * @param {Job} job
@@ -23,10 +25,11 @@ export async function type(job) {
   const { clear = true, keys, delay_ms: delayMs } = job.args;
   const text = job.args.text.replace(/\r\n?/g, '\n');
   const locator = job.command.target ?? { focused: true };
+  const wholeText = clear && !keys && !delayMs ? text : undefined;
   let opened = false;
   await withTarget(job, (place, call) => guarded(job, place, async () => {
     const { world, frame } = place;
-    const field = await callPage(job, world, 'prepareTyping', { ...call, clear, opened }).finally(() => {
+    const field = await callPage(job, world, 'prepareTyping', { ...call, clear, opened, wholeText }).finally(() => {
       job.password ||= world.notice === 'password';
     });
     job.password ||= field.password;
@@ -48,9 +51,20 @@ export async function type(job) {
     const { keyboard } = frame.tab;
     const report = text && (keys || delayMs)
       ? await typeKeys(job, place, text, delayMs)
-      : await deliver(job, place, () => (text ? keyboard.insert(text) : keyboard.press(chord('Delete'))), 'finishTyping');
-    if (typeof report?.value === 'string') readBack(job, report, field.before, clear ? text : field.before + text);
+      : await deliverText(job, place, () => (text ? keyboard.insert(text) : keyboard.press(chord('Delete'))));
+    if (typeof report?.value === 'string') await readBack(job, place, report, field.before, clear ? text : field.before + text);
   }), { locator, clear: dismisser(job) });
+}
+
+/**
+ * @param {Job} job
+ * @param {Place} place
+ * @param {() => Promise<unknown>} send
+ */
+async function deliverText(job, place, send) {
+  const report = await deliver(job, place, send, 'finishTyping');
+  if (report?.lost) throw new Failure(`the field did not take the text: ${report.lost}`);
+  return report;
 }
 
 /**
@@ -63,7 +77,7 @@ export async function type(job) {
 async function typeKeys(job, place, text, delayMs) {
   const { tab } = place.frame;
   const [first, ...rest] = Array.from(new Intl.Segmenter().segment(text), ({ segment }) => segment);
-  let report = await deliver(job, place, () => tab.keyboard.type(first), 'finishTyping');
+  let report = await deliverText(job, place, () => tab.keyboard.type(first));
   let changed = report?.seen.includes('input');
   for (const character of rest) {
     if (delayMs) await job.pause(delayMs);
@@ -75,7 +89,7 @@ async function typeKeys(job, place, text, delayMs) {
     report = await job.retry(job.command.wait_ms, (attempt) => guarded(job, place, async () => {
       await callPage(job, place.world, 'guardNextKey', { ...attempt, locator: job.command.target });
       await guardOuterFrames(job, place);
-      return deliver(job, place, () => tab.keyboard.type(character), 'finishTyping');
+      return deliverText(job, place, () => tab.keyboard.type(character));
     })).catch((error) => {
       // Some keys have been delivered, so the whole text must not be tried again.
       throw error instanceof Obstacle ? new Failure(`typing stopped part way: ${error.message}`) : error;
@@ -87,18 +101,23 @@ async function typeKeys(job, place, text, delayMs) {
 
 /**
  * @param {Job} job
+ * @param {Place} place
  * @param {{value: string, rich: boolean, seen: string[]}} report
  * @param {string} before
  * @param {string} wanted
  */
-function readBack(job, { value, rich, seen }, before, wanted) {
+async function readBack(job, { world }, { value, rich, seen }, before, wanted) {
   /** @param {string} text */
   const plain = (text) => (rich ? text.replace(/[\s\u200b\ufeff]+/g, ' ').trim() : text);
-  if (plain(value) === plain(wanted)) return;
   // A changed secret is not one that the runner could mask.
-  const holds = job.password || job.command.secret ? `${value.length} characters` : quote(value);
-  if (value === before && !rich && !seen.includes('input')) throw new Failure({ message: 'the field did not take the text', seen: holds });
-  job.warn(`the page changed what was typed: the field holds ${holds}`);
+  const holds = () => (job.password || job.command.secret ? `${value.length} characters` : quote(value));
+  if (plain(value) !== plain(wanted) && value === before && !seen.includes('input')) {
+    value = await callPage(job, world, 'awaitEdit', { before, waitMs: Math.min(job.command.wait_ms, EDIT_MS) }).catch((error) => {
+      // The text was sent, so this is no obstacle to wait out.
+      if (!isGone(error)) throw new Failure({ message: error.message, seen: holds() });
+    }) ?? wanted;
+  }
+  if (plain(value) !== plain(wanted)) job.warn(`the page changed what was typed: the field holds ${holds()}`);
 }
 
 /** @param {Job} job */

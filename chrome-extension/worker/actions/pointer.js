@@ -13,22 +13,41 @@ import { withTarget } from '../targets.js';
 export async function click(job) {
   const { button, count = 1, modifiers = [], position } = job.args;
   const keys = modifiers.flatMap(chord);
-  await atTarget(job, { position }, (place, point) => deliver(job, place, () => {
-    const { mouse, keyboard } = place.frame.tab;
-    const sent = [keyboard.down(keys), mouse.move(point)];
-    for (let clicks = 1; clicks <= count; clicks++) sent.push(mouse.down(button, clicks), mouse.up(button, clicks));
-    return Promise.all([...sent, keyboard.up(keys)]);
-  }));
+  const report = await atTarget(job, { position }, async (place, point, intoFrame) => {
+    const { tab } = place.frame;
+    const send = () => {
+      const sent = [tab.keyboard.down(keys), tab.mouse.move(point)];
+      for (let clicks = 1; clicks <= count; clicks++) sent.push(tab.mouse.down(button, clicks), tab.mouse.up(button, clicks));
+      return Promise.all([...sent, tab.keyboard.up(keys)]);
+    };
+    if (!intoFrame) return deliver(job, place, send, 'finishClick');
+    await disarm(job, place);
+    // The browser routes input to frames by the last picture it drew.
+    for (let frames = 0; frames < 2; frames++) await callPage(job, place.world, 'nextFrame');
+    requireCurrent(place);
+    await sendInput(job, tab, send);
+    return settle(job, place.frame);
+  });
+  if (!report?.unclicked || job.args.force || (button ?? 'left') !== 'left') return;
+  const { subject, moved } = report.unclicked;
+  if (!moved) {
+    job.warn(`${subject} was pressed, but was removed, covered or disabled before the release, so it got no click`);
+    return;
+  }
+  throw new Failure({
+    message: `${subject} moved away between the press and the release, so it got no click`,
+    details: ['if leaving a field shifts the page, put a blur step first; if the press is all that it needs, add force: true'],
+  });
 }
 
 /** @param {Job} job */
 export async function hover(job) {
-  await atTarget(job, { need: 'hover', position: job.args.position }, async (place, point) => {
+  await atTarget(job, { need: 'hover', position: job.args.position }, async (place, point, intoFrame) => {
     const { tab } = place.frame;
     requireCurrent(place);
     await sendInput(job, tab, () => tab.mouse.move(point));
     const [report] = await disarm(job, place);
-    if (report && !report.seen.includes('pointermove')) throw new Obstacle({ kind: 'missed', message: 'the pointer did not reach the page' });
+    if (report && !intoFrame && !report.seen.includes('pointermove')) throw new Obstacle({ kind: 'missed', message: 'the pointer did not reach the page' });
   });
 }
 
