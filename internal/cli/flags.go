@@ -27,11 +27,17 @@ func newFlags(set *pflag.FlagSet) *flags {
 	return &flags{set: set}
 }
 
-func (f *flags) addReports() {
+func (f *flags) addFormats() {
 	f.set.StringVar(&f.given.JUnit, "junit", "", "write JUnit XML to `FILE` (- is stdout)")
 	f.set.BoolVar(&f.given.JUnitStrict, "junit-strict", false, "leave out of the JUnit report what junit-10.xsd forbids")
 	f.set.StringVar(&f.given.TAP, "tap", "", "write TAP to `FILE` (- is stdout)")
 	f.set.StringVar(&f.given.JSON, "json", "", "write the JSON result to `FILE` (- is stdout)")
+	f.set.StringVar(&f.given.HTML, "html", "", "write the HTML report to `FILE` (- is stdout)")
+}
+
+func (f *flags) addReports() {
+	f.addFormats()
+	f.set.StringVar(&f.given.Trace, "trace", "", "`WHEN` to keep each step's picture, console and requests: off (default), on-failure or on")
 	f.set.StringVar(&f.given.Artifacts, "artifacts", "", "keep screenshots and downloads in `DIR` (default "+defaultArtifacts+")")
 }
 
@@ -55,16 +61,24 @@ func (f *flags) addChoice() {
 	f.set.StringArrayVar(&f.given.Tag, "tag", nil, "run only flows with `TAG` (repeatable: any of them)")
 	f.set.StringArrayVar(&f.given.SkipTag, "skip-tag", nil, "leave out flows with `TAG` (repeatable)")
 	f.set.StringVar(&f.given.Grep, "grep", "", "run only flows whose name or file matches `REGEX`")
+	f.set.BoolVar(&f.given.LastFailed, "last-failed", false, "run only the tests that failed when they last ran")
+	f.set.StringVar(&f.given.Shard, "shard", "", "run only part `I/N` of the tests; auto and auto/N read the CI's variables")
+	f.set.StringVar(&f.given.Timings, "timings", "", "balance shards by the times in the JSON result `FILE`")
 	f.set.BoolVar(&f.list, "list", false, "list the tests instead of running them")
 	f.set.StringVar(&f.fromStep, "from-step", "", "start at the step with this `ID`")
 }
 
 func (f *flags) addExecution() {
 	f.set.IntVar(&f.given.Workers, "workers", 0, "run `N` tests at once (default: the number of CPUs, at most 8)")
+	f.set.IntVar(&f.given.Retries, "retries", 0, "run a failed test again, up to `N` times; one that then passes is flaky")
+	f.set.BoolVar(&f.given.FailOnFlaky, "fail-on-flaky", false, "fail the run if a test was flaky")
+	f.set.IntVar(&f.given.Repeat, "repeat", 0, "run each test `N` times")
+	f.set.BoolVar(&f.given.Stress, "stress", false, "repeat each test (default: 20 times) with a slow CPU and delayed requests")
+	f.set.BoolVar(&f.given.FailFast, "fail-fast", false, "stop the run at the first failed test")
 	f.set.BoolVar(&f.given.KeepGoing, "keep-going", false, "run the rest of a flow after a failed step")
 	f.set.Var((*durationFlag)(&f.given.Timeout), "timeout", "fail a flow or row after `DURATION`, such as 90s, whatever its timeout_ms")
 	f.set.StringVar(&f.given.Isolation, "isolation", "", "`MODE` between tests: reset the tab (default), or use a new browser context")
-	f.set.StringVar(&f.given.Seed, "seed", "", "generate fixtures from `SEED` (default: a random one)")
+	f.set.StringVar(&f.given.Seed, "seed", "", "derive fixtures and stress from `SEED` (default: a random one)")
 	f.set.BoolVar(&f.given.UpdateSnapshots, "update-snapshots", false, "write the screenshot baselines that are missing or differ")
 }
 
@@ -85,6 +99,8 @@ func addRunCompletions(cmd *cobra.Command) {
 	_ = cmd.MarkFlagDirname("artifacts")
 	_ = cmd.MarkFlagDirname("serve")
 	_ = cmd.MarkFlagFilename("config", "yaml", "yml")
+	_ = cmd.MarkFlagFilename("timings", "json")
+	_ = cmd.RegisterFlagCompletionFunc("trace", cobra.FixedCompletions(traceModes, cobra.ShellCompDirectiveNoFileComp))
 	_ = cmd.RegisterFlagCompletionFunc("isolation", cobra.FixedCompletions([]string{"reset", "context"}, cobra.ShellCompDirectiveNoFileComp))
 }
 
@@ -99,6 +115,8 @@ func salvageFlags(args []string) *flags {
 	f.set.BoolP("help", "h", false, "")
 	f.addReports()
 	f.addConfig()
+	f.set.StringVar(&f.given.Shard, "shard", "", "")
+	f.set.StringVar(&f.given.Timings, "timings", "", "")
 	_ = f.set.Parse(args) // what came before a second error is still of use
 	return f
 }

@@ -1,13 +1,8 @@
 package cli
 
-import (
-	"slices"
+import "github.com/flowctl/flowctl/internal/secret"
 
-	"github.com/flowctl/flowctl/internal/secret"
-	"github.com/flowctl/flowctl/runner"
-)
-
-// masker hides the secrets that were expanded into the config, which reach the runner as plain values.
+// masker hides the secrets that were expanded into the config, in the text that does not come from the runner.
 // A nil masker changes nothing.
 type masker struct{ secrets secret.Masker }
 
@@ -27,30 +22,4 @@ func (m *masker) text(text string) string {
 		return text
 	}
 	return m.secrets.Mask(text)
-}
-
-func (m *masker) flow(flow runner.FlowResult) runner.FlowResult {
-	if m == nil {
-		return flow
-	}
-	flow.Reason, flow.Steps = m.text(flow.Reason), mapped(flow.Steps, m.step)
-	flow.Rows = mapped(flow.Rows, func(row runner.RowResult) runner.RowResult {
-		row.Reason = m.text(row.Reason)
-		return row
-	})
-	return flow
-}
-
-func (m *masker) step(step runner.StepResult) runner.StepResult {
-	step.Params, step.URL, step.Error = m.text(step.Params), m.text(step.URL), m.text(step.Error)
-	step.Warnings, step.Steps = mapped(step.Warnings, m.text), mapped(step.Steps, m.step)
-	return step
-}
-
-func mapped[T any](items []T, change func(T) T) []T {
-	items = slices.Clone(items)
-	for i, item := range items {
-		items[i] = change(item)
-	}
-	return items
 }

@@ -6,6 +6,7 @@ import (
 	"io"
 	"path/filepath"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/flowctl/flowctl/internal/config"
@@ -21,6 +22,10 @@ type plan struct {
 	problems        diag.List
 	// flowsInFile counts the flows that could run, before any filter.
 	flowsInFile map[string]int
+	// tests holds those of the projects that will run.
+	tests []test
+	// split is nil in a run of the whole suite.
+	split *split
 }
 
 // load reads the flows once for each project, since each has its own defaults.
@@ -81,6 +86,17 @@ func (s *settings) choose(paths []string) (*plan, error) {
 	if left == 0 {
 		return nil, s.nothingLeft(tags)
 	}
+	p.tests = testsOf(p.projects, s.Repeat)
+	if s.LastFailed {
+		if err := s.keepFailed(p); err != nil {
+			return nil, err
+		}
+	}
+	if s.shard != nil {
+		if err := s.keepShard(p); err != nil {
+			return nil, err
+		}
+	}
 	return p, nil
 }
 
@@ -135,58 +151,74 @@ func (p *plan) groups() []runner.Project {
 	return slices.Concat([]runner.Project{{Flows: p.setup}}, p.projects, []runner.Project{{Flows: p.teardown}})
 }
 
-// countTests counts the flows and rows that are not skipped.
-func countTests(projects []runner.Project) int {
-	tests := 0
-	for _, project := range projects {
-		for _, flow := range project.Flows {
-			if !flow.Skip {
-				tests += max(len(flow.Rows), 1)
-			}
-		}
+// entries returns the tests of each entry of the result. Without tests there is nothing to set up.
+func (p *plan) entries() [][]test {
+	if len(p.tests) == 0 {
+		return nil
 	}
-	return tests
+	around := func(flows []*schema.Flow) [][]test { return entriesOf(testsOf([]runner.Project{{Flows: flows}}, 1)) }
+	return slices.Concat(around(p.setup), entriesOf(p.tests), around(p.teardown))
+}
+
+// chooser returns the runner's filter for the plan's tests.
+func (p *plan) chooser() func(runner.Test) bool {
+	if p.tests == nil {
+		return nil
+	}
+	chosen := map[runner.Test]bool{}
+	for _, t := range p.tests {
+		chosen[t.Test] = true
+	}
+	return func(t runner.Test) bool { return chosen[t] }
 }
 
 func (p *plan) list(w io.Writer) {
-	for _, project := range p.groups() {
-		for _, flow := range project.Flows {
-			line := fmt.Sprintf("%s:%d ", flow.File, flow.Line)
-			if project.Name != "" {
-				line += "[" + project.Name + "] "
+	entries := p.entries()
+	for _, tests := range entries {
+		flow := tests[0].flow
+		var notes []string
+		if len(tests) == len(flow.Rows) || flow.Skip && len(flow.Rows) > 0 {
+			notes = append(notes, plural(len(flow.Rows), "row"))
+		} else if len(flow.Rows) > 0 {
+			var rows []string
+			for _, t := range tests {
+				rows = append(rows, strconv.Itoa(t.Row))
 			}
-			line += flow.Name
-			var notes []string
-			if len(flow.Rows) > 0 {
-				notes = append(notes, plural(len(flow.Rows), "row"))
-			}
-			if len(flow.Tags) > 0 {
-				notes = append(notes, "tags: "+strings.Join(flow.Tags, ", "))
-			}
-			if flow.Skip {
-				notes = append(notes, "skipped")
-			}
-			if len(notes) > 0 {
-				line += " (" + strings.Join(notes, "; ") + ")"
-			}
-			say(w, "%s", printable(line))
+			notes = append(notes, "rows: "+strings.Join(rows, ", "))
 		}
+		if tests[0].Repeat > 0 {
+			notes = append(notes, "repeat "+strconv.Itoa(tests[0].Repeat))
+		}
+		if len(flow.Tags) > 0 {
+			notes = append(notes, "tags: "+strings.Join(flow.Tags, ", "))
+		}
+		if flow.Skip {
+			notes = append(notes, "skipped")
+		}
+		line := fmt.Sprintf("%s:%d %s", flow.File, flow.Line, title(tests[0].whole()))
+		if len(notes) > 0 {
+			line += " (" + strings.Join(notes, "; ") + ")"
+		}
+		say(w, "%s", printable(line))
 	}
-	say(w, "%s to run", plural(countTests(p.groups()), "test"))
+	say(w, "%s to run", plural(countRunnable(slices.Concat(entries...)), "test"))
 }
 
 // annotate gives each warning to the flow that it stands in.
-func (p *plan) annotate(result *runner.Result) {
+func (p *plan) annotate(result *runner.Result, mask *masker) {
 	for _, warning := range p.problems {
 		start := 0
-		for _, flow := range result.Flows {
-			if flow.File == warning.File && flow.Line <= warning.Line {
-				start = max(start, flow.Line)
+		for _, project := range p.groups() {
+			for _, flow := range project.Flows {
+				if flow.File == warning.File && flow.Line <= warning.Line {
+					start = max(start, flow.Line)
+				}
 			}
 		}
+		text := mask.text(warning.Error())
 		for i := range result.Flows {
-			if flow := &result.Flows[i]; flow.File == warning.File && flow.Line == start && !slices.Contains(flow.Diagnostics, warning.Error()) {
-				flow.Diagnostics = append(flow.Diagnostics, warning.Error())
+			if flow := &result.Flows[i]; flow.File == warning.File && flow.Line == start && !slices.Contains(flow.Diagnostics, text) {
+				flow.Diagnostics = append(flow.Diagnostics, text)
 			}
 		}
 	}

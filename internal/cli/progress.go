@@ -2,7 +2,6 @@ package cli
 
 import (
 	"io"
-	"slices"
 	"sync"
 
 	"github.com/flowctl/flowctl/reporters"
@@ -52,20 +51,20 @@ func (p *progress) stop() {
 func (p *progress) flowsSoFar(planned *plan) []runner.FlowResult {
 	p.mu.Lock()
 	defer p.mu.Unlock()
+	ended := map[runner.Test][]runner.FlowResult{}
+	for _, flow := range p.ended {
+		ended[nameOf(flow)] = append(ended[nameOf(flow)], flow)
+	}
 	var flows []runner.FlowResult
-	for _, project := range planned.groups() {
-		for _, flow := range project.Flows {
-			i := slices.IndexFunc(p.ended, func(f runner.FlowResult) bool {
-				return f.Project == project.Name && f.File == flow.File && f.Line == flow.Line
-			})
-			if i >= 0 {
-				flows = append(flows, p.ended[i])
-				continue
-			}
-			flows = append(flows, runner.FlowResult{
-				Flow: flow.Name, File: flow.File, Line: flow.Line, Project: project.Name, Tags: flow.Tags, Status: runner.Interrupted,
-			})
+	for _, entry := range planned.entries() {
+		t := entry[0]
+		if same := ended[t.whole()]; len(same) > 0 {
+			flows, ended[t.whole()] = append(flows, same[0]), same[1:]
+			continue
 		}
+		flows = append(flows, runner.FlowResult{
+			Flow: t.Flow, File: t.File, Line: t.flow.Line, Project: t.Project, Tags: t.flow.Tags, Repeat: t.Repeat, Status: runner.Interrupted,
+		})
 	}
 	return flows
 }

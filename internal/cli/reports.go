@@ -31,7 +31,12 @@ func (s *settings) reports() ([]report, error) {
 	if s.EnvFile != "" {
 		taken[realPath(s.EnvFile)] = "--env-file"
 	}
-	for _, r := range []report{{"--junit", s.JUnit, junit}, {"--tap", s.TAP, reporters.TAP}, {"--json", s.JSON, reporters.JSON}} {
+	if s.Timings != "" && s.shard != nil {
+		taken[realPath(s.Timings)] = "--timings"
+	}
+	for _, r := range []report{
+		{"--junit", s.JUnit, junit}, {"--tap", s.TAP, reporters.TAP}, {"--json", s.JSON, reporters.JSON}, {"--html", s.HTML, reporters.HTML},
+	} {
 		if r.path == "" {
 			continue
 		}

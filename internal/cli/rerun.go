@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"fmt"
 	"os/exec"
 	"regexp"
@@ -21,7 +22,7 @@ const hidden = secret.Placeholder
 
 // rerunFlags are the flags that can change how a flow ends.
 var rerunFlags = []string{
-	"config", "env-file", "base-url", "serve", "var", "from-step", "keep-going", "timeout", "isolation",
+	"config", "env-file", "base-url", "serve", "var", "from-step", "stress", "keep-going", "timeout", "isolation",
 	"browser", "browser-arg", "headed", "slow-mo", "proxy", "ignore-https-errors",
 }
 
@@ -45,7 +46,13 @@ func (r *run) rerunCommand(flow runner.FlowResult, result *runner.Result) string
 			args = append(args, r.flagArgs(flag, flow)...)
 		}
 	})
-	args = append(args, "--seed", strconv.FormatInt(result.Seed, 10))
+	if r.Stress || r.file.Stress || r.file.Repeat > 1 {
+		args = append(args, "--repeat", "1")
+	}
+	if r.file.Shard != "" && r.shard != nil {
+		args = append(args, "--shard", "1/1")
+	}
+	args = append(args, "--seed", strconv.FormatInt(cmp.Or(flow.Seed, result.Seed), 10))
 	for i, arg := range args {
 		args[i] = shellQuote(runtime.GOOS, arg)
 	}

@@ -3,6 +3,7 @@ package cli
 import (
 	"context"
 	"errors"
+	"fmt"
 	"io"
 	"math/rand/v2"
 	"runtime"
@@ -61,14 +62,17 @@ func (a *app) list(s *settings, paths []string, settingsErr error) error {
 	return err
 }
 
-// run is one use of the run command.
+// run is one use of the run command, or one round of --watch.
 type run struct {
 	*app
 	*settings
-	paths    []string
-	started  time.Time
+	paths   []string
+	started time.Time
+	reports []report
+	// out takes the console report.
+	out      io.Writer
 	plan     *plan
-	services services
+	services *services
 	progress progress
 	// result is nil until flows have run.
 	result *runner.Result
@@ -76,68 +80,76 @@ type run struct {
 	anyMasked func() bool
 }
 
+// newRun returns a run even with an error, for the reports that can still be written.
+func (a *app) newRun(s *settings, paths []string, services *services) (*run, error) {
+	a.mask = newMasker(s.Secrets)
+	reports, err := s.reports()
+	r := &run{app: a, settings: s, paths: paths, started: time.Now(), reports: reports, out: a.consoleFor(reports), services: services}
+	r.anyMasked = sync.OnceValue(func() bool { return anythingMasked(r.result) })
+	return r, err
+}
+
 // run ends in reports whatever goes wrong, settingsErr included.
 func (a *app) run(ctx context.Context, s *settings, paths []string, settingsErr error) error {
 	first, second, stop := watchSignals(ctx)
 	defer stop()
-	a.mask = newMasker(s.Secrets)
-	r := &run{app: a, settings: s, paths: paths, started: time.Now()}
-	reports, reportsErr := s.reports()
-	consoleOut := a.stdout
-	if slices.ContainsFunc(reports, func(r report) bool { return r.path == toStdout }) {
-		consoleOut = a.stderr
-	}
-
-	err := errors.Join(settingsErr, reportsErr)
-	if err == nil {
-		err = r.execute(first, second, consoleOut)
+	r, err := a.newRun(s, paths, &services{})
+	if err = errors.Join(settingsErr, err); err == nil {
+		err = r.execute(first, second)
 	}
 	closed := make(chan error, 1)
 	go func() { closed <- r.services.close(second) }()
 	code := r.conclude(err)
-	for _, report := range reports {
-		if err := report.save(a.stdout, r.result); err != nil {
-			a.complain(err)
-			code = max(code, exitEnvironment)
-		}
-	}
-	if err := <-closed; err != nil {
-		say(a.stderr, "warning: %s", printable(err.Error()))
-	}
+	a.warn(<-closed)
 	return exitStatus(code)
 }
 
-func (r *run) execute(first, second context.Context, consoleOut io.Writer) error {
+// warn prints an error that changes no outcome. It accepts nil.
+func (a *app) warn(err error) {
+	if err != nil {
+		say(a.stderr, "warning: %s", printable(a.mask.text(err.Error())))
+	}
+}
+
+func (r *run) execute(first, second context.Context) error {
 	var err error
 	if r.plan, err = unlessInterrupted(first, func() (*plan, error) { return r.choose(r.paths) }); err != nil {
 		return err
 	}
-	baseURL, err := r.services.baseURL(r.settings)
+	if len(r.plan.tests) == 0 {
+		say(r.out, "Shard %d/%d is empty: the other shards have all %s.", r.shard.Index, r.shard.Total, plural(r.plan.split.Tests, "test"))
+		r.result = &runner.Result{OK: true, Seed: r.seed()}
+		return nil
+	}
+	options, err := r.prepare(first)
 	if err != nil {
 		return err
 	}
-	options := r.runnerOptions(r.plan, baseURL)
-	if r.plan.problems = append(r.plan.problems, runner.Check(nil, options)...).Sorted(); r.plan.problems.HasErrors() {
-		return r.plan.problems
-	}
-	if len(r.plan.problems) > 0 {
-		say(r.stderr, "%s", r.plan.problems.Render())
-	}
-	if err := r.services.start(first, r.settings, options.Workers); err != nil {
-		return err
-	}
-
-	console := consoleOptions(consoleOut)
-	console.Tests = countTests(r.plan.groups())
-	console.Rerun = func(flow runner.FlowResult) string { return r.rerunCommand(flow, r.result) }
-	r.anyMasked = sync.OnceValue(func() bool { return anythingMasked(r.result) })
-	r.progress.console = reporters.NewConsole(consoleOut, console)
-	options.OnTestStart = r.progress.testStarted
-	options.OnFlowEnd = func(flow runner.FlowResult) { r.progress.flowEnded(r.mask.flow(flow)) }
 	return r.runFlows(first, second, options)
 }
 
+// prepare checks the plan, and starts what it needs.
+func (r *run) prepare(ctx context.Context) (runner.Options, error) {
+	baseURL, err := r.services.baseURL(r.settings)
+	if err != nil {
+		return runner.Options{}, err
+	}
+	options := r.runnerOptions(r.plan, baseURL)
+	if r.plan.problems = append(r.plan.problems, runner.Check(nil, options)...).Sorted(); r.plan.problems.HasErrors() {
+		return options, r.plan.problems
+	}
+	if len(r.plan.problems) > 0 {
+		say(r.stderr, "%s", r.mask.text(r.plan.problems.Render()))
+	}
+	return options, r.services.start(ctx, r.settings, options.Workers)
+}
+
 func (r *run) runFlows(first, second context.Context, options runner.Options) error {
+	console := consoleOptions(r.out)
+	console.Tests = countRunnable(slices.Concat(r.plan.entries()...))
+	console.Rerun = func(flow runner.FlowResult) string { return r.rerunCommand(flow, r.result) }
+	r.progress.console = reporters.NewConsole(r.out, console)
+	options.OnTestStart, options.OnFlowEnd = r.progress.testStarted, r.progress.flowEnded
 	var result *runner.Result
 	done := make(chan error, 1)
 	go func() {
@@ -166,10 +178,9 @@ func (r *run) runFlows(first, second context.Context, options runner.Options) er
 	}
 }
 
-// conclude completes the result, prints the end of the console report and returns the exit code.
+// conclude completes the result, writes the reports and returns the exit code.
 func (r *run) conclude(err error) int {
-	ran := r.result != nil
-	if !ran {
+	if r.result == nil {
 		r.result = &runner.Result{}
 		r.complain(err)
 	}
@@ -180,15 +191,28 @@ func (r *run) conclude(err error) int {
 			r.result.Errors = errorTexts(err)
 		}
 	}
-	r.result.Errors, r.result.Flows = mapped(r.result.Errors, r.mask.text), mapped(r.result.Flows, r.mask.flow)
-	if ran {
-		r.plan.annotate(r.result)
+	for i, text := range r.result.Errors {
+		r.result.Errors[i] = r.mask.text(text)
+	}
+	if r.FailOnFlaky && slices.ContainsFunc(outcomesOf(r.result.Flows), func(o outcome) bool { return o.status == runner.Flaky }) {
+		r.result.OK, r.result.Errors = false, append(r.result.Errors, "a test was flaky, and --fail-on-flaky is set")
+	}
+	if r.result.Shard = r.shard; r.plan != nil && r.plan.split != nil {
+		r.result.Shard = r.plan.split.describe(r.result.Flows)
+	}
+	if r.progress.console != nil {
+		r.plan.annotate(r.result, r.mask)
 		_ = r.progress.console.Finish(r.result) // a closed pipe does not change what the flows did
+		r.printRates(r.out)
+		if err := r.rememberFailures(); err != nil {
+			r.warn(fmt.Errorf("the record for --last-failed was not updated: %w", err))
+		}
 	}
+	code := exitCode(err)
 	if err == nil && !r.result.OK {
-		return exitFailed
+		code = exitFailed
 	}
-	return exitCode(err)
+	return max(code, r.save(r.reports, r.result))
 }
 
 func (s *settings) runnerOptions(p *plan, baseURL string) runner.Options {
@@ -197,7 +221,8 @@ func (s *settings) runnerOptions(p *plan, baseURL string) runner.Options {
 		Workers: s.Workers, KeepGoing: s.KeepGoing, Timeout: s.Timeout, FromStep: s.flags.fromStep, SlowMo: s.SlowMo,
 		TestIDAttribute: s.TestIDAttribute, Artifacts: s.Artifacts, Seed: s.seed(), UpdateSnapshots: s.UpdateSnapshots,
 		Proxy: s.Proxy, IgnoreHTTPSErrors: s.IgnoreHTTPSErrors,
-		Setup: p.setup, Teardown: p.teardown, Projects: p.projects,
+		Setup: p.setup, Teardown: p.teardown, Projects: p.projects, Choose: p.chooser(),
+		Retries: s.Retries, Repeat: s.Repeat, Stress: s.Stress, FailFast: s.FailFast, Trace: s.Trace, Secrets: s.Secrets,
 	}
 	if s.targetByFlag() {
 		options.BaseURL = baseURL
@@ -207,7 +232,7 @@ func (s *settings) runnerOptions(p *plan, baseURL string) runner.Options {
 	if options.Workers == 0 {
 		options.Workers = min(runtime.GOMAXPROCS(0), maxDefaultWorkers) // unlike NumCPU, it heeds a container's limit
 	}
-	options.Workers = max(min(options.Workers, countTests(p.projects)), 1)
+	options.Workers = max(min(options.Workers, countRunnable(p.tests)), 1)
 	if options.Seed == 0 {
 		options.Seed = rand.Int64N(999_999_999) + 1
 	}

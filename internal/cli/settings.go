@@ -9,18 +9,25 @@ import (
 	"os"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 
 	"github.com/flowctl/flowctl/internal/config"
 	"github.com/flowctl/flowctl/internal/diag"
 	"github.com/flowctl/flowctl/internal/envfile"
+	"github.com/flowctl/flowctl/runner"
 )
 
 const (
 	browserVariable  = "FLOWCTL_BROWSER"
 	defaultArtifacts = "flowctl-results"
+	stressRepeats    = 20
+	maxRepeats       = 10_000
+	maxRetries       = 10
 )
+
+var traceModes = []string{"off", "on-failure", "on"}
 
 // settings is the config file with the environment, and then the flags, laid over it.
 type settings struct {
@@ -33,6 +40,8 @@ type settings struct {
 	env      envfile.Env
 	grep     *regexp.Regexp
 	warnings diag.List
+	// shard is nil in a run of the whole suite.
+	shard *runner.Shard
 }
 
 // resolve returns settings even with an error: they say where the error must be reported.
@@ -43,10 +52,14 @@ func (f *flags) resolve() (*settings, error) {
 	s.Browser = cmp.Or(os.Getenv(browserVariable), s.Browser)
 	s.applyFlags()
 	s.Artifacts = nearby(cmp.Or(s.Artifacts, filepath.Join(s.Dir, defaultArtifacts)))
+	if s.Stress && s.Repeat == 0 {
+		s.Repeat = stressRepeats
+	}
+	shardErr := s.readShard()
 	if configErr != nil {
 		return s, configErr
 	}
-	return s, errors.Join(s.readEnv(), s.readVars(), s.readGrep(), s.checkTarget(), s.checkExecution())
+	return s, errors.Join(s.readEnv(), s.readVars(), s.readGrep(), s.checkTarget(), s.checkExecution(), shardErr)
 }
 
 func (s *settings) readConfig() error {
@@ -74,6 +87,8 @@ func (s *settings) applyFlags() {
 	override(f, "junit-strict", &s.JUnitStrict, given.JUnitStrict)
 	override(f, "tap", &s.TAP, given.TAP)
 	override(f, "json", &s.JSON, given.JSON)
+	override(f, "html", &s.HTML, given.HTML)
+	override(f, "trace", &s.Trace, given.Trace)
 	override(f, "artifacts", &s.Artifacts, given.Artifacts)
 	override(f, "env-file", &s.EnvFile, given.EnvFile)
 	override(f, "project", &s.Project, given.Project)
@@ -81,6 +96,15 @@ func (s *settings) applyFlags() {
 	override(f, "skip-tag", &s.SkipTag, given.SkipTag)
 	override(f, "grep", &s.Grep, given.Grep)
 	override(f, "workers", &s.Workers, given.Workers)
+	override(f, "last-failed", &s.LastFailed, given.LastFailed)
+	override(f, "shard", &s.Shard, given.Shard)
+	override(f, "timings", &s.Timings, given.Timings)
+	override(f, "retries", &s.Retries, given.Retries)
+	override(f, "fail-on-flaky", &s.FailOnFlaky, given.FailOnFlaky)
+	override(f, "repeat", &s.Repeat, given.Repeat)
+	override(f, "stress", &s.Stress, given.Stress)
+	override(f, "fail-fast", &s.FailFast, given.FailFast)
+	override(f, "watch", &s.Watch, given.Watch)
 	override(f, "keep-going", &s.KeepGoing, given.KeepGoing)
 	override(f, "timeout", &s.Timeout, given.Timeout)
 	override(f, "isolation", &s.Isolation, given.Isolation)
@@ -165,6 +189,15 @@ func (s *settings) checkExecution() error {
 	var errs []error
 	if s.flags.set.Changed("workers") && s.Workers < 1 {
 		errs = append(errs, fmt.Errorf("--workers must be at least 1, not %d", s.Workers))
+	}
+	if s.Retries < 0 || s.Retries > maxRetries {
+		errs = append(errs, fmt.Errorf("--retries must be from 0 to %d, not %d", maxRetries, s.Retries))
+	}
+	if s.flags.set.Changed("repeat") && (s.flags.given.Repeat < 1 || s.Repeat > maxRepeats) {
+		errs = append(errs, fmt.Errorf("--repeat must be from 1 to %d, not %d", maxRepeats, s.flags.given.Repeat))
+	}
+	if s.Trace != "" && !slices.Contains(traceModes, s.Trace) {
+		errs = append(errs, fmt.Errorf("--trace must be off, on-failure or on, not %q", s.Trace))
 	}
 	if s.Isolation != "" && s.Isolation != "reset" && s.Isolation != "context" {
 		errs = append(errs, fmt.Errorf("--isolation must be reset or context, not %q", s.Isolation))

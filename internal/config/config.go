@@ -18,6 +18,8 @@ type Config struct {
 	JUnitStrict bool
 	TAP         string
 	JSON        string
+	HTML        string
+	Trace       string
 	Artifacts   string
 
 	BaseURL string
@@ -30,6 +32,17 @@ type Config struct {
 	Tag     []string
 	SkipTag []string
 	Grep    string
+
+	LastFailed bool
+	Shard      string
+	Timings    string
+
+	Retries     int
+	FailOnFlaky bool
+	Repeat      int
+	Stress      bool
+	FailFast    bool
+	Watch       bool
 
 	Workers         int
 	KeepGoing       bool

@@ -139,6 +139,10 @@ func (c *Config) fill(keys values, root *yamldoc.Node) {
 		return c.path(keys.text(key))
 	}
 	c.JUnit, c.TAP, c.JSON, c.JUnitStrict = report("junit"), report("tap"), report("json"), keys.flag("junit_strict")
+	c.HTML, c.Trace = report("html"), keys.text("trace")
+	c.LastFailed, c.Shard, c.Timings = keys.flag("last_failed"), keys.text("shard"), c.path(keys.text("timings"))
+	c.Retries, c.FailOnFlaky, c.FailFast = keys.number("retries"), keys.flag("fail_on_flaky"), keys.flag("fail_fast")
+	c.Repeat, c.Stress, c.Watch = keys.number("repeat"), keys.flag("stress"), keys.flag("watch")
 	c.Artifacts, c.Serve, c.EnvFile = c.path(keys.text("artifacts")), c.path(keys.text("serve")), c.path(keys.text("env_file"))
 	c.BaseURL, c.Vars = keys.text("base_url"), keys.object("vars")
 	c.Project, c.Tag, c.SkipTag, c.Grep = keys.texts("project"), keys.texts("tag"), keys.texts("skip_tag"), keys.text("grep")
