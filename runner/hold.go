@@ -83,7 +83,9 @@ func (h *Hold) Continue(ctx context.Context, flow *schema.Flow, firstStep int) F
 	if t.stoppedAtFailure(record) {
 		h.failedAt = firstStep + len(record.steps) - 1
 	}
-	return (&flowRecord{entry: t.entry, tests: []*testRecord{record.conclude()}}).result(t.environment)
+	result := (&flowRecord{entry: t.entry, tests: []*testRecord{record.conclude()}}).result(t.environment)
+	result.Seed = t.options.Seed
+	return result
 }
 
 // Release runs the teardowns that have waited, closes the tabs and returns the teardowns that failed.

@@ -79,6 +79,7 @@ func (f *flags) addExecution() {
 	f.set.Var((*durationFlag)(&f.given.Timeout), "timeout", "fail a flow or row after `DURATION`, such as 90s, whatever its timeout_ms")
 	f.set.StringVar(&f.given.Isolation, "isolation", "", "`MODE` between tests: reset the tab (default), or use a new browser context")
 	f.set.StringVar(&f.given.Seed, "seed", "", "derive fixtures and stress from `SEED` (default: a random one)")
+	f.set.BoolVar(&f.given.Watch, "watch", false, "keep the browser open, and run the flows that each save affects")
 	f.set.BoolVar(&f.given.UpdateSnapshots, "update-snapshots", false, "write the screenshot baselines that are missing or differ")
 }
 

@@ -67,6 +67,7 @@ func (a *app) reportMerged(result *runner.Result, err error, reports []report) e
 		}
 	}
 	code = max(code, a.save(reports, result))
+	a.tellGitHub(out, result)
 	return exitStatus(code)
 }
 
@@ -150,6 +151,9 @@ func readResult(path, pictures string) (*runner.Result, error) {
 	result, err := reporters.ReadJSON(file, pictures)
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", path, err)
+	}
+	if result.Format != runner.ResultFormat {
+		return nil, fmt.Errorf("%s is not a result of `flowctl run --json` in format %d", path, runner.ResultFormat)
 	}
 	return result, nil
 }

@@ -42,6 +42,9 @@ func (a *app) runCommand() *cobra.Command {
 		if f.list {
 			return a.list(s, paths, err)
 		}
+		if s.Watch && err == nil {
+			return a.watch(cmd.Context(), f, paths)
+		}
 		return a.run(cmd.Context(), s, paths, err)
 	}
 	cmd.SetFlagErrorFunc(func(cmd *cobra.Command, err error) error {
@@ -100,6 +103,7 @@ func (a *app) run(ctx context.Context, s *settings, paths []string, settingsErr 
 	closed := make(chan error, 1)
 	go func() { closed <- r.services.close(second) }()
 	code := r.conclude(err)
+	a.tellGitHub(r.out, r.result)
 	a.warn(<-closed)
 	return exitStatus(code)
 }
@@ -170,6 +174,9 @@ func (r *run) runFlows(first, second context.Context, options runner.Options) er
 			}
 			return environment(err)
 		case <-interrupt:
+			if errors.Is(context.Cause(first), errSaved) {
+				continue
+			}
 			r.progress.note(r.stderr, "Interrupted: running teardown. Interrupt again to stop at once.")
 		case <-second.Done():
 			r.result = &runner.Result{Browser: r.services.browser.Version(), Seed: options.Seed, Flows: r.progress.flowsSoFar(r.plan)}

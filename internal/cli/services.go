@@ -14,6 +14,7 @@ type services struct {
 	browser     *browser.Browser
 	servers     *webserver.Group
 	stopServing func()
+	servedAt    string
 }
 
 // baseURL starts serving the settings' folder, if they have one.
@@ -21,17 +22,23 @@ func (v *services) baseURL(s *settings) (string, error) {
 	if s.Serve == "" {
 		return s.BaseURL, nil
 	}
+	if v.stopServing != nil {
+		return v.servedAt, nil
+	}
 	url, stop, err := webserver.ServeDir(s.Serve)
 	if err != nil {
 		return "", environment(fmt.Errorf("serve %s: %w", nearby(s.Serve), err))
 	}
-	v.stopServing = stop
+	v.servedAt, v.stopServing = url, stop
 	return url, nil
 }
 
-// start starts the browser and the web servers at once. The first to fail ends the other's wait.
+// start starts the browser and the web servers at once, unless they are running. The first to fail ends the other's wait.
 // Once started they outlive ctx, since teardown needs them after an interrupt.
 func (v *services) start(ctx context.Context, s *settings, workers int) error {
+	if v.browser != nil {
+		return nil
+	}
 	starting, fail := context.WithCancelCause(context.WithoutCancel(ctx))
 	defer context.AfterFunc(ctx, func() { fail(errInterrupted) })()
 	var group sync.WaitGroup

@@ -24,7 +24,7 @@ const (
 	defaultArtifacts = "flowctl-results"
 	stressRepeats    = 20
 	maxRepeats       = 10_000
-	maxRetries       = 10
+	maxRetries       = 100
 )
 
 var traceModes = []string{"off", "on-failure", "on"}
@@ -35,6 +35,10 @@ type settings struct {
 	flags *flags
 	// file is the config file alone.
 	file config.Config
+	// configPath is set also if the config cannot be read.
+	configPath string
+	// noteFile, if set, hears of each file that a flow names.
+	noteFile func(path string) error
 
 	flagVars map[string]any
 	env      envfile.Env
@@ -73,6 +77,7 @@ func (s *settings) readConfig() error {
 			return nil
 		}
 	}
+	s.configPath = path
 	file, problems := config.Load(path, s.flags.given.EnvFile)
 	if problems.HasErrors() {
 		return problems

@@ -1,0 +1,231 @@
+package cli
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+	"maps"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"sync"
+	"time"
+
+	"github.com/bmatcuk/doublestar/v4"
+	"github.com/fsnotify/fsnotify"
+)
+
+// saveQuiet joins the events of one save, such as an editor's rename, create and write.
+const saveQuiet = 40 * time.Millisecond
+
+// siteExtensions are those of served files that count. A log in the served folder must not.
+var siteExtensions = []string{".html", ".htm", ".css", ".js", ".mjs", ".json", ".svg", ".wasm"}
+
+// saves maps the real path of each saved file to whether it bears on every flow.
+type saves map[string]bool
+
+// fileWatcher watches folders and never files, since editors save by replacing a file.
+type fileWatcher struct {
+	notifier *fsnotify.Watcher
+	// saved has a value while there are saves to take.
+	saved chan struct{}
+
+	mu sync.Mutex
+	// files holds those that count, in the form of saves.
+	files                    saves
+	flowFolders, siteFolders map[string]bool
+	// outputs are the run's own reports and artifacts folder.
+	outputs []string
+	// pending becomes complete once its events have stopped.
+	pending, complete saves
+	err               error
+}
+
+func newFileWatcher() (*fileWatcher, error) {
+	notifier, err := fsnotify.NewWatcher()
+	if err != nil {
+		return nil, environment(fmt.Errorf("cannot watch files: %w", err))
+	}
+	w := &fileWatcher{
+		notifier: notifier, saved: make(chan struct{}, 1),
+		files: saves{}, flowFolders: map[string]bool{}, siteFolders: map[string]bool{}, pending: saves{}, complete: saves{},
+	}
+	go w.listen()
+	return w, nil
+}
+
+func (w *fileWatcher) close() { _ = w.notifier.Close() }
+
+// follow watches all that a run reads, apart from the files that its flows name.
+func (w *fileWatcher) follow(r *run) {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	w.outputs = []string{realPath(r.Artifacts)}
+	for _, report := range r.reports {
+		w.outputs = append(w.outputs, realPath(report.path))
+	}
+	for _, path := range slices.Concat(r.Setup, r.Teardown, []string{r.configPath, r.EnvFile}) {
+		if path != "" {
+			w.addFile(path, true)
+		}
+	}
+	if r.configPath == "" {
+		w.addFile("flowctl.yaml", true)
+	}
+	if r.Serve != "" {
+		w.addTree(r.Serve, w.siteFolders, map[string]bool{})
+	}
+	paths := r.paths
+	if len(paths) == 0 {
+		paths = []string{filepath.Join(r.Dir, defaultFlows)}
+	}
+	for _, path := range paths {
+		if _, err := os.Stat(path); err != nil && strings.ContainsAny(path, "*?[{") {
+			path, _ = doublestar.SplitPattern(filepath.ToSlash(path))
+		}
+		w.addFile(path, false)
+		w.addTree(path, w.flowFolders, map[string]bool{})
+	}
+}
+
+// noteFile is for schema.LoadOptions.AllowFile, and allows all.
+func (w *fileWatcher) noteFile(path string) error {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	w.addFile(path, false)
+	return nil
+}
+
+// addFile watches for a file and the one that it links to, or for the first folder on its way that is missing.
+func (w *fileWatcher) addFile(path string, bearsOnAll bool) {
+	for _, name := range []string{filepath.Join(realPath(filepath.Dir(path)), filepath.Base(path)), realPath(path)} {
+		for ; name != filepath.Dir(name); name = filepath.Dir(name) {
+			w.files[name] = w.files[name] || bearsOnAll
+			if w.addFolder(filepath.Dir(name)) {
+				break
+			}
+		}
+	}
+}
+
+func (w *fileWatcher) addFolder(folder string) (exists bool) {
+	err := w.notifier.Add(folder)
+	if errors.Is(err, fs.ErrNotExist) {
+		return false
+	}
+	if err != nil && w.err == nil {
+		w.err = fmt.Errorf("saves in %s will go unnoticed: %w", nearby(folder), err)
+	}
+	return true
+}
+
+func (w *fileWatcher) addTree(folder string, kind, seen map[string]bool) {
+	folder = realPath(folder)
+	entries, err := os.ReadDir(folder)
+	if err != nil || seen[folder] || slices.Contains(w.outputs, folder) {
+		return
+	}
+	seen[folder], kind[folder] = true, w.addFolder(folder)
+	for _, entry := range entries {
+		path := filepath.Join(folder, entry.Name())
+		if entry.Type().IsRegular() || passedOver(entry.Name()) {
+			continue
+		}
+		if isYAML(path) {
+			w.addFile(path, false)
+		} else if info, err := os.Stat(path); err == nil && info.IsDir() {
+			w.addTree(path, kind, seen)
+		}
+	}
+}
+
+func (w *fileWatcher) listen() {
+	var quiet <-chan time.Time
+	for {
+		select {
+		case event, open := <-w.notifier.Events:
+			if !open {
+				return
+			}
+			if w.hear(event) {
+				quiet = time.After(saveQuiet)
+			}
+		case _, open := <-w.notifier.Errors:
+			if !open {
+				return
+			}
+			// Events were lost, so anything may have changed.
+			w.mu.Lock()
+			w.pending[""], quiet = true, time.After(saveQuiet)
+			w.mu.Unlock()
+		case <-quiet:
+			w.announce()
+		}
+	}
+}
+
+func (w *fileWatcher) announce() {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	maps.Copy(w.complete, w.pending)
+	clear(w.pending)
+	select {
+	case w.saved <- struct{}{}:
+	default:
+	}
+}
+
+// hear reports whether an event counts.
+func (w *fileWatcher) hear(event fsnotify.Event) bool {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	path, folder := event.Name, filepath.Dir(event.Name)
+	if event.Op == fsnotify.Chmod || slices.Contains(w.outputs, path) {
+		return false
+	}
+	bearsOnAll, counts := w.files[path]
+	if info, err := os.Stat(path); err == nil && info.IsDir() {
+		if !event.Has(fsnotify.Create) || passedOver(info.Name()) && !counts {
+			return false
+		}
+		if w.siteFolders[folder] {
+			w.addTree(path, w.siteFolders, map[string]bool{})
+		}
+		if w.flowFolders[folder] {
+			w.addTree(path, w.flowFolders, map[string]bool{})
+			// It may have been moved here, or filled before it was watched. A new folder of baselines is no save.
+			flows, _ := doublestar.Glob(os.DirFS(path), "**/*.{yaml,yml}", doublestar.WithNoFollow())
+			counts = counts || len(flows) > 0
+		}
+	} else if !passedOver(filepath.Base(path)) {
+		bearsOnAll = bearsOnAll || w.siteFolders[folder] && slices.Contains(siteExtensions, strings.ToLower(filepath.Ext(path)))
+		counts = counts || bearsOnAll || w.flowFolders[folder] && isYAML(path)
+	}
+	if counts {
+		w.pending[path] = bearsOnAll
+	}
+	return counts
+}
+
+// take returns the saves since it was last called.
+func (w *fileWatcher) take() saves {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	select {
+	case <-w.saved:
+	default:
+	}
+	taken := w.complete
+	w.complete = saves{}
+	return taken
+}
+
+// takeErr returns why some folder is not watched.
+func (w *fileWatcher) takeErr() error {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	err := w.err
+	w.err = nil
+	return err
+}
