@@ -1,5 +1,113 @@
 package cli
 
-import "github.com/spf13/cobra"
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
 
-func (a *app) importCommands() []*cobra.Command { return nil }
+	"github.com/spf13/cobra"
+
+	"github.com/flowctl/flowctl/internal/importer"
+	"github.com/flowctl/flowctl/internal/sourcefile"
+)
+
+func (a *app) importCommands() []*cobra.Command {
+	cmd := &cobra.Command{
+		Use:   "import FILE",
+		Short: "Convert a Chrome DevTools recording or a Selenium IDE project to flows",
+		Long: "Convert a Chrome DevTools Recorder .json file or a Selenium IDE .side file to flows, on stdout or in a file.\n" +
+			"What cannot be converted is named on stderr, and its flow is marked skip.",
+		Args: func(_ *cobra.Command, args []string) error {
+			if len(args) != 1 {
+				return errors.New("import takes one file: a Chrome DevTools Recorder .json or a Selenium IDE .side")
+			}
+			return nil
+		},
+		ValidArgsFunction: cobra.FixedCompletions([]string{"json", "side"}, cobra.ShellCompDirectiveFilterFileExt),
+	}
+	output := cmd.Flags().StringP("output", "o", "", "write the flows to `FILE` instead of stdout")
+	force := cmd.Flags().Bool("force", false, "replace the output file if it exists")
+	cmd.RunE = func(_ *cobra.Command, args []string) error { return a.importFile(args[0], *output, *force) }
+	return []*cobra.Command{cmd}
+}
+
+func (a *app) importFile(input, output string, force bool) error {
+	data, err := sourcefile.Read(input)
+	if err != nil {
+		return fmt.Errorf("cannot read %s: %w", input, err)
+	}
+	result, err := importer.Convert(input, data)
+	if err != nil {
+		return err
+	}
+	summary := "imported " + plural(result.Flows, "flow")
+	if output == "" || output == "-" {
+		_, err = a.stdout.Write(result.YAML)
+		err = environment(err)
+	} else {
+		summary += " to " + printable(output)
+		err = writeImported(input, output, result.YAML, force)
+	}
+	if err != nil {
+		return err
+	}
+	for _, warning := range result.Warnings {
+		say(a.stderr, "%s", warning.Error())
+	}
+	if result.Skipped > 0 {
+		summary += fmt.Sprintf(", %d marked skip", result.Skipped)
+	}
+	say(a.stderr, "%s", summary)
+	return nil
+}
+
+func writeImported(input, output string, content []byte, force bool) error {
+	existing, err := os.Stat(output)
+	if err == nil {
+		switch source, _ := os.Stat(input); {
+		case os.SameFile(existing, source):
+			return fmt.Errorf("%s is the file being imported; give -o another name", output)
+		case !existing.Mode().IsRegular():
+			return fmt.Errorf("%s is not a file; give -o a name such as flows/imported.yaml", output)
+		case !force:
+			return fmt.Errorf("%s exists; give -o another name, or pass --force to replace it", output)
+		}
+		err = replaceImported(output, content, existing.Mode().Perm())
+	} else if err = os.MkdirAll(filepath.Dir(output), 0o777); err == nil {
+		err = createImported(output, content, 0o666)
+	}
+	if err != nil {
+		return environment(fmt.Errorf("cannot write %s: %w", output, sourcefile.Cause(err)))
+	}
+	return nil
+}
+
+func createImported(name string, content []byte, mode fs.FileMode) error {
+	file, err := os.OpenFile(name, os.O_WRONLY|os.O_CREATE|os.O_EXCL, mode)
+	if err != nil {
+		return err
+	}
+	_, err = file.Write(content)
+	if err = errors.Join(err, file.Close()); err != nil {
+		_ = os.Remove(name)
+	}
+	return err
+}
+
+// replaceImported keeps the old file until the new one is whole.
+func replaceImported(name string, content []byte, mode fs.FileMode) error {
+	name, err := filepath.EvalSymlinks(name)
+	if err != nil {
+		return err
+	}
+	fresh := fmt.Sprintf("%s.%d.tmp", name, os.Getpid())
+	if err := createImported(fresh, content, mode); err != nil {
+		return err
+	}
+	if err = os.Rename(fresh, name); err != nil {
+		_ = os.Remove(fresh)
+	}
+	return err
+}

@@ -12,7 +12,7 @@ const others = "*"
 
 var (
 	locatorOrder = strings.Fields(`role name name_matches state label placeholder alt title testid selector xpath text
-		exact has has_not within frame nth x y`)
+		exact nth x y has has_not within frame`)
 
 	flowOrder = strings.Fields(`flow desc tags skip library base_url auth strict * vars secrets fixtures data data_file teardown`)
 
@@ -24,7 +24,7 @@ var (
 		[]string{"text"}, stepTail)
 
 	// nestedOrder serves locators, expectations and the small maps inside steps.
-	nestedOrder = slices.Concat(strings.Fields(`element url method`), locatorOrder, strings.Fields(`width height user password * not`))
+	nestedOrder = slices.Concat(strings.Fields(`element url method`), locatorOrder, strings.Fields(`width height user password * js not`))
 
 	// Nothing expands in these keys, so nothing in them is escaped.
 	staticFlowKeys = strings.Fields(`flow desc tags skip auth lock secrets seed data_file`)
