@@ -22,13 +22,17 @@ type recording struct {
 	inPassword bool
 }
 
+const maxWaitMS = 600000
+
 var recorderKeys = strings.Fields(`type target frame timeout assertedEvents selectors url offsetX offsetY button deviceType duration
 	value key x y width height deviceScaleFactor isMobile hasTouch isLandscape download upload latency
 	operator count visible properties attributes expression name parameters`)
 
 func (c *conversion) recording(root *node) {
 	r := &recording{draft: c.newDraft(root, root.text("title")), testAttribute: root.text("selectorAttribute"), rest: root.list("steps"), tab: "main"}
-	if ms := root.number("timeout"); ms > 0 {
+	if ms := math.Round(root.number("timeout")); ms < 0 || ms > maxWaitMS {
+		root.get("timeout").reject(`"timeout" must be from 0 to 600000 ms, the limit for one wait`, "")
+	} else if ms > 0 {
 		r.head["auto_wait_ms"], r.head["max_wait_ms"] = ms, ms
 	}
 	for len(r.rest) > 0 {

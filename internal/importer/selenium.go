@@ -1,6 +1,7 @@
 package importer
 
 import (
+	"cmp"
 	"fmt"
 	"net/url"
 	"slices"
@@ -16,6 +17,8 @@ type project struct {
 	byName  map[string]*test
 	// called holds the names of the tests that another one runs, and passwordVars the variables typed as passwords.
 	called, passwordVars map[string]bool
+	// stored holds every variable that a command sets.
+	stored map[string]bool
 	// conditions counts the vars that hold a branch's condition. Subflows share vars, so it spans the file.
 	conditions int
 }
@@ -44,7 +47,7 @@ type call struct {
 }
 
 func (c *conversion) seleniumProject(root *node) {
-	p := &project{baseURL: root.text("url"), byName: map[string]*test{}, called: map[string]bool{}, passwordVars: map[string]bool{}}
+	p := &project{baseURL: root.text("url"), byName: map[string]*test{}, called: map[string]bool{}, passwordVars: map[string]bool{}, stored: map[string]bool{}}
 	if len(root.list("tests")) == 0 {
 		root.get("tests").reject("the project has no tests", "")
 	}
@@ -70,10 +73,12 @@ func (c *conversion) seleniumProject(root *node) {
 // survey notes what a test's commands mean for other tests.
 func (p *project) survey(source *node) {
 	for _, command := range source.list("commands") {
-		switch command.text("command") {
-		case "run":
+		switch name := command.text("command"); {
+		case strings.HasPrefix(name, "store"), strings.HasPrefix(name, "execute"), name == "forEach":
+			p.stored[cmp.Or(command.text("value"), command.text("target"))] = true
+		case name == "run":
 			p.called[command.text("target")] = true
-		case "type", "sendKeys":
+		case name == "type", name == "sendKeys":
 			for _, m := range variable.FindAllStringSubmatch(command.text("value"), -1) {
 				p.passwordVars[m[1]] = p.passwordVars[m[1]] || isPasswordField(command)
 			}
@@ -157,6 +162,9 @@ func (t *test) run() {
 		t.refuse("a subflow cannot start inside a frame or among several windows")
 	default:
 		t.calls = append(t.calls, call{t.at, callee})
+		if commands := callee.source.list("commands"); len(commands) > 0 && commands[0].text("command") == "open" {
+			t.hasPage = true
+		}
 		t.act(keys{"do": "flow", "name": callee.name})
 	}
 }

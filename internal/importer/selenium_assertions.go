@@ -72,7 +72,7 @@ func (t *test) requireFirstVisible(l located, waitMS float64) {
 	if !l.skipsHidden {
 		return
 	}
-	guard := l.script + "?.checkVisibility({ visibilityProperty: true })"
+	guard := "(e => e?.checkVisibility({ visibilityProperty: true }) && e.offsetWidth * e.offsetHeight !== 0)(" + l.script + ")"
 	if last := len(t.steps) - 1; last >= 0 && len(t.frames) == 0 {
 		if check, ok := t.steps[last].Keys["expect"].(keys); ok {
 			check["js"] = guard
@@ -87,15 +87,16 @@ func (t *test) assertState(l located, subject string, want bool, waitMS float64)
 	var script string
 	switch subject {
 	case "Value", "SelectedValue":
-		if isPasswordField(t.at) && want {
-			t.expect(keys{"element": short(l.first), "value": t.secretText(t.value)}, waitMS)
-			t.requireFirstVisible(l, waitMS)
-			return
-		}
-		check, script = keys{"element": short(l.first), "value": t.text(t.value)}, "e.value === "+t.jsText(t.value)
+		check = keys{"element": short(l.first), "value": t.fieldText(t.value)}
 		if !want {
 			check = keys{"not": check}
 		}
+		if isPasswordField(t.at) { // It must not be pasted into a script.
+			t.expect(check, waitMS)
+			t.requireFirstVisible(l, waitMS)
+			return
+		}
+		script = "e.value === " + t.jsText(t.value)
 	case "Checked":
 		check, script = keys{"element": short(l.first), "checked": want}, "Boolean(e.checked || e.selected)"
 	case "Visible":

@@ -71,9 +71,14 @@ func jsVar(name string) string {
 
 // script converts JavaScript. Selenium passes variables in as values, and does not paste their text.
 func (t *test) script(code string) string {
-	var b strings.Builder
-	t.eachPart(code, func(s string) { b.WriteString(s) }, func(name string) { b.WriteString(jsVar(name)) })
-	return b.String()
+	return variable.ReplaceAllStringFunc(code, func(reference string) string {
+		name := reference[2 : len(reference)-1]
+		if !t.stored[name] {
+			return reference // It belongs to a template string.
+		}
+		t.mentioned[name] = true
+		return jsVar(name)
+	})
 }
 
 // jsText converts a text with variables to a JavaScript expression.
