@@ -104,6 +104,8 @@ func (t tally) words(paint func(color, text string) string) string {
 	return strings.Join(parts, ", ")
 }
 
+func unpainted(_, text string) string { return text }
+
 // circumstances names the browser, the shard and the seed.
 func circumstances(result *runner.Result) string {
 	var parts []string

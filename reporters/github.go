@@ -86,7 +86,7 @@ func GitHubSummary(w io.Writer, result *runner.Result) error {
 	tests := allTests(result)
 	errs := runErrors(result, tests)
 	total := count(tests)
-	mark, counts := "✅", total.words(func(_, text string) string { return text })
+	mark, counts := "✅", total.words(unpainted)
 	if len(errs)+total.failed+total.interrupted > 0 {
 		mark = "❌"
 	}

@@ -5,6 +5,7 @@ import (
 	"embed"
 	"encoding/base64"
 	"encoding/json"
+	"html"
 	"io"
 	"maps"
 	"slices"
@@ -12,6 +13,11 @@ import (
 	"strings"
 
 	"github.com/flowctl/flowctl/runner"
+)
+
+const (
+	plainFailures = 50
+	plainText     = 4000
 )
 
 //go:embed html/*.js html/*.css
@@ -31,7 +37,7 @@ func HTML(w io.Writer, result *runner.Result) error {
 	for _, name := range htmlScripts {
 		script += htmlAsset(name)
 	}
-	title := count(tests).words(func(_, text string) string { return text })
+	title := count(tests).words(unpainted)
 	h.printf(`<!doctype html>
 <html lang="en">
 <meta charset="utf-8">
@@ -42,8 +48,8 @@ func HTML(w io.Writer, result *runner.Result) error {
 <title>%s</title>
 <style>%s</style>
 <body>
-<noscript>This report needs JavaScript. Download it and open it from disk if the site that serves it blocks scripts.</noscript>
-`, cspHash(style), cspHash(script), strings.TrimSuffix("flowctl: "+title, ": "), style)
+<pre id="plain">%s</pre>
+`, cspHash(style), cspHash(script), strings.TrimSuffix("flowctl: "+title, ": "), style, html.EscapeString(plainReport(result, tests)))
 
 	run := htmlRun{Result: result, Errors: runErrors(result, tests), Tests: make([]htmlEntry, len(tests))}
 	for i, t := range tests {
@@ -63,6 +69,20 @@ func HTML(w io.Writer, result *runner.Result) error {
 		return h.err
 	}
 	return h.flush()
+}
+
+// plainReport is all that shows where scripts are blocked, as they are by default on Jenkins.
+func plainReport(result *runner.Result, tests []test) string {
+	parts := append([]string{"The full report needs JavaScript. If this site blocks scripts, download the file and open it.", count(tests).words(unpainted)}, runErrors(result, tests)...)
+	for _, t := range tests {
+		if !t.ok() && len(parts) < plainFailures {
+			parts = append(parts, t.name()+"\n"+indent(clip(strings.Join(t.problems(), "\n"), plainText), "  "))
+		} else if !t.ok() {
+			parts = append(parts, "…")
+			break
+		}
+	}
+	return harmless(strings.Join(parts, "\n\n"))
 }
 
 func htmlAsset(name string) string {
@@ -140,7 +160,11 @@ func (h *htmlWriter) detailOf(t test) htmlDetail {
 	detail := htmlDetail{Diagnostics: t.flow.Diagnostics}
 	for _, try := range append(t.tries(), t) {
 		attempt := htmlAttempt{OK: try.ok(), MS: try.ms, Reason: try.reason, Steps: []htmlStep{}}
+		var ids []string
 		for depth, step := range walk(try.steps) {
+			// A subflow's ids repeat its caller's.
+			ids = append(ids[:depth], step.ID)
+			step.ID = strings.Join(ids, "/")
 			attempt.Steps = append(attempt.Steps, h.stepOf(step, depth))
 		}
 		detail.Attempts = append(detail.Attempts, attempt)

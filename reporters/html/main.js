@@ -16,8 +16,10 @@ const list = new TestList(run.tests, (test, chosen) => {
     openTest = test;
   }
   // A narrow window shows either the list or the test.
-  if (chosen) document.body.classList.add('reading');
-  if (chosen && !list.element.offsetParent) main.focus();
+  if (!chosen) return;
+  document.body.classList.add('reading');
+  view.markCurrent();
+  if (!list.element.offsetParent) main.focus();
 });
 
 function showList() {
@@ -94,7 +96,7 @@ function banner() {
     h('div.shares', {}, STATUSES.map((status) => list.count(status) > 0 && h(`span.${status}`, { style: { 'flex-grow': list.count(status) } }))));
 }
 
-document.body.prepend(h('div.report', {},
+document.getElementById('plain').replaceWith(h('div.report', {},
   banner(),
   run.errors && h('div.run-errors', { tabindex: 0 }, run.errors.map(errorBox)),
   run.tests.length > 0 ? h('div.panes', {}, list.element, main) : h('p.empty', {}, 'No tests ran.')));

@@ -22,9 +22,10 @@ function zoomable(number, alt) {
 }
 
 function slider(expected, actual) {
-  const stack = h('div.stack', {}, picture(actual, 'Actual'), h('div.over', {}, picture(expected, 'Expected')));
   const oninput = (event) => stack.style.setProperty('--split', `${event.target.value}%`);
-  return h('div.slider', {}, stack, h('label', {}, 'Expected', h('input', { type: 'range', 'aria-label': 'Share of the expected picture', oninput }), 'Actual'));
+  const stack = h('div.stack', {}, picture(actual, 'Actual'), h('div.over', {}, picture(expected, 'Expected')),
+    h('input', { type: 'range', step: 0.5, 'aria-label': 'Share of the expected picture', oninput }));
+  return h('div.slider', {}, h('p.aside', {}, h('span', {}, 'Expected'), h('span', {}, 'Actual')), stack);
 }
 
 function visualDiff({ expected, actual, diff }) {

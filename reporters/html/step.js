@@ -88,8 +88,8 @@ function stepView(steps, index) {
     listPart('Warnings', step.warnings, 'lines.notes'),
     compared && visualDiff(step.pictures),
     h('div.columns', {},
-      h('div', {}, pageAt(steps, index)),
-      h('div', {}, sourcePart(steps, step), evidenceParts(step.evidence), listPart('Saved files', step.attachments))),
+      h('div', {}, pageAt(steps, index), sourcePart(steps, step)),
+      h('div', {}, evidenceParts(step.evidence), listPart('Saved files', step.attachments))),
     traceParts(steps, index),
   ];
 }
