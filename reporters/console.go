@@ -10,7 +10,10 @@ import (
 	"github.com/flowctl/flowctl/runner"
 )
 
-const consoleStepLimit = 10
+const (
+	consoleStepLimit       = 10
+	consoleDiagnosticLimit = 3
+)
 
 // ConsoleOptions adjusts a Console. The zero value writes plain lines.
 type ConsoleOptions struct {
@@ -111,9 +114,6 @@ func (c *Console) flowLines(flow *runner.FlowResult) {
 			c.printf("%s\n", c.paint(yellow, indent("warning: "+harmless(warning), "     ")))
 		}
 	}
-	for _, diagnostic := range flow.Diagnostics {
-		c.printf("%s\n", c.paint(yellow, indent(harmless(diagnostic), "     ")))
-	}
 }
 
 // failure explains the first of some repeats that failed alike.
@@ -130,6 +130,10 @@ func (c *Console) failure(number int, alike []test) {
 	}
 	for _, problem := range t.problems() {
 		c.printf("\n%s\n", indent(harmless(problem), margin))
+	}
+	if diagnostics := t.flow.Diagnostics; len(diagnostics) > 0 {
+		shown := strings.Join(diagnostics[:min(len(diagnostics), consoleDiagnosticLimit)], "\n")
+		c.printf("\n%s\n", c.paint(dim, indent(harmless(shown), margin)))
 	}
 	var notes []string
 	for i, try := range whole.tries() {

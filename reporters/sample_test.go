@@ -70,7 +70,8 @@ func sample(text string) *runner.Result {
 			},
 			{
 				Flow: text, File: "flows/b.yaml", Line: 1, Run: "r1", Status: runner.Failed, MS: 5012, Total: 1, Failed: 1,
-				Steps: []runner.StepResult{{ID: "sub", Do: "flow", Line: 4, Error: click.Error, Steps: []runner.StepResult{nav, click}}},
+				Diagnostics: []string{"flows/b.yaml:2:1: warning: " + text},
+				Steps:       []runner.StepResult{{ID: "sub", Do: "flow", Line: 4, Error: click.Error, Steps: []runner.StepResult{nav, click}}},
 			},
 			{
 				Flow: "search", File: "flows/c.yaml", Project: "phone", Run: "r1", Status: runner.Failed, MS: 30,

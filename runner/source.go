@@ -42,7 +42,7 @@ func addSources(flow *schema.Flow, records []*stepRecord, secrets *secrets) {
 		step := steps[i]
 		sharesLine := slices.ContainsFunc(steps, func(other *schema.Step) bool { return other != step && other.Line == step.Line })
 		if lines := step.Lines(maxSourceLines); len(lines) > 0 && !sharesLine && canMask(record, lines, secrets) {
-			record.Source = (&Source{File: flow.File, Lines: lines}).masked(secrets.maskerFor(record.shortSecrets))
+			record.Source = &Source{File: flow.File, Lines: lines}
 		}
 		if step.Subflow != nil {
 			addSources(step.Subflow, record.steps, secrets)

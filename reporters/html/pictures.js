@@ -47,7 +47,10 @@ function pageAt(steps, index) {
   if (step.pictures.shot) return frame(step.pictures.shot, step.ok ? 'The step’s screenshot' : 'The page when the step failed');
   if (step.pictures.trace) {
     const late = step.trace.picture_ms ?? 0;
-    return frame(step.pictures.trace, late < 0 ? 'Nothing new was drawn when the step ended' : `Drawn ${duration(late)} after the step ended`);
+    if (late < 0) return frame(step.pictures.trace, `Drawn ${duration(-late)} before the step ended, and unchanged at its end`);
+    const next = steps.slice(index + 1).find((other) => !other.parent && !other.skipped);
+    const overlap = next && next.do !== 'expect' && next.do !== 'wait' ? `. Step ${next.id} had begun, and its effect may show` : '';
+    return frame(step.pictures.trace, `Drawn ${duration(late)} after the step ended${overlap}`);
   }
   const later = step.trace && steps.slice(index + 1).find((other) => !other.parent && (other.pictures.trace || other.pictures.shot));
   if (later?.url === step.url) {

@@ -57,6 +57,7 @@ Steps:
   ok     s01 nav url=/ (12ms)
   FAIL   s02 click 登录 # SKIP ]]&gt; &lt;&amp;"'&gt; \ \x1b[31m\x00 (5.0s)</failure>
       <system-out>[[ATTACHMENT|results/b.png]]
+flows/b.yaml:2:1: warning: 登录 # SKIP ]]&gt; &lt;&amp;"'&gt; \ \x1b[31m\x00
 </system-out>
     </testcase>
   </testsuite>

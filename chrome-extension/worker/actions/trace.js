@@ -13,7 +13,8 @@ import { ignore, shorten } from '../problems.js';
 /** @typedef {{console: {level: string, text: string}[], requests: Entry[], omitted: number}} Events */
 /** @typedef {Events & {at: number, tab?: Tab, url?: string, picture?: Picture, before?: Picture, redrawn?: number}} Mark The end of a step. */
 
-const SCREENCAST = { format: 'jpeg', quality: 50, maxWidth: 640, maxHeight: 640 };
+// Without sendLastFrame a busy browser drops frames, and a page that then rests is left with a stale one.
+const SCREENCAST = { format: 'jpeg', quality: 50, maxWidth: 640, maxHeight: 640, sendLastFrame: true };
 /** A page that draws nothing for this long after a step is taken to be unchanged by it. */
 const QUIET_MS = 250;
 const FINAL_PICTURE_MS = 2000;
@@ -65,7 +66,6 @@ class Tracer {
    */
   hear(channel, method, params) {
     if (method === 'Page.screencastFrame') {
-      // At once: the browser drops the frames that come meanwhile, and one of them may be the last.
       channel.send('Page.screencastFrameAck', { sessionId: params.sessionId }).catch(ignore);
       this.drawn(channel.tab, params.data, params.metadata.timestamp * 1000 || Date.now());
     } else if (method === 'Runtime.consoleAPICalled' && !channel.tab.isolatedWorld(channel, params.executionContextId)) {
@@ -87,7 +87,8 @@ class Tracer {
    * @param {number} at
    */
   drawn(tab, data, at) {
-    if (tab.blank) return;
+    // Frames are encoded in parallel, and may overtake one another.
+    if (tab.blank || at < (this.latest.get(tab)?.at ?? 0)) return;
     const picture = { data, at, url: tab.main.url };
     this.latest.set(tab, picture);
     let latestEnded = true;
