@@ -17,7 +17,7 @@ var (
 
 func (t *test) retries() int {
 	switch {
-	case t.options.Stress && t.main:
+	case t.once, t.options.Stress && t.main:
 		return 0
 	case t.flow.Retries != nil:
 		return *t.flow.Retries

@@ -25,7 +25,7 @@ func failingAtFirst(times int32) *fakeBrowser {
 func TestARetryThatPassesIsFlaky(t *testing.T) {
 	b := failingAtFirst(2)
 	flows := load(t, `
-fixtures: { who: { type: email } }
+fixtures: { who: { gen: string, length: 12 } }
 steps: [{ do: log, text: "FLAKY ${vars.who}" }]
 teardown: [{ do: log, text: bye }]`)
 	result := play(t, b, flows, Options{Retries: 5, Secrets: []string{"hunter2-hunter2"}})
@@ -80,7 +80,7 @@ func TestAnInterruptedRetryLeavesTheFailure(t *testing.T) {
 func TestARepeatsSeedReproducesItsFixturesAndStress(t *testing.T) {
 	flows := load(t, `
 retries: 2
-fixtures: { who: { type: email } }
+fixtures: { who: { gen: string, length: 12 } }
 steps: [{ do: log, text: "MISSING ${vars.who}" }]`)
 	describe := func(s *fakeSession) string { return s.texts() + jsonOf(s.all("stress")) }
 	many, one := &fakeBrowser{}, &fakeBrowser{}

@@ -74,6 +74,8 @@ type Options struct {
 	Trace string
 	// OnStepEnd reports each of a test's own steps. It holds up the test, and several workers may call it at once.
 	OnStepEnd func(StepResult)
+	// OnSaved is given what each test stored with save_as, unmasked, when the test ends. Several workers may call it at once.
+	OnSaved func(map[string]any)
 	// OnTestStart and OnFlowEnd report progress. Calls never overlap, and they hold up a worker.
 	// OnFlowEnd is called once for each entry of Result.Flows, in the order in which they end.
 	OnTestStart func(Test)

@@ -75,6 +75,9 @@ func (r *flowRecord) result(env *environment) FlowResult {
 	if r.repeat > 1 {
 		result.Seed = r.seedFrom(env.options.Seed)
 	}
+	for _, warning := range r.flow.Lint(r.main) {
+		result.Diagnostics = append(result.Diagnostics, env.secrets.maskerFor(nil)(warning.Error()))
+	}
 	for _, test := range r.tests {
 		last := test.render(env.secrets)
 		var attempts []Attempt

@@ -61,6 +61,9 @@ func (p *player) configure(ctx context.Context, options Options, page *page) *fa
 		args["trace"] = true
 	}
 	_, f := page.do(ctx, wire.Command{Action: "configure", Args: args}, 0)
+	if f == nil && p.watch.logs {
+		_, f = page.do(ctx, wire.Command{Action: "watch"}, 0)
+	}
 	return f
 }
 

@@ -15,6 +15,8 @@ type survey struct {
 	// faults and requests say what a session has to watch.
 	faults   []string
 	requests bool
+	// logs is set if a step reads the logs of requests or the console.
+	logs bool
 }
 
 // surveyOf asks for too much rather than too little where only the run can tell.
@@ -35,6 +37,7 @@ func surveyOf(flow *schema.Flow) survey {
 				// All the tabs of a browser share one.
 				s.locks = append(s.locks, "clipboard")
 			}
+			s.logs = s.logs || step.Do == "netlog" || step.Do == "plog"
 			s.requests = s.requests || mayUseRequests(step.Expect(placeholder)) || mayUseRequests(step.If(placeholder))
 		}
 	}

@@ -20,6 +20,8 @@ type test struct {
 	row, worker int
 	// attempt counts the earlier tries.
 	attempt int
+	// once leaves retries to the caller.
+	once bool
 	// ready tells the queue that the logins are done.
 	ready func()
 	// onStep is nil in a login.
@@ -71,6 +73,9 @@ func (t *test) play(ctx context.Context, beforeTeardown func(context.Context, *p
 	defer func() {
 		record.ms = t.player.clock.elapsed().Milliseconds()
 		t.keepForReports(ctx, record)
+		if t.options.OnSaved != nil {
+			t.options.OnSaved(t.root.saved)
+		}
 		if !held {
 			t.release(record.status == Passed)
 		}

@@ -90,7 +90,7 @@ func writeRandomSuite(t *testing.T, random *rand.Rand) {
 		for range 1 + random.IntN(3) {
 			rows := fmt.Sprintf("data: [{ x: %s }, { x: %s }, { x: %s }]", cell(), cell(), cell())
 			flows = append(flows, maybe(rows)+maybe("lock: db")+maybe("tags: [big]")+maybe(maybe("skip: true"))+
-				"vars: { x: "+cell()+" }\nfixtures: { id: { type: uuid } }\nsteps: [{ do: log, text: 'test ${vars.x} ${vars.id}' }]\n")
+				"vars: { x: "+cell()+" }\nfixtures: { id: { gen: string, length: 12 } }\nsteps: [{ do: log, text: 'test ${vars.x} ${vars.id}' }]\n")
 		}
 		must(t, os.WriteFile(fmt.Sprintf("flows/%d.yaml", file), []byte(strings.Join(flows, "---\n")), 0o666))
 	}
