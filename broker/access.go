@@ -13,7 +13,7 @@ import (
 func (b *Broker) admit(next http.Handler) http.Handler {
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		switch {
-		case !isLoopbackHost(r.Host), isFromWebPage(r):
+		case !isLoopbackHost(r.Host), b.isFromWebPage(r):
 			httpjson.Error(w, http.StatusForbidden, "web pages may not use the broker")
 		case !b.hasToken(r):
 			httpjson.Error(w, http.StatusUnauthorized, "the broker's token is missing or wrong")
@@ -27,9 +27,9 @@ func (b *Broker) admit(next http.Handler) http.Handler {
 }
 
 // isFromWebPage goes by Sec-Fetch-Site where a browser sends no Origin, as for an image or a link.
-func isFromWebPage(r *http.Request) bool {
+func (b *Broker) isFromWebPage(r *http.Request) bool {
 	if origin := r.Header.Get("Origin"); origin != "" {
-		return !isExtensionOrigin(origin)
+		return !b.isExtensionOrigin(origin)
 	}
 	site := r.Header.Get("Sec-Fetch-Site")
 	return site != "" && site != "none"
@@ -43,8 +43,8 @@ func isLoopbackHost(hostPort string) bool {
 	return host == "127.0.0.1" || host == "localhost" || host == "::1"
 }
 
-func isExtensionOrigin(origin string) bool {
-	return strings.HasPrefix(origin, "chrome-extension://")
+func (b *Broker) isExtensionOrigin(origin string) bool {
+	return strings.HasPrefix(origin, "chrome-extension://") || origin != "" && origin == b.options.WorkerOrigin
 }
 
 func (b *Broker) hasToken(r *http.Request) bool {

@@ -27,6 +27,8 @@ type Options struct {
 	Port int
 	// Token, if set, is required of every request.
 	Token string
+	// WorkerOrigin, if set, is the origin of a page that stands in for the extension. It must be unguessable.
+	WorkerOrigin string
 	// Pages and Routes are for flowctl's own packages, and go together. With them the broker lists the
 	// tabs that extensions announce, and passes on the requests that are not its own. Without them it
 	// serves nothing but the extension's socket.
@@ -106,7 +108,7 @@ func (b *Broker) Extension(ctx context.Context) (*link.Link, error) {
 }
 
 func (b *Broker) serveExtension(w http.ResponseWriter, r *http.Request) {
-	if !isExtensionOrigin(r.Header.Get("Origin")) {
+	if !b.isExtensionOrigin(r.Header.Get("Origin")) {
 		httpjson.Error(w, http.StatusForbidden, "only the flowctl extension may connect here")
 		return
 	}
