@@ -115,6 +115,10 @@ func (s *stepRun) gatherEvidence(ctx context.Context, f *failure) {
 	if len(found.PNG) > 0 {
 		s.keepPicture("failed", found.PNG)
 	}
+	// A renamed password field is still one.
+	if s.step.Do == "type" && len(found.NearMisses) == 1 && strings.Contains(found.NearMisses[0].Element, `type="password"`) {
+		s.hide(s.args["text"])
+	}
 	if s.step.Do != "http" {
 		f.clues = s.clues(&found, f)
 	}

@@ -30,6 +30,10 @@ func (f *File) explain(err error) ([]*yaml.Node, diag.List) {
 	var problems diag.List
 	for {
 		line, reason := e.locate(err)
+		// A key that is not one makes the parser stumble only on the next line.
+		if line > 1 && oddSpaceAfterKey(e.lines[line-2]) >= 0 {
+			line--
+		}
 		text := e.lines[line-1]
 		found := findTrap(text, reason)
 		if found == nil && len(problems) > 0 && f.mended[line] {

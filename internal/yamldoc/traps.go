@@ -28,6 +28,11 @@ func findTrap(line, reason string) *trap {
 		return &trap{at: strings.IndexByte(line, '\t'), message: "YAML does not allow tabs for indentation", fix: "indent with spaces throughout the file"}
 	case strings.HasPrefix(line[indent:], "\u00a0"), strings.HasPrefix(line[indent:], "\u3000"):
 		return &trap{at: indent, message: "this line is indented with no-break or full-width spaces", fix: "replace them with ordinary spaces"}
+	case oddSpaceAfterKey(line) >= 0:
+		at := oddSpaceAfterKey(line)
+		_, size := utf8.DecodeRuneInString(line[at:])
+		return &trap{at: at, message: "this colon is followed by a no-break or full-width space", fix: "replace it with an ordinary space",
+			mended: line[:at] + " " + line[at+size:]}
 	case strings.HasPrefix(line, "```"):
 		return &trap{message: "this is a Markdown code fence, not YAML", fix: "delete the line", mended: "#"}
 	case strings.HasPrefix(line, "<<<<<<<"), strings.HasPrefix(line, "======="), strings.HasPrefix(line, ">>>>>>>"):
@@ -40,6 +45,15 @@ func findTrap(line, reason string) *trap {
 		return nil
 	}
 	return valueTrap(line, indent, reason)
+}
+
+// oddSpaceAfterKey returns the offset of a space after a line's first key that YAML does not take for one, or -1.
+func oddSpaceAfterKey(line string) int {
+	key, rest, _ := strings.Cut(line, ":")
+	if strings.ContainsAny(strings.TrimLeft(key, " -"), ` "'#`) || !strings.HasPrefix(rest, "\u00a0") && !strings.HasPrefix(rest, "\u3000") {
+		return -1
+	}
+	return len(key) + 1
 }
 
 // valueTrap reads a line as keys and values, and returns the first value that needed quotes.

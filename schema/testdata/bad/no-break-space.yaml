@@ -1,0 +1,4 @@
+flow: pasted
+steps:
+  - do: click
+    text: Save
