@@ -7,6 +7,7 @@ import (
 	"os"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strings"
 	"testing"
 
@@ -82,7 +83,7 @@ func TestNoReportHoldsASecret(t *testing.T) {
 	}
 	err = errors.Join(err, filepath.WalkDir(options.Artifacts, func(path string, entry fs.DirEntry, err error) error {
 		texts[path] = path
-		if err == nil && !entry.IsDir() && !strings.Contains(".png .jpg .jpeg .webp", filepath.Ext(path)) {
+		if err == nil && !entry.IsDir() && !slices.Contains([]string{".png", ".jpg", ".webp"}, filepath.Ext(path)) {
 			data, err := os.ReadFile(path)
 			texts[path] += string(data)
 			return err
