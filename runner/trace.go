@@ -4,6 +4,7 @@ import (
 	"context"
 	"encoding/json"
 	"path/filepath"
+	"slices"
 	"time"
 
 	"github.com/flowctl/flowctl/internal/wire"
@@ -17,7 +18,7 @@ const traceLimit = 5 * time.Second
 type Trace struct {
 	// Picture is the page as the step left it. It is nil if the next step ended before the browser drew again.
 	Picture *Picture `json:"picture,omitempty"`
-	// PictureMS is how long after the step's end the picture was drawn. It is negative where nothing changed since.
+	// PictureMS is how long after the step's end the picture was drawn. If negative, it was still on screen then.
 	PictureMS int64          `json:"picture_ms,omitempty"`
 	Console   []ConsoleLine  `json:"console,omitempty"`
 	Requests  []TraceRequest `json:"requests,omitempty"`
@@ -88,29 +89,32 @@ func (t *test) keepForReports(ctx context.Context, record *testRecord) {
 	if traced || record.status != Passed {
 		addSources(t.flow, record.steps, t.secrets)
 	}
+	all := awaiting(record.steps)
 	for _, user := range t.player.users {
 		page := t.player.pages[user]
-		if steps := awaiting(page, record.steps); traced && len(steps) > 0 {
-			t.takeTrace(ctx, page, steps)
+		steps := slices.DeleteFunc(slices.Clone(all), func(step *stepRecord) bool { return step.Trace.awaits != page })
+		if traced && len(steps) > 0 {
+			t.takeTrace(ctx, page, steps, steps[len(steps)-1] == all[len(all)-1])
 		}
-		for _, step := range awaiting(page, record.steps) {
-			step.Trace = nil
-		}
+	}
+	for _, step := range awaiting(record.steps) {
+		step.Trace = nil
 	}
 }
 
-func awaiting(page *page, records []*stepRecord) []*stepRecord {
+// awaiting returns the steps whose trace is still in the browser.
+func awaiting(records []*stepRecord) []*stepRecord {
 	var steps []*stepRecord
 	for _, record := range records {
-		if record.Trace != nil && record.Trace.awaits == page {
+		if record.Trace != nil && record.Trace.awaits != nil {
 			steps = append(steps, record)
 		}
-		steps = append(steps, awaiting(page, record.steps)...)
+		steps = append(steps, awaiting(record.steps)...)
 	}
 	return steps
 }
 
-func (t *test) takeTrace(ctx context.Context, page *page, steps []*stepRecord) {
+func (t *test) takeTrace(ctx context.Context, page *page, steps []*stepRecord, endsTest bool) {
 	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), traceLimit)
 	defer cancel()
 	var taken struct {
@@ -121,7 +125,7 @@ func (t *test) takeTrace(ctx context.Context, page *page, steps []*stepRecord) {
 		}
 	}
 	last := steps[len(steps)-1]
-	reply, f := page.do(ctx, wire.Command{Action: "trace_take", Args: keys{"final_picture": last.Picture == nil}}, 0)
+	reply, f := page.do(ctx, wire.Command{Action: "trace_take", Args: keys{"final_picture": endsTest && last.Picture == nil}}, 0)
 	if f == nil {
 		f = failureOf(json.Unmarshal(reply.Data, &taken))
 	}

@@ -19,7 +19,7 @@ class TestList {
       this.refilter();
     } }, 'Slowest first');
     const kinds = ['all', ...STATUSES.filter((status) => this.count(status))];
-    const labels = kinds.map((kind) => [h(`b.${kind}`, {}, String(kind === 'all' ? tests.length : this.count(kind))), kind]);
+    const labels = kinds.map((kind) => [h(`b.${kind}`, {}, String(kind === 'all' ? tests.length : this.count(kind))), ' ', kind]);
     const filters = choices('Status', labels, 0, (i) => {
       this.status = kinds[i];
       this.refilter();

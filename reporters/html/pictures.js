@@ -47,7 +47,7 @@ function pageAt(steps, index) {
   if (step.pictures.shot) return frame(step.pictures.shot, step.ok ? 'The step’s screenshot' : 'The page when the step failed');
   if (step.pictures.trace) {
     const late = step.trace.picture_ms ?? 0;
-    if (late < 0) return frame(step.pictures.trace, `Drawn ${duration(-late)} before the step ended, and unchanged at its end`);
+    if (late < 0) return frame(step.pictures.trace, `On screen when the step ended, drawn ${duration(-late)} before`);
     const next = steps.slice(index + 1).find((other) => !other.parent && !other.skipped);
     const overlap = next && next.do !== 'expect' && next.do !== 'wait' ? `. Step ${next.id} had begun, and its effect may show` : '';
     return frame(step.pictures.trace, `Drawn ${duration(late)} after the step ended${overlap}`);
