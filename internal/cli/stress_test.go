@@ -65,8 +65,9 @@ func TestStressExposesARaceThatPlainRunsPass(t *testing.T) {
 `)
 	wantText(t, start(t, dir, "run", "--repeat", "20", "--workers", "1").exits(0), "20 passed")
 
-	output := start(t, dir, "run", "--stress", "--repeat", "4", "--seed", "1").exits(1)
-	found := regexp.MustCompile(`price \(flows/price.yaml\): [1-3] of 4 runs failed\n +\d+%  total expect \(line 4\), first with seed \d+\n +flowctl (.*)`).FindStringSubmatch(output)
+	// About one seed in seven exposes it. Of these two, one does by a wide margin and one cannot.
+	output := start(t, dir, "run", "--stress", "--repeat", "2", "--seed", "79").exits(1)
+	found := regexp.MustCompile(`price \(flows/price.yaml\): 1 of 2 runs failed\n +50%  total expect \(line 4\), first with seed 80\n +flowctl (.*)`).FindStringSubmatch(output)
 	if found == nil {
 		t.Fatalf("no failure rate in:\n%s", output)
 	}
