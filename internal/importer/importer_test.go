@@ -149,9 +149,10 @@ func TestABrokenFileGetsALocatedError(t *testing.T) {
 		`[]`:                             "in:1:1: this must be an object",
 		`{"é": 1, "steps": 1}`:           `in:1:19: "steps" must be a list`,
 		`{"steps": [], "steps": []}`:     `in:1:15: duplicate key "steps"`,
-		"{\"steps\": [\r\n{\"type\": \"click\"}]}":    `in:2:1: click needs "selectors"`,
-		`{"steps": [], "timeout": 1e9}`:               `in:1:26: "timeout" must be`,
-		`{"tests": []}`:                               "in:1:11: the project has no tests",
+		"{\"steps\": [\r\n{\"type\": \"click\"}]}":         `in:2:1: click needs "selectors"`,
+		`{"steps": [], "timeout": 1e9}`:                    `in:1:26: "timeout" must be`,
+		`{"steps": [{"type": "close", "target": "Main"}]}`: `in:1:40: "target" must be`,
+		`{"tests": []}`: "in:1:11: the project has no tests",
 		`{"tests": [{"commands": [{"command": 5}]}]}`: `in:1:38: "command" must be text`,
 	} {
 		if _, err := importer.Convert("in", []byte(source)); err == nil || !strings.Contains(err.Error(), want) {

@@ -90,6 +90,9 @@ func (r *recording) switchTab() {
 	case "main":
 		r.add(keys{"do": "tab_activate", "index": 0})
 	default:
+		if !strings.Contains(tab, ":") {
+			r.at.get("target").reject(`"target" must be "main" or the URL of another tab`, "")
+		}
 		r.add(keys{"do": "tab_activate", "url_contains": r.relative(tab)})
 	}
 	r.tab, r.url = tab, ""

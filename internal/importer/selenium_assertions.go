@@ -2,6 +2,7 @@ package importer
 
 import (
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 )
@@ -36,7 +37,7 @@ func (t *test) assertion() bool {
 		t.expect(absent(t.locate(t.target).all), waitMS)
 	case subject == "Text":
 		t.assertText(t.locate(t.target), want, waitMS)
-	case strings.Contains(" Value SelectedValue SelectedLabel Checked Editable Visible ", " "+subject+" "):
+	case slices.Contains([]string{"Value", "SelectedValue", "SelectedLabel", "Checked", "Editable", "Visible"}, subject):
 		t.assertState(t.locate(t.target), subject, want, waitMS)
 	default:
 		return false

@@ -64,7 +64,7 @@ func (t *test) window() bool {
 }
 
 func (t *test) selectFrame() {
-	outer := slices.Clip(t.frames)
+	outer := t.frames
 	number, isIndex := strings.CutPrefix(t.target, "index=")
 	switch index, err := strconv.Atoi(number); {
 	case t.target == "relative=top":
@@ -72,10 +72,10 @@ func (t *test) selectFrame() {
 	case t.target == "relative=parent":
 		t.frames = outer[:max(len(outer)-1, 0)]
 	case isIndex && err == nil && index >= 0:
-		t.frames = append(outer, frameAt(index))
+		t.frames = slices.Concat(outer, []any{frameAt(index)})
 	default:
 		t.frames = nil // The list itself says that this frame is inside the others.
 		frame := t.locate(t.target).first
-		t.frames = append(outer, short(frame))
+		t.frames = slices.Concat(outer, []any{short(frame)})
 	}
 }
