@@ -17,8 +17,8 @@ import (
 )
 
 const (
-	openLimit  = 2 * time.Minute
-	stateLimit = 30 * time.Second
+	openLimit    = 2 * time.Minute
+	commandLimit = 30 * time.Second
 )
 
 // Browser is a running browser. Under ginkgo -p each process has its own.
@@ -107,9 +107,7 @@ func (b *Browser) SignIn(path string, vars ...Vars) *Page {
 	b.requireLaunched()
 	state := b.login(path, mergeVars(vars))
 	p := b.NewPage()
-	// A session takes its settings with the first step.
-	p.Wait(0)
-	p.sendState("state_load", keys{"state": state})
+	p.send("state_load", keys{"state": state})
 	return p
 }
 
@@ -121,22 +119,29 @@ func (b *Browser) login(path string, vars Vars) json.RawMessage {
 	if b.logins[string(key)] == nil {
 		p := b.NewPage()
 		p.RunFlow(path, vars)
-		b.logins[string(key)] = p.sendState("state_save", nil)
+		b.logins[string(key)] = p.send("state_save", nil)
 		p.Close()
 	}
 	return b.logins[string(key)]
 }
 
-// sendState runs one of the two commands behind auth, which are no steps.
-func (p *Page) sendState(action string, args keys) json.RawMessage {
-	ctx, cancel := context.WithTimeout(specContext(), 2*stateLimit)
-	defer cancel()
-	reply, err := p.session.Do(ctx, wire.Command{Action: action, Args: args, MaxMS: stateLimit.Milliseconds()})
+// send runs a command that is no step: one behind auth, or Watch.
+func (p *Page) send(action string, args keys) json.RawMessage {
+	p.configure()
+	var (
+		reply wire.Reply
+		err   error
+	)
+	must(p.use(specContext(), func(ctx context.Context) {
+		ctx, cancel := context.WithTimeout(ctx, 2*commandLimit)
+		defer cancel()
+		reply, err = p.session.Do(ctx, wire.Command{Action: action, Args: args, MaxMS: commandLimit.Milliseconds()})
+	}))
 	if reply.Failure != nil {
 		err = errors.New(reply.Failure.Message)
 	}
 	if err != nil {
-		failf("the login could not be carried over: %v", err)
+		failf("%s failed: %v", action, err)
 	}
 	return reply.Data
 }

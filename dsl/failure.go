@@ -20,6 +20,8 @@ import (
 	"github.com/flowctl/flowctl/schema"
 )
 
+const ginkgoPrefix = "github.com/onsi/ginkgo/"
+
 var ownPrefix = reflect.TypeFor[Page]().PkgPath() + "."
 
 func must(err error) {
@@ -51,7 +53,11 @@ func framesToCaller() int {
 	var counters [64]uintptr
 	frames := runtime.CallersFrames(counters[:runtime.Callers(2, counters[:])])
 	for count := 0; ; count++ {
-		if frame, more := frames.Next(); !more || !strings.HasPrefix(frame.Function, ownPrefix) {
+		switch frame, more := frames.Next(); {
+		case strings.HasPrefix(frame.Function, ginkgoPrefix):
+			// The spec is one of DescribeFlows, and has no caller.
+			return count - 1
+		case !more || !strings.HasPrefix(frame.Function, ownPrefix):
 			return count
 		}
 	}

@@ -16,6 +16,8 @@ import (
 // after another. A flow with skip skips the spec; one with auth or as needs [Browser.RunFlow].
 func (p *Page) RunFlow(path string, vars ...Vars) Vars {
 	flow := loadFlow(path)
+	// The flow watches requests only if it expects one itself, but the spec may do so after it.
+	p.configure()
 	var (
 		result runner.FlowResult
 		saved  map[string]any

@@ -103,7 +103,7 @@ func (m *matcher) Match(actual any) (bool, error) {
 }
 
 func (m *matcher) ask(s subject, c claim) (bool, error) {
-	m.whyNot = fmt.Sprintf("expected %s not to satisfy %s, but it does", s, m.name)
+	m.whyNot = s.page.redact(fmt.Sprintf("expected %s not to satisfy %s, but it does", s, m.name))
 	if holds, err := s.page.holds(c.yes); holds || err != nil {
 		return holds, err
 	}

@@ -8,6 +8,7 @@ import (
 	"maps"
 	"strings"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/flowctl/flowctl/internal/wire"
@@ -30,6 +31,7 @@ type Page struct {
 	wait    time.Duration
 	life    context.Context
 	end     context.CancelFunc
+	watched atomic.Bool
 
 	// mu is held during a step, and guards the rest.
 	mu     sync.Mutex
@@ -126,7 +128,14 @@ func (p *Page) build(step keys, options []Option) (*schema.Step, Vars, error) {
 	maps.Copy(all, given)
 	checked, err := schema.NewStep(all)
 	if err != nil {
-		return nil, nil, errors.New(explain(err))
+		message := explain(err)
+		// The other keys may hold a secret that the tab has not seen yet.
+		for _, key := range []string{"target", "expect", "if"} {
+			if spelled, err := json.Marshal(step[key]); err == nil && step[key] != nil {
+				message += "\n  in: " + string(spelled)
+			}
+		}
+		return nil, nil, errors.New(p.redact(message))
 	}
 	return checked, vars, nil
 }
@@ -161,6 +170,12 @@ func (p *Page) probe(step keys, options ...Option) (outcome, error) {
 		return got, errors.New(got.describe())
 	}
 	return got, nil
+}
+
+// configure has the session take its settings, which it does with its first step.
+func (p *Page) configure(options ...Option) {
+	_, err := p.probe(keys{"do": "wait", "ms": 0}, options...)
+	must(err)
 }
 
 // hopeless marks an error that no waiting can cure.

@@ -3,6 +3,7 @@ package dsl
 import (
 	"errors"
 	"fmt"
+	"strings"
 	"time"
 
 	"github.com/onsi/gomega/matchers"
@@ -109,14 +110,14 @@ func (p *Page) poll(actual any, m types.GomegaMatcher, want bool, options []Opti
 			break
 		}
 		if late {
-			p.fail(fmt.Sprintf("the expectation did not hold within %d ms\n  %v", millis(limit), err), false)
+			p.fail(fmt.Sprintf("the expectation did not hold within %d ms\n%s", millis(limit), indent(err)), false)
 		}
 		sleep(min(pause, time.Until(deadline)))
 	}
 	for began := time.Now(); time.Since(began) < hold; {
 		sleep(firstPoll)
 		if err := look(); err != nil {
-			p.fail(fmt.Sprintf("the expectation held for only %d of %d ms\n  %v", time.Since(began).Milliseconds(), millis(hold), err), false)
+			p.fail(fmt.Sprintf("the expectation held for only %d of %d ms\n%s", time.Since(began).Milliseconds(), millis(hold), indent(err)), false)
 		}
 	}
 }
@@ -128,8 +129,7 @@ func (p *Page) limitsOf(options []Option) (limit, hold time.Duration) {
 	args, err := step.Args(nil)
 	must(err)
 	if len(vars) > 0 {
-		_, err = p.probe(keys{"do": "wait", "ms": 0}, vars)
-		must(err)
+		p.configure(vars)
 	}
 	limit = p.wait
 	for key, value := range args {
@@ -146,6 +146,8 @@ func (p *Page) limitsOf(options []Option) (limit, hold time.Duration) {
 	}
 	return limit, hold
 }
+
+func indent(err error) string { return "  " + strings.ReplaceAll(err.Error(), "\n", "\n  ") }
 
 func sleep(span time.Duration) {
 	select {

@@ -1,0 +1,4 @@
+flow: skipped
+skip: not today
+steps:
+  - { do: nav, url: / }

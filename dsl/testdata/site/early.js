@@ -1,0 +1,1 @@
+window.early += 1;
