@@ -80,6 +80,7 @@ func (f *flags) addExecution() {
 	f.set.StringVar(&f.given.Isolation, "isolation", "", "`MODE` between tests: reset the tab (default), or use a new browser context")
 	f.set.StringVar(&f.given.Seed, "seed", "", "derive fixtures and stress from `SEED` (default: a random one)")
 	f.set.BoolVar(&f.given.Watch, "watch", false, "keep the browser open, and run the flows that each save affects")
+	f.set.BoolVar(&f.given.Fix, "fix", false, "rewrite a broken locator that has one clear successor, if the flow then passes")
 	f.set.BoolVar(&f.given.UpdateSnapshots, "update-snapshots", false, "write the screenshot baselines that are missing or differ")
 }
 

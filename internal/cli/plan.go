@@ -32,7 +32,7 @@ type plan struct {
 func (s *settings) load(files []string, projects []config.Project) *plan {
 	p := &plan{problems: s.warnings}
 	read := func(files []string, defaults ...schema.Defaults) []*schema.Flow {
-		flows, problems := schema.Load(files, schema.LoadOptions{Defaults: defaults, AllowFile: s.noteFile})
+		flows, problems := schema.Load(files, schema.LoadOptions{Defaults: defaults, AllowFile: s.noteFile, Sources: s.sources})
 		p.problems = append(p.problems, problems...)
 		return flows
 	}

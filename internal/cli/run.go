@@ -101,9 +101,19 @@ func (a *app) run(ctx context.Context, s *settings, paths []string, settingsErr 
 		err = r.execute(first, second)
 	}
 	closed := make(chan error, 1)
-	go func() { closed <- r.services.close(second) }()
+	fixing, fixed := r.Fix && err == nil, make(chan struct{})
+	go func() {
+		if fixing {
+			<-fixed
+		}
+		closed <- r.services.close(second)
+	}()
 	code := r.conclude(err)
 	a.tellGitHub(r.out, r.result)
+	if fixing {
+		_, _ = unlessInterrupted(second, func() (any, error) { r.fixLocators(first); return nil, nil })
+		close(fixed)
+	}
 	a.warn(<-closed)
 	return exitStatus(code)
 }

@@ -39,6 +39,8 @@ type settings struct {
 	configPath string
 	// noteFile, if set, hears of each file that a flow names.
 	noteFile func(path string) error
+	// sources stands in for flow files while --fix tries a change.
+	sources map[string][]byte
 
 	flagVars map[string]any
 	env      envfile.Env
@@ -114,6 +116,7 @@ func (s *settings) applyFlags() {
 	override(f, "timeout", &s.Timeout, given.Timeout)
 	override(f, "isolation", &s.Isolation, given.Isolation)
 	override(f, "seed", &s.Seed, given.Seed)
+	override(f, "fix", &s.Fix, given.Fix)
 	override(f, "update-snapshots", &s.UpdateSnapshots, given.UpdateSnapshots)
 	override(f, "browser", &s.Browser, given.Browser)
 	override(f, "browser-arg", &s.BrowserArg, given.BrowserArg)
@@ -203,6 +206,9 @@ func (s *settings) checkExecution() error {
 	}
 	if s.Trace != "" && !slices.Contains(traceModes, s.Trace) {
 		errs = append(errs, fmt.Errorf("--trace must be off, on-failure or on, not %q", s.Trace))
+	}
+	if s.Watch && s.flags.given.Fix {
+		errs = append(errs, errors.New("--fix cannot be used with --watch: it would rewrite the files that you are editing"))
 	}
 	if s.Isolation != "" && s.Isolation != "reset" && s.Isolation != "context" {
 		errs = append(errs, fmt.Errorf("--isolation must be reset or context, not %q", s.Isolation))

@@ -13,8 +13,8 @@ import (
 func (a *app) validateCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:               "validate [PATH...]",
-		Short:             "Check flows and flowctl.yaml without a browser",
-		Long:              "Check flows and flowctl.yaml without a browser. Paths are as for run. Errors exit 2; warnings exit 0.",
+		Short:             "Check and lint flows and flowctl.yaml without a browser",
+		Long:              "Check and lint flows and flowctl.yaml without a browser. Paths are as for run. Errors exit 2; warnings exit 0.",
 		ValidArgsFunction: completeFlowFiles,
 	}
 	f := newFlags(cmd.Flags())
@@ -29,7 +29,7 @@ func (a *app) validateCommand() *cobra.Command {
 			return err
 		}
 		p := s.load(files, s.Projects)
-		return a.reportProblems(append(p.problems, s.undefinedNames(p)...).Sorted(), len(files))
+		return a.reportProblems(slices.Concat(p.problems, s.undefinedNames(p), p.lint()).Sorted(), len(files))
 	}
 	return cmd
 }
@@ -41,6 +41,18 @@ func (s *settings) undefinedNames(p *plan) diag.List {
 		problems[i].Warning = true
 	}
 	return problems
+}
+
+func (p *plan) lint() (warnings diag.List) {
+	for _, flow := range slices.Concat(p.setup, p.teardown) {
+		warnings = append(warnings, flow.Lint(false)...)
+	}
+	for _, project := range p.projects {
+		for _, flow := range project.Flows {
+			warnings = append(warnings, flow.Lint(true)...)
+		}
+	}
+	return warnings
 }
 
 func (a *app) reportProblems(problems diag.List, files int) error {

@@ -50,6 +50,7 @@ type Config struct {
 	Isolation       string
 	Seed            string
 	UpdateSnapshots bool
+	Fix             bool
 
 	Browser           string
 	BrowserArg        []string
