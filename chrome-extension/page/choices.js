@@ -4,6 +4,9 @@
 const TOGGLES = 'input[type=checkbox], input[type=radio], [role=checkbox], [role=radio], [role=switch], [role=menuitemcheckbox], [role=menuitemradio], [aria-checked]';
 const LISTED_OPTIONS = 12;
 
+/** @type {WeakSet<Element>} Inputs that were seen to cancel a click and keep their state in aria-checked instead. */
+const ariaDrivenToggles = new WeakSet();
+
 /** @type {HTMLOptionElement[]} */
 let heldOptions = [];
 
@@ -26,7 +29,8 @@ function toggleFor(element) {
 
 /** @param {Element} toggle */
 function isChecked(toggle) {
-  return toggle instanceof HTMLInputElement && isToggleInput(toggle) ? toggle.checked : toggle.getAttribute('aria-checked') === 'true';
+  const native = toggle instanceof HTMLInputElement && isToggleInput(toggle) && !ariaDrivenToggles.has(toggle);
+  return native ? toggle.checked : toggle.getAttribute('aria-checked') === 'true';
 }
 
 /** @param {TargetCall} call */
@@ -34,11 +38,11 @@ function readToggle(call) {
   return waitFor(call, () => {
     const toggle = toggleFor(findTarget(call));
     if (!call.force && !isReachable(toggle)) requireVisible(toggle);
-    return { checked: isChecked(toggle), radio: roleOf(toggle) === 'radio' };
+    return { checked: isChecked(toggle), radio: roleOf(toggle) === 'radio', aria: toggle.getAttribute('aria-checked') };
   });
 }
 
-/** @param {TargetCall & {checked: boolean}} call */
+/** @param {TargetCall & {checked: boolean, ariaBefore: string | null}} call */
 function awaitToggle(call) {
   return waitFor(call, () => {
     // The click may have changed what the locator matches, or have removed the box, as a finished to-do is.
@@ -46,6 +50,10 @@ function awaitToggle(call) {
     const replaced = !clicked || (!clicked.isConnected && (locateAll(call.locator).length > 0 || isChecked(clicked) !== call.checked));
     const toggle = replaced ? toggleFor(locateOne(call.locator, call.lenient)) : clicked;
     if (isChecked(toggle) === call.checked) return;
+    if (call.ariaBefore === String(!call.checked) && toggle.getAttribute('aria-checked') === String(call.checked)) {
+      ariaDrivenToggles.add(toggle);
+      return;
+    }
     throw new Obstacle({ message: `${describeElement(toggle)} was clicked but is still ${call.checked ? 'unchecked' : 'checked'}` });
   });
 }

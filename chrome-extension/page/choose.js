@@ -85,11 +85,15 @@ function isToggleInput(element) {
 }
 
 /**
+ * What a user presses for a control: its label, or the wrapper that draws a switch of no size.
  * @param {Element} control
  * @returns {Element | undefined}
  */
 function visibleLabelOf(control) {
-  return Array.from(/** @type {HTMLInputElement} */ (control).labels ?? []).find(isVisible);
+  const label = Array.from(/** @type {HTMLInputElement} */ (control).labels ?? []).find(isVisible);
+  const wrapper = control.parentElement;
+  if (label || !wrapper || roleOf(control) !== 'switch' || !isRendered(control) || isVisible(control)) return label;
+  return isVisible(wrapper) && wrapper.querySelectorAll('input, button, a[href]').length === 1 ? wrapper : undefined;
 }
 
 /** @returns {Element | null} */

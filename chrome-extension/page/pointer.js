@@ -131,6 +131,7 @@ function receives(control, surface, hit) {
   // A link inside a label does not operate the label's control.
   const owner = flatClosest(hit, (element) => fitsCss(element, 'a[href], button, input, select, textarea, label'));
   if (owner === control || (owner instanceof HTMLLabelElement && owner.control === control)) return true;
+  if (isToggleInput(control) && control.parentElement?.contains(hit) && visibleLabelOf(control) === control.parentElement && !owner) return true;
   if (surface !== control) return false;
   // The text of a button may be under the button's own ripple, or take no pointer events.
   const button = flatClosest(control, actsAsControl);

@@ -69,7 +69,7 @@ export class Environment {
   prepare(channel) {
     return Promise.all([
       this.override(channel, Object.keys(this.effective())),
-      ...Array.from(this.scripts.keys(), (purpose) => this.installScript(channel, purpose)),
+      ...Array.from(this.scripts.keys(), (purpose) => this.installScript(channel, purpose, channel.isTop)),
     ]);
   }
 
@@ -120,11 +120,12 @@ export class Environment {
    * Brings one script of a channel in line with the session's.
    * @param {Channel} channel
    * @param {string} purpose
+   * @param {boolean} [runImmediately] A tab with no opener has its first document before it hears any command.
    */
-  async installScript(channel, purpose) {
+  async installScript(channel, purpose, runImmediately) {
     const source = this.scripts.get(purpose);
     const old = channel.scripts.get(purpose);
-    const added = source === undefined ? undefined : channel.send('Page.addScriptToEvaluateOnNewDocument', { source });
+    const added = source === undefined ? undefined : channel.send('Page.addScriptToEvaluateOnNewDocument', { source, runImmediately });
     if (added) channel.scripts.set(purpose, added.then(({ identifier }) => identifier, () => undefined));
     else channel.scripts.delete(purpose);
     const identifier = await old;

@@ -7,7 +7,7 @@ steps:
   - { do: check, label: Accept the terms }
   - { do: check, role: switch, name: Newsletter }
   - { do: click, role: button, name: Save }
-  - expect: { element: { label: Result }, text_is: name=Ada role=editor plan=team terms=on news=on }
+  - expect: { element: { label: Result }, text_is: name=Ada news=on plan=team role=editor terms=on }
 ---
 flow: shoelace-tabs-and-details
 steps:

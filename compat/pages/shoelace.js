@@ -7,7 +7,7 @@ const dialog = document.querySelector("sl-dialog");
 
 form.addEventListener("submit", (event) => {
   event.preventDefault();
-  showResult([...new FormData(form)].map(([name, value]) => `${name}=${value}`).join(" "));
+  showResult([...new FormData(form)].map(([name, value]) => `${name}=${value}`).sort().join(" "));
 });
 document.querySelector("sl-menu").addEventListener("sl-select", (event) => {
   if (event.detail.item.value === "delete") dialog.show();

@@ -130,6 +130,18 @@ steps:
   - { expect: { element: "#notes", text_is: gone under done radio refused } }
   - { expect: { element: body, checked: false }, max_wait_ms: 0, x-fails: not a checkbox }
 ---
+flow: switches-that-cancel-the-click
+x-page: |
+  <style>input { width: 0; height: 0; margin: 0 }</style>
+  <script>function flip(event) { event.preventDefault(); const box = event.currentTarget.firstChild; box.ariaChecked = box.ariaChecked !== 'true'; }</script>
+  <div onclick="flip(event)"><input type="checkbox" role="switch" aria-label="Alerts" aria-checked="false">Drawn</div>
+  <label><input type="checkbox" aria-checked="true" onclick="return false">Stale</label>
+steps:
+  - { do: nav, url: page }
+  - { do: check, label: Alerts, expect: { element: { label: Alerts }, checked: true } }
+  - { do: check, label: Alerts, checked: false, expect: { element: { label: Alerts }, attr: { aria-checked: "false" } } }
+  - { do: check, label: Stale, max_wait_ms: 0, x-fails: still unchecked }
+---
 flow: reading
 x-page: <a href="/x">A  link</a><input value="typed" aria-label="Field"><ul><li>one<li>two</ul>
 steps:

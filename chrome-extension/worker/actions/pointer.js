@@ -64,7 +64,7 @@ export async function check(job) {
   if (before.checked === checked) return;
   if (before.radio && !checked) throw new Failure('a radio button cannot be unchecked: check another one of its group');
   await clickOnce(job, { need: 'toggle', ms: job.command.wait_ms - (performance.now() - began) });
-  await withTarget(job, ({ world }, call) => callPage(job, world, 'awaitToggle', { ...call, checked }), { ms: job.command.max_ms });
+  await withTarget(job, ({ world }, call) => callPage(job, world, 'awaitToggle', { ...call, checked, ariaBefore: before.aria }), { ms: job.command.max_ms });
 }
 
 /**
