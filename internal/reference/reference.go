@@ -1,4 +1,4 @@
-// Package reference makes docs/reference.md from the flow and config schemas.
+// Package reference makes docs/reference.md and the MCP help from the flow and config schemas.
 package reference
 
 import (
@@ -19,19 +19,31 @@ var layout string
 
 // Page returns the reference as Markdown.
 func Page() (string, error) {
+	return render(layout, func(w writer) template.FuncMap { return template.FuncMap{"keys": w.keys, "actions": w.actions} })
+}
+
+func newWriter() (writer, error) {
 	w := writer{definitions: map[string]*yamldoc.Node{}}
 	// JSON is YAML, and read as YAML it keeps the order of its keys.
 	for name, source := range map[string][]byte{"flow": schema.JSON(), "config": config.JSON()} {
 		documents, problems := yamldoc.Parse(name, "", source)
 		if err := problems.Err(); err != nil {
-			return "", err
+			return w, err
 		}
 		w.definitions[name] = documents[0]
 		for key, definition := range documents[0].Get("$defs").All() {
 			w.definitions[key] = definition
 		}
 	}
-	page, err := template.New("").Funcs(template.FuncMap{"keys": w.keys, "actions": w.actions}).Parse(layout)
+	return w, nil
+}
+
+func render(layout string, functions func(writer) template.FuncMap) (string, error) {
+	w, err := newWriter()
+	if err != nil {
+		return "", err
+	}
+	page, err := template.New("").Funcs(functions(w)).Parse(layout)
 	if err != nil {
 		return "", err
 	}
@@ -116,13 +128,10 @@ func (w writer) takes(s *yamldoc.Node) string {
 // actions returns a section for each action.
 func (w writer) actions() string {
 	var links, sections []string
-	for _, name := range w.definitions["step"].Get("properties").Get("do").Get("enum").Items {
-		action := w.definitions["do_"+name.Text]
-		if action == nil {
-			continue
-		}
-		links = append(links, fmt.Sprintf("[%s](#%[1]s)", name.Text))
-		section := "### " + name.Text + "\n\n" + action.Get("description").Text
+	for _, name := range w.actionNames() {
+		action := w.definitions["do_"+name]
+		links = append(links, fmt.Sprintf("[%s](#%[1]s)", name))
+		section := "### " + name + "\n\n" + action.Get("description").Text
 		var tables []string
 		for _, part := range action.Get("allOf").Items {
 			switch target(part) {
@@ -135,7 +144,7 @@ func (w writer) actions() string {
 			}
 		}
 		if action.Get("properties") != nil || tables != nil {
-			section += "\n\n" + w.keys(append(tables, "do_"+name.Text)...)
+			section += "\n\n" + w.keys(append(tables, "do_"+name)...)
 		}
 		sections = append(sections, section)
 	}

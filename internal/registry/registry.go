@@ -106,10 +106,18 @@ func (r *Registry) add(page Page, session wire.Session) *entry {
 	return e
 }
 
-// Remove takes a page offline, if it is online.
-func (r *Registry) Remove(id, reason string) {
-	if e := r.find(id); e != nil {
+// RemoveIfIdle takes a page offline unless it is lent, and reports whether it is offline now.
+func (r *Registry) RemoveIfIdle(id, reason string) bool {
+	e := r.find(id)
+	if e == nil {
+		return true
+	}
+	select {
+	case e.turn <- struct{}{}:
 		r.remove(e, reason)
+		return true
+	default:
+		return false
 	}
 }
 

@@ -1,0 +1,182 @@
+package bridge
+
+import (
+	"context"
+	"crypto/rand"
+	"fmt"
+	"net/http"
+	"slices"
+	"strings"
+	"sync"
+	"time"
+
+	"github.com/flowctl/flowctl/runner"
+	"github.com/flowctl/flowctl/schema"
+)
+
+const (
+	runLifetime     = time.Hour
+	maxFinishedRuns = 1000
+	runIDLength     = 10
+	// Running is the status of a run that has not ended, and has perhaps not had its page's turn.
+	Running runner.Status = "running"
+)
+
+// RunRequest asks for a run. Mode is for the caller, who waits or does not.
+type RunRequest struct {
+	Name       string         `json:"name"`
+	YAML       string         `json:"yaml"`
+	Page       string         `json:"page"`
+	Vars       map[string]any `json:"vars"`
+	FromStep   string         `json:"from_step"`
+	StopOnFail *bool          `json:"stop_on_fail"`
+	Mode       string         `json:"mode"`
+	Fresh      bool           `json:"fresh"`
+}
+
+// Report is the result of a run.
+type Report struct {
+	runner.FlowResult
+	// Page is where it ran, if that page is still there.
+	Page string `json:"page,omitempty"`
+}
+
+// Status is how far a run has come.
+type Status struct {
+	RunID      string        `json:"run_id"`
+	Flow       string        `json:"flow"`
+	Status     runner.Status `json:"status"`
+	StepsTotal int           `json:"steps_total"`
+	Done       int           `json:"done"`
+	Passed     int           `json:"passed"`
+	Failed     int           `json:"failed"`
+	// Report is set once the run has ended.
+	Report *Report `json:"report,omitempty"`
+	// LastStep names the step that ended last.
+	LastStep string `json:"-"`
+}
+
+// Run is a flow under way, or one that has ended. It is safe for concurrent use.
+type Run struct {
+	// Cancel interrupts the run. Its teardown still runs.
+	Cancel context.CancelFunc
+
+	mu      sync.Mutex
+	status  Status
+	ended   time.Time
+	changed chan struct{}
+}
+
+// Start checks a request and begins its run, which outlives ctx.
+func (s *Service) Start(ctx context.Context, request RunRequest) (*Run, error) {
+	job, err := s.prepare(ctx, request)
+	if err != nil {
+		return nil, err
+	}
+	running, cancel := context.WithCancel(s.life)
+	run := &Run{Cancel: cancel, changed: make(chan struct{}), status: Status{
+		RunID: strings.ToLower(rand.Text()[:runIDLength]), Flow: job.flow.Name, Status: Running, StepsTotal: countSteps(job.flow, request.FromStep),
+	}}
+	job.options.OnStepEnd = run.stepEnded
+
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if s.life.Err() != nil {
+		return nil, errClosing
+	}
+	s.forgetOldRuns()
+	s.runs = append(s.runs, run)
+	s.work.Go(func() {
+		defer cancel()
+		run.finish(job.play(running))
+	})
+	return run, nil
+}
+
+func countSteps(flow *schema.Flow, fromStep string) int {
+	first := max(slices.IndexFunc(flow.Steps, func(step *schema.Step) bool { return step.ID == fromStep }), 0)
+	return (len(flow.Steps) - first + len(flow.Teardown)) * max(len(flow.Rows), 1)
+}
+
+// forgetOldRuns needs the mutex.
+func (s *Service) forgetOldRuns() {
+	surplus := len(s.runs) - maxFinishedRuns
+	s.runs = slices.DeleteFunc(s.runs, func(run *Run) bool {
+		run.mu.Lock()
+		defer run.mu.Unlock()
+		surplus--
+		return !run.ended.IsZero() && (surplus >= 0 || time.Since(run.ended) > runLifetime)
+	})
+}
+
+// Run returns the run with an id.
+func (s *Service) Run(id string) (*Run, error) {
+	if id == "" {
+		return nil, badInput("run_id is missing")
+	}
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.forgetOldRuns()
+	for _, run := range s.runs {
+		if status, _ := run.now(); status.RunID == id {
+			return run, nil
+		}
+	}
+	return nil, refuse(http.StatusNotFound, "there is no run %q; one that has ended is kept for an hour", id)
+}
+
+// Wait returns the status when the run ends, or patience or ctx does. onProgress may be nil, and does not hold up the run.
+func (r *Run) Wait(ctx context.Context, patience time.Duration, onProgress func(Status)) Status {
+	ctx, cancel := context.WithTimeout(ctx, patience)
+	defer cancel()
+	for told := 0; ; {
+		status, changed := r.now()
+		if onProgress != nil && status.Done > told {
+			told = status.Done
+			onProgress(status)
+		}
+		if status.Report != nil {
+			return status
+		}
+		select {
+		case <-changed:
+		case <-ctx.Done():
+			status, _ = r.now()
+			return status
+		}
+	}
+}
+
+func (r *Run) now() (Status, <-chan struct{}) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	return r.status, r.changed
+}
+
+func (r *Run) update(change func(*Status)) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	change(&r.status)
+	close(r.changed)
+	r.changed = make(chan struct{})
+}
+
+func (r *Run) stepEnded(step runner.StepResult) {
+	r.update(func(status *Status) {
+		status.Done++
+		status.StepsTotal = max(status.StepsTotal, status.Done) // A retry does steps again.
+		status.LastStep = fmt.Sprintf("%s %s", step.ID, step.Do)
+		if step.OK {
+			status.Passed++
+		} else {
+			status.Failed++
+		}
+	})
+}
+
+func (r *Run) finish(report Report) {
+	r.update(func(status *Status) {
+		report.Run, r.ended = status.RunID, time.Now()
+		status.Status, status.Report, status.Passed, status.Failed = report.Status, &report, report.Passed, report.Failed
+	})
+}

@@ -1,0 +1,105 @@
+package cli
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"path/filepath"
+	"strings"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"github.com/flowctl/flowctl/internal/agent"
+	"github.com/flowctl/flowctl/internal/bridge"
+)
+
+const (
+	defaultModelAPI = "https://api.openai.com/v1"
+	defaultModel    = "gpt-4o-mini"
+	defaultMaxSteps = 20
+)
+
+type agentFlags struct {
+	port        *portFlag
+	match, save string
+	maxSteps    int
+}
+
+func (a *app) agentCommand() *cobra.Command {
+	cmd := &cobra.Command{
+		Use:   "agent TASK",
+		Short: "Let a language model do a task on a page of the running broker",
+		Long: "Show a model the page, run the command that it chooses, and repeat until it is done.\n" +
+			"The API is OpenAI-compatible: $OPENAI_API_KEY, $OPENAI_BASE_URL (default " + defaultModelAPI + "), $BRIDGE_MODEL (default " + defaultModel + ").",
+		Example: `  flowctl agent "Add green tea to the basket" --match localhost:3000 --save flows/basket.yaml`,
+		Args:    cobra.ExactArgs(1),
+	}
+	f := agentFlags{port: addPort(cmd)}
+	cmd.Flags().StringVar(&f.match, "match", "", "use the page with `URL_PART` in its URL, or with that id (default: the only page)")
+	cmd.Flags().StringVar(&f.save, "save", "", "write what was done to `FILE`, as a flow")
+	cmd.Flags().IntVar(&f.maxSteps, "max-steps", defaultMaxSteps, "give up after `N` decisions")
+	cmd.RunE = func(cmd *cobra.Command, args []string) error {
+		first, _, stop := watchSignals(cmd.Context())
+		defer stop()
+		err := a.runAgent(first, f, args[0])
+		switch {
+		case err != nil && first.Err() != nil:
+			return errInterrupted
+		case errors.Is(err, agent.ErrNotDone):
+			a.complain(err)
+			return exitStatus(exitFailed)
+		}
+		return err
+	}
+	return cmd
+}
+
+func (a *app) runAgent(ctx context.Context, f agentFlags, task string) error {
+	model := agent.Model{
+		BaseURL: cmp.Or(os.Getenv("OPENAI_BASE_URL"), defaultModelAPI), Key: os.Getenv("OPENAI_API_KEY"),
+		Name: cmp.Or(os.Getenv("BRIDGE_MODEL"), defaultModel), FirstPause: 500 * time.Millisecond,
+	}
+	switch {
+	case strings.TrimSpace(task) == "":
+		return errors.New("the task is empty")
+	case f.maxSteps < 1:
+		return fmt.Errorf("--max-steps must be at least 1, not %d", f.maxSteps)
+	case model.Key == "" && model.BaseURL == defaultModelAPI:
+		return errors.New("set OPENAI_API_KEY, or OPENAI_BASE_URL for an API that needs no key")
+	}
+	service, err := f.port.join(ctx)
+	if err != nil {
+		return err
+	}
+	defer service.Close(ctx) //nolint:errcheck // It has only a socket to close.
+	page, err := service.Find(ctx, f.match)
+	if err != nil {
+		return err
+	}
+	result, err := agent.Agent{
+		Model: model, MaxSteps: f.maxSteps, Tell: func(line string) { say(a.stderr, "%s", printable(line)) },
+		Call: func(ctx context.Context, command map[string]any) (bridge.Outcome, error) {
+			return service.Call(ctx, page.ID, command, commandTime)
+		},
+	}.Do(ctx, task)
+	if err != nil {
+		return environment(err)
+	}
+	say(a.stdout, "%s", printable(result))
+	if f.save == "" {
+		return nil
+	}
+	flow, err := service.Export(ctx, page.ID, strings.TrimSuffix(filepath.Base(f.save), filepath.Ext(f.save)))
+	if err != nil {
+		return environment(err)
+	}
+	if err := replaceFile(f.save, func(w io.Writer) error { _, err := io.WriteString(w, flow); return err }); err != nil {
+		return environment(fmt.Errorf("cannot write %s: %w; the flow is:\n%s", f.save, err, flow))
+	}
+	say(a.stderr, "Saved %s.", printable(f.save))
+	return nil
+}

@@ -1,0 +1,156 @@
+package mcpserver
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+	"unicode/utf8"
+
+	"github.com/modelcontextprotocol/go-sdk/mcp"
+
+	"github.com/flowctl/flowctl/internal/bridge"
+	"github.com/flowctl/flowctl/internal/httpjson"
+	"github.com/flowctl/flowctl/runner"
+)
+
+// In characters.
+const (
+	maxPassReply    = 299
+	maxFailureReply = 3900
+)
+
+const (
+	maxFailures   = 3
+	maxNearMisses = 3
+)
+
+// runReply is all that a model needs of a run's report.
+type runReply struct {
+	OK     bool          `json:"ok"`
+	Flow   string        `json:"flow"`
+	Status runner.Status `json:"status"`
+	RunID  string        `json:"run_id"`
+	Passed int           `json:"passed"`
+	Failed int           `json:"failed,omitempty"`
+	Total  int           `json:"total"`
+	MS     int64         `json:"ms"`
+	Reason string        `json:"reason,omitempty"`
+	// Warning is the first of Warnings.
+	Warnings   int           `json:"warnings,omitempty"`
+	Warning    string        `json:"warning,omitempty"`
+	Failures   []stepFailure `json:"failures,omitempty"`
+	Screenshot string        `json:"screenshot,omitempty"`
+	Page       string        `json:"page,omitempty"`
+}
+
+type stepFailure struct {
+	Step       string   `json:"step"`
+	Row        int      `json:"row,omitempty"`
+	URL        string   `json:"url"`
+	Error      string   `json:"error"`
+	NearMisses []string `json:"near_misses,omitempty"`
+}
+
+func statusReply(status bridge.Status) (*mcp.CallToolResult, error) {
+	report := status.Report
+	if report == nil {
+		return jsonReply(status)
+	}
+	limit := maxFailureReply
+	if report.OK {
+		limit = maxPassReply
+	}
+	// Text is cut before it is encoded, so that the reply stays JSON.
+	var text string
+	for room := limit; room > 0; room = room * 9 / 10 {
+		data, err := httpjson.Marshal(summarise(status, room))
+		if err != nil {
+			return errorReply(err.Error()), nil
+		}
+		if text = string(data); utf8.RuneCountInString(text) <= limit {
+			break
+		}
+	}
+	reply := textReply(text)
+	reply.IsError = !report.OK
+	if step := pictured(report); step != nil && !step.OK {
+		return withPicture(reply, step.Picture), nil
+	}
+	return reply, nil
+}
+
+// pictured returns the first step that failed, or else the last screenshot.
+func pictured(report *bridge.Report) *runner.StepResult {
+	var last *runner.StepResult
+	for i, step := range report.Steps {
+		if step.Picture == nil {
+			continue
+		}
+		if last = &report.Steps[i]; !step.OK {
+			break
+		}
+	}
+	return last
+}
+
+// summarise gives each text a share of the room.
+func summarise(status bridge.Status, room int) runReply {
+	report := status.Report
+	short := func(text string, limit int) string { return clip(withoutBase64(text), limit) }
+	reply := runReply{
+		OK: report.OK, Flow: clip(report.Flow, max(room, 64)), Status: report.Status, RunID: status.RunID,
+		Passed: report.Passed, Failed: report.Failed, Total: max(report.Total, status.StepsTotal), MS: report.MS, Reason: short(report.Reason, room),
+	}
+	if report.OK {
+		reply.Total = report.Total
+	} else {
+		reply.Page = report.Page
+	}
+	for _, row := range report.Rows {
+		if reply.Reason == "" && !row.OK && row.Reason != "" {
+			reply.Reason = short(fmt.Sprintf("row %d: %s", row.Row, row.Reason), room)
+		}
+	}
+	if warnings := append(warningsOf(report.Steps), report.Diagnostics...); len(warnings) > 0 {
+		reply.Warnings, reply.Warning = len(warnings), short(warnings[0], min(room, maxPassReply))
+	}
+	if step := pictured(report); step != nil && len(step.Attachments) > 0 && len(step.Attachments[0]) <= room {
+		reply.Screenshot = step.Attachments[0]
+	}
+	for _, step := range report.Steps {
+		if step.OK || len(reply.Failures) == maxFailures {
+			continue
+		}
+		share := room / (1 + 3*len(reply.Failures))
+		failure := stepFailure{Step: clip(step.ID, 100), Row: step.Row, URL: short(step.URL, share/10), Error: short(step.Error, share)}
+		for _, miss := range nearMissesOf(step) {
+			if !strings.Contains(failure.Error, miss.Locator) && len(failure.NearMisses) < maxNearMisses {
+				failure.NearMisses = append(failure.NearMisses, short(miss.Locator+" is "+miss.Element, share/10))
+			}
+		}
+		reply.Failures = append(reply.Failures, failure)
+	}
+	return reply
+}
+
+func warningsOf(steps []runner.StepResult) []string {
+	var warnings []string
+	for _, step := range steps {
+		for _, warning := range step.Warnings {
+			warnings = append(warnings, step.ID+": "+warning)
+		}
+		warnings = append(warnings, warningsOf(step.Steps)...)
+	}
+	return warnings
+}
+
+// nearMissesOf looks into subflows.
+func nearMissesOf(step runner.StepResult) []runner.NearMiss {
+	if i := slices.IndexFunc(step.Steps, func(inner runner.StepResult) bool { return !inner.OK }); i >= 0 {
+		return nearMissesOf(step.Steps[i])
+	}
+	if step.Evidence == nil {
+		return nil
+	}
+	return step.Evidence.NearMisses
+}

@@ -1,0 +1,104 @@
+package mcpserver
+
+import (
+	"strings"
+
+	"github.com/modelcontextprotocol/go-sdk/mcp"
+)
+
+const instructions = "Drive a browser and write tests for it. Explore with page_call (start with action nav) and page_snapshot, " +
+	"then turn that into a YAML flow (flow op help, or export), run it, mend it and save it. A saved flow replays in one call, and CI runs the same file."
+
+type object = map[string]any
+
+func property(kind, description string) object {
+	p := object{}
+	if kind != "" {
+		p["type"] = kind
+	}
+	if description != "" {
+		p["description"] = description
+	}
+	return p
+}
+
+func choice(description string, values ...string) object {
+	p := property("string", description)
+	p["enum"] = values
+	return p
+}
+
+func input(properties object, required ...string) object {
+	schema := object{"type": "object", "properties": properties}
+	if required != nil {
+		schema["required"] = required
+	}
+	return schema
+}
+
+var (
+	readOnly     = &mcp.ToolAnnotations{ReadOnlyHint: true}
+	pageProperty = property("string", "A page's id or mark. Optional when one page is online")
+	anyText      = property("string", "")
+
+	listPagesTool = &mcp.Tool{
+		Name: "list_pages", Annotations: readOnly, InputSchema: input(object{}),
+		Description: "List the pages that are online. With none, page_call opens one in a managed browser.",
+	}
+	listMarksTool = &mcp.Tool{
+		Name: "list_marks", Annotations: readOnly, InputSchema: input(object{}),
+		Description: "List marks: names that stay with a tab across navigations and restarts, offline ones too.",
+	}
+	snapshotTool = &mcp.Tool{
+		Name: "page_snapshot", Annotations: readOnly,
+		Description: "Read a page: its text, and a line for each visible interactive element. The [number] of a line is its bid for page_call.",
+		InputSchema: input(object{
+			"page": pageProperty, "max": property("integer", "Elements to list (300)"), "text_max": property("integer", "Characters of text (6000; 0 for none)"),
+		}),
+	}
+	logsTool = &mcp.Tool{
+		Name: "page_logs", Annotations: readOnly,
+		Description: "Read a page's console lines, exceptions and failed loads since it loaded.",
+		InputSchema: input(object{
+			"page": pageProperty, "since": property("integer", "An earlier reply's cursor"), "doc": property("string", "That reply's doc"),
+			"kinds":  property("string", "Any of console,exception,rejection,resource,csp"),
+			"levels": property("string", "Any of debug,log,info,warn,error"), "q": property("string", "Text to look for"),
+			"limit": property("integer", ""), "text_max": property("integer", ""), "wait_ms": property("integer", "Wait for a new error, at most 20000"),
+			"clear": property("boolean", ""), "redact": property("boolean", ""),
+		}),
+	}
+	flowTool = &mcp.Tool{
+		Name: "flow",
+		Description: "Write, run and keep YAML flows: browser tests that replay in one call. Ops: " +
+			"help (the language; read it before writing a flow), export (a page's successful page_calls as a flow), " +
+			"validate, run (name or yaml), save (yaml), list, get, delete, status and cancel (run_id). " +
+			"A run with no page uses the user's one open tab, or else a clean one. A failure gives the step, the reason, a picture " +
+			"and the page, left open to inspect and to go on with page and from_step.",
+		InputSchema: input(object{
+			"op":   choice("", flowOps...),
+			"name": property("string", "A flow of the library. For help, a topic"), "yaml": property("string", "A flow's text"),
+			"page": property("string", "A page's id or mark"), "vars": property("object", "Values for ${vars.x}"),
+			"from_step": property("string", "The id of the step to start at"), "stop_on_fail": property("boolean", ""),
+			"mode": choice("async answers at once with a run_id", "sync", "async"), "fresh": property("boolean", "Run in a clean tab, as CI does"),
+			"run_id": anyText, "wait_ms": property("integer", "How long status waits for the end"),
+		}, "op"),
+	}
+)
+
+func callTool(actions []string) *mcp.Tool {
+	schema := input(object{
+		"page": pageProperty, "action": property("string", strings.Join(actions, " ")+" expect"),
+		"url": anyText, "bid": property("integer", "An element's number in page_snapshot"),
+		"role": anyText, "name": property("string", "The accessible name, with role"), "label": anyText, "selector": property("string", "CSS"),
+		"text": property("string", "For type, what to enter. Otherwise finds by text"), "key": anyText, "code": anyText,
+		"expect":  property("object", "Waits until it holds: {text}, {url_contains}, {element, text_contains}, ..."),
+		"timeout": property("number", "Seconds (30, at most 120)"),
+	}, "action")
+	schema["additionalProperties"] = true
+	return &mcp.Tool{
+		Name: "page_call", InputSchema: schema,
+		Description: "Do one action on a page, with real input, once its target is ready. It takes the keys of a flow step (flow op help lists all): " +
+			"nav {url}, click {bid}, type {bid, text}, select {bid, value}, check {bid}, press {key}, read {bid}, eval {code}, screenshot. " +
+			"In place of bid: role with name, label, text, testid or selector.",
+	}
+}

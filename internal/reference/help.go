@@ -1,0 +1,117 @@
+package reference
+
+import (
+	_ "embed"
+	"slices"
+	"strings"
+	"text/template"
+
+	"github.com/flowctl/flowctl/internal/yamldoc"
+)
+
+//go:embed help.tmpl
+var helpLayout string
+
+// Help returns the flow language on one page of plain text, for a model.
+func Help() (string, error) {
+	return render(helpLayout, func(w writer) template.FuncMap {
+		return template.FuncMap{"names": w.names, "lines": w.lines, "actions": w.actionLines}
+	})
+}
+
+// Topic returns the reference's part on an action or a group of keys, and the topics that there are.
+func Topic(name string) (text string, topics []string, err error) {
+	page, err := Page()
+	page, _, _ = strings.Cut(page, "\n## Config")
+	for _, section := range strings.Split(strings.ReplaceAll(page, "\n### ", "\n## "), "\n## ")[1:] {
+		title, body, _ := strings.Cut(section, "\n")
+		title = strings.ReplaceAll(strings.ToLower(title), " ", "_")
+		if topics = append(topics, title); title == name {
+			text = strings.TrimSpace(body)
+		}
+	}
+	return text, topics, err
+}
+
+// Actions returns the name of every action.
+func Actions() ([]string, error) {
+	w, err := newWriter()
+	if err != nil {
+		return nil, err
+	}
+	return w.actionNames(), nil
+}
+
+func (w writer) actionNames() []string {
+	var names []string
+	for _, name := range w.definitions["step"].Get("properties").Get("do").Get("enum").Items {
+		if w.definitions["do_"+name.Text] != nil {
+			names = append(names, name.Text)
+		}
+	}
+	return names
+}
+
+// names lists the keys of definitions, with the choices or the inner keys of each.
+func (w writer) names(definitions ...string) string {
+	var names []string
+	for _, definition := range definitions {
+		names = append(names, w.signatures(w.definitions[definition])...)
+	}
+	return strings.Join(names, ", ")
+}
+
+func (w writer) signatures(s *yamldoc.Node) []string {
+	var signatures []string
+	for name, key := range s.Get("properties").All() {
+		if slices.ContainsFunc(s.Get("required").Elements(), func(n *yamldoc.Node) bool { return n.Text == name }) {
+			name += "*"
+		}
+		if inner := w.signatures(key); inner != nil {
+			name += "{" + strings.Join(inner, ", ") + "}"
+		} else if target(key) == "point" {
+			name += "{x, y}"
+		} else if takes := w.takes(key); strings.HasPrefix(takes, "`") {
+			choices, _, _ := strings.Cut(takes, " or ")
+			name += "=" + strings.NewReplacer("`", "", ", ", "|").Replace(choices)
+		}
+		signatures = append(signatures, name)
+	}
+	return signatures
+}
+
+// lines gives each key of a definition the first sentence of its description.
+func (w writer) lines(definition string) string {
+	s := w.definitions[definition]
+	signatures := w.signatures(s)
+	var lines []string
+	for _, key := range s.Get("properties").All() {
+		lines = append(lines, signatures[len(lines)]+": "+firstSentence(key))
+	}
+	return strings.Join(lines, "\n")
+}
+
+func firstSentence(s *yamldoc.Node) string {
+	sentence, _, _ := strings.Cut(s.Get("description").Scalar(), ". ")
+	return strings.TrimSuffix(strings.ReplaceAll(sentence, "`", ""), ".")
+}
+
+func (w writer) actionLines() string {
+	var lines []string
+	for _, name := range w.actionNames() {
+		action := w.definitions["do_"+name]
+		var keys []string
+		for _, part := range action.Get("allOf").Items {
+			switch target(part) {
+			case "needsTarget":
+				keys = append(keys, "LOCATOR*")
+			case "mayTarget", "targetKeys":
+				keys = append(keys, "LOCATOR")
+			case "emulation":
+				keys = append(keys, w.names("emulation"))
+			}
+		}
+		lines = append(lines, name+"("+strings.Join(append(keys, w.signatures(action)...), ", ")+"): "+firstSentence(action))
+	}
+	return strings.Join(lines, "\n")
+}
