@@ -45,7 +45,7 @@ func (b *logBrowser) Do(_ context.Context, c wire.Command) (reply wire.Reply, _ 
 }
 
 // runOn is the run command without its services.
-func runOn(t *testing.T, b runner.Browser, args ...string) {
+func runOn(t *testing.T, b runner.Browser, args ...string) *runner.Result {
 	t.Helper()
 	f := newFlags(pflag.NewFlagSet("run", pflag.ContinueOnError))
 	f.addReports()
@@ -63,6 +63,7 @@ func runOn(t *testing.T, b runner.Browser, args ...string) {
 		must(t, err)
 	}
 	r.conclude(nil)
+	return r.result
 }
 
 func must(t *testing.T, err error) {
