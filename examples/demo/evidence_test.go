@@ -43,6 +43,7 @@ func TestEvidence(t *testing.T) {
 		},
 		{"a formatted field", `<input onblur="value = '$ 1,200.00'">`, `{do: type, selector: input, text: 1200}, {do: press, key: Tab}, ` + giveUp, `page: `, `note:`},
 		{"a click that asks", `<button onclick="confirm('Sure?')">Go</button>`, `{do: click, text: Go}, ` + giveUp, `dialog: .*"Sure\?"`, `changed nothing`},
+		{"a double click", `<button onclick="if (!done) done = this.title = 'x'">Go</button><script>var done</script>`, `{do: click, text: Go, count: 2}, ` + giveUp, `page: `, `changed nothing`},
 		{"a click on a checkbox", `<input type="checkbox">`, `{do: click, selector: input}, ` + giveUp, `page: `, `changed nothing`},
 		{
 			"a click in a shadow root", `<p id="h"></p><script>h.attachShadow({mode: "closed"}).innerHTML = '<button onclick="this.append(1)">Go</button>'</script>`,

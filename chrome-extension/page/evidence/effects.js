@@ -3,7 +3,7 @@
 
 const WATCHED_FIELDS = 20;
 
-/** @type {{element: Element, at: number, url: string} | undefined} The last click, until anything changes. */
+/** @type {{element: Element, at: number, url: string, press: Guard} | undefined} The last click, until anything changes. */
 let idleClick;
 
 /** @type {Map<Element, {typed: string, became?: string}>} */
@@ -38,11 +38,12 @@ function judgeTypedFields() {
 }
 
 addEventListener('pointerdown', (event) => {
-  if (!event.isTrusted) return;
+  // The second press of a double click need not change anything more.
+  if (!event.isTrusted || guard?.seen.has('click')) return;
   judgeTypedFields();
   noteChange();
   if (!guard || !heldElement) return;
-  idleClick = { element: heldElement, at: performance.now(), url: location.href };
+  idleClick = { element: heldElement, at: performance.now(), url: location.href, press: guard };
   for (const root of allRoots()) changeObserver.observe(root, { subtree: true, childList: true, attributes: true, characterData: true });
 }, true);
 

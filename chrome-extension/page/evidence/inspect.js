@@ -59,7 +59,8 @@ function lostTextNotes() {
 
 function idleClickNotes() {
   if (idleClick?.url !== location.href) return [];
-  const { element, at } = idleClick;
+  const { element, at, press } = idleClick;
+  if (press.verdict !== 'hit' || !press.seen.has('click')) return [];
   if (element === document.body || flatClosest(element, (ancestor) => ancestor.matches(QUIETLY_CLICKED))) return [];
   const request = performance.getEntriesByType('resource').find((entry) => entry.startTime >= at && isScriptRequest(entry));
   return [`the click on ${tagAndText(element)} changed nothing in the page${request ? `, though ${shorten(request.name, UNCUT_CHARS)} was requested` : ''}`];
