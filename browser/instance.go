@@ -19,6 +19,9 @@ const startTimeout = 60 * time.Second
 type instance struct {
 	options Options
 	broker  *broker.Broker
+	token   string
+	// site is nil but in the headless shell.
+	site    *workerSite
 	process *chrome.Process
 	version string
 	pool    *pool
@@ -35,39 +38,57 @@ type instance struct {
 }
 
 func startInstance(ctx context.Context, options Options) (*instance, error) {
-	token := rand.Text()
-	embedded, err := broker.Listen(ctx, broker.Options{Token: token})
-	if err != nil {
-		return nil, err
-	}
-	process, err := chrome.Start(ctx, chrome.Options{
-		Path: options.Path, Args: options.Args, Headed: options.Headed,
-		Proxy: options.Proxy, ProxyBypass: []string{embedded.Addr()}, IgnoreHTTPSErrors: options.IgnoreHTTPSErrors,
-	})
-	if err != nil {
-		return nil, errors.Join(err, embedded.Close())
-	}
-	in := &instance{options: options, broker: embedded, process: process, connected: make(chan struct{}), contexts: map[string]*browserContext{}}
+	in := &instance{options: options, token: rand.Text(), connected: make(chan struct{}), contexts: map[string]*browserContext{}}
 	in.life, in.abandon = context.WithCancel(context.WithoutCancel(ctx))
 	in.pool = &pool{instance: in}
-	go in.abandonAfter(process.Conn.Done())
-
-	if err := in.connect(ctx, "ws://"+embedded.Addr()+"/extension?token="+token); err != nil {
+	if err := in.spawn(ctx); err != nil {
+		return nil, errors.Join(err, in.close())
+	}
+	go in.abandonAfter(in.process.Conn.Done())
+	if err := in.connect(ctx); err != nil {
 		if ctx.Err() == nil {
-			err = process.Explain(err)
+			err = in.process.Explain(err)
 		}
 		return nil, errors.Join(err, in.close())
 	}
 	return in, nil
 }
 
+// spawn starts the broker and the browser's process.
+func (in *instance) spawn(ctx context.Context) error {
+	path, err := chrome.Find(in.options.Path)
+	if err != nil {
+		return err
+	}
+	access := broker.Options{Token: in.token}
+	var direct []string
+	if chrome.IsShell(path) {
+		if in.site, err = listenForWorker(ctx); err != nil {
+			return err
+		}
+		access.WorkerOrigin, direct = "http://"+in.site.addr(), []string{in.site.addr()}
+	}
+	if in.broker, err = broker.Listen(ctx, access); err != nil {
+		return err
+	}
+	in.process, err = chrome.Start(ctx, chrome.Options{
+		Path: path, Args: in.options.Args, Headed: in.options.Headed,
+		Proxy: in.options.Proxy, ProxyBypass: append(direct, in.broker.Addr()), IgnoreHTTPSErrors: in.options.IgnoreHTTPSErrors,
+	})
+	return err
+}
+
 // connect loads the extension, opens the first tabs meanwhile, and waits for the extension to dial the broker.
-func (in *instance) connect(ctx context.Context, socketURL string) error {
+func (in *instance) connect(ctx context.Context) error {
 	ctx, cancel := context.WithTimeoutCause(ctx, startTimeout, fmt.Errorf("%s did not start within %s", in.process.Path, startTimeout))
 	defer cancel()
 	defer context.AfterFunc(in.life, cancel)()
 
-	if err := in.loadExtension(ctx, socketURL); err != nil {
+	load := in.loadExtension
+	if in.site != nil {
+		load = in.hostWorker
+	}
+	if err := load(ctx, "ws://"+in.broker.Addr()+"/extension?token="+in.token); err != nil {
 		return err
 	}
 	if err := in.watchTargets(ctx); err != nil {
@@ -118,7 +139,15 @@ func (in *instance) ask(ctx context.Context, method string, params object, resul
 
 func (in *instance) close() error {
 	in.abandon()
-	return errors.Join(in.process.Close(), in.broker.Close())
+	var err error
+	if in.process != nil {
+		err = in.process.Close()
+	}
+	if in.broker != nil {
+		err = errors.Join(err, in.broker.Close())
+	}
+	in.site.close()
+	return err
 }
 
 // object is a JSON object.

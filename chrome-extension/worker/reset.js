@@ -42,6 +42,8 @@ export async function reset(session, signal) {
     job.send('Network.clearBrowserCookies'),
     job.send('Network.clearBrowserCache'),
     job.send('Page.resetNavigationHistory'),
+    // Or the next page would show what lies under the pointer as hovered.
+    (tab.mouse.at.x || tab.mouse.at.y) && job.answer(tab, tab.mouse.move({ x: -1, y: -1 })),
     job.answer(tab, Promise.all(Array.from(session.addOns.values(), (addOn) => addOn.undo?.()))),
     job.answer(tab, undoOverrides(session)),
   ]);

@@ -72,7 +72,7 @@ export class Session {
     this.spoiled ||= !first;
     await tab.attach();
     const prepared = tab.top.prepare();
-    prepared.catch(ignore);
+    tab.prepared = prepared.catch(ignore);
     if (!tab.blank) tab.top.send('Page.getFrameTree').then(({ frameTree }) => learnFrames(tab, frameTree), ignore);
     // The browser answers this one itself, so by then it has taken all that went before.
     await (first && this.borrowed ? prepared : tab.top.send('Page.getNavigationHistory').catch(ignore));

@@ -46,7 +46,7 @@ export class Channel {
       this.send('Runtime.addBinding', { name: BINDING, executionContextName: SPARE_WORLD_NAME }),
       this.send('Runtime.enable'),
       this.send('Log.enable'),
-      this.send('Target.setAutoAttach', { autoAttach: true, waitForDebuggerOnStart: true, flatten: true, filter: [{ type: 'iframe' }] }),
+      this.send('Target.setAutoAttach', { autoAttach: true, waitForDebuggerOnStart: true, flatten: true, filter: [{ type: 'iframe' }, { type: 'worker' }] }),
       this.send('Emulation.setFocusEmulationEnabled', { enabled: true }),
       ...host.pageScriptCommands().map(([method, params]) => this.send(method, params)),
       this.tab.session.prepare(this),
@@ -70,6 +70,8 @@ export class Tab {
     this.ended = '';
     /** Nothing has been opened in it yet. */
     this.blank = false;
+    /** @type {Promise<unknown> | undefined} Ends once its renderer reports what it loads. */
+    this.prepared = undefined;
     /** Its last call went unanswered. */
     this.frozen = false;
     /** Counts the navigations of its frames, within a document too, and the refusals to leave one. */
@@ -79,6 +81,8 @@ export class Tab {
     this.top = new Channel(this);
     /** @type {Map<string | undefined, Channel>} */
     this.channels = new Map([[undefined, this.top]]);
+    /** @type {Map<string | undefined, Channel>} Web workers, of which only requests and console lines are heard. */
+    this.workers = new Map();
     /** @type {Map<string, Frame>} */
     this.frames = new Map();
     this.main = this.frame(targetId);
@@ -132,9 +136,10 @@ export class Tab {
    * @param {any} params
    */
   hear(sessionId, method, params) {
-    const channel = this.channels.get(sessionId);
+    const worker = this.workers.get(sessionId);
+    const channel = worker ?? this.channels.get(sessionId);
     if (!channel) return;
-    TAB_EVENTS[method]?.(this, params, channel);
+    if (!worker) TAB_EVENTS[method]?.(this, params, channel);
     this.session.hear(channel, method, params);
   }
 }
@@ -143,6 +148,14 @@ export class Tab {
 const TAB_EVENTS = {
   'Target.attachedToTarget'(tab, { sessionId, targetInfo }) {
     const channel = new Channel(tab, sessionId);
+    if (targetInfo.type === 'worker') {
+      // The browser holds a web worker back even when the filter leaves it out.
+      tab.workers.set(sessionId, channel);
+      Promise.resolve(tab.session.requests.prepare(channel)).catch(ignore);
+      channel.send('Runtime.enable').catch(ignore);
+      channel.send('Runtime.runIfWaitingForDebugger').catch(ignore);
+      return;
+    }
     tab.channels.set(sessionId, channel);
     const frame = tab.frame(targetInfo.targetId);
     frame.parentId ??= targetInfo.parentFrameId;
@@ -154,6 +167,7 @@ const TAB_EVENTS = {
   'Target.detachedFromTarget'(tab, { sessionId }) {
     const channel = tab.channels.get(sessionId);
     tab.channels.delete(sessionId);
+    tab.workers.delete(sessionId);
     tab.dropWorlds((world) => world.channel === channel);
   },
   'Inspector.targetCrashed'(tab, _, channel) {

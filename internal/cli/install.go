@@ -8,14 +8,16 @@ import (
 
 func (a *app) installCommand() *cobra.Command {
 	return &cobra.Command{
-		Use:   "install",
+		Use:   "install [shell]",
 		Short: "Get a browser, unless there is one",
-		Long:  "Get a browser, unless there is one: the system's Chromium package, or else Chrome for Testing.",
-		Args:  cobra.NoArgs,
-		RunE: func(cmd *cobra.Command, _ []string) error {
+		Long: "Get a browser, unless there is one: the system's Chromium package, or else Chrome for Testing.\n" +
+			"With shell, get Chromium's headless shell, which `run --browser shell` uses.",
+		Args:      cobra.MatchAll(cobra.MaximumNArgs(1), cobra.OnlyValidArgs),
+		ValidArgs: []string{"shell"},
+		RunE: func(cmd *cobra.Command, args []string) error {
 			ctx, _, stop := watchSignals(cmd.Context())
 			defer stop()
-			path, err := chrome.Install(ctx, chrome.InstallOptions{Out: a.stderr})
+			path, err := chrome.Install(ctx, chrome.InstallOptions{Shell: len(args) == 1, Out: a.stderr})
 			if err != nil && ctx.Err() != nil {
 				return errInterrupted
 			}

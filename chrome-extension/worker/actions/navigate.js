@@ -35,10 +35,14 @@ export function nav(job) {
  */
 export async function openUrl(job, tab, url) {
   const deadline = performance.now() + job.command.max_ms;
-  const { main, moves, refusals } = tab;
+  const { main } = tab;
   // The browser remembers credentials in an address.
   job.session.spoiled ||= Boolean(URL.parse(url)?.username);
-  const result = await job.race(tab.top.send('Page.navigate', { url }), job.command.max_ms);
+  // A renderer that is slow to start would commit unheard.
+  if (tab.prepared) await job.race(tab.prepared, job.command.max_ms);
+  job.requireLive();
+  const { moves, refusals } = tab;
+  const result = await job.race(tab.top.send('Page.navigate', { url }), deadline - performance.now());
   if (result === TIMED_OUT) throw abandon(job, tab, `${url} did not answer`);
   const { errorText, loaderId, isDownload } = result;
   if (isDownload) return { url: main.url, status: 200 };

@@ -1,0 +1,60 @@
+'use strict';
+// Takes the place of page/host.js. Without chrome.dom, closed shadow roots come from shadow-hook.js,
+// or from the worker's scan if the parser made them.
+
+/** @type {WeakMap<Element, ShadowRoot>} */
+const reportedRoots = new WeakMap();
+const hostEvents = new EventTarget();
+let scansUnderWay = 0;
+
+/**
+ * @param {Element} element
+ * @returns {ShadowRoot | null}
+ */
+function closedShadowRootOf(element) {
+  return reportedRoots.get(element) ?? null;
+}
+
+function hostIsReady() {
+  return scansUnderWay === 0;
+}
+
+/** @param {string} message */
+function notifyWorker(message) {
+  /** @type {any} */ (globalThis).flowctlNotify?.(message);
+}
+
+/** @param {Node[]} roots */
+function keepRoots(roots) {
+  for (const root of roots) {
+    if (!(root instanceof ShadowRoot)) continue;
+    reportedRoots.set(root.host, root);
+    rootlessElements.delete(root.host);
+  }
+}
+
+function requestScan() {
+  const { flowctlScan } = /** @type {any} */ (globalThis);
+  if (!flowctlScan) return;
+  scansUnderWay++;
+  flowctlScan('');
+}
+
+/** @param {Node[]} roots */
+function finishScan(roots) {
+  keepRoots(roots);
+  scansUnderWay--;
+  hostEvents.dispatchEvent(new Event('ready'));
+}
+
+// Listeners on `performance` outlive document.open.
+performance.addEventListener('flowctl-shadow', (event) => {
+  const roots = /** @type {InputEvent} */ (event).getTargetRanges().map((range) => range.startContainer);
+  if (roots.length) keepRoots(roots);
+  else requestScan();
+});
+
+if (location.href !== 'about:blank') {
+  if (document.readyState === 'loading') document.addEventListener('readystatechange', requestScan, { once: true });
+  else requestScan();
+}
