@@ -18,6 +18,7 @@ type command struct {
 
 var contenders = []contender{
 	{"flowctl", flowctl()},
+	{"flowctl-shell", flowctl("--browser", "shell")},
 	{"flowctl-context", flowctl("--isolation", "context")},
 	{"playwright", playwright("chromium-headless-shell")},
 	{"playwright-chromium", playwright("chromium")},

@@ -23,7 +23,8 @@ const (
 
 // Options say which browser to start, and how. The zero value starts an installed one, headless.
 type Options struct {
-	// Path is a program or a command name. Empty means FLOWCTL_BROWSER, or else the first browser found.
+	// Path is a program, a command name, or "shell" for Chromium's headless shell. Empty
+	// means FLOWCTL_BROWSER, or else the first browser found.
 	Path string
 	// Args are added to the browser's command line.
 	Args   []string
@@ -35,6 +36,8 @@ type Options struct {
 	Isolation Isolation
 	// Warm is how many tabs to open while the browser starts.
 	Warm int
+	// AllowFileURL, if set, is asked about every file: URL that a page, a frame or a resource would load.
+	AllowFileURL func(url string) bool
 }
 
 // Browser hands out isolated sessions. If its process dies, the next Open starts another. It is safe for concurrent use.

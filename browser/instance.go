@@ -91,6 +91,9 @@ func (in *instance) connect(ctx context.Context) error {
 	if err := load(ctx, "ws://"+in.broker.Addr()+"/extension?token="+in.token); err != nil {
 		return err
 	}
+	if err := in.guardFiles(ctx); err != nil {
+		return err
+	}
 	if err := in.watchTargets(ctx); err != nil {
 		return err
 	}
