@@ -67,7 +67,7 @@ func (s *stage) playAll(t *testing.T, scripts []script, rounds int) {
 }
 
 func TestFlows(t *testing.T) {
-	scripts := loadScripts(t, "testdata", "proxy", "reset")
+	scripts := loadScripts(t, "testdata", "proxy", "reset", "visual")
 	rounds := max(*repeat, (*runs+len(scripts)-1)/len(scripts))
 	newStage(t, startSite(t), browser.Options{}).playAll(t, scripts, rounds)
 }

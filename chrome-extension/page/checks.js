@@ -98,15 +98,30 @@ function stateFinding(actual, want, element, word) {
   return { holds: actual === want, seen: () => `${describeElement(element)} is ${actual ? '' : 'not '}${word}` };
 }
 
+/**
+ * A field has no text whatever it holds, so a check for none would always pass.
+ * @param {Element} element
+ */
+function checkableTexts(element) {
+  if (element instanceof HTMLTextAreaElement || (element instanceof HTMLInputElement && !BUTTON_INPUT_TYPES.has(element.type))) {
+    throw new Obstacle({ kind: 'unsuitable', message: `${describeElement(element)} has no text; check its value instead` });
+  }
+  return textsOf(element);
+}
+
 /** @type {Record<string, (element: Element, want: any, frameShown?: Share) => Finding>} */
 const ELEMENT_CHECKS = {
   enabled: (element, want) => stateFinding(isUsable(element), want, element, 'enabled'),
-  checked: (element, want) => stateFinding(isChecked(toggleFor(element)), want, element, 'checked'),
+  checked(element, want) {
+    const toggle = toggleFor(element);
+    if (ariaState(toggle, 'checked') === 'mixed') return { holds: false, seen: () => `${describeElement(toggle)} is partly checked` };
+    return stateFinding(isChecked(toggle), want, element, 'checked');
+  },
   focused: (element, want) => stateFinding(holdsFocus(element), want, element, 'focused'),
   in_viewport: (element, want, frameShown) => stateFinding(isInViewport(element, frameShown), want, element, 'in the viewport'),
-  text_is: (element, want) => textFinding(textsOf(element), (text) => text === normalise(want)),
-  text_contains: (element, want) => textFinding(textsOf(element), (text) => text.includes(normalise(want))),
-  text_matches: (element, want) => textFinding(textsOf(element), (text) => compilePattern(want).test(text)),
+  text_is: (element, want) => textFinding(checkableTexts(element), (text) => text === normalise(want)),
+  text_contains: (element, want) => textFinding(checkableTexts(element), (text) => text.includes(normalise(want))),
+  text_matches: (element, want) => textFinding(checkableTexts(element), (text) => compilePattern(want).test(text)),
   value(element, want) {
     const value = valueOfControl(element);
     if (value === undefined) throw new Obstacle({ kind: 'unsuitable', message: `${describeElement(element)} has no value; check its text instead` });

@@ -55,12 +55,21 @@ function pointerTarget(call) {
   const bounds = control.getBoundingClientRect();
   const tucked = label && (!isVisible(control) || bounds.width < 3 || bounds.height < 3 || bounds.right + scrollX < 0
     || !receives(control, control, elementAt(centreOf(bounds))));
-  const surface = tucked ? label : control;
+  const surface = tucked ? label : contentIfBoxless(control);
   if (!call.force) {
     requireVisible(surface);
     if (!['hover', 'landing', 'drop'].includes(call.need ?? '')) requireEnabled(control);
   }
   return { control, surface };
+}
+
+/**
+ * A link around floated or positioned content has no size of its own, and is pressed through that content.
+ * @param {Element} control
+ */
+function contentIfBoxless(control) {
+  if (isVisible(control) || !isRendered(control) || !isInteractive(control)) return control;
+  return Array.from(control.querySelectorAll('*')).find(isVisible) ?? control;
 }
 
 /**
@@ -127,7 +136,7 @@ function hitPoint(control, surface, call) {
  */
 function receives(control, surface, hit) {
   if (!hit) return false;
-  if (surface === control && flatContains(control, hit)) return true;
+  if (flatContains(control, hit)) return true;
   // A link inside a label does not operate the label's control.
   const owner = flatClosest(hit, (element) => fitsCss(element, 'a[href], button, input, select, textarea, label'));
   if (owner === control || (owner instanceof HTMLLabelElement && owner.control === control)) return true;
@@ -190,6 +199,8 @@ function describeCover(hit, surface) {
  */
 function armPointerGuard(control, call) {
   clickArrived = false;
+  const { within } = call.locator;
+  if (within) watchForRedraw();
   armGuard(call.need === 'tap' ? [...POINTER_EVENTS, ...TOUCH_EVENTS] : POINTER_EVENTS, (event) => {
     if (call.force) return '';
     const { clientX, clientY } = /** @type {PointerEvent} */ (event);
@@ -197,6 +208,10 @@ function armPointerGuard(control, call) {
     try {
       // Hovering may have made the page render a new element in its place.
       if (!control.isConnected) heldElement = control = pointerTarget({ ...call, last: true }).control;
+      // A list may have given the row to another record. The target's own words may change on hover, so only the row is asked.
+      if (within && redrawn && !locateAll(within).some((scope) => flatContains(scope, control))) {
+        return `${describeElement(control)} was no longer within ${describeLocator(within)} when the pointer arrived`;
+      }
       if (call.need !== 'hover') requireEnabled(control);
     } catch (error) {
       return /** @type {Error} */ (error).message;
@@ -209,6 +224,21 @@ function armPointerGuard(control, call) {
     if (type === 'click') clickArrived ||= event.composedPath().includes(control) || receives(control, control, elementAt({ x, y }));
     return '';
   });
+}
+
+let redrawn = false;
+
+/** @type {MutationObserver | undefined} */
+let redrawObserver;
+
+/** Notes the first change of content, so that a page that has none is not searched twice. */
+function watchForRedraw() {
+  redrawn = false;
+  redrawObserver ??= new MutationObserver((_, observer) => {
+    redrawn = true;
+    observer.disconnect();
+  });
+  for (const root of allRoots()) redrawObserver.observe(root, { subtree: true, childList: true, characterData: true });
 }
 
 let clickArrived = false;

@@ -86,7 +86,8 @@ function controlFor(element, selector) {
  */
 function valueOfControl(element) {
   const control = controlFor(element, 'input, textarea, select');
-  if (fitsCss(control, 'input, textarea, select')) return /** @type {HTMLInputElement} */ (control).value;
+  if (control instanceof HTMLSelectElement) return Array.from(control.selectedOptions, (option) => option.value).join(', ');
+  if (fitsCss(control, 'input, textarea')) return /** @type {HTMLInputElement} */ (control).value;
   return element instanceof HTMLElement && element.isContentEditable ? element.innerText.replace(/\n$/, '') : undefined;
 }
 

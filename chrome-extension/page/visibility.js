@@ -17,6 +17,7 @@ function rectsOfText(text) {
  * @returns {DOMRect[]}
  */
 function boxesOf(element) {
+  if (element instanceof HTMLAreaElement) return boxesOfArea(element);
   let rects = Array.from(element.getClientRects());
   if (!rects.length && getComputedStyle(element).display === 'contents') {
     rects = flatChildren(element).flatMap((child) => {
@@ -25,6 +26,21 @@ function boxesOf(element) {
     });
   }
   return rects.filter((rect) => rect.width > 0 && rect.height > 0);
+}
+
+/**
+ * The box around an area of an image map, on each image that uses the map.
+ * @param {HTMLAreaElement} area
+ * @returns {DOMRect[]}
+ */
+function boxesOfArea(area) {
+  const coords = area.coords.split(/[\s,]+/).map(Number);
+  const [x, y, radius] = coords;
+  const corners = /^circ/i.test(area.shape) ? [x - radius, y - radius, x + radius, y + radius] : coords;
+  const [xs, ys] = [0, 1].map((axis) => corners.filter((_, i) => i % 2 === axis));
+  const [left, top] = [Math.min(...xs), Math.min(...ys)];
+  return queryEveryRoot(`img[usemap="#${CSS.escape(area.closest('map')?.name ?? '')}"]`).filter(isVisible).map(boundsOf)
+    .map((image) => (coords.length < 3 ? image : new DOMRect(image.x + left, image.y + top, Math.max(...xs) - left, Math.max(...ys) - top)));
 }
 
 /**
@@ -46,6 +62,7 @@ function boundsOf(element) {
  */
 function isRendered(element) {
   if (element.checkVisibility({ visibilityProperty: true })) return true;
+  if (element instanceof HTMLAreaElement) return boxesOfArea(element).length > 0;
   const style = getComputedStyle(element);
   if (style.display !== 'contents' || style.visibility !== 'visible') return false;
   const parent = flatParent(element);
@@ -76,6 +93,7 @@ function isTransparent(element) {
  * @returns {string}
  */
 function whyHidden(element) {
+  if (element instanceof HTMLOptionElement && element.closest('select')?.checkVisibility()) return 'it is in a closed list; use a select step';
   const cause = flatClosest(element, (ancestor) => getComputedStyle(ancestor).display === 'none');
   if (cause) return `${cause === element ? 'it' : describeElement(cause, false)} has display: none`;
   if (getComputedStyle(element).visibility !== 'visible') return 'it has visibility: hidden';

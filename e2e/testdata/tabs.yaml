@@ -48,7 +48,6 @@ steps:
   - { do: click, text: Cut short, expect: { download: { name: cut.txt } }, max_wait_ms: 500, x-fails: download }
 ---
 flow: clipboard
-lock: clipboard
 x-page: <input aria-label="Paste here"><button onclick="navigator.clipboard.writeText('from the page').then(() => note('copied'))">Copy</button>
 steps:
   - { do: nav, url: page }

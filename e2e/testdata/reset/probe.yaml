@@ -1,6 +1,6 @@
 flow: probe
 x-page: |
-  <style>div { height: 3000px }</style>
+  <style>div { height: 3000px } div:hover { color: red }</style>
   <div></div>
   <script>onkeydown = (event) => { window.modified = event.shiftKey || event.ctrlKey; };</script>
 steps:
@@ -40,6 +40,7 @@ steps:
         script: !('left' in window),
         online: navigator.onLine,
         permissions: await permission('geolocation') !== 'granted' && await permission('notifications') !== 'granted',
+        pointer: !document.querySelector('div:hover'),
         modifiers: window.modified === false,
       };
       return Object.keys(clean).filter((key) => !clean[key]).join() || 'nothing';

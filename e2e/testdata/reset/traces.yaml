@@ -53,6 +53,12 @@ emulate: { http_auth: { user: ada, password: lovelace } }
 steps:
   - { do: nav, url: /_/private, expect: { text: Welcome } }
 ---
+flow: pointer
+x-page: <p style="height:300px">Here</p>
+steps:
+  - { do: nav, url: page }
+  - { do: hover, text: Here }
+---
 flow: held-key
 steps:
   - { do: nav, url: page }
