@@ -56,7 +56,7 @@ export function curlOf({ method, url, requestHeaders, requestBody }) {
   else if (method !== 'GET') words.push('-X', shellWord(method));
   words.push('--url', shellWord(url));
   for (const [name, value] of Object.entries(requestHeaders)) {
-    if (!UNSENT_HEADERS.test(name)) words.push('-H', shellWord(value ? `${name}: ${value}` : `${name};`));
+    if (/^[\w-]+$/.test(name) && !UNSENT_HEADERS.test(name)) words.push('-H', shellWord(value ? `${name}: ${value}` : `${name};`));
   }
   if (requestBody) words.push('--data-raw', shellWord(requestBody));
   return words.join(' ');

@@ -1,0 +1,256 @@
+// Runs the commands sent to one page: attaches on the first, and lets go when they stop coming.
+
+import { runCommand } from '../../worker/commands.js';
+import { GRACE_MS, Job, TIMED_OUT } from '../../worker/job.js';
+import { Bids } from '../../worker/live/bids.js';
+import { Recorder } from '../../worker/live/recorder.js';
+import { Failure, ignore } from '../../worker/problems.js';
+import { Session } from '../../worker/session.js';
+import { DebuggerLine } from './debugger-line.js';
+import { DomLine } from './dom-line.js';
+import { FOREIGN_FRAME } from './foreign-frames.js';
+import { Gate, LEFT } from './gate.js';
+import { gates } from './host.js';
+import { PageRecorder } from './page-recorder.js';
+import { allowlist, idleMs } from './policy.js';
+import { TAB_ACTIONS } from './tabs.js';
+
+/** @typedef {import('./pages.js').Page} Page */
+
+/** A flow may be waiting, and mocks end with the debugger. */
+const HELD_IDLE_MS = 10 * 60 * 1000;
+/** A dialog that opens this soon after a command is taken to be its doing. */
+const AFTERMATH_MS = 1000;
+const FRAMES_MS = 2000;
+
+/** Knows a tab from the moment that the engine first speaks to it. */
+export class OwnSession extends Session {
+  constructor() {
+    super(true);
+    /** @type {Map<string, import('../../worker/tab.js').Tab>} */
+    this.adopted = new Map();
+  }
+
+  /** @param {import('../../worker/tab.js').Channel} channel */
+  prepare(channel) {
+    this.adopted.set(channel.tab.targetId, channel.tab);
+    return super.prepare(channel);
+  }
+}
+
+export class Driver {
+  /** @param {Page} page */
+  constructor(page) {
+    this.page = page;
+    /** @type {OwnSession | undefined} */
+    this.session = undefined;
+    /** @type {Set<Gate>} The page's own, and those of the tabs that its flow has moved to. */
+    this.gates = new Set();
+    /** @type {{tabIds: number[], broken?: string} | undefined} While a flow runs: its tab and those opened from it. */
+    this.flow = undefined;
+    /** @type {Command | undefined} Each new session is given it again. */
+    this.configuration = undefined;
+    /** @type {Set<string>} */
+    this.warnings = new Set();
+    this.signal = new AbortController().signal;
+    this.metForeignFrame = false;
+    this.drivingUntil = 0;
+    this.idleTimer = 0;
+    /** @type {Promise<unknown>} A cancelled command may still be winding up when the next arrives. */
+    this.queue = Promise.resolve();
+  }
+
+  get isDriving() {
+    return this.flow !== undefined || performance.now() < this.drivingUntil;
+  }
+
+  get currentGate() {
+    return gates.get(this.session?.current?.targetId ?? '');
+  }
+
+  get hasOverrides() {
+    if (!this.session) return false;
+    const { routes, environment } = this.session;
+    return routes.list.length > 0 || Boolean(routes.credentials) || environment.scripts.size > 0 || Object.keys(environment.settings).length > 0;
+  }
+
+  /** @param {string} warning */
+  warn(warning) {
+    this.warnings.add(warning);
+  }
+
+  /**
+   * @param {Command} command
+   * @param {AbortSignal} signal
+   */
+  run(command, signal) {
+    const reply = this.queue.then(() => this.runNow(command, signal));
+    this.queue = reply.catch(ignore);
+    return reply;
+  }
+
+  /**
+   * @param {Command} command
+   * @param {AbortSignal} signal
+   */
+  async runNow(command, signal) {
+    clearTimeout(this.idleTimer);
+    Object.assign(this, { signal, metForeignFrame: false, drivingUntil: Infinity });
+    /** @type {{url: string, failure?: Problem, warnings?: string[]}} */
+    const reply = await this.perform(command).catch((error) => ({ url: '', failure: error.problem ?? { message: error.message } }));
+    this.drivingUntil = performance.now() + AFTERMATH_MS;
+    this.idleTimer = setTimeout(() => this.release('the tab was idle'), this.flow || this.hasOverrides ? Math.max(idleMs, HELD_IDLE_MS) : idleMs);
+    const warnings = [...this.warnings, ...(reply.warnings ?? [])];
+    this.warnings.clear();
+    return { ...reply, warnings };
+  }
+
+  /** @param {Command} command */
+  async perform(command) {
+    const { action, args = {} } = command;
+    const { page } = this;
+    if (page.holder && page.holder !== this) throw new Failure(`the flow that runs on page ${page.holder.page.id} is using this tab`);
+    if (action === 'watch' || action === 'undo') return this.beginOrEnd(command);
+    if (action === 'state_save' || action === 'state_load') throw new Failure('a login cannot be saved from or loaded into your own Chrome');
+    if (this.flow?.broken) throw new Failure(this.flow.broken);
+    if (action === 'configure') this.configuration = command;
+
+    const session = await this.open(command);
+    const job = new Job(session, command, this.signal);
+    job.requireLive();
+    const gate = this.currentGate;
+    for (const each of this.gates) each.events.releaseDialog();
+    if (gate?.line instanceof DomLine) this.warn(gate.line.admit(command));
+    if (action === 'init_script') await requireParses(job, args.code);
+    const tabAction = Object.hasOwn(TAB_ACTIONS, action) ? TAB_ACTIONS[action] : undefined;
+    const reply = await runCommand(session, tabAction ? { ...command, action: 'flush' } : command, this.signal);
+    if (tabAction) return { ...reply, data: await tabAction(job, this), url: session.current?.main.url ?? '' };
+
+    // The browser knows of a navigation before the debugger does.
+    const now = gate && await chrome.tabs.get(gate.page.tabId).catch(ignore);
+    if (now && !allowlist.allows(now.url)) {
+      await gate.close(LEFT);
+      throw new Failure(gate.closed);
+    }
+    if (reply.failure?.kind === 'gone' && this.metForeignFrame) reply.failure = { ...reply.failure, message: FOREIGN_FRAME, seen: undefined };
+    if (action === 'ping' && reply.data) Object.assign(reply.data, { eval_mode: (gate?.page ?? page).evalMode });
+    if (action === 'snapshot') await page.save();
+    return reply;
+  }
+
+  /**
+   * Neither needs the debugger: the page has been watched since it loaded.
+   * @param {Command} command
+   */
+  async beginOrEnd(command) {
+    const { session, page } = this;
+    if (command.action === 'watch' && !command.args?.flow) return { url: page.url };
+    const undone = command.action === 'undo' && session ? await runCommand(session, command, this.signal) : undefined;
+    // Letting go lifts everything, and gives back the tabs that a flow moved to.
+    if (session && (session.tabsOpened > 1 || undone?.failure)) await this.release('');
+    this.flow = command.action === 'watch' ? { tabIds: [page.tabId] } : undefined;
+    return { url: page.url, warnings: undone?.warnings };
+  }
+
+  /**
+   * @param {Command} command
+   * @returns {Promise<OwnSession>}
+   */
+  async open(command) {
+    // What made Chrome refuse the debugger may have gone with the document.
+    if (!this.flow && this.currentGate?.line instanceof DomLine && this.session?.current?.moves) await this.release('');
+    if (this.session) return this.session;
+    const session = (this.session = new OwnSession());
+    this.page.bids.session = session;
+    session.addOns.set(Bids, this.page.bids).set(Recorder, new PageRecorder(session));
+    try {
+      await this.adopt(new Job(session, command, this.signal), this.page);
+      if (this.configuration && this.configuration !== command) await runCommand(session, { ...this.configuration, trace: undefined }, this.signal);
+    } catch (error) {
+      await this.release('');
+      throw error;
+    }
+    return session;
+  }
+
+  /**
+   * Brings a page's tab into the session.
+   * @param {Job} job
+   * @param {Page} page
+   */
+  async adopt(job, page) {
+    const held = Array.from(this.gates).find((gate) => gate.page === page)?.tab;
+    if (held) return held;
+    if (page !== this.page) {
+      if (page.holder?.flow || page.driver.flow || page.driver.drivingUntil === Infinity) throw new Failure(`page ${page.id} is busy with another run`);
+      await page.driver.release('a flow took the tab over');
+    }
+    await page.released;
+    const gate = new Gate(this, /** @type {OwnSession} */ (job.session), page, await openLine(page));
+    this.gates.add(gate);
+    page.holder = this;
+    try {
+      if (this.session !== job.session) throw new Failure('the tab was let go');
+      const adopted = gate.confirmAddress().then(() => job.session.adopt(gate.line.targetId));
+      if ((await job.race(adopted, GRACE_MS * 2)) === TIMED_OUT) throw new Failure('the page is not responding: it may be showing a dialog');
+      await job.race(gate.settled(), FRAMES_MS);
+      if (gate.closed || !gate.tab) throw new Failure(gate.closed);
+      return gate.tab;
+    } catch (error) {
+      await gate.close(/** @type {Error} */ (error).message);
+      throw new Failure(gate.closed);
+    }
+  }
+
+  /**
+   * Hears from a gate that it has closed.
+   * @param {Gate} gate
+   * @param {string} reason
+   */
+  lose(gate, reason) {
+    const { page, tab } = gate;
+    const wasCurrent = tab !== undefined && tab === this.session?.current;
+    this.gates.delete(gate);
+    if (page.holder === this) page.holder = undefined;
+    // When a popup closes, its opener carries on. Anything else must not let a flow carry on elsewhere, or without its mocks.
+    const ends = page === this.page || (wasCurrent && !reason.startsWith('the tab was closed'));
+    if (ends) void this.release(reason);
+    tab?.end(reason);
+  }
+
+  /**
+   * Lets go of every tab.
+   * @param {string} reason '' when nothing is lost by it.
+   */
+  async release(reason) {
+    if (!this.session) return;
+    if (reason && this.flow) this.flow.broken ??= reason;
+    else if (reason && this.hasOverrides) this.warn(`mocks, emulation and init scripts were lifted: ${reason}`);
+    this.session = undefined;
+    // With its gates all shut first, the engine brings no other tab to the front in place of one that ends.
+    for (const gate of this.gates) gates.delete(gate.line.targetId);
+    await Promise.all(Array.from(this.gates, (gate) => gate.close(reason || 'the tab was let go')));
+  }
+}
+
+/**
+ * @param {Page} page
+ * @returns {Promise<import('./gate.js').Line>}
+ */
+async function openLine(page) {
+  const target = (await chrome.debugger.getTargets().catch(() => [])).find(({ tabId, type }) => tabId === page.tabId && type === 'page');
+  const targetId = target?.id ?? `tab ${page.tabId}`;
+  const attached = new DebuggerLine(targetId);
+  const line = await attached.open().then(() => attached, (error) => new DomLine(targetId, page.tabId, error.message));
+  page.setEvalMode(line instanceof DomLine ? line.evalMode : 'debugger');
+  return line;
+}
+
+/**
+ * @param {Job} job
+ * @param {string} code
+ */
+async function requireParses(job, code) {
+  const { exceptionDetails } = await job.send('Runtime.compileScript', { expression: code, sourceURL: '', persistScript: false });
+  if (exceptionDetails) throw new Failure(`the code does not parse: ${exceptionDetails.exception?.description ?? exceptionDetails.text}`);
+}

@@ -1,0 +1,131 @@
+// The frames of an allowed page that are not allowed themselves: kept from input, and out of pictures.
+
+import { Job, NAVIGATION_MS } from '../../worker/job.js';
+import { loadScripts, worldOf } from '../../worker/page-calls.js';
+import { Failure, ignore } from '../../worker/problems.js';
+import { callOnNode } from '../../worker/targets.js';
+import { allowlist } from './policy.js';
+
+/** @typedef {import('../../worker/frame.js').Frame} Frame */
+
+export const FOREIGN_FRAME = 'the frame shows a page that is not on the allowlist';
+
+const SCRIPTS = ['own/page/veil.js'];
+const WORLD_MS = 1000;
+
+export class ForeignFrames {
+  /** @param {import('./gate.js').Gate} gate */
+  constructor(gate) {
+    this.gate = gate;
+  }
+
+  /**
+   * A frame with no address of its own is as allowed as the document that made it.
+   * @param {Frame} frame
+   * @returns {boolean}
+   */
+  isForeign(frame) {
+    if (frame === frame.tab.main) return false;
+    const parent = frame.tab.frames.get(frame.parentId ?? '');
+    if (!parent || this.isForeign(parent)) return true;
+    if (!/^(about|blob|data):/.test(frame.url)) return !allowlist.allows(frame.url);
+    const { origins } = this.gate.events;
+    return !/^(about:srcdoc|data:)/.test(frame.url) && (!origins.has(frame.id) || origins.get(frame.id) !== origins.get(parent.id));
+  }
+
+  all() {
+    return Array.from(this.gate.tab?.frames.values() ?? []).filter((frame) => this.isForeign(frame));
+  }
+
+  /** Those whose element is in an allowed document. */
+  outermost() {
+    return this.all().filter(({ tab, parentId = '' }) => {
+      const parent = tab.frames.get(parentId);
+      return parent && !this.isForeign(parent);
+    });
+  }
+
+  /**
+   * Calls a function of veil.js on a frame's element.
+   * @param {Frame} frame
+   * @param {string} name
+   * @param {unknown} [value]
+   * @returns {Promise<any>} Null if the frame has gone.
+   */
+  async callOnElement(frame, name, value) {
+    const { tab } = frame;
+    const parent = tab.frames.get(frame.parentId ?? '');
+    try {
+      if (!parent) return null;
+      const job = this.job(tab);
+      const world = parent.world ?? await worldOf(job, parent, WORLD_MS);
+      await loadScripts(job, world, SCRIPTS);
+      const { backendNodeId } = await world.channel.send('DOM.getFrameOwner', { frameId: frame.id });
+      return await callOnNode(world, backendNodeId, `function (value) { return ${name}(this, value); }`, value);
+    } catch (error) {
+      if (tab.frames.get(frame.id) === frame) throw error;
+      return null;
+    }
+  }
+
+  /** @param {import('../../worker/tab.js').Tab} tab */
+  job({ session }) {
+    return new Job(session, { action: 'guard', wait_ms: 0, max_ms: 0 }, this.gate.driver.signal);
+  }
+
+  /**
+   * Follows a point, or focus, from the top down.
+   * @param {Frame} frame
+   * @param {Point | 'focus'} place
+   * @returns {Promise<Point | 'focus' | null>} Where it is in the frame, if it is.
+   */
+  async within(frame, place) {
+    if (frame === frame.tab.main) return place;
+    const parent = frame.tab.frames.get(frame.parentId ?? '');
+    const outer = parent && await this.within(parent, place);
+    return outer ? this.callOnElement(frame, 'placeInFrame', outer) : null;
+  }
+
+  /**
+   * @param {string} method
+   * @param {any} params
+   * @returns {Promise<boolean>} False for the rest of a gesture that has strayed into a foreign frame. It throws for the start of one.
+   */
+  async admitsInput(method, { type, x, y, buttons, touchPoints }) {
+    const { tab } = this.gate;
+    if (!tab || method === 'Input.setInterceptDrags' || /^(touchEnd|mouseReleased|dragCancel)$/.test(type)) return true;
+    const continues = /^(keyUp|dragEnter|dragOver)$/.test(type) || (type === 'mouseMoved' && buttons > 0);
+    if (tab.main.pending?.started) {
+      // The next page may be anyone's.
+      if (continues) return false;
+      const job = this.job(tab);
+      if (!(await job.until(() => !tab.main.pending?.started || tab.ended, NAVIGATION_MS))) throw new Failure('the page is still navigating');
+    }
+    const place = touchPoints?.[0] ?? (x === undefined ? 'focus' : { x, y });
+    const found = await Promise.all(this.outermost().map((frame) => this.within(frame, place))).catch((error) => {
+      if (continues) return [place];
+      throw error;
+    });
+    if (!found.some(Boolean)) return true;
+    if (continues) return false;
+    throw new Failure(`the input would land in a frame, and ${FOREIGN_FRAME}`);
+  }
+
+  /**
+   * @template T
+   * @param {() => Promise<T>} capture
+   * @returns {Promise<T>}
+   */
+  async hiddenDuring(capture) {
+    const hidden = this.outermost();
+    try {
+      await Promise.all(hidden.map((frame) => this.callOnElement(frame, 'veilFrame')));
+      const picture = await capture();
+      if (this.outermost().some((frame) => !hidden.includes(frame))) throw new Error('a frame that is not on the allowlist appeared');
+      if (hidden.length) this.gate.driver.warn('frames that are not on the allowlist are blank in the picture');
+      return picture;
+    } finally {
+      await Promise.all(hidden.map((frame) => this.callOnElement(frame, 'unveilFrame').catch(ignore)));
+    }
+  }
+}

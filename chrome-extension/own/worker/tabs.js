@@ -1,0 +1,118 @@
+// The tab actions among a person's own tabs. Only a flow moves from one to another: otherwise a page id means its own tab.
+
+import { Failure, Obstacle, quote } from '../../worker/problems.js';
+import { decoded } from '../../worker/url-pattern.js';
+import { LEFT } from './gate.js';
+import { pages } from './pages.js';
+import { allowlist } from './policy.js';
+import { notAllowed } from './refusals.js';
+
+/** @typedef {import('../../worker/job.js').Job} Job */
+/** @typedef {import('./driver.js').Driver} Driver */
+/** @typedef {import('./pages.js').Page} Page */
+
+const CLOSE_MS = 10000;
+
+/** @type {Record<string, (job: Job, driver: Driver) => Promise<unknown>>} */
+export const TAB_ACTIONS = {
+  tab_list: async (_, driver) => inScope(driver).map((page) => describe(driver, page)),
+  tab_activate: async (job, driver) => activate(job, driver, await namedPage(job, driver)),
+  tab_open: open,
+  tab_close: close,
+};
+
+/**
+ * A flow counts only the tabs that it has opened, so that `index: 1` is never one that the person is working in.
+ * @param {Driver} driver
+ * @returns {Page[]}
+ */
+function inScope({ flow }) {
+  return flow ? flow.tabIds.flatMap((tabId) => pages.get(tabId) ?? []) : Array.from(pages.values());
+}
+
+/** @param {Driver} driver */
+function currentPage(driver) {
+  return driver.currentGate?.page ?? driver.page;
+}
+
+/**
+ * @param {Driver} driver
+ * @param {Page} page
+ */
+function describe(driver, page) {
+  const { tabId, id, url, title } = page;
+  return { tabId, pageId: id, index: inScope(driver).indexOf(page), url, title, active: page === currentPage(driver) };
+}
+
+/**
+ * @param {Job} job
+ * @param {Driver} driver
+ * @returns {Promise<Page>}
+ */
+function namedPage(job, driver) {
+  const { pageId, tabId, index, url_contains: part } = job.args;
+  return job.retry(job.command.wait_ms, async () => {
+    const scope = inScope(driver);
+    const found = (pageId === undefined && tabId === undefined ? scope : Array.from(pages.values())).filter((page) => (
+      (pageId === undefined || pageId === page.id || pageId === page.mark)
+      && (tabId === undefined || Number(tabId) === page.tabId)
+      && (index === undefined || scope.at(index) === page)
+      && (part === undefined || page.url.includes(part) || decoded(page.url).includes(part))));
+    if (found.length === 1 || (found.length && job.command.lenient)) return found[0];
+    throw new Obstacle({
+      message: found.length ? `${quote(job.args)} is ambiguous: ${found.length} tabs match` : `no allowlisted tab matches ${quote(job.args)}`,
+      details: scope.map((page, position) => `index ${position} is ${page.url}`),
+    });
+  });
+}
+
+/**
+ * @param {Job} job
+ * @param {Driver} driver
+ * @param {Page} page
+ */
+async function activate(job, driver, page) {
+  job.requireLive();
+  if (driver.flow) {
+    await job.session.activate(await driver.adopt(job, page));
+    if (!driver.flow.tabIds.includes(page.tabId)) driver.flow.tabIds.push(page.tabId);
+  } else {
+    await chrome.tabs.update(page.tabId, { active: true });
+  }
+  return { ...describe(driver, page), active: true };
+}
+
+/**
+ * @param {Job} job
+ * @param {Driver} driver
+ */
+async function open(job, driver) {
+  const { url, active = true } = job.args;
+  if (!url) throw new Failure('in your own Chrome, tab_open needs the url of a page on the allowlist');
+  if (!allowlist.allows(url)) throw new Failure(notAllowed(url));
+  job.requireLive();
+  const { id: tabId = -1 } = await chrome.tabs.create({ url, active });
+  driver.flow?.tabIds.push(tabId);
+  const page = await job.retry(job.command.max_ms, async () => {
+    const tab = await chrome.tabs.get(tabId);
+    if (tab.status === 'complete' && tab.url && !allowlist.allows(tab.url)) throw new Failure(LEFT);
+    const opened = pages.get(tabId);
+    if (!opened || tab.status !== 'complete') throw new Obstacle(`${url} did not finish loading within ${job.command.max_ms} ms`);
+    if ((await chrome.webNavigation.getFrame({ tabId, frameId: 0 }))?.errorOccurred) throw new Failure(`could not open ${url}`);
+    return opened;
+  });
+  return active ? activate(job, driver, page) : describe(driver, page);
+}
+
+/**
+ * @param {Job} job
+ * @param {Driver} driver
+ */
+async function close(job, driver) {
+  const named = ['pageId', 'tabId', 'index', 'url_contains'].some((key) => key in job.args);
+  const page = named ? await namedPage(job, driver) : currentPage(driver);
+  job.requireLive();
+  // It does not answer while the page asks whether to leave.
+  if ((await job.race(chrome.tabs.remove(page.tabId), CLOSE_MS)) !== undefined) throw new Failure('the tab did not close');
+  await page.leave('the tab was closed');
+}
