@@ -5,7 +5,7 @@
 (() => {
   const KEY = Symbol.for('flowctl.capture');
   if (KEY in window) {
-    Reflect.get(window, KEY).resume();
+    /** @type {any} */ (window)[KEY].resume();
     return;
   }
   const KEPT = { logs: 1000, calls: 300 };

@@ -126,12 +126,10 @@ export class Driver {
     const reply = await runCommand(session, tabAction ? { ...command, action: 'flush' } : command, this.signal);
     if (tabAction) return { ...reply, data: await tabAction(job, this), url: session.current?.main.url ?? '' };
 
-    // The browser knows of a navigation before the debugger does.
+    // The browser and the debugger learn of a navigation in either order.
     const now = gate && await chrome.tabs.get(gate.page.tabId).catch(ignore);
-    if (now && !allowlist.allows(now.url)) {
-      await gate.close(LEFT);
-      throw new Failure(gate.closed);
-    }
+    if (now && !allowlist.allows(now.url)) await gate.close(LEFT);
+    if (now && gate.closed && !gate.closed.startsWith('the tab was closed')) throw new Failure(gate.closed);
     if (reply.failure?.kind === 'gone' && this.metForeignFrame) reply.failure = { ...reply.failure, message: FOREIGN_FRAME, seen: undefined };
     if (action === 'ping' && reply.data) Object.assign(reply.data, { eval_mode: (gate?.page ?? page).evalMode });
     if (action === 'snapshot') await page.save();

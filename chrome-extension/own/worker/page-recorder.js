@@ -88,7 +88,7 @@ async function callCapture(tabId, documentId, method, ...values) {
     target: { tabId, documentIds: [documentId] },
     world: 'MAIN',
     injectImmediately: true,
-    func: (name, given) => Reflect.get(window, Symbol.for('flowctl.capture'))?.[name](...given),
+    func: (/** @type {string} */ name, /** @type {unknown[]} */ given) => Reflect.get(window, Symbol.for('flowctl.capture'))?.[name](...given),
     args: [method, values],
   }).catch(ignore);
   return results?.[0]?.result;
