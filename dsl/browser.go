@@ -94,7 +94,7 @@ func (b *Browser) NewPage() *Page {
 		must(err)
 	}
 	p := &Page{session: session, tab: tab, wait: b.settings.wait}
-	p.finder.page = p
+	p.page = p
 	p.life, p.end = context.WithCancel(context.Background())
 	ginkgo.DeferCleanup(p.Close)
 	ginkgo.DeferOnFailure(p.attachEvidence)

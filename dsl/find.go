@@ -1,5 +1,7 @@
 package dsl
 
+import "slices"
+
 // finder starts locators: on a page, in a frame, inside another locator's matches, or nowhere yet.
 type finder struct {
 	page *Page
@@ -70,7 +72,7 @@ func (f *finder) Find(l *Locator) *Locator {
 		return f.locator(l.parent)
 	}
 	// It is the outermost frame that lies here.
-	frames := append(f.locator(l.frames[0].(keys)).Frame().frames, l.frames[1:]...)
+	frames := slices.Concat(f.locator(l.frames[0].(keys)).Frame().frames, l.frames[1:])
 	return newLocator(f.page, frames, l.parent, f.err)
 }
 

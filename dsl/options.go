@@ -39,7 +39,7 @@ func gather(options []Option) (keys, Vars, error) {
 		case Vars:
 			// A value with no JSON form is refused here, before it can spoil every later script.
 			if err := convert(option, &vars); err != nil {
-				return nil, nil, errors.New("Vars can only hold values that have a JSON form") //nolint:staticcheck // It names the type.
+				return nil, nil, errors.New("Vars can only hold values that have a JSON form")
 			}
 		default:
 			return nil, nil, errors.New("an option is nil")

@@ -67,7 +67,7 @@ func TestIDAttribute(name string) Setting {
 // Artifacts is the folder for screenshots and downloads, made when first needed. The default is flowctl-results.
 func Artifacts(dir string) Setting { return setting(func(s *settings) { s.runner.Artifacts = dir }) }
 
-// UpdateSnapshots, if true, writes the baselines of screenshots that are missing or differ.
+// UpdateSnapshots says whether to write the baselines of screenshots that are missing or differ.
 func UpdateSnapshots(update bool) Setting {
 	return setting(func(s *settings) { s.runner.UpdateSnapshots = update })
 }

@@ -108,10 +108,10 @@ func matchesOf(locator workload.Locator) string {
 	return fmt.Sprintf(`[...document.querySelectorAll(%q)].filter((e) => (e.ariaLabel ?? (e.matches("input, select") ? e.labels[0] : e).textContent).includes(%q))`, selector, name)
 }
 
-// until wakes on mutations, which is chromedp's quickest wait.
+// until polls in the page. chromedp's default waits for animation frames, and its mutation mode misses a changed text node.
 func until(expression string) action {
 	return func(ctx context.Context, t *chromedp.Target) (chromedp.Void, error) {
-		_, err := chromedp.Poll[bool]("!!("+expression+")", chromedp.WithPollingMutation())(ctx, t)
+		_, err := chromedp.Poll[bool]("!!("+expression+")", chromedp.WithPollingInterval(4*time.Millisecond))(ctx, t)
 		return chromedp.Void{}, err
 	}
 }
