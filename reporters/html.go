@@ -145,7 +145,7 @@ type htmlStep struct {
 }
 
 func entryOf(t test) htmlEntry {
-	entry := htmlEntry{Name: t.name(), File: t.flow.File, Line: t.line(), Tags: t.flow.Tags, Status: t.status, MS: t.ms, Seed: t.flow.Seed, Headline: firstLine(t.reason)}
+	entry := htmlEntry{Name: t.name(), File: t.flow.File, Line: t.firstFailure().line(), Tags: t.flow.Tags, Status: t.status, MS: t.ms, Seed: t.flow.Seed, Headline: firstLine(t.reason)}
 	if failure := t.firstFailure(); !failure.ok() {
 		entry.Headline = errorPlace.ReplaceAllString(failure.headline(), "")
 	}
