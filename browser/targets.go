@@ -31,7 +31,10 @@ func (in *instance) watchTargets(ctx context.Context) error {
 func (in *instance) tabOpened(params json.RawMessage) {
 	var event struct {
 		SessionID  string
-		TargetInfo struct{ TargetID, OpenerID, BrowserContextID string }
+		TargetInfo struct {
+			TargetID, OpenerID, BrowserContextID string
+			CanAccessOpener                      bool
+		}
 	}
 	if json.Unmarshal(params, &event) != nil {
 		return
@@ -54,9 +57,27 @@ func (in *instance) tabOpened(params json.RawMessage) {
 			default: // Only the first tab is waited for.
 			}
 		}
+		if owner != nil && tab.OpenerID != "" && !tab.CanAccessOpener {
+			in.resumeBehindExtension(event.SessionID, owner.id, tab.TargetID)
+			return
+		}
 		// A tab that has closed meanwhile needs no resuming.
 		_ = in.process.Conn.Call(in.life, event.SessionID, "Runtime.runIfWaitingForDebugger", nil, nil)
 	}()
+}
+
+// resumeBehindExtension starts a tab that has no opener. Its renderer hears the extension only once the first
+// document has committed, so that document's first script is held until the extension's settings are in place.
+func (in *instance) resumeBehindExtension(pipeSession, session, targetID string) {
+	conn := in.process.Conn
+	conn.Send(in.life, pipeSession, "Debugger.enable", nil)
+	conn.Send(in.life, pipeSession, "EventBreakpoints.setInstrumentationBreakpoint", object{"eventName": "scriptFirstStatement"})
+	conn.Send(in.life, pipeSession, "Runtime.runIfWaitingForDebugger", nil)
+	ctx, cancel := context.WithTimeout(in.life, adoptTimeout)
+	defer cancel()
+	_ = in.ask(ctx, "prepared", object{"session": session, "targetId": targetID}, nil) // It goes on either way.
+	conn.Send(in.life, pipeSession, "EventBreakpoints.disable", nil)
+	conn.Send(in.life, pipeSession, "Debugger.disable", nil)
 }
 
 func (in *instance) openContexts() []*browserContext {

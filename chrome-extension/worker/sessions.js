@@ -21,6 +21,7 @@ export const sessionMethods = {
     if (!sessions.has(id)) sessions.set(id, new Session());
     return sessionOf(id).adopt(targetId, openerId);
   },
+  prepared: async ({ session, targetId }) => void (await sessionOf(session).tabs.find((tab) => tab.targetId === targetId)?.prepared),
   do: ({ session, command }, signal) => runCommand(sessionOf(session), command, signal),
   reset: ({ session }, signal) => reset(sessionOf(session), signal),
   sessionOfFrame: ({ frameId }) => Array.from(sessions).find(([, session]) => session.frameIds.has(frameId))?.[0],

@@ -106,6 +106,23 @@ func (c *Conn) Call(ctx context.Context, sessionID, method string, params, resul
 	return nil
 }
 
+// Send queues a command and wants no reply. Commands arrive in the order of the calls.
+func (c *Conn) Send(ctx context.Context, sessionID, method string, params any) {
+	c.mu.Lock()
+	c.lastID++
+	req := request{ID: c.lastID, SessionID: sessionID, Method: method, Params: params}
+	c.mu.Unlock()
+	data, err := json.Marshal(req)
+	if err != nil {
+		return
+	}
+	select {
+	case c.outgoing <- append(data, 0):
+	case <-ctx.Done():
+	case <-c.done:
+	}
+}
+
 // Done is closed when the connection has ended, from either side.
 func (c *Conn) Done() <-chan struct{} { return c.done }
 
