@@ -4,6 +4,7 @@
 /** @typedef {{holds: boolean, seen: () => string}} Finding */
 
 const EXCERPT_CHARS = 300;
+const HOLD_LOOK_MS = 100;
 
 /**
  * @param {string[]} texts
@@ -200,6 +201,8 @@ async function holdClaims(call) {
     // A document that is still arriving has broken nothing yet.
     if (isParsed()) judgeClaims(call);
     if (began >= deadline) return;
-    await nextChange(deadline, performance.now() - began);
+    // A pause after a look could miss a flash, so only a very large page gets one.
+    const lookMs = performance.now() - began;
+    await nextChange(deadline, lookMs > HOLD_LOOK_MS ? lookMs : 0);
   }
 }

@@ -45,7 +45,7 @@ steps:
 ---
 flow: hold-sees-a-flash
 x-page: |
-  <button onclick="setTimeout(() => { p.hidden = false; setTimeout(() => { p.hidden = true; }); }, 700)">Save</button><p id="p" hidden>Error</p>
+  <button onclick="setInterval(() => { p.hidden = false; setTimeout(() => { p.hidden = true; }); }, 500)">Save</button><p id="p" hidden>Error</p>
 steps:
   - { do: nav, url: page }
   - { do: click, text: Save, expect: { no_text: Error }, hold_ms: 4000, x-fails: did not hold|held for only }

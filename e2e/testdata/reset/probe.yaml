@@ -18,7 +18,7 @@ steps:
       const clean = {
         tabs: vars.tabs.length === 1 && vars.tabs[0].tabId === 1,
         cookies: !sent.cookie,
-        headers: !sent['x-left'] && !sent.authorization && !sent['user-agent'].includes('Left') && !sent['accept-language'].includes('de'),
+        headers: !sent['x-left'] && !sent.authorization && !sent['user-agent'].includes('Left') && !sent['accept-language']?.includes('de'),
         credentials: (await fetch('/_/private')).status === 401,
         local: localStorage.length === 0,
         session: sessionStorage.length === 0,
