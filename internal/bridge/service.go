@@ -65,6 +65,7 @@ func New(options Options) *Service {
 		value, ok := options.Env[name]
 		return value, ok
 	}
+	s.options.Browser.AllowFileURL = func(address string) bool { return s.allowFileURL(address) == nil }
 	for name, value := range options.Env {
 		if secret.IsSecretName(name) {
 			s.options.Runner.Secrets = append(s.options.Runner.Secrets, value)

@@ -14,6 +14,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	extension "github.com/flowctl/flowctl/chrome-extension"
 	"github.com/flowctl/flowctl/internal/bridge"
 	"github.com/flowctl/flowctl/internal/mcpserver"
 	"github.com/flowctl/flowctl/runner"
@@ -29,7 +30,7 @@ const (
 
 func (a *app) bridgeCommands() []*cobra.Command {
 	return []*cobra.Command{
-		a.serveCommand(), a.mcpCommand(), a.pagesCommand(), a.eventsCommand(), a.snapCommand(), a.callCommand(), a.agentCommand(),
+		a.serveCommand(), a.mcpCommand(), a.extensionCommand(), a.pagesCommand(), a.eventsCommand(), a.snapCommand(), a.callCommand(), a.agentCommand(),
 	}
 }
 
@@ -222,4 +223,20 @@ func (a *app) mcpCommand() *cobra.Command {
 		})
 	}
 	return cmd
+}
+
+func (a *app) extensionCommand() *cobra.Command {
+	return &cobra.Command{
+		Use:   "extension DIR",
+		Short: "Write the extension for your own Chrome",
+		Args:  cobra.ExactArgs(1),
+		RunE: func(_ *cobra.Command, args []string) error {
+			if err := extension.WriteOwn(args[0]); err != nil {
+				return environment(err)
+			}
+			say(a.stdout, "Wrote the extension to %s.\nIn chrome://extensions turn on Developer mode, choose Load unpacked and pick that folder.\n"+
+				"Then allow a site in the extension's popup, and start `flowctl serve` or `flowctl mcp`.", printable(args[0]))
+			return nil
+		},
+	}
 }
