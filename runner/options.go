@@ -72,6 +72,8 @@ type Options struct {
 	Projects []Project
 	// Trace keeps a picture, the console and the requests of every step: "on-failure" for failed tests, "on" for all.
 	Trace string
+	// FlushConsole writes a test's last line to the page's console too, for a page that outlives the test.
+	FlushConsole bool
 	// OnStepEnd reports each of a test's own steps. It holds up the test, and several workers may call it at once.
 	OnStepEnd func(StepResult)
 	// OnSaved is given what each test stored with save_as, unmasked, when the test ends. Several workers may call it at once.

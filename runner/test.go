@@ -102,6 +102,9 @@ func (t *test) play(ctx context.Context, beforeTeardown func(context.Context, *p
 	}
 	teardown, cut := t.player.playTeardown(ctx, t.root)
 	record.steps, record.failure = append(record.steps, teardown...), cmp.Or(record.failure, cut)
+	if t.options.FlushConsole {
+		_, _ = t.player.pages[mainUser].do(ctx, wire.Command{Action: "flush"}, 0) // The outcome does not depend on it.
+	}
 	return record.conclude()
 }
 

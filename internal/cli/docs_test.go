@@ -1,13 +1,28 @@
 package cli
 
 import (
+	"encoding/json"
 	"os"
 	"regexp"
 	"slices"
+	"strings"
 	"testing"
 
 	"github.com/spf13/pflag"
+
+	"github.com/flowctl/flowctl/internal/config"
 )
+
+func TestEveryFlagOfRunIsAConfigKey(t *testing.T) {
+	var configSchema struct{ Properties map[string]any }
+	must(t, json.Unmarshal(config.JSON(), &configSchema))
+	new(app).runCommand().Flags().VisitAll(func(flag *pflag.Flag) {
+		keyless := slices.Contains([]string{"var", "config", "list", "from-step", "page"}, flag.Name)
+		if _, found := configSchema.Properties[strings.ReplaceAll(flag.Name, "-", "_")]; found == keyless {
+			t.Errorf("--%s has a key: %v", flag.Name, found)
+		}
+	})
+}
 
 func TestTheManualListsExactlyTheFlagsOfRun(t *testing.T) {
 	manual, err := os.ReadFile("../../docs/cli.md")

@@ -18,6 +18,7 @@ type flags struct {
 
 	configFile string
 	vars       []string
+	page       string
 	fromStep   string
 	list       bool
 }

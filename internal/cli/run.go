@@ -36,6 +36,7 @@ func (a *app) runCommand() *cobra.Command {
 	f.addExecution()
 	f.addBrowser()
 	f.addBrowsing()
+	f.set.StringVar(&f.page, "page", "", "run in the page with this `ID` or mark, of the broker at $"+portVariable)
 	addRunCompletions(cmd)
 	cmd.RunE = func(cmd *cobra.Command, paths []string) error {
 		s, err := f.resolve()
@@ -151,6 +152,12 @@ func (r *run) prepare(ctx context.Context) (runner.Options, error) {
 	options := r.runnerOptions(r.plan, baseURL)
 	if r.plan.problems = append(r.plan.problems, runner.Check(nil, options)...).Sorted(); r.plan.problems.HasErrors() {
 		return options, r.plan.problems
+	}
+	if r.flags.page != "" {
+		options.FlushConsole = true
+		if err := checkForPage(&options); err != nil {
+			return options, err
+		}
 	}
 	if len(r.plan.problems) > 0 {
 		say(r.stderr, "%s", r.mask.text(r.plan.problems.Render()))

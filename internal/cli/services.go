@@ -7,14 +7,21 @@ import (
 
 	"github.com/flowctl/flowctl/browser"
 	"github.com/flowctl/flowctl/internal/webserver"
+	"github.com/flowctl/flowctl/runner"
 )
 
 // services is what runs beside the flows. The zero value has nothing to close.
 type services struct {
-	browser     *browser.Browser
+	browser     closingBrowser
 	servers     *webserver.Group
 	stopServing func()
 	servedAt    string
+}
+
+// closingBrowser is one that flowctl started, or the page of --page.
+type closingBrowser interface {
+	runner.Browser
+	Close() error
 }
 
 // baseURL starts serving the settings' folder, if they have one.
@@ -48,9 +55,16 @@ func (v *services) start(ctx context.Context, s *settings, workers int) error {
 			fail(environment(err))
 		}
 	})
-	var err error
-	if v.browser, err = browser.Launch(starting, s.browserOptions(workers)); err != nil {
+	if s.flags.page != "" {
+		if page, err := borrowPage(starting, s.flags.page); err != nil {
+			fail(err)
+		} else {
+			v.browser = page
+		}
+	} else if launched, err := browser.Launch(starting, s.browserOptions(workers)); err != nil {
 		fail(environment(err))
+	} else {
+		v.browser = launched
 	}
 	group.Wait()
 	return context.Cause(starting)

@@ -73,7 +73,6 @@ func (w *watch) round() (superseded bool, err error) {
 	if err != nil {
 		return false, w.refuse(r, err, fresh)
 	}
-	w.complaint = ""
 	ctx, cancel := context.WithCancelCause(w.first)
 	var listening sync.WaitGroup
 	listening.Go(func() {
@@ -139,7 +138,11 @@ func (w *watch) play(ctx context.Context, r *run, options runner.Options) {
 	}
 	affected := now.affected(w.ran, w.saved)
 	clear(w.saved)
-	if len(affected) == 0 {
+	if len(affected) == 0 && w.complaint != "" {
+		// The bad input was undone, but the console and the reports still show it.
+		affected = now.affected(nil, nil)
+	}
+	if w.complaint = ""; len(affected) == 0 {
 		return
 	}
 	if !w.resume(ctx, r, now, affected) {
@@ -148,7 +151,11 @@ func (w *watch) play(ctx context.Context, r *run, options runner.Options) {
 	w.release()
 	w.ran = maps.Clone(now)
 	r.plan.tests = slices.DeleteFunc(r.plan.tests, func(t test) bool { return !affected[flowName(t.Test)] })
-	options.Choose, options.Hold, w.tabs = r.plan.chooser(), &w.hold, max(w.tabs, options.Workers)
+	options.Choose = r.plan.chooser()
+	// A borrowed page is the only one, so no test can keep it.
+	if w.flags.page == "" {
+		options.Hold, w.tabs = &w.hold, max(w.tabs, options.Workers)
+	}
 	err := r.runFlows(ctx, w.second, options)
 	if w.second.Err() != nil {
 		r.conclude(err)
@@ -220,7 +227,7 @@ func (w *watch) idle(r *run) {
 
 // warmTabs replaces the tabs of failed tests now, so that the next save does not wait for that.
 func (w *watch) warmTabs(count int) {
-	if w.services.browser == nil {
+	if w.services.browser == nil || w.flags.page != "" {
 		return
 	}
 	var sessions []wire.Session

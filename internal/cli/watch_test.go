@@ -52,6 +52,11 @@ func TestWatch(t *testing.T) {
 	save("flows/deep/c.yaml", "steps: [{ do: nope }]")
 	round("", "flows/deep/c.yaml:1:")
 
+	if err := os.Remove(filepath.Join(dir, "flows/deep/c.yaml")); err != nil {
+		t.Fatal(err)
+	}
+	round("edited new-bo")
+
 	const top = "steps:\n  - { do: nav, url: /visit/top }\n  - { do: eval, code: 'window.mark = 7', save_as: mark }\n"
 	const end = "  - { do: nav, url: '/visit/end${vars.mark}' }\nteardown: [{ do: nav, url: /visit/down }]\n"
 	save("flows/deep/c.yaml", top+"  - { expect: { text: Wrong }, max_wait_ms: 50 }\n"+end)
