@@ -163,6 +163,9 @@ func TestNothingIsReachedInsideAForeignFrame(t *testing.T) {
 				checkForeignFrame(t, p, path)
 				same(t, person.eval("ask()"), "[0,0,404,false]")
 			}
+			eventually(t, "the person sees the frame again", func() bool {
+				return showsRedFrame(t, decode[struct{ Data []byte }](t, c.call(person.session, "Page.captureScreenshot", nil)).Data)
+			})
 			p.do("click", object{"text": "Own"}, nil)
 			p.expect(object{"text": "Done"})
 			person.eval("(frames[0].length ? frames[0][0] : frames[0]).focus()")
@@ -185,11 +188,15 @@ func checkForeignFrame(t *testing.T, p page, path []object) {
 	has(t, fmt.Sprint(p.try("click", path[0], object{"position": object{"x": 50, "y": 50}}).Failure), "not on the allowlist")
 	p.refuses("not on the allowlist", "mouse", nil, object{"op": "down", "position": object{"x": 50, "y": 50}})
 
-	picture, err := png.Decode(bytes.NewReader(decode[[]byte](t, p.do("screenshot", nil, nil))))
+	same(t, showsRedFrame(t, decode[[]byte](t, p.do("screenshot", nil, nil))), false)
+}
+
+func showsRedFrame(t *testing.T, encoded []byte) bool {
+	t.Helper()
+	picture, err := png.Decode(bytes.NewReader(encoded))
 	must(t, err)
-	if _, green, _, _ := picture.At(150, 150).RGBA(); green == 0 {
-		t.Error("the picture shows the frame")
-	}
+	_, green, _, _ := picture.At(150, 150).RGBA()
+	return green == 0
 }
 
 func TestCookiesReachOnlyTheCurrentSite(t *testing.T) {

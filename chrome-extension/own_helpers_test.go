@@ -61,7 +61,7 @@ func (b *testBroker) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 		b.heard.WriteString(name + string(params) + "\n")
 		if name == "page_up" || name == "page_update" {
 			pages[info.ID] = info
-		} else {
+		} else if name == "page_down" {
 			delete(pages, info.ID)
 		}
 	})
@@ -141,8 +141,8 @@ func own(t *testing.T, domains ...string) *ownChrome {
 
 func startOwnChrome(t *testing.T) *ownChrome {
 	t.Helper()
-	// Every name is this machine, so that real domains can be tried.
-	process, err := chrome.Start(t.Context(), chrome.Options{Args: []string{"--host-resolver-rules=MAP * 127.0.0.1"}})
+	// Sites other than localhost's are needed, and all are the tests' own servers.
+	process, err := chrome.Start(t.Context(), chrome.Options{Args: []string{"--host-resolver-rules=MAP *.test 127.0.0.1, MAP *.example.co.uk 127.0.0.1"}})
 	must(t, err)
 	atExit = append(atExit, func() { _ = process.Close() })
 	c := &ownChrome{t: t, process: process}

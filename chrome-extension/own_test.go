@@ -11,6 +11,7 @@ import (
 	"testing"
 
 	extension "github.com/flowctl/flowctl/chrome-extension"
+	"github.com/flowctl/flowctl/internal/cdp"
 	"github.com/flowctl/flowctl/internal/link"
 	"github.com/flowctl/flowctl/internal/wire"
 )
@@ -48,11 +49,14 @@ func TestOwnTabIsDrivenByTheSameActions(t *testing.T) {
 	p.expect(object{"element": seen.bid(t, "Pay now"), "text_is": "Paid"})
 	p.do("click", seen.bid(t, "Next"), nil)
 	p.expect(object{"text": "Other"})
+	eventually(t, "the load is announced", func() bool {
+		return strings.Contains(c.announcements(), `{"type":"load","url":"`+app.url("app", "/next"))
+	})
 	checkUndo(t, p)
 }
 
 func TestOwnTabHasLogsFromPageLoad(t *testing.T) {
-	app, c := serve(t, noisyPages), own(t, "app.localhost")
+	app, c := serve(t, noisyPages), own(t, "app.localhost", "::1", "127.0.0.1", "not a domain")
 	_, p := c.drive(app.url("app", "/"))
 	checkNetlog(t, p)
 	checkPlog(t, p, app.url("app", "/quiet"))
@@ -133,6 +137,24 @@ func TestDebuggerComesWithACommandAndGoesWhenIdle(t *testing.T) {
 	c.options.until("!await " + attached)
 }
 
+func TestADialogBetweenCommandsIsLeftToThePerson(t *testing.T) {
+	app, c := serve(t, formPages), own(t, "localhost")
+	person, p := c.drive(app.url("app", "/next"))
+	same(t, p.eval("confirm('Now?')"), "false")
+	opened := make(chan struct{}, 1)
+	defer c.process.Conn.OnEvent(func(event cdp.Event) {
+		if event.SessionID == person.session && event.Method == "Page.javascriptDialogOpening" {
+			opened <- struct{}{}
+		}
+	})()
+	c.call(person.session, "Page.enable", nil)
+	// One that follows a command within a second counts as its doing.
+	person.eval("setTimeout(() => { window.answer = confirm('Later?') }, 1200)")
+	eventually(t, "the dialog opens", func() bool { return len(opened) > 0 })
+	c.call(person.session, "Page.handleJavaScriptDialog", object{"accept": true})
+	same(t, p.eval("answer"), "true")
+}
+
 func TestOnlyAFlowMovesBetweenOwnTabs(t *testing.T) {
 	app := serve(t, map[string]string{"/": "<title>Main</title><a href=/popup target=_blank>Open</a>", "/popup": "<title>Popup</title>", "/work": "<title>Work</title>"})
 	c := own(t, "localhost")
@@ -171,9 +193,22 @@ func TestDomEventsStandInForARefusedDebugger(t *testing.T) {
 		"/": `<form action=/strict><label>Name <input name=who></label><label><input type=checkbox name=ok> Agree</label>
 			<select name=size aria-label=Size><option>S<option>M</select><button>Send</button></form>
 			<button id=count onclick="this.textContent++">0</button><script>console.log('loaded')</script>` + frame,
+		"/plain":  "<p>Plain",
 		"/strict": `<meta http-equiv=Content-Security-Policy content="script-src 'none'"><p>Sent</p>` + frame,
 	})
-	_, p := c.drive(app.url("app", "/"))
+	// A frame that arrives in the middle of a flow takes the debugger away, and the flow's mocks with it.
+	person, p := c.drive(app.url("app", "/plain"))
+	p.do("watch", nil, object{"flow": true})
+	p.do("route", nil, object{"url": "/x", "abort": true})
+	person.eval("new Promise((loaded) => { document.body.innerHTML = `" + frame + "`; document.body.firstChild.onload = () => loaded() })")
+	eventually(t, "the flow is stopped", func() bool {
+		return strings.Contains(fmt.Sprint(p.try("ping", nil, nil).Failure), "Chrome took its debugger away")
+	})
+	p.refuses("Chrome took its debugger away", "ping", nil, nil)
+	p.do("undo", nil, nil)
+	p.do("nav", nil, object{"url": app.url("app", "/")})
+
+	_, p = c.drive(app.url("app", "/?fresh"))
 	reply := p.try("ping", nil, nil)
 	has(t, string(reply.Data), `"eval_mode":"fallback"`)
 	has(t, strings.Join(reply.Warnings, "\n"), "DOM events stand in")

@@ -36,6 +36,7 @@ export class EventFilter {
     switch (method) {
       case 'Page.frameNavigated':
         this.leaving.delete(params.frame.id);
+        if (params.frame.url.startsWith('http')) this.origins.delete(params.frame.id);
         return this.staysAllowed(params.frame.id, params.frame.unreachableUrl ?? params.frame.url + (params.frame.urlFragment ?? ''));
       case 'Page.navigatedWithinDocument':
         return this.staysAllowed(params.frameId, params.url);

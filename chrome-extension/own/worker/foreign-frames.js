@@ -25,12 +25,15 @@ export class ForeignFrames {
    * @returns {boolean}
    */
   isForeign(frame) {
+    const { origins } = this.gate.events;
+    const origin = origins.get(frame.id) ?? '';
+    // A new document's world may be heard of before its address.
+    if (origin.startsWith('http') && frame.url.startsWith('http') && URL.parse(frame.url)?.origin !== origin) return true;
     if (frame === frame.tab.main) return false;
     const parent = frame.tab.frames.get(frame.parentId ?? '');
     if (!parent || this.isForeign(parent)) return true;
     if (!/^(about|blob|data):/.test(frame.url)) return !allowlist.allows(frame.url);
-    const { origins } = this.gate.events;
-    return !/^(about:srcdoc|data:)/.test(frame.url) && (!origins.has(frame.id) || origins.get(frame.id) !== origins.get(parent.id));
+    return !/^(about:srcdoc|data:)/.test(frame.url) && (!origin || origin !== origins.get(parent.id));
   }
 
   all() {

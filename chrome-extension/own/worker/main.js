@@ -89,6 +89,10 @@ chrome.tabs.onReplaced.addListener(onceStarted((tabId, oldId) => {
 chrome.windows.onBoundsChanged.addListener(onceStarted(() => Promise.all(Array.from(pages.keys(), lookAtTab))));
 chrome.webNavigation.onBeforeNavigate.addListener(onceStarted(({ url }) => expectAddress(url)));
 chrome.webNavigation.onCommitted.addListener(onceStarted(({ tabId, url }) => allowlist.rulesFor(url)[0]?.kind === 'patterns' && injectNow(tabId)));
+chrome.webNavigation.onCompleted.addListener(onceStarted(({ tabId, frameId, url }) => {
+  const page = pages.get(tabId);
+  if (page && frameId === 0 && allowlist.allows(url)) announce('page_event', { id: page.id, event: { type: 'load', url } });
+}));
 chrome.webNavigation.onCreatedNavigationTarget.addListener(({ sourceTabId, tabId }) => {
   for (const { driver: { flow } } of pages.values()) if (flow?.tabIds.includes(sourceTabId)) flow.tabIds.push(tabId);
 });
