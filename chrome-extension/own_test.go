@@ -52,6 +52,9 @@ func TestOwnTabIsDrivenByTheSameActions(t *testing.T) {
 	eventually(t, "the load is announced", func() bool {
 		return strings.Contains(c.announcements(), `{"type":"load","url":"`+app.url("app", "/next"))
 	})
+	p.do("configure", nil, object{"requests": true})
+	p.eval(`void new Worker(URL.createObjectURL(new Blob(["fetch('" + origin + "/from-worker')"])))`)
+	p.expect(object{"request": object{"url": "/from-worker"}})
 	checkUndo(t, p)
 }
 
@@ -207,8 +210,6 @@ func TestDomEventsStandInForARefusedDebugger(t *testing.T) {
 	p.refuses("Chrome took its debugger away", "ping", nil, nil)
 	p.do("undo", nil, nil)
 	p.do("nav", nil, object{"url": app.url("app", "/")})
-
-	_, p = c.drive(app.url("app", "/?fresh"))
 	reply := p.try("ping", nil, nil)
 	has(t, string(reply.Data), `"eval_mode":"fallback"`)
 	has(t, strings.Join(reply.Warnings, "\n"), "DOM events stand in")

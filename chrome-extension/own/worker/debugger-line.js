@@ -84,6 +84,7 @@ export class DebuggerLine {
    */
   call(sessionId, method, params) {
     return chrome.debugger.sendCommand({ targetId: this.targetId, sessionId }, method, params).catch((/** @type {Error} */ error) => {
+      if (/^Cannot (access|attach)/.test(error.message)) this.onLost(`Chrome took its debugger away: ${error.message}`);
       // The protocol's errors arrive as JSON.
       throw new Error(error.message.startsWith('{') ? JSON.parse(error.message).message : error.message);
     });

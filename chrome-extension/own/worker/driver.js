@@ -144,8 +144,8 @@ export class Driver {
     const { session, page } = this;
     if (command.action === 'watch' && !command.args?.flow) return { url: page.url };
     const undone = command.action === 'undo' && session ? await runCommand(session, command, this.signal) : undefined;
-    // Letting go lifts everything, and gives back the tabs that a flow moved to.
-    if (session && (session.tabsOpened > 1 || undone?.failure)) await this.release('');
+    // Letting go lifts everything, gives back the tabs that a flow moved to, and has a refused debugger tried again.
+    if (session && (session.tabsOpened > 1 || undone?.failure || this.currentGate?.line instanceof DomLine)) await this.release('');
     this.flow = command.action === 'watch' ? { tabIds: [page.tabId] } : undefined;
     return { url: page.url, warnings: undone?.warnings };
   }
@@ -155,8 +155,6 @@ export class Driver {
    * @returns {Promise<OwnSession>}
    */
   async open(command) {
-    // What made Chrome refuse the debugger may have gone with the document.
-    if (!this.flow && this.currentGate?.line instanceof DomLine && this.session?.current?.moves) await this.release('');
     if (this.session) return this.session;
     const session = (this.session = new OwnSession());
     this.page.bids.session = session;

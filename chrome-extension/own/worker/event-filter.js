@@ -16,6 +16,8 @@ export class EventFilter {
     this.leaving = new Set();
     /** @type {Map<string, string>} The origin of each frame's document. */
     this.origins = new Map();
+    /** @type {Set<string | undefined>} The debugger sessions of allowed documents' web workers. */
+    this.workers = new Set();
     /** @type {(() => void) | undefined} Passes on a dialog that opened while the person had the tab. */
     this.heldDialog = undefined;
   }
@@ -33,7 +35,14 @@ export class EventFilter {
       gate.line.send(sessionId, reply, sent).catch(ignore);
       return false;
     };
+    if (this.workers.has(sessionId)) return true;
     switch (method) {
+      case 'Target.attachedToTarget':
+        if (params.targetInfo.type === 'worker') this.noteWorker(params.sessionId, params.targetInfo.url);
+        return true;
+      case 'Target.detachedFromTarget':
+        this.workers.delete(params.sessionId);
+        return true;
       case 'Page.frameNavigated':
         this.leaving.delete(params.frame.id);
         if (params.frame.url.startsWith('http')) this.origins.delete(params.frame.id);
@@ -79,6 +88,17 @@ export class EventFilter {
   staysAllowed(frameId, url) {
     if (frameId === this.gate.line.targetId && !allowlist.allows(url)) void this.gate.close(LEFT);
     return !this.gate.closed;
+  }
+
+  /**
+   * A worker has the origin of the document that started it.
+   * @param {string} sessionId
+   * @param {string} url
+   */
+  noteWorker(sessionId, url) {
+    const origin = URL.parse(url)?.origin;
+    const starters = Array.from(this.gate.tab?.frames.values() ?? []).filter(({ id }) => this.origins.get(id) === origin);
+    if (starters.length && starters.every(({ id }) => this.isOwn(id))) this.workers.add(sessionId);
   }
 
   /** @param {string | undefined} frameId */
