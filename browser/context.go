@@ -68,10 +68,13 @@ func (c *browserContext) openTab(ctx context.Context) (targetID string, err erro
 	return created.TargetID, err
 }
 
-func (c *browserContext) noteTab(targetID string) {
+// noteTab reports whether the tab is new.
+func (c *browserContext) noteTab(targetID string) bool {
 	c.mu.Lock()
 	defer c.mu.Unlock()
+	known := c.tabs[targetID]
 	c.tabs[targetID] = true
+	return !known
 }
 
 func (c *browserContext) hasTab(targetID string) bool {

@@ -122,6 +122,14 @@ func (in *instance) abandonAfter(ended <-chan struct{}) {
 	}
 }
 
+// explainLoss tells a dead browser from a lost extension. The socket is the first to go in either case.
+func (in *instance) explainLoss(err error) error {
+	ctx, cancel := context.WithTimeout(context.Background(), time.Second)
+	defer cancel()
+	_ = in.call(ctx, "Browser.getVersion", nil, nil) // It returns once the pipe has answered or closed.
+	return in.process.Explain(err)
+}
+
 // call sends a browser-wide command over the pipe, for what an extension may not do.
 func (in *instance) call(ctx context.Context, method string, params object, result any) error {
 	if params == nil {

@@ -37,7 +37,7 @@ func (s *session) Do(ctx context.Context, command wire.Command) (wire.Reply, err
 		s.spoiled.Store(true)
 	}
 	if errors.Is(err, link.ErrClosed) || errors.Is(err, cdp.ErrClosed) {
-		err = fmt.Errorf("%w: %w", wire.ErrBrowserGone, in.process.Explain(err))
+		err = fmt.Errorf("%w: %w", wire.ErrBrowserGone, in.explainLoss(err))
 	}
 	return reply, err
 }

@@ -43,8 +43,8 @@ func (in *instance) tabOpened(params json.RawMessage) {
 	in.mu.Lock()
 	owner := in.contexts[tab.BrowserContextID]
 	in.mu.Unlock()
-	if owner != nil {
-		owner.noteTab(tab.TargetID)
+	if owner != nil && !owner.noteTab(tab.TargetID) {
+		return
 	}
 
 	go func() {

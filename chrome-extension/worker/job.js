@@ -7,6 +7,7 @@ const SLICE_MS = 250;
 const PAUSE_MS = 10;
 const EXTRA_TRIES = 3;
 const LOGGED_OBSTACLES = 8;
+const DIALOG_STORM = 5;
 
 /** How much longer than it was asked to wait a page may take to answer. */
 export const GRACE_MS = 5000;
@@ -121,7 +122,8 @@ export class Job {
     let result = await this.race(promise, ms);
     if (result === TIMED_OUT && tab.main.pending?.started && navigationMs > 0) result = await this.race(promise, navigationMs);
     tab.frozen = result === TIMED_OUT && !tab.main.pending?.started;
-    if (tab.frozen) throw new Failure('the page is not responding: a script may be stuck in a loop');
+    const storming = this.session.activity.dialogs.length > DIALOG_STORM;
+    if (tab.frozen) throw new Failure(`the page is not responding: ${storming ? 'it opens dialogs without end' : 'a script may be stuck in a loop'}`);
     if (result === TIMED_OUT) throw new Failure(stillNavigating(tab.main));
     return result;
   }

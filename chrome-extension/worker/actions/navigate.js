@@ -63,13 +63,14 @@ export async function openUrl(job, tab, url) {
  * @param {number} deadline
  */
 async function awaitArrival(job, tab, committed, deadline) {
-  const { main } = tab;
+  const { main, moves } = tab;
   const until = job.args.wait_until ?? 'load';
   const milestone = MILESTONES[until];
   if (until === 'idle') tab.top.send('Page.setLifecycleEventsEnabled', { enabled: true }).catch(ignore);
   try {
     const arrived = () => tab.ended || (committed() && (!milestone || (main[milestone] && !main.pending?.started)));
     if (!(await job.until(arrived, deadline - performance.now()))) {
+      if (committed() && main.pending && tab.moves - moves > 2) throw abandon(job, tab, `${main.url} keeps navigating, and did not settle`);
       const what = until === 'idle' ? 'did not stop making requests' : 'did not finish loading';
       throw abandon(job, tab, committed() ? `${main.url} ${what}` : `${main.pending?.url ?? 'the server'} did not answer`);
     }
