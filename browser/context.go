@@ -51,6 +51,13 @@ func (c *browserContext) prepare(ctx context.Context) error {
 	if err := c.instance.call(ctx, "Browser.setDownloadBehavior", saving, nil); err != nil {
 		return err
 	}
+	if c.instance.process.Shell {
+		// A full browser lets a page write to the clipboard after a click, unasked.
+		writing := object{"permission": object{"name": "clipboard-write"}, "setting": "granted", "browserContextId": c.id}
+		if err := c.instance.call(ctx, "Browser.setPermission", writing, nil); err != nil {
+			return err
+		}
+	}
 	if _, err := c.openTab(ctx); err != nil {
 		return err
 	}

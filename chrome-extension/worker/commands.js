@@ -15,6 +15,7 @@ import { clock, emulate, evalCode, initScript, log, route } from './actions/scri
 import { tabActivate, tabClose, tabList, tabOpen } from './actions/tabs.js';
 import { TRACE_ACTIONS, watchForTrace } from './actions/trace.js';
 import { STRESS_ACTIONS } from './actions/stress.js';
+import { RECORD_ACTIONS } from './record/actions.js';
 import { Job } from './job.js';
 import { LIVE_ACTIONS, placeBids } from './live/actions.js';
 import { callPage } from './page-calls.js';
@@ -67,6 +68,7 @@ const ACTIONS = {
   type,
   upload,
   ...LIVE_ACTIONS,
+  ...RECORD_ACTIONS,
   ...STRESS_ACTIONS,
   ...TRACE_ACTIONS,
 };

@@ -96,6 +96,9 @@ func commandLine(opts Options, profile string, m machine) []string {
 	if !opts.Headed {
 		args = append(args, headlessFlags...)
 	}
+	if opts.Shell {
+		args = append(args, "--accept-lang=en-US,en") // it would send no such header
+	}
 	if m.isLinux {
 		// One process fewer to start. Other systems would lose that process's sandbox.
 		args = append(args, "--enable-features=NetworkServiceInProcess2")

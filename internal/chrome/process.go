@@ -69,7 +69,7 @@ func Start(ctx context.Context, opts Options) (*Process, error) {
 		return nil, err
 	}
 	p := &Process{Path: path, Shell: opts.Shell || IsShell(path), swept: make(chan struct{})}
-	if p.Shell && opts.Headed {
+	if opts.Shell = p.Shell; p.Shell && opts.Headed {
 		return nil, errors.New("the headless shell cannot show a window; leave out --headed or use a full browser")
 	}
 	if p.scratch, err = newScratch(path); err != nil {
