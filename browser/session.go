@@ -18,6 +18,8 @@ type session struct {
 	released atomic.Bool
 	// spoiled marks a context that a reset cannot be trusted with.
 	spoiled atomic.Bool
+	// watched is set once the page's console is being kept.
+	watched atomic.Bool
 }
 
 func (s *session) Do(ctx context.Context, command wire.Command) (wire.Reply, error) {
@@ -25,6 +27,10 @@ func (s *session) Do(ctx context.Context, command wire.Command) (wire.Reply, err
 		return wire.Reply{}, errors.New("the page is closed")
 	}
 	in := s.context.instance
+	if !in.options.Headed && !s.watched.Load() {
+		// Nobody could read them.
+		command.Trace = nil
+	}
 	var reply wire.Reply
 	err := s.assist(ctx, &command)
 	if refusal, refused := errors.AsType[*cdp.Error](err); refused {
@@ -51,6 +57,8 @@ func (s *session) assist(ctx context.Context, command *wire.Command) error {
 		maps.Copy(args, command.Args)
 		command.Args = args
 		return err
+	case "watch":
+		s.watched.Store(true)
 	case "emulate":
 		return s.grant(ctx, permissionsOf(command.Args))
 	case "clipboard":
