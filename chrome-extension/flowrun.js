@@ -33,6 +33,7 @@ const OPERATIONS = {
   maskPicture,
   multipleListIsOpen,
   nativeDragBegan,
+  nativeDropRefused,
   nextFrame,
   optionNeedsClick,
   prepareSelect,

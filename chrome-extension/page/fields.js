@@ -87,7 +87,8 @@ function prepareTyping(call) {
     const type = field instanceof HTMLInputElement ? field.type : '';
     if (!(fitsCss(field, 'input, textarea') || isEditableText(field)) || UNTYPED_INPUTS.has(type)) {
       const message = call.locator.focused && field === document.body ? 'nothing has focus' : `${describeElement(field)} is not editable`;
-      throw new Obstacle({ kind: 'readonly', message });
+      const inner = field === document.body ? [] : field.querySelectorAll(TEXT_FIELDS);
+      throw new Obstacle({ kind: 'readonly', message, details: inner.length === 1 ? [`it holds ${describeElement(inner[0])}: target that, using within`] : [] });
     }
     if (!call.force) {
       requireVisible(field);

@@ -267,11 +267,22 @@ async function finishTap() {
 /** @type {Event | undefined} */
 let dragStart;
 
+let dropEffect = '';
+
 function watchNativeDrag() {
   dragStart = undefined;
+  dropEffect = '';
+  addEventListener('dragend', ({ dataTransfer }) => {
+    dropEffect = dataTransfer?.dropEffect ?? '';
+  }, { capture: true, once: true });
   addEventListener('dragstart', (event) => {
     dragStart = event;
   }, { capture: true, once: true });
+}
+
+/** The browser sends no drop to what did not accept the drag, and ends it with no effect. */
+function nativeDropRefused() {
+  return dropEffect === 'none';
 }
 
 async function nativeDragBegan() {

@@ -6,6 +6,8 @@
  * @returns {(url: string) => boolean}
  */
 export function urlMatcher(pattern) {
+  // A host with no scheme, such as localhost:3000/api or api.example.com/orders, is no path.
+  if (/^(localhost|[\w-]+(\.[\w-]+)*\.([a-z]{2,}|\d+))(:[\d*]+)?\//i.test(pattern)) return urlMatcher(`*://${pattern}`);
   const isPath = !/^(\*|[a-z][a-z\d+.-]*:\/\/)/i.test(pattern);
   const glob = isPath && !pattern.startsWith('/') ? `**/${pattern}` : pattern.replace(/^(\w+:\/\/[^/*?]+)$/, '$1/');
   const [path, query] = glob.split(/\?(.*)/s);
@@ -14,7 +16,7 @@ export function urlMatcher(pattern) {
     const url = URL.parse(text);
     if (!url) return false;
     const subject = (isPath ? '' : `${url.protocol}//${url.host}`) + url.pathname + (query === undefined ? '' : url.search);
-    return pattern === '*' || regex.test(subject) || regex.test(decoded(subject));
+    return pattern === '*' || regex.test(subject) || regex.test(decoded(subject.replace(/(?<=\?.*)\+/g, ' ')));
   };
 }
 

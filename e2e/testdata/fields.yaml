@@ -152,3 +152,16 @@ steps:
   - { do: read, selector: li, all: true, save_as: items }
   - { expect: { equals: ["${vars.text}|${vars.href}|${vars.value}|${vars.items.1}", "A link|/x|typed|two"] } }
   - { do: read, selector: li, auto_wait_ms: 0, x-fails: ambiguous }
+---
+flow: wrappers-and-held-keys
+x-page: |
+  <div data-testid="email"><span>@</span><input></div><div data-testid="pair"><input><input></div>
+  <input aria-label="Word">
+steps:
+  - { do: nav, url: page }
+  - { do: type, testid: pair, text: x, auto_wait_ms: 0, x-fails: not editable }
+  - { do: type, testid: email, text: x, auto_wait_ms: 0, x-fails: 'not editable.*it holds <input>' }
+  - { do: press, key: Shift, phase: down }
+  - { do: press, label: Word, key: KeyA }
+  - { do: press, key: Shift, phase: up }
+  - { do: press, key: KeyA, expect: { element: { label: Word }, value: Aa } }

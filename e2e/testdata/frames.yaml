@@ -71,3 +71,22 @@ steps:
   - { expect: { element: { text: Pay, frame: "#unseen" } }, max_wait_ms: 0, x-fails: frame is hidden }
   - { expect: { element: { text: Error, frame: "#dead" }, count: 0 }, max_wait_ms: 0, x-fails: failed to load }
   - { expect: [{ no_text: veil }, { element: { text: pressed, frame: "#veiled" }, count: 0 }] }
+---
+flow: files-dialogs-and-drags-in-a-frame
+x-page: |
+  <div id="host"></div>
+  <script>host.attachShadow({ mode: 'open' }).innerHTML = '<iframe title="Desk" width="500" height="300" src="{{other}}desk"></iframe>'</script>
+x-files:
+  desk: |
+    <input type="file" hidden id="pick" onchange="note(this.files[0].name)"><button onclick="pick.click()">Browse</button>
+    <button onclick="note(confirm('Sure?'))">Ask</button><a href="/_/download?name=framed.txt&body=x">Save</a>
+    <p style="height:80px" ondragover="return false" ondrop="note(event.dataTransfer.getData('text/plain')); return false">Tray</p>
+    <p draggable="true" ondragstart="event.dataTransfer.setData('text/plain', 'letter')">Letter</p>
+x-desk: &desk { title: Desk }
+steps:
+  - { do: nav, url: page }
+  - { do: upload, text: Browse, frame: *desk, files: [files/note.txt] }
+  - { do: click, text: Ask, frame: *desk, dialog: accept, expect: { dialog: Sure } }
+  - { do: click, text: Save, frame: *desk, expect: { download: { name: framed.txt } } }
+  - { do: drag, text: Letter, frame: *desk, to: { text: Tray, frame: *desk } }
+  - { expect: { element: { selector: "#notes", frame: *desk }, text_is: note.txt true letter } }

@@ -74,3 +74,19 @@ steps:
   - { do: nav, url: /_/private, x-warns: "401" }
   - { do: emulate, http_auth: { user: ada, password: lovelace } }
   - { do: reload, expect: { text: Welcome } }
+---
+flow: url-patterns
+steps:
+  - { do: route, url: /old, status: 302, headers: { location: /new } }
+  - { do: route, url: "/{new,newer}", body: moved }
+  - { do: route, url: "/café/*", body: accented }
+  - { do: route, url: "/find?q=a b&*", body: spaced }
+  - { do: route, url: /slow, body: late, delay_ms: 150 }
+  - { do: nav, url: page }
+  - do: eval
+    code: |
+      const get = async (url) => note(await (await fetch(url)).text());
+      await Promise.all([get('/slow'), get('/old')]);
+      for (const url of ['/café/1', '/find?q=a+b&page=2']) await get(url);
+    expect: [{ text: moved }, { text: late }, { text: accented spaced }]
+  - { do: eval, code: "await fetch('/_/reply')", expect: { request: { url: "127.0.0.1:*/_/reply" } } }

@@ -173,3 +173,26 @@ steps:
   - { do: drag, text: Parcel, to: { text: Shut }, auto_wait_ms: 300, x-fails: covered by <div id="lid"> }
   - { do: drag, text: Parcel, to: { text: Ship }, auto_wait_ms: 300, x-fails: nothing matches }
   - { expect: { element: "#notes", text_is: "parcel:van van" } }
+---
+flow: pages-that-scroll-by-themselves
+x-page: |
+  <style>html { scroll-behavior: smooth } button { display: block; height: 40px }</style>
+  <a href="#far">Jump</a><div style="height: 2500px"></div><div id="far" onclick="note(event.target.textContent)"></div>
+  <main id="feed"></main><p id="more">Loading</p>
+  <script>
+    far.innerHTML = Array.from({ length: 20 }, (_, i) => `<button>B${i}.</button>`).join('');
+    new IntersectionObserver(([{ isIntersecting }]) => isIntersecting && setTimeout(() => {
+      feed.insertAdjacentHTML('beforeend', `<p style="height: 900px">Page ${feed.children.length + 1}</p>`);
+    }, 40)).observe(more);
+  </script>
+steps:
+  - { do: nav, url: page }
+  - { do: click, text: Jump }
+  - { do: click, text: B3., expect: { element: "#notes", text_is: B3. } }
+  - { do: scroll, until: { text: Page 3 }, expect: { element: { text: Page 3 }, in_viewport: true } }
+---
+flow: a-drop-that-nothing-takes
+x-page: <p draggable="true">Parcel</p><p style="height:99px">Wall</p>
+steps:
+  - { do: nav, url: page }
+  - { do: drag, text: Parcel, to: { text: Wall }, x-warns: did not accept the drop }

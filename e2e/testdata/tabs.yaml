@@ -55,3 +55,27 @@ steps:
   - { do: clipboard, save_as: held, expect: { equals: ["${vars.held}", from the page] } }
   - { do: clipboard, text: from the flow }
   - { do: press, label: Paste here, key: ControlOrMeta+V, expect: { element: input, value: from the flow } }
+---
+flow: a-window-that-its-opener-writes
+x-page: |
+  <button onclick="const w = window.open(); w.document.write('<button onclick=&quot;alert(1); opener.note(`answered`); window.close()&quot;>Reply</button>'); w.document.close()">Open</button>
+  <button onclick="print(); note('printed')">Print</button>
+steps:
+  - { do: nav, url: page }
+  - { do: click, text: Open }
+  - { do: tab_activate, index: 1 }
+  - { do: click, text: Reply, expect: { text: answered } }
+  - { do: click, text: Print, expect: { text: printed } }
+---
+flow: history
+x-page: |
+  <a href="{{other}}next">Away</a><button onclick="history.pushState(null, '', '?step=2')">Push</button><button onclick="note('alive')">Ping</button>
+x-files: { next: "<script>alert('Welcome')</script><p>Elsewhere</p>" }
+steps:
+  - { do: nav, url: page }
+  - { do: click, text: Push, expect: { url_is: "page?step=2" } }
+  - { do: click, text: Away, expect: { dialog: Welcome, text: Elsewhere } }
+  - { do: back, expect: { url_is: "page?step=2" } }
+  - { do: click, text: Ping, expect: { text: alive } }
+  - { do: back, expect: { url_is: page } }
+  - { do: forward, expect: { url_is: "page?step=2" } }

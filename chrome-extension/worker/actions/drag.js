@@ -35,6 +35,8 @@ export async function drag(job) {
     const need = carrier.data ? 'landing' : 'drop';
     await carrier.carry(await atTarget(job, { locator: to, need, position: toPosition, undismissed: true }, async (_, point) => point));
     await carrier.drop();
+    const refused = need === 'landing' && await callPage(job, source.world, 'nativeDropRefused').catch(ignore);
+    if (refused) job.warn('the destination did not accept the drop');
   } finally {
     carrier.release();
   }

@@ -69,7 +69,8 @@ steps:
   - { do: http, url: "/_/reply?header=Set-Cookie:api=1%3BPath=/" }
 ---
 flow: popup
-x-page: <button onclick="open('page')">Open</button>
+x-page: <button onclick="window.open('page')">Open</button>
 steps:
   - { do: nav, url: page }
   - { do: click, text: Open }
+  - { do: tab_activate, index: 1 }
