@@ -41,6 +41,9 @@ func (p *player) addPage(ctx context.Context, options Options, user string, sess
 	page := newPage(session)
 	p.pages[user], p.users = page, append(p.users, user)
 	f := p.configure(ctx, options, page)
+	if f == nil && user == mainUser && slices.Contains(p.watch.locks, clipboardLock) {
+		_, f = page.do(ctx, wire.Command{Action: "clipboard_clear"}, 0)
+	}
 	if f == nil && state != nil {
 		_, f = page.do(ctx, wire.Command{Action: "state_load", Args: keys{"state": state}, MaxMS: longWaitMS}, 0)
 	}

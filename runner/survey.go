@@ -9,6 +9,9 @@ import (
 
 var allFaults = []string{"console_error", "http_5xx", "page_error", "request_failed"}
 
+// clipboardLock keeps apart the flows that use the clipboard, which all the tabs of a browser share.
+const clipboardLock = "clipboard"
+
 // survey is what must be known of a flow and its subflows before it starts.
 type survey struct {
 	locks []string
@@ -34,8 +37,7 @@ func surveyOf(flow *schema.Flow) survey {
 		s.faults = append(s.faults, settings.FailOn...)
 		for _, step := range slices.Concat(f.Steps, f.Teardown) {
 			if step.Do == "clipboard" {
-				// All the tabs of a browser share one.
-				s.locks = append(s.locks, "clipboard")
+				s.locks = append(s.locks, clipboardLock)
 			}
 			s.logs = s.logs || step.Do == "netlog" || step.Do == "plog"
 			s.requests = s.requests || mayUseRequests(step.Expect(placeholder)) || mayUseRequests(step.If(placeholder))

@@ -6,6 +6,8 @@
  * @returns {ShadowRoot | null}
  */
 function closedShadowRootOf(element) {
+  // The toolbox is no part of the page.
+  if (element.localName === 'flowctl-toolbox') return null;
   return globalThis.chrome?.dom?.openOrClosedShadowRoot(/** @type {HTMLElement} */ (element)) ?? null;
 }
 

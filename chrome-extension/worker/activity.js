@@ -25,6 +25,8 @@ export class Activity {
     this.session = session;
     /** @type {Command['dialog']} */
     this.dialogAnswer = undefined;
+    /** A person has the window, and answers the dialogs that no command has an answer for. */
+    this.attended = false;
     /** @type {string[]} Since the last action began. */
     this.dialogs = [];
     /** @type {string[]} Since the last action began. */
@@ -69,7 +71,7 @@ export class Activity {
    */
   hear(channel, method, params) {
     if (method === 'Page.javascriptDialogOpening') {
-      this.answerDialog(channel, params);
+      if (!this.attended || this.dialogAnswer) this.answerDialog(channel, params);
     } else if (method === 'Runtime.consoleAPICalled' && !channel.tab.isolatedWorld(channel, params.executionContextId)) {
       const text = shorten(consoleText(params.args), LINE_CHARS);
       remember(this.consoleLines, text, KEPT_LINES);

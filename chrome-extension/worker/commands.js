@@ -20,6 +20,7 @@ import { Job } from './job.js';
 import { LIVE_ACTIONS, placeBids } from './live/actions.js';
 import { callPage } from './page-calls.js';
 import { Failure, unlessGone } from './problems.js';
+import { clearClipboard } from './reset.js';
 
 const KEPT_TRACE_LINES = 50;
 
@@ -30,6 +31,7 @@ const ACTIONS = {
   check,
   click,
   clipboard,
+  clipboard_clear: clearClipboard,
   clock,
   condition,
   configure,

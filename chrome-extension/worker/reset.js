@@ -77,3 +77,14 @@ export async function undoOverrides(session) {
   await Promise.all([session.routes.clear(), session.environment.clear()]);
   await session.requests.disable();
 }
+
+/**
+ * Runs on the blank page, where navigator.clipboard may be missing.
+ * @param {Job} job
+ */
+export async function clearClipboard(job) {
+  const expression = `
+    addEventListener('copy', (event) => { event.clipboardData.setData('text/plain', ''); event.preventDefault(); }, { once: true });
+    document.execCommand('copy')`;
+  await job.send('Runtime.evaluate', { expression, userGesture: true });
+}
