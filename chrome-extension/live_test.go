@@ -63,8 +63,9 @@ func TestBidsReachFramesAndGoStale(t *testing.T) {
 	p := managedPage(t, app.url("app", "/"))
 	first := p.snapshot(nil)
 	save, pay := first.bid(t, "Save"), first.bid(t, "Pay now")
-	same(t, p.do("lasting", save, nil), `{"locator":{"name":"Save","role":"button"},"password":false}`)
-	same(t, p.do("lasting", first.bid(t, "PIN"), nil), `{"locator":{"label":"PIN","frame":[{"title":"Pay"}]},"password":true}`)
+	lasting := func(target object) string { return fmt.Sprint(decode[object](t, p.do("lasting", target, nil))) }
+	same(t, lasting(save), "map[locator:map[name:Save role:button] password:false]")
+	same(t, lasting(first.bid(t, "PIN")), "map[locator:map[frame:[map[title:Pay]] label:PIN] password:true]")
 	p.do("click", pay, nil)
 	p.expect(object{"element": pay, "text_is": "Paid"})
 	has(t, p.do("dom", nil, pay), `"content":"button Paid"`)

@@ -209,7 +209,13 @@ func TestDomEventsStandInForARefusedDebugger(t *testing.T) {
 	})
 	p.refuses("Chrome took its debugger away", "ping", nil, nil)
 	p.do("undo", nil, nil)
-	p.do("nav", nil, object{"url": app.url("app", "/")})
+
+	// With nothing to lose a flow carries on, even from the middle of a step.
+	person.visit(app.url("app", "/plain"))
+	p.do("watch", nil, object{"flow": true})
+	p.do("nav", nil, object{"url": app.url("app", "/plain?again")})
+	has(t, p.do("ping", nil, nil), `"eval_mode":"debugger"`)
+	has(t, p.do("nav", nil, object{"url": app.url("app", "/")}), `"status":200`)
 	reply := p.try("ping", nil, nil)
 	has(t, string(reply.Data), `"eval_mode":"fallback"`)
 	has(t, strings.Join(reply.Warnings, "\n"), "DOM events stand in")

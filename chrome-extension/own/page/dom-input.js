@@ -128,6 +128,9 @@ function domSubmit({ form }) {
 function domTab(from, step) {
   const stops = /** @type {HTMLElement[]} */ (inRenderedOrder(queryEveryRoot(DOM_FOCUSABLE)))
     .filter((element) => element === from || (element.tabIndex >= 0 && isVisible(element) && !element.matches(':disabled')));
+  /** @param {HTMLElement} element */
+  const rank = ({ tabIndex }) => (tabIndex > 0 ? tabIndex : Number.MAX_SAFE_INTEGER);
+  stops.sort((a, b) => rank(a) - rank(b));
   stops.at((stops.findIndex((element) => element === from) + step) % stops.length)?.focus();
 }
 

@@ -3,12 +3,15 @@
 import { ignore } from '../../worker/problems.js';
 import { isOwnWorld, pageScriptSource } from './host.js';
 
+/** Chrome gives one reason for both. */
+export const TAKEN = 'the tab was closed, or Chrome took its debugger away';
+
 /** @type {Map<string, DebuggerLine>} */
 const lines = new Map();
 
 chrome.debugger.onEvent.addListener(({ targetId = '', sessionId }, method, params) => lines.get(targetId)?.hear(sessionId, method, params));
 chrome.debugger.onDetach.addListener(({ targetId = '' }, reason) => {
-  lines.get(targetId)?.onLost(reason === 'canceled_by_user' ? 'debugging was cancelled in the browser' : 'the tab was closed, or Chrome took its debugger away');
+  lines.get(targetId)?.onLost(reason === 'canceled_by_user' ? 'debugging was cancelled in the browser' : TAKEN);
 });
 
 /** A worker that was killed leaves its debuggers attached, and their mocks with them. */
@@ -84,7 +87,7 @@ export class DebuggerLine {
    */
   call(sessionId, method, params) {
     return chrome.debugger.sendCommand({ targetId: this.targetId, sessionId }, method, params).catch((/** @type {Error} */ error) => {
-      if (/^Cannot (access|attach)/.test(error.message)) this.onLost(`Chrome took its debugger away: ${error.message}`);
+      if (/^Cannot (access|attach)/.test(error.message)) this.onLost(TAKEN);
       // The protocol's errors arrive as JSON.
       throw new Error(error.message.startsWith('{') ? JSON.parse(error.message).message : error.message);
     });

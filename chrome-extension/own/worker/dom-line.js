@@ -147,7 +147,8 @@ export class DomLine {
         return { currentIndex: 1, entries: [-1, 0, 1].map((id) => ({ id, url, title })) };
       }
       case 'Page.navigateToHistoryEntry':
-        return params.entryId < 0 ? chrome.tabs.goBack(tabId) : chrome.tabs.goForward(tabId);
+        // tabs.goBack would skip the entries that no real gesture made.
+        return this.inject({ func: (/** @type {number} */ step) => history.go(step), args: [params.entryId] });
       case 'Page.bringToFront':
         return chrome.tabs.update(tabId, { active: true });
       case 'Page.captureScreenshot':

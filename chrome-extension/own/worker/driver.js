@@ -6,16 +6,18 @@ import { Bids } from '../../worker/live/bids.js';
 import { Recorder } from '../../worker/live/recorder.js';
 import { Failure, ignore } from '../../worker/problems.js';
 import { Session } from '../../worker/session.js';
-import { DebuggerLine } from './debugger-line.js';
+import { DebuggerLine, TAKEN } from './debugger-line.js';
 import { DomLine } from './dom-line.js';
 import { FOREIGN_FRAME } from './foreign-frames.js';
 import { Gate, LEFT } from './gate.js';
 import { gates } from './host.js';
 import { PageRecorder } from './page-recorder.js';
 import { allowlist, idleMs } from './policy.js';
+import { finishNavigation, mayRunAgain } from './recovery.js';
 import { TAB_ACTIONS } from './tabs.js';
 
 /** @typedef {import('./pages.js').Page} Page */
+/** @typedef {{url: string, data?: unknown, failure?: Problem, warnings?: string[]}} Reply */
 
 /** A flow may be waiting, and mocks end with the debugger. */
 const HELD_IDLE_MS = 10 * 60 * 1000;
@@ -54,6 +56,10 @@ export class Driver {
     this.warnings = new Set();
     this.signal = new AbortController().signal;
     this.metForeignFrame = false;
+    /** The current command has sent input, or run code in the page's own world. */
+    this.acted = false;
+    /** Chrome has taken the debugger away, and DOM events stand in until the tab is next let go. */
+    this.demoted = false;
     this.drivingUntil = 0;
     this.idleTimer = 0;
     /** @type {Promise<unknown>} A cancelled command may still be winding up when the next arrives. */
@@ -95,9 +101,18 @@ export class Driver {
    */
   async runNow(command, signal) {
     clearTimeout(this.idleTimer);
-    Object.assign(this, { signal, metForeignFrame: false, drivingUntil: Infinity });
-    /** @type {{url: string, failure?: Problem, warnings?: string[]}} */
-    const reply = await this.perform(command).catch((error) => ({ url: '', failure: error.problem ?? { message: error.message } }));
+    Object.assign(this, { signal, metForeignFrame: false, acted: false, drivingUntil: Infinity });
+    /** @type {(error: any) => Reply} */
+    const failed = (error) => ({ url: '', failure: error.problem ?? { message: error.message } });
+    const { demoted } = this;
+    const tab = this.session?.current;
+    const loader = tab?.main.loaders.at(-1);
+    /** @type {Reply} */
+    let reply = await this.perform(command).catch(failed);
+    if (this.demoted && !demoted) {
+      if (command.action === 'nav' && tab?.main.loaders.at(-1) !== loader) reply = await this.resumeNavigation(command).catch(failed);
+      else if (reply.failure && mayRunAgain(command, this.acted)) reply = await this.perform(command).catch(failed);
+    }
     this.drivingUntil = performance.now() + AFTERMATH_MS;
     this.idleTimer = setTimeout(() => this.release('the tab was idle'), this.flow || this.hasOverrides ? Math.max(idleMs, HELD_IDLE_MS) : idleMs);
     const warnings = [...this.warnings, ...(reply.warnings ?? [])];
@@ -136,6 +151,15 @@ export class Driver {
     return reply;
   }
 
+  /** @param {Command} command */
+  async resumeNavigation(command) {
+    const job = new Job(await this.open(command), command, this.signal);
+    const { line } = this.currentGate ?? {};
+    if (line instanceof DomLine) this.warn(line.admit(command));
+    const data = await finishNavigation(job, this.page.tabId);
+    return { data, url: data.url };
+  }
+
   /**
    * Neither needs the debugger: the page has been watched since it loaded.
    * @param {Command} command
@@ -146,6 +170,7 @@ export class Driver {
     const undone = command.action === 'undo' && session ? await runCommand(session, command, this.signal) : undefined;
     // Letting go lifts everything, gives back the tabs that a flow moved to, and has a refused debugger tried again.
     if (session && (session.tabsOpened > 1 || undone?.failure || this.currentGate?.line instanceof DomLine)) await this.release('');
+    this.demoted = false;
     this.flow = command.action === 'watch' ? { tabIds: [page.tabId] } : undefined;
     return { url: page.url, warnings: undone?.warnings };
   }
@@ -182,7 +207,7 @@ export class Driver {
       await page.driver.release('a flow took the tab over');
     }
     await page.released;
-    const gate = new Gate(this, /** @type {OwnSession} */ (job.session), page, await openLine(page));
+    const gate = new Gate(this, /** @type {OwnSession} */ (job.session), page, await openLine(page, this.demoted));
     this.gates.add(gate);
     page.holder = this;
     try {
@@ -210,7 +235,9 @@ export class Driver {
     if (page.holder === this) page.holder = undefined;
     // When a popup closes, its opener carries on. Anything else must not let a flow carry on elsewhere, or without its mocks.
     const ends = page === this.page || (wasCurrent && !reason.startsWith('the tab was closed'));
-    if (ends) void this.release(reason);
+    const demoted = ends && reason === TAKEN && this.session?.tabsOpened === 1 && !this.hasOverrides && !this.configuration?.args?.faults?.length;
+    if (ends) void this.release(demoted ? '' : reason);
+    this.demoted ||= demoted;
     tab?.end(reason);
   }
 
@@ -223,6 +250,7 @@ export class Driver {
     if (reason && this.flow) this.flow.broken ??= reason;
     else if (reason && this.hasOverrides) this.warn(`mocks, emulation and init scripts were lifted: ${reason}`);
     this.session = undefined;
+    this.demoted = false;
     // With its gates all shut first, the engine brings no other tab to the front in place of one that ends.
     for (const gate of this.gates) gates.delete(gate.line.targetId);
     await Promise.all(Array.from(this.gates, (gate) => gate.close(reason || 'the tab was let go')));
@@ -231,13 +259,15 @@ export class Driver {
 
 /**
  * @param {Page} page
+ * @param {boolean} demoted A new debugger would not have heard what an expectation may look back on.
  * @returns {Promise<import('./gate.js').Line>}
  */
-async function openLine(page) {
+async function openLine(page, demoted) {
   const target = (await chrome.debugger.getTargets().catch(() => [])).find(({ tabId, type }) => tabId === page.tabId && type === 'page');
   const targetId = target?.id ?? `tab ${page.tabId}`;
   const attached = new DebuggerLine(targetId);
-  const line = await attached.open().then(() => attached, (error) => new DomLine(targetId, page.tabId, error.message));
+  const refusal = demoted ? "it was taken away, as it is when another extension's frame appears" : await attached.open().catch((error) => error.message);
+  const line = refusal ? new DomLine(targetId, page.tabId, refusal) : attached;
   page.setEvalMode(line instanceof DomLine ? line.evalMode : 'debugger');
   return line;
 }

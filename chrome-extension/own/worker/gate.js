@@ -91,6 +91,7 @@ export class Gate {
     if (refusal) throw new Failure(refusal);
     if (method === 'Page.createIsolatedWorld') this.requireAllowed(this.tab?.frames.get(params.frameId));
     if (method === 'Runtime.evaluate' || method === 'DOM.resolveNode') this.requireAllowed(this.frameOfWorld(sessionId, params));
+    this.driver.acted ||= method.startsWith('Input.') || Boolean(params.uniqueContextId && this.frameOfWorld(sessionId, params)?.pageWorld?.uniqueId === params.uniqueContextId);
     if (method === 'Page.addScriptToEvaluateOnNewDocument') return forward({ ...params, source: confineScript(params.source) });
     if (method === 'Page.navigateToHistoryEntry') await this.requireAllowedEntry(params.entryId);
     if (method === 'Page.captureScreenshot') return this.frames.hiddenDuring(forward);
