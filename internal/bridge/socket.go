@@ -15,7 +15,7 @@ import (
 )
 
 // maxPipelined is how many of a client's commands may be unanswered before its socket is no longer read.
-const maxPipelined = 256
+const maxPipelined = 64
 
 type clientMessage struct {
 	Type    string          `json:"type"`

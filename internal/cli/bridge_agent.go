@@ -75,7 +75,7 @@ func (a *app) runAgent(ctx context.Context, f agentFlags, task string) error {
 	if err != nil {
 		return err
 	}
-	defer service.Close(ctx) //nolint:errcheck // It has only a socket to close.
+	defer service.Close(ctx)
 	page, err := service.Find(ctx, f.match)
 	if err != nil {
 		return err

@@ -96,7 +96,7 @@ func (a *app) pagesCommand() *cobra.Command {
 		if err != nil {
 			return err
 		}
-		defer service.Close(cmd.Context()) //nolint:errcheck // It has only a socket to close.
+		defer service.Close(cmd.Context())
 		pages := service.List(cmd.Context()).Pages
 		if *asJSON {
 			data, err := httpjson.Marshal(pages)
@@ -152,7 +152,7 @@ func (a *app) snapCommand() *cobra.Command {
 		if err != nil {
 			return err
 		}
-		defer service.Close(cmd.Context()) //nolint:errcheck // It has only a socket to close.
+		defer service.Close(cmd.Context())
 		page, err := service.Find(cmd.Context(), args[0])
 		if err != nil {
 			return err

@@ -1,0 +1,94 @@
+package cli_test
+
+import (
+	"context"
+	"flag"
+	"fmt"
+	"os"
+	"regexp"
+	"runtime/debug"
+	"slices"
+	"strconv"
+	"sync"
+	"testing"
+
+	"github.com/coder/websocket"
+	"github.com/coder/websocket/wsjson"
+
+	bt "github.com/flowctl/flowctl/internal/bridgetest"
+)
+
+var loadCommands = flag.Int("commands", 2000, "how many commands TestBrokerUnderLoad sends")
+
+const (
+	loadTabs    = 50
+	loadClients = 20
+	maxBrokerMB = 100
+)
+
+func TestBrokerUnderLoad(t *testing.T) {
+	p := newBridgeProject(t)
+	serve, _ := p.start(t, "serve")
+	tabs := make([]string, loadTabs)
+	for i := range tabs {
+		tabs[i] = fmt.Sprint("tab", i)
+	}
+	chrome := bt.Connect(t, p.broker, tabs...)
+	each := *loadCommands / loadClients
+	var clients sync.WaitGroup
+	for client := range loadClients {
+		socket := p.broker.Dial(t, "/client", nil)
+		clients.Go(func() { exchange(t, socket, client, each, tabs) })
+	}
+	clients.Wait()
+
+	delivered := 0
+	for _, tab := range tabs {
+		delivered += len(chrome.Commands(tab, "eval"))
+	}
+	if delivered != each*loadClients {
+		t.Errorf("%d of %d commands arrived", delivered, each*loadClients)
+	}
+	// Only Linux tells a process's peak.
+	status, _ := os.ReadFile(fmt.Sprintf("/proc/%d/status", serve.Process.Pid))
+	if found := regexp.MustCompile(`VmHWM:\s*(\d+)`).FindSubmatch(status); found != nil {
+		peakKB, _ := strconv.Atoi(string(found[1]))
+		if t.Logf("%d commands; the broker peaked at %d MB", delivered, peakKB>>10); peakKB>>10 >= maxBrokerMB && !raceDetector() {
+			t.Errorf("the limit is %d MB", maxBrokerMB)
+		}
+	}
+}
+
+// exchange sends all of a client's commands without waiting, under the same ids as every other client.
+func exchange(t *testing.T, socket *websocket.Conn, client, commands int, tabs []string) {
+	ctx, cancel := context.WithTimeout(t.Context(), 5*bt.Patience)
+	defer cancel()
+	tabOf := func(id int) string { return tabs[(id*7+client)%len(tabs)] }
+	codeOf := func(id int) string { return fmt.Sprintf("%d/%d", client, id) }
+	go func() {
+		for id := range commands {
+			command := map[string]any{"action": "eval", "code": codeOf(id)}
+			if wsjson.Write(ctx, socket, map[string]any{"type": "cmd", "id": id, "page_id": tabOf(id), "cmd": command, "timeout": 120}) != nil {
+				return
+			}
+		}
+	}()
+	for answered := map[int]bool{}; len(answered) < commands; {
+		var result struct {
+			ID          int
+			Data, Error string
+		}
+		err := wsjson.Read(ctx, socket, &result)
+		if err != nil || answered[result.ID] || result.Data != tabOf(result.ID)+" "+codeOf(result.ID) {
+			t.Errorf("client %d got %+v, %v", client, result, err)
+			return
+		}
+		answered[result.ID] = true
+	}
+}
+
+// raceDetector reports whether this build has it, which takes many times the memory.
+func raceDetector() bool {
+	info, _ := debug.ReadBuildInfo()
+	return slices.Contains(info.Settings, debug.BuildSetting{Key: "-race", Value: "true"})
+}
