@@ -116,11 +116,13 @@ func describe(outcome bridge.Outcome) string {
 
 // commandIn finds the JSON object in an answer, which may stand in prose or a code fence.
 func commandIn(answer string) map[string]any {
-	for rest := answer; strings.Contains(rest, "{"); rest = rest[1:] {
-		rest = rest[strings.Index(rest, "{"):]
+	for start, r := range answer {
+		if r != '{' {
+			continue
+		}
 		var raw json.RawMessage
 		var command map[string]any
-		if json.NewDecoder(strings.NewReader(rest)).Decode(&raw) == nil && httpjson.Unmarshal(raw, &command) == nil && command["action"] != nil {
+		if json.NewDecoder(strings.NewReader(answer[start:])).Decode(&raw) == nil && httpjson.Unmarshal(raw, &command) == nil && command["action"] != nil {
 			if command["action"] != "done" && command["action"] != "fail" {
 				// Models like to explain themselves.
 				delete(command, "thought")

@@ -7,6 +7,7 @@ import (
 	"path/filepath"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/flowctl/flowctl/internal/bridge"
 	bt "github.com/flowctl/flowctl/internal/bridgetest"
@@ -40,6 +41,7 @@ func TestInAManagedBrowser(t *testing.T) {
 	b := inBrowser{host(t, bridge.Options{}), app.URL}
 	t.Run("explore, export and replay", b.explore)
 	t.Run("a run leaves the tab's cookies and storage, and lifts its mocks", b.leaveAlone)
+	t.Run("a wait for an error leaves the page free", b.awaitError)
 	t.Run("a guest sees downloads", b.download)
 	t.Run("a file page reaches no file outside", b.files)
 	t.Run("a failed run can be continued", b.resume)
@@ -94,6 +96,20 @@ steps:
 		}
 		bt.Contains(t, b.do(t, eval(`[document.cookie, localStorage.a, sessionStorage.b, await (await fetch('/api')).text(),
 			matchMedia('(prefers-color-scheme: dark)').matches].join()`)), "who=me,1,2,real,false")
+	}
+}
+
+func (b inBrowser) awaitError(t *testing.T) {
+	logs := make(chan string, 1)
+	go func() { logs <- b.call(t, "", object{"action": "plog", "wait_ms": 20000, "q": "late"}) }()
+	// Only an error during the wait can end it, and that takes a command.
+	began := time.Now()
+	bt.Eventually(t, "the wait ends", func() bool {
+		b.do(t, eval("console.error('late')"))
+		return len(logs) > 0
+	})
+	if bt.Contains(t, <-logs, `"text":"late"`); time.Since(began) > 19*time.Second {
+		t.Error("the wait ran out")
 	}
 }
 

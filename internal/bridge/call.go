@@ -121,9 +121,9 @@ func (s *Service) Call(ctx context.Context, page string, command map[string]any,
 		return Outcome{}, err
 	}
 	page = s.redirect(ctx, page, keys)
-	step, err := schema.StepOptions{Dir: s.options.FlowsDir, AllowFile: s.allowFile, Expand: true}.NewStep(keys)
+	step, err := s.newStep(keys)
 	if err != nil {
-		return Outcome{}, refusal{http.StatusBadRequest, err}
+		return Outcome{}, err
 	}
 	if page == "" {
 		if page, err = s.defaultPage(ctx); err != nil {
@@ -134,6 +134,11 @@ func (s *Service) Call(ctx context.Context, page string, command map[string]any,
 	ctx, cancel := context.WithTimeout(ctx, timeout)
 	defer cancel()
 	defer context.AfterFunc(s.life, cancel)()
+	if rest := s.awaitError(ctx, page, keys); rest != nil {
+		if step, err = s.newStep(rest); err != nil {
+			return Outcome{}, err
+		}
+	}
 	lease, err := s.lease(ctx, page)
 	if errors.Is(err, context.DeadlineExceeded) {
 		return Outcome{}, refuse(http.StatusGatewayTimeout, "timeout: the page was busy with a run or another command for %v, and %s was not sent", timeout, step.Do)
@@ -146,6 +151,14 @@ func (s *Service) Call(ctx context.Context, page string, command map[string]any,
 		return Outcome{}, refuse(http.StatusGatewayTimeout, "timeout: %s did not end within %v, and was cancelled", step.Do, timeout)
 	}
 	return outcome, err
+}
+
+func (s *Service) newStep(keys map[string]any) (*schema.Step, error) {
+	step, err := schema.StepOptions{Dir: s.options.FlowsDir, AllowFile: s.allowFile, Expand: true}.NewStep(keys)
+	if err != nil {
+		return nil, refusal{http.StatusBadRequest, err}
+	}
+	return step, nil
 }
 
 // stepKeys turns a command into the keys of a step.

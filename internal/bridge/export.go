@@ -127,13 +127,16 @@ func (h *history) add(url string, step lastingStep, typedPassword bool) {
 		return
 	}
 	written := flowtext.Step{Keys: step.keys}
-	text, _ := step.keys["text"].(string)
-	if step.keys["do"] == "type" && (typedPassword || step.keys["secret"] == true) && step.keys["text"] != "" && len(interpolate.Find(text)) == 0 {
-		typed := interpolate.Text(step.keys["text"])
+	for _, key := range []string{"text", "value", "code"} {
+		typed := interpolate.Text(step.keys[key])
+		isSecret := step.keys["secret"] == true || typedPassword && step.keys["do"] == "type"
+		if !isSecret || step.keys[key] == nil || typed == "" || len(interpolate.Find(typed)) > 0 {
+			continue
+		}
 		if !slices.Contains(h.passwords, typed) {
 			h.passwords = append(h.passwords, typed)
 		}
-		step.keys["text"] = flowtext.Ref("vars.password" + suffix(slices.Index(h.passwords, typed)))
+		step.keys[key] = flowtext.Ref("vars.password" + suffix(slices.Index(h.passwords, typed)))
 	}
 	if step.unresolved {
 		written.Comment = "No lasting locator was found for this bid: write one."

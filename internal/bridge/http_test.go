@@ -44,7 +44,7 @@ func TestCallsAndTheirRefusals(t *testing.T) {
 		{"POST /flows/run", `{}`, 400, "give name"},
 		{"POST /flows/run", `{"name":"nope"}`, 404, "no flow"},
 		{"POST /flows/run", `{"name":7}`, 400, "name must be text"},
-		{"POST /flows/run", `{"nmae":"x"}`, 400, "nmae"},
+		{"POST /flows/run", `{"title":"x"}`, 400, "title"},
 		{"POST /flows/run", `{"name":"x","mode":"later"}`, 400, "sync or async"},
 		{"POST /flows/run", object{"yaml": "steps: [{do: ping}]", "page": "b"}, 404, "no page"},
 		{"POST /flows/run", object{"yaml": "steps: [{do: ping}]", "from_step": "s09"}, 400, "no step"},

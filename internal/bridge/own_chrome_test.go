@@ -24,7 +24,9 @@ func openOwnChrome(t *testing.T, broker bt.Client, address string) {
 	dir := filepath.Join(process.Dir, "own")
 	bt.Must(t, extension.WriteOwn(dir))
 	var made struct{ ID, TargetID, SessionID string }
-	call := func(method string, params object) { bt.Must(t, process.Conn.Call(t.Context(), "", method, params, &made)) }
+	call := func(method string, params object) {
+		bt.Must(t, process.Conn.Call(t.Context(), "", method, params, &made))
+	}
 	call("Extensions.loadUnpacked", object{"path": dir})
 	call("Target.createTarget", object{"url": "chrome-extension://" + made.ID + "/own/ui/options.html"})
 	call("Target.attachToTarget", object{"targetId": made.TargetID, "flatten": true})
