@@ -18,6 +18,7 @@ test: test-go test-flows
 test-go: browser report-readers
 	PATH="$(CURDIR)/$(NODE_BIN):$$PATH" go test ./...
 	cd bench && go test ./...
+	cd examples/ginkgo && go tool ginkgo -procs=2
 
 test-flows: demo
 	scripts/run-doc-examples.sh $(FLOWCTL)
@@ -43,6 +44,7 @@ generate:
 # Options go in ARGS: make bench ARGS="-workloads cold -rounds 9"
 bench: browser bench/$(INSTALLED)
 	scripts/need.sh chromium-headless-shell chromium-headless-shell
+	cd bench/gopeers && go build -o ../.build/gopeers/ . tool && go test -c -tags contender -o ../.build/gopeers/dsl.test ./dsl
 	cd bench && go run . -flowctl ../$(FLOWCTL) $(ARGS)
 
 compat: browser compat/$(INSTALLED)

@@ -20,6 +20,9 @@ var contenders = []contender{
 	{"flowctl", flowctl()},
 	{"flowctl-shell", flowctl("--browser", "shell")},
 	{"flowctl-context", flowctl("--isolation", "context")},
+	{"dsl", gopeer("dsl", "")},
+	{"dsl-shell", gopeer("dsl", "shell")},
+	{"chromedp", gopeer("chromedp", "chromium-headless-shell")},
 	{"playwright", playwright("chromium-headless-shell")},
 	{"playwright-chromium", playwright("chromium")},
 }
@@ -31,6 +34,14 @@ func flowctl(flags ...string) func(string) (command, error) {
 	return func(flowctlPath string) (command, error) {
 		binary, err := filepath.Abs(flowctlPath)
 		return command{args: append([]string{binary, "run", "flows", "--junit", junitFile}, flags...)}, err
+	}
+}
+
+// gopeer runs a contender of the module in gopeers/, which make bench builds.
+func gopeer(name, browser string) func(string) (command, error) {
+	return func(string) (command, error) {
+		binary, err := filepath.Abs(filepath.Join(buildDir, "gopeers", "gopeers"))
+		return command{env: []string{"BENCH_BROWSER=" + browser}, args: []string{binary, name}}, err
 	}
 }
 
