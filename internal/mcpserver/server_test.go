@@ -125,6 +125,23 @@ func TestAStatelessCancellationReachesOnlyItsOwnClientsCall(t *testing.T) {
 	}
 }
 
+func TestAStreamSurvivesBadLinesAndAnswersWhatCameBeforeItsEnd(t *testing.T) {
+	server, err := mcpserver.New(bridge.New(bridge.Options{}), "test")
+	bt.Must(t, err)
+	in, feed := io.Pipe()
+	replies, out := io.Pipe()
+	go func() { _ = out.CloseWithError(server.ServeStream(t.Context(), in, out)) }()
+	go func() {
+		_, _ = io.WriteString(feed, "garbage\n\n{\"id\":1}\r\n"+strings.Repeat("x", 33<<20)+"\n"+`{"jsonrpc":"2.0","id":2,"method":"ping"}`)
+		_ = feed.Close()
+	}()
+	all, err := io.ReadAll(replies)
+	if lines := strings.Split(strings.TrimSpace(string(all)), "\n"); err != nil || len(lines) != 4 {
+		t.Fatalf("%v: %s", err, all)
+	}
+	bt.Contains(t, string(all), "-32700", "-32600", "32 MiB", `"id":2,"result"`)
+}
+
 func TestToolDefinitionsAreSmallAndFlat(t *testing.T) {
 	list, err := connect(t, "stdio").ListTools(t.Context(), nil)
 	bt.Must(t, err)

@@ -5,7 +5,6 @@ import (
 	"context"
 	"crypto/rand"
 	"encoding/json"
-	"errors"
 	"io"
 	"net/http"
 	"net/url"
@@ -36,35 +35,6 @@ func untilAbandoned(ctx context.Context) (context.Context, func()) {
 		cancel()
 	}
 }
-
-// ServeStream speaks to one client until its input or ctx ends.
-func (s *Server) ServeStream(ctx context.Context, in io.Reader, out io.Writer) error {
-	caller, gone := context.WithCancel(ctx)
-	defer gone()
-	transport := &mcp.IOTransport{Reader: io.NopCloser(endWatcher{in, gone}), Writer: unclosed{out}, MaxLineLength: httpjson.MaxBody}
-	err := s.mcp.Run(context.WithValue(ctx, callerKey{}, caller), transport)
-	if caller.Err() != nil || errors.Is(err, io.EOF) {
-		return nil
-	}
-	return err
-}
-
-type endWatcher struct {
-	io.Reader
-	ended func()
-}
-
-func (w endWatcher) Read(p []byte) (int, error) {
-	n, err := w.Reader.Read(p)
-	if err != nil {
-		w.ended()
-	}
-	return n, err
-}
-
-type unclosed struct{ io.Writer }
-
-func (unclosed) Close() error { return nil }
 
 // Routes returns the handlers of Streamable HTTP and legacy SSE. They leave the checks on origin and token to the broker.
 func (s *Server) Routes() map[string]http.Handler {
