@@ -23,7 +23,7 @@ export default [
   },
   {
     files: ["chrome-extension/**/*.js"],
-    languageOptions: { globals: globals.webextensions },
+    languageOptions: { globals: { ...globals.webextensions, redaction: "readonly" } },
   },
   {
     // These classic scripts share one global scope, which ESLint cannot see across files. tsc checks their names.

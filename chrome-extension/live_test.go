@@ -40,7 +40,7 @@ func TestSnapshotListsWhatCanBeOperated(t *testing.T) {
 [9] <iframe> Pay
 [10] <button> Pay now
 [11] <input type=password> PIN`)
-	has(t, got.Text, "Sign in\nEmail", "Card\nNext", "[in frame 9]\nPay now")
+	has(t, got.Text, "Sign in\nEmail", "Save Off\nCard\nNext", "[in frame 9]\nPay now")
 	lacks(t, got.Text, "Hidden", "hunter2", "attachShadow")
 	same(t, p.snapshot(nil), got)
 	same(t, p.eval("document.documentElement.outerHTML"), before)

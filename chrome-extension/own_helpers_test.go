@@ -59,9 +59,10 @@ func (b *testBroker) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 		b.mu.Lock()
 		defer b.mu.Unlock()
 		b.heard.WriteString(name + string(params) + "\n")
-		if name == "page_up" || name == "page_update" {
+		switch name {
+		case "page_up", "page_update":
 			pages[info.ID] = info
-		} else if name == "page_down" {
+		case "page_down":
 			delete(pages, info.ID)
 		}
 	})

@@ -98,7 +98,8 @@ export class RuleList {
       row.replaceWith(plain);
       plain.querySelector('button')?.focus();
     };
-    const field = element('input', { value, className: 'mono', ariaLabel: `Change ${value}`, spellcheck: false, onkeydown: ({ key }) => void (key === 'Escape' && close()) });
+    const field = element('input', { value, className: 'mono', ariaLabel: `Change ${value}`, spellcheck: false });
+    field.addEventListener('keydown', ({ key }) => key === 'Escape' && close());
     const form = element('form', { className: 'row' }, field,
       element('button', { className: 'quiet' }, 'Save'), element('button', { className: 'quiet', type: 'button', onclick: close }, 'Cancel'));
     form.onsubmit = (event) => {

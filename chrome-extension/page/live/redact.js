@@ -14,7 +14,8 @@ globalThis.redaction ??= (() => {
     /(?<=:\/\/[^\s/:@]{1,64}:)[^\s/@]{1,256}(?=@)/g,
   ];
   const QUOTED_FIELD = /(["'])([\w.-]{1,64})\1(\s{0,8}:\s{0,8})("(?:[^"\\]|\\.)*"?|'[^']*'?|\d+)/g;
-  const ASSIGNED_FIELD = /(?<![\w.%[\]-])([\w.%[\]-]{1,64})(=|: )(?=([^\s&;,}#]{1,4096}))/g;
+  const ASSIGNED_FIELD = /(?<![\w.%[\]-])([\w.%[\]-]{1,64})(?:=|: )(?=[^\s&;,}#])/g;
+  const ASSIGNED_VALUE = /"[^"]{0,4096}"|'[^']{0,4096}'|(?:Bearer|Basic) \S+|[^\s&;,}#]+/y;
   const FORM_PART = /(name="([^"\r\n]{1,64})"\r\n\r\n)[^\r]*/g;
 
   /** @type {[RegExp, string][]} */
@@ -35,11 +36,12 @@ globalThis.redaction ??= (() => {
   function maskAssigned(text) {
     let masked = '';
     let end = 0;
-    for (const { 0: head, 1: name, 3: value, index } of text.matchAll(ASSIGNED_FIELD)) {
+    for (const { 0: head, 1: name, index } of text.matchAll(ASSIGNED_FIELD)) {
       if (index < end || !isSecret(name)) continue;
       const start = index + head.length;
       masked += text.slice(end, start) + MASK;
-      end = start + (/^(?:"[^"]*"|'[^']*'|(?:Bearer|Basic) \S+)/.exec(text.slice(start, start + 4096))?.[0] ?? value).length;
+      ASSIGNED_VALUE.lastIndex = start;
+      end = start + (ASSIGNED_VALUE.exec(text)?.[0].length ?? 0);
     }
     return masked + text.slice(end);
   }

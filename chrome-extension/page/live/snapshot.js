@@ -66,7 +66,7 @@ function surveyDocument(textMax) {
     }
     if (TEXTLESS_TAGS.has(element.localName)) return;
     const shown = wantsText() && style.visibility === 'visible';
-    const gap = !shown || !breaksLine(display) ? '' : display === 'table-cell' ? ' ' : '\n';
+    const gap = shown ? gapAround(display) : '';
     text += shown && element.localName === 'br' ? '\n' : gap;
     const own = controlText(element);
     if (own !== null && shown) write(` ${own} `);
@@ -81,6 +81,12 @@ function surveyDocument(textMax) {
   };
   if (document.documentElement) visit(document.documentElement, false);
   return { controls, text: text.split('\n').map(normalise).filter(Boolean).join('\n').slice(0, textMax + 1) };
+}
+
+/** @param {string} display */
+function gapAround(display) {
+  if (display === 'table-cell' || display.startsWith('inline-')) return ' ';
+  return breaksLine(display) ? '\n' : '';
 }
 
 /**
