@@ -1,0 +1,113 @@
+'use strict';
+// What several tools need to know about the page and its elements.
+
+const CONDENSED = { depth: 20, maxNodes: 1500, maxChars: 60000, collapse: 3, redact: true };
+const CONDENSED_ELEMENT = { ...CONDENSED, depth: 8, maxNodes: 200, maxChars: 8000 };
+
+/** @param {string} selector Matched in the document and every shadow tree, but never the toolbox. */
+function pageElements(selector) {
+  return queryEveryRoot(selector).filter((element) => element.localName !== 'flowctl-ui');
+}
+
+/** @param {Element | null} element */
+function scrollingContainer(element) {
+  return flatClosest(element, (each) => each !== document.documentElement && each.scrollHeight > each.clientHeight + 1
+    && /auto|scroll/.test(getComputedStyle(each).overflowY)
+    && (each !== document.body || getComputedStyle(document.documentElement).overflowY !== 'visible'));
+}
+
+/** @param {Element} element A click on a button's icon means the button. */
+function controlAround(element) {
+  return flatClosest(element, (each) => fitsCss(each, 'a[href], button, summary, [role=button], [role=link], [role=tab], [role=menuitem]')) ?? element;
+}
+
+/**
+ * @param {Element} element
+ * @returns {string[]} A standard CSS selector for each tree from the document down to the element's own.
+ */
+function treeSelectors(element) {
+  const root = /** @type {Document | ShadowRoot} */ (element.getRootNode());
+  const steps = [];
+  for (let node = /** @type {Element | null} */ (element); node; node = node.parentElement) {
+    const [id, { localName }] = [node.getAttribute('id'), node];
+    const twins = Array.from(node.parentNode?.children ?? []).filter((sibling) => sibling.localName === localName);
+    const byId = id && !looksGenerated(id) && root.querySelectorAll(`#${CSS.escape(id)}`).length === 1;
+    steps.unshift(byId ? `#${CSS.escape(id)}` : CSS.escape(localName) + (twins.length > 1 ? `:nth-of-type(${twins.indexOf(node) + 1})` : ''));
+    if (root.querySelectorAll(steps.join(' > ')).length === 1) break;
+    if (!node.parentElement && root instanceof ShadowRoot) steps.unshift(':host');
+  }
+  return [...(root instanceof ShadowRoot ? treeSelectors(root.host) : []), steps.join(' > ')];
+}
+
+/**
+ * @param {Element} element Not in a shadow tree, which XPath cannot enter.
+ * @returns {string}
+ */
+function xpathOf(element) {
+  const id = element.getAttribute('id');
+  if (id && /^[\w-]+$/.test(id) && !looksGenerated(id) && document.querySelectorAll(`#${CSS.escape(id)}`).length === 1) return `//*[@id="${id}"]`;
+  const named = element instanceof HTMLElement && /^[a-z][a-z\d-]*$/.test(element.localName);
+  const twins = Array.from(element.parentNode?.children ?? []).filter((sibling) => !named || sibling.localName === element.localName);
+  return `${element.parentElement ? xpathOf(element.parentElement) : ''}/${named ? element.localName : '*'}${twins.length > 1 ? `[${twins.indexOf(element) + 1}]` : ''}`;
+}
+
+/**
+ * @param {Element} element
+ * @returns {Promise<{framework: string, components: string[], props: string[], handlers: [string, string][]}>}
+ */
+function componentOf(element) {
+  const path = [];
+  for (let node = /** @type {Element | ShadowRoot} */ (element); node !== document.documentElement;) {
+    const parent = /** @type {Element | ShadowRoot} */ (node instanceof ShadowRoot ? node.host : node.parentNode);
+    path.unshift(node instanceof ShadowRoot ? -1 : Array.from(parent.children).indexOf(node));
+    node = parent;
+  }
+  return probePage('component', path);
+}
+
+function pageIdentity() {
+  return { url: redaction.personal(location.href), title: redaction.personal(document.title) };
+}
+
+/** @param {Element} element What an LLM may be told of it. */
+function elementDigest(element) {
+  const { x, y, width, height } = element.getBoundingClientRect();
+  const style = getComputedStyle(element);
+  return {
+    ...pageIdentity(),
+    locator: redaction.personal(formatLocator(uniqueLocator(element))),
+    selector: redaction.personal(cssPath(element)),
+    box: { x: Math.round(x), y: Math.round(y), width: Math.round(width), height: Math.round(height) },
+    style: Object.fromEntries(['display', 'position', 'z-index', 'visibility', 'opacity', 'overflow', 'color', 'background-color', 'font-size'].map((name) => [name, style.getPropertyValue(name)])),
+    dom: condenseElement(element, CONDENSED_ELEMENT).content,
+  };
+}
+
+/**
+ * @param {ToolView} view
+ * @param {string} key
+ * @param {object} value
+ */
+function storeInPage(view, key, value) {
+  const old = localStorage.getItem(key);
+  localStorage.setItem(key, JSON.stringify(value));
+  changesOf(view.tool.id).onUndo(() => (old === null ? localStorage.removeItem(key) : localStorage.setItem(key, old)));
+  view.show(makeNote(say('Stored, redacted. An agent can read it with the storage action.', '已脱敏并存储，智能体可通过 storage 动作读取。'), 'good'),
+    view.text(`localStorage["${key}"]`, JSON.stringify(value, null, 2)));
+}
+
+/**
+ * @param {{method: string, status?: number, error?: string, ms?: number}} call
+ */
+function callOutcome({ status, error, ms }) {
+  return `${error ?? status ?? '…'}${ms === undefined ? '' : ` · ${ms} ms`}`;
+}
+
+/**
+ * @param {Locator} [target]
+ * @returns {Promise<{bitmap: ImageBitmap, warnings: string[]}>} The target, or the whole page.
+ */
+async function takePicture(target) {
+  const { data, warnings } = await runInTab('screenshot', { full_page: !target }, target);
+  return { bitmap: await createImageBitmap(new Blob([Uint8Array.from(atob(data), (byte) => byte.charCodeAt(0))])), warnings };
+}

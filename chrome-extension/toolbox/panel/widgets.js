@@ -1,0 +1,156 @@
+'use strict';
+// What the panel is built from. Text is only ever set as text, and only a person's own input is acted on.
+
+/** @typedef {Node | string | false | undefined} Content */
+
+const COPIED_MS = 1500;
+
+function speaksChinese() {
+  return (flowctlToolbox.preferences.language || navigator.language).startsWith('zh');
+}
+
+/**
+ * @param {string} english
+ * @param {string} chinese
+ */
+function say(english, chinese) {
+  return speaksChinese() ? chinese : english;
+}
+
+/**
+ * @template {keyof HTMLElementTagNameMap} Tag
+ * @param {Tag} tag
+ * @param {Partial<HTMLElementTagNameMap[Tag]> | string} properties Or its class.
+ * @param {...Content} children
+ */
+function make(tag, properties, ...children) {
+  const element = document.createElement(tag);
+  Object.assign(element, typeof properties === 'string' ? { className: properties } : properties);
+  element.append(...children.filter((child) => child !== false && child !== undefined));
+  return element;
+}
+
+/**
+ * @template {keyof HTMLElementEventMap} Type
+ * @param {HTMLElement} element
+ * @param {Type} type
+ * @param {(event: HTMLElementEventMap[Type]) => unknown} handle
+ */
+function onTrusted(element, type, handle) {
+  element.addEventListener(type, (event) => event.isTrusted && void attempt(() => handle(event)));
+}
+
+/** @param {() => unknown} work What goes wrong is shown in the panel. */
+async function attempt(work) {
+  try {
+    await work();
+  } catch (error) {
+    showProblem(/** @type {Error} */ (error).message);
+  }
+}
+
+/**
+ * @param {Content | Content[]} label
+ * @param {(button: HTMLButtonElement) => unknown} act It is not called again until it has ended.
+ * @param {string} [className]
+ */
+function makeButton(label, act, className = 'action') {
+  const button = make('button', { type: 'button', className }, ...[label].flat());
+  onTrusted(button, 'click', async () => {
+    if (button.ariaBusy) return;
+    showProblem('');
+    button.ariaBusy = 'true';
+    try {
+      await act(button);
+    } finally {
+      button.ariaBusy = null;
+    }
+  });
+  return button;
+}
+
+/**
+ * A page can edit whatever field has focus with execCommand. Its input event is trusted, but no beforeinput comes first.
+ * @param {'input' | 'textarea'} tag
+ * @param {string} label
+ * @param {(text: string) => unknown} [submit] On Enter.
+ */
+function makeField(tag, label, submit) {
+  const field = make(tag, { placeholder: label, ariaLabel: label, spellcheck: false });
+  let typed = '';
+  /** @type {InputEvent | undefined} */
+  let announced;
+  onTrusted(field, 'beforeinput', (event) => (announced = event));
+  onTrusted(field, 'input', (event) => {
+    const { inputType, data } = /** @type {InputEvent} */ (event);
+    // While the announcement is still being dispatched, an edit is the work of one of its listeners.
+    const real = announced?.eventPhase === Event.NONE && !announced.defaultPrevented && announced.inputType === inputType && (announced.data ?? '') === (data ?? '');
+    announced = undefined;
+    if (real) typed = field.value;
+    else field.value = typed;
+  });
+  if (submit) onTrusted(field, 'keydown', ({ key, isComposing }) => key === 'Enter' && !isComposing && submit(typed));
+  return { field, text: () => typed };
+}
+
+/** @param {...Content} children */
+function makeRow(...children) {
+  return make('div', 'row', ...children);
+}
+
+/**
+ * @param {string} text
+ * @param {'' | 'good' | 'warn' | 'bad'} [tone]
+ */
+function makeNote(text, tone = '') {
+  return make('p', `note ${tone}`, text);
+}
+
+/**
+ * @param {string} label
+ * @param {string} text
+ */
+function makeCopyButton(label, text) {
+  return makeButton(label, async (button) => {
+    await copyText(text);
+    button.textContent = say('Copied', '已复制');
+    setTimeout(() => (button.textContent = label), COPIED_MS);
+  }, 'small');
+}
+
+/** @param {string} text */
+async function copyText(text) {
+  if (await navigator.clipboard?.writeText(text).then(() => true, () => false)) return;
+  // Plain HTTP has no clipboard API.
+  /** @param {ClipboardEvent} event */
+  const fill = (event) => {
+    event.clipboardData?.setData('text/plain', text);
+    event.preventDefault();
+    event.stopImmediatePropagation();
+  };
+  addEventListener('copy', fill, true);
+  const copied = document.execCommand('copy');
+  removeEventListener('copy', fill, true);
+  if (!copied) throw new Error(say('The browser refused the clipboard. Select the text and copy it.', '浏览器拒绝访问剪贴板，请手动选择并复制。'));
+}
+
+/**
+ * @param {string} name
+ * @param {() => Blob | Promise<Blob>} content
+ */
+function makeSaveButton(name, content) {
+  return makeButton(say('Save', '保存'), async () => {
+    const href = URL.createObjectURL(await content());
+    make('a', { href, download: name }).click();
+    setTimeout(() => URL.revokeObjectURL(href), 60000);
+  }, 'small');
+}
+
+/**
+ * @param {string} title
+ * @param {Content[]} actions
+ * @param {Content} body
+ */
+function makeCard(title, actions, body) {
+  return make('section', 'card', make('header', '', make('h3', '', title), ...actions), body);
+}

@@ -1,0 +1,54 @@
+'use strict';
+
+/** @typedef {{id: string, do: string, params: string, ok: boolean, skipped?: boolean, ms: number, error?: string, steps?: ReportedStep[]}} ReportedStep */
+
+/**
+ * @param {ReportedStep[]} steps
+ * @returns {string[]}
+ */
+function reportLines(steps) {
+  return steps.flatMap((step) => [
+    `${step.skipped ? '–' : step.ok ? '✓' : '✗'} ${step.id} ${step.do} ${step.params} · ${step.ms} ms`,
+    ...[...(step.error?.split('\n') ?? []), ...reportLines(step.steps ?? [])].map((line) => `  ${line}`),
+  ]);
+}
+
+/** @param {ToolView} view Shows this tab's run, if it has one, until it ends. */
+async function followRun(view) {
+  try {
+    for (let status; (status = await flowctlToolbox.ask('awaitRun'));) {
+      const { report, flow, done, steps_total: total } = status;
+      view.show(makeNote(`${flow} · ${done}/${total}`));
+      if (!report) continue;
+      const verdict = { passed: say('Passed', '通过'), failed: say('Failed', '失败') }[String(report.status)] ?? report.status;
+      view.show(makeNote(`${verdict} · ${report.passed}/${report.total} · ${report.ms} ms${report.reason ? `\n${report.reason}` : ''}`, report.ok ? 'good' : 'bad'),
+        view.text(flow, reportLines(report.steps ?? []).join('\n')));
+      view.results.scrollIntoView({ block: 'nearest' });
+      return;
+    }
+  } finally {
+    await flowctlToolbox.ask('forgetRun');
+  }
+}
+
+defineTool({
+  id: 'run-flow',
+  name: ['Run a flow', '运行流程'],
+  about: ['From the library or pasted, in this tab', '在此标签页运行流程库中的或粘贴的流程'],
+  ownOnly: true,
+  async open(view) {
+    /** @param {{name?: string, yaml?: string}} flow */
+    const run = async (flow) => {
+      view.show();
+      await flowctlToolbox.ask('startRun', flow);
+      await followRun(view);
+    };
+    const { field, text } = makeField('textarea', say('Paste a flow’s YAML', '粘贴流程的 YAML'));
+    view.offer(field, makeRow(makeButton(say('Run', '运行'), () => run({ yaml: text() }), 'action primary')));
+    await followRun(view);
+    /** @type {{name: string, desc?: string, error?: string}[]} */
+    const flows = await flowctlToolbox.ask('flows');
+    view.element.append(makeNote(flows.length ? say('Library', '流程库') : say('The library is empty.', '流程库为空。')),
+      ...flows.map(({ name, desc, error }) => makeButton(make('span', '', make('b', '', name), make('small', '', error ?? desc)), () => run({ name }), 'entry')));
+  },
+});

@@ -1,0 +1,63 @@
+'use strict';
+
+const TABLES = 'table, [role=table], [role=grid], [role=treegrid]';
+const TABLE_CELLS = 'td, th, [role=cell], [role=gridcell], [role=columnheader], [role=rowheader]';
+
+/**
+ * @param {Element} table
+ * @returns {{names: string[], rows: string[][]}} A cell that spans is repeated in each place.
+ */
+function readTable(table) {
+  const lines = Array.from(table.querySelectorAll('tr, [role=row]')).filter((row) => row.closest(TABLES) === table && isVisible(row))
+    .map((row) => Array.from(row.querySelectorAll(TABLE_CELLS)).filter((cell) => cell.closest('tr, [role=row]') === row));
+  const grid = lines.map(() => /** @type {string[]} */ ([]));
+  lines.forEach((cells, y) => {
+    let x = 0;
+    for (const cell of cells) {
+      const { colSpan = 1, rowSpan = 1, innerText = '' } = /** @type {HTMLTableCellElement} */ (cell);
+      while (grid[y][x] !== undefined) x++;
+      for (const row of grid.slice(y, rowSpan ? y + rowSpan : undefined)) for (let i = 0; i < colSpan; i++) row[x + i] = innerText.trim();
+      x += colSpan;
+    }
+  });
+  const firstData = lines.findIndex((cells) => !cells.every((cell) => fitsCss(cell, 'th, thead td, [role=columnheader]')));
+  const heads = grid.splice(0, firstData < 0 ? 1 : firstData);
+  const width = [...heads, ...grid].reduce((most, row) => Math.max(most, row.length), 0);
+  /** @type {string[]} */
+  const names = [];
+  for (let x = 0; x < width; x++) {
+    let name = Array.from(new Set(heads.map((row) => row[x]).filter(Boolean))).join(' ') || `column ${x + 1}`;
+    while (names.includes(name)) name += ` ${x + 1}`;
+    names.push(name);
+  }
+  return { names, rows: grid.map((row) => names.map((_, x) => row[x] ?? '')) };
+}
+
+/**
+ * An apostrophe keeps a spreadsheet from reading a formula. One that splits at semicolons or tabs starts cells inside the text too.
+ * @param {string} text
+ */
+function csvCell(text) {
+  const inert = /^[+-]?\d[\d,.]*%?$/.test(text) ? text : text.replace(/(^|[;\t\r\n])(?=[\s"\p{C}]*[=+\-@＝＋－＠])/gu, "$1'");
+  return `"${inert.replaceAll('"', '""')}"`;
+}
+
+defineTool({
+  id: 'table',
+  name: ['Table to JSON or CSV', '表格转 JSON 或 CSV'],
+  about: ['Export a table or an ARIA grid', '导出表格或 ARIA 网格'],
+  open(view) {
+    /** @param {Element | null} table */
+    const show = (table) => {
+      if (!table) return view.show(makeNote(say('That is not in a table.', '所选位置不在表格中。'), 'warn'));
+      const { names, rows } = readTable(table);
+      return view.show(
+        view.text('CSV', [names, ...rows].map((row) => `${row.map(csvCell).join(',')}\r\n`).join(''), { file: 'table.csv' }),
+        view.text('JSON', JSON.stringify(rows.map((row) => Object.fromEntries(names.map((name, x) => [name, row[x]]))), null, 2), { file: 'table.json', keep: false }));
+    };
+    const tables = pageElements(TABLES).filter(isVisible);
+    if (tables.length === 1) show(tables[0]);
+    if (!tables.length) view.show(makeNote(say('This page shows no table.', '此页面没有表格。')));
+    return view.pick((element) => show(flatClosest(element, (each) => fitsCss(each, TABLES))), tables.length > 1);
+  },
+});

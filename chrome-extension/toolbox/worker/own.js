@@ -1,0 +1,113 @@
+// The toolbox in a person's own Chrome: on allowlisted pages, and out of the way while one is driven.
+
+import { loadSettings } from '../../own/settings.js';
+import { pages } from '../../own/worker/pages.js';
+import { allowlist } from '../../own/worker/policy.js';
+import { serveToolbox, tellTab } from './service.js';
+
+/** @typedef {import('../../own/worker/pages.js').Page} Page */
+
+/** These neither look at a page nor send it input. */
+const UNSEEING_ACTIONS = /^(ping|plog|netlog|watch|undo|record.*)$/;
+/** Commands come in runs, and the button should not blink between them. */
+const RETURN_MS = 1000;
+const LEAVE_MS = 1000;
+const BROKER_MS = 30000;
+const STATUS_WAIT_MS = 10000;
+
+/** @type {Map<number, {commands: number, timer: number}>} The tabs whose toolbox has been sent away. */
+const absences = new Map();
+
+/** @param {number} tabId */
+function isInFlow(tabId) {
+  return pages.values().some(({ driver }) => driver.flow?.tabIds.includes(tabId));
+}
+
+/** @param {number} tabId */
+function absenceOf(tabId) {
+  const absence = absences.get(tabId) ?? { commands: 0, timer: 0 };
+  absences.set(tabId, absence);
+  clearInterval(absence.timer);
+  absence.timer = setInterval(() => {
+    if (absence.commands || isInFlow(tabId)) return;
+    clearInterval(absence.timer);
+    absences.delete(tabId);
+    void tellTab(tabId, 'refresh');
+  }, RETURN_MS);
+  return absence;
+}
+
+/**
+ * Runs a broker's command with the toolbox out of the page, so that it is in no snapshot or picture and under no click.
+ * @param {Page} page
+ * @param {Command} command
+ * @param {AbortSignal} signal
+ */
+export async function runWithoutToolbox({ tabId, driver }, command, signal) {
+  if (UNSEEING_ACTIONS.test(command.action)) return driver.run(command, signal);
+  const wasAway = absences.has(tabId);
+  const absence = absenceOf(tabId);
+  absence.commands++;
+  try {
+    // A page that shows a dialog does not answer.
+    if (!wasAway) await Promise.race([tellTab(tabId, 'away'), new Promise((resolve) => setTimeout(resolve, LEAVE_MS))]);
+    return await driver.run(command, signal);
+  } finally {
+    absenceOf(tabId).commands--;
+  }
+}
+
+/** @param {number} tabId */
+function pageOf(tabId) {
+  const page = pages.get(tabId);
+  if (!page) throw new Error('this page is not on the allowlist');
+  return page;
+}
+
+/**
+ * @param {string} path
+ * @param {object} [body]
+ */
+async function askBroker(path, body) {
+  const { port, token } = await loadSettings();
+  const url = new URL(`http://127.0.0.1:${port}${path}`);
+  url.searchParams.set('token', token);
+  const response = await fetch(url, {
+    method: body ? 'POST' : 'GET', body: body && JSON.stringify(body), credentials: 'omit', redirect: 'error', signal: AbortSignal.timeout(BROKER_MS),
+  }).catch(() => Promise.reject(new Error(`no broker answers on port ${port}: start flowctl serve or flowctl mcp`)));
+  const answer = await response.json().catch(() => Promise.reject(new Error(`port ${port} is not a flowctl broker's`)));
+  if (!response.ok) throw new Error(answer.error);
+  return answer;
+}
+
+/** @param {number} tabId The run is remembered, as it may take the tab to another document. */
+async function runOf(tabId) {
+  return /** @type {string | undefined} */ ((await chrome.storage.session.get(`run ${tabId}`))[`run ${tabId}`]);
+}
+
+/** @param {Promise<unknown>} started The allowlist is in force. */
+export function serveOwnToolbox(started) {
+  serveToolbox({
+    // The tab's address follows history.pushState, which a regex may care about.
+    allows: ({ tab, origin }) => started.then(() => allowlist.allows(tab?.url) && (URL.parse(tab?.url ?? '')?.origin === origin || origin === 'file://')),
+    async greet({ tabId }) {
+      const hasRun = Boolean(await runOf(tabId));
+      if (isInFlow(tabId)) absenceOf(tabId);
+      return { state: absences.has(tabId) ? 'away' : 'shown', own: true, hasRun };
+    },
+    run: (tabId, command) => pageOf(tabId).driver.run(command, new AbortController().signal),
+    requests: {
+      mark: (_, { tabId }) => pageOf(tabId).mark,
+      flows: () => askBroker('/flows'),
+      async startRun({ name, yaml }, { tabId }) {
+        const { run_id: id } = await askBroker('/flows/run', { name, yaml, page: pageOf(tabId).id, mode: 'async' });
+        await chrome.storage.session.set({ [`run ${tabId}`]: id });
+      },
+      async awaitRun(_, { tabId }) {
+        const id = await runOf(tabId);
+        return id && askBroker(`/flows/status?run_id=${id}&wait_ms=${STATUS_WAIT_MS}`);
+      },
+      forgetRun: (_, { tabId }) => chrome.storage.session.remove(`run ${tabId}`),
+    },
+  });
+}

@@ -1,0 +1,45 @@
+// The shapes that the toolbox's launcher, panel, tools and worker share. See docs/toolbox.md.
+
+interface ToolboxPreferences {
+  /** Empty follows the browser. */
+  language: '' | 'en' | 'zh';
+  /** Modifiers and a KeyboardEvent code, such as Alt+Shift+KeyF. */
+  shortcut: string;
+  /** Where the button is, as shares of the viewport. */
+  place: Point;
+}
+
+/** See toolbox/launcher.js. */
+interface ToolboxLauncher {
+  host: HTMLElement;
+  root: ShadowRoot;
+  preferences: ToolboxPreferences;
+  /** Whether this is a person's own Chrome, where a broker may have a library and marks. */
+  own: boolean;
+  /** Sends a request of toolbox/worker/service.js. */
+  ask(request: string, values?: object): Promise<any>;
+  shortcutOf(event: KeyboardEvent): string;
+  refresh(): Promise<void>;
+  /** Keeps the toolbox out of the page meanwhile. */
+  without<T>(work: () => Promise<T>): Promise<T>;
+  panel?: { toggle(): void; show(tool: string): void; draw(): void; place(): void; end(): void; takesKey(event: KeyboardEvent): boolean };
+}
+
+declare var flowctlToolbox: ToolboxLauncher;
+/** The text of panel.css, which toolbox.go puts in the panel's bundle. */
+declare const PANEL_CSS: string;
+
+/** English, then Chinese. */
+type Wording = [string, string];
+
+interface Tool {
+  id: string;
+  name: Wording;
+  about: Wording;
+  /** It needs `flowctl serve` or `flowctl mcp`, so `flowctl record` does not offer it. */
+  ownOnly?: boolean;
+  /** A tool has either a view of its own, which this fills, */
+  open?(view: ToolView): unknown;
+  /** or a switch, which calls this and may show what it returns. */
+  apply?(changes: PageChanges): string | void;
+}
