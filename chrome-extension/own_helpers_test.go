@@ -128,6 +128,7 @@ func own(t *testing.T, domains ...string) *ownChrome {
 	}
 	c := sharedChrome
 	c.t, c.options.t, c.testBroker = t, t, &testBroker{}
+	c.call("", "Storage.clearCookies", nil)
 	c.start(t, "127.0.0.1:0")
 	t.Cleanup(func() {
 		c.set(object{"enabled": false})
