@@ -2,6 +2,7 @@
 // Waiting in the page: wake on changes, with a short timer for what fires no event.
 
 const POLL_MS = 25;
+const HOST_GRACE_MS = 2000;
 const CHEAP_LOOK_MS = 2;
 const THROTTLED_FRAME_MS = 100;
 const WAKING_EVENTS = ['input', 'change', 'focusin', 'focusout', 'scroll', 'transitionend', 'animationend', 'DOMContentLoaded', 'load'];
@@ -27,13 +28,16 @@ class Obstacle extends Error {
  * @returns {Promise<T>}
  */
 async function waitFor(call, attempt) {
-  const deadline = performance.now() + call.waitMs;
+  let deadline = performance.now() + call.waitMs;
+  const latest = deadline + HOST_GRACE_MS;
   for (let first = true; ; first = false) {
     const began = performance.now();
     beginLook(call.thorough && first);
     try {
       return await attempt();
     } catch (error) {
+      // The host's own delay is not the page's, so it does not use up the last try.
+      if (!hostIsReady() && document.readyState !== 'loading') deadline = Math.max(deadline, Math.min(performance.now() + POLL_MS, latest));
       if (!(error instanceof Obstacle) || error.problem.fatal || performance.now() >= deadline) throw error;
     }
     await nextChange(deadline, performance.now() - began);

@@ -82,7 +82,7 @@ steps:
       - { element: { label: Coupon, within: .card }, value: TEN }
       - { no_text: Never slotted }
   - { do: eval, code: attachLate() }
-  - { expect: { no_text: declined }, max_wait_ms: 300, x-fails: did not hold }
+  - { expect: { no_text: declined }, max_wait_ms: 0, x-fails: Payment declined }
 ---
 flow: closed-roots-of-every-origin
 x-page: |
@@ -93,15 +93,13 @@ steps:
   - { do: click, text: Declared, expect: { text: parsed } }
   - do: eval
     code: box.setHTMLUnsafe('<p><template shadowrootmode="closed"><b>Injected</b></template></p>')
-    expect: { no_selector: b }
-    max_wait_ms: 300
-    x-fails: did not hold
+  - { expect: { no_selector: b }, max_wait_ms: 0, x-fails: Injected }
   - do: eval
     code: |
       const host = document.createElement('section');
       host.attachShadow({ mode: 'closed' }).innerHTML = '<i>Built apart</i>';
       box.append(host);
-  - { expect: { element: i, visible: false }, max_wait_ms: 300, x-fails: did not hold }
+  - { expect: { element: i, visible: false }, max_wait_ms: 0, x-fails: Built apart }
 ---
 flow: text-forms
 max_wait_ms: 0
