@@ -6,8 +6,8 @@
  * @returns {ShadowRoot | null}
  */
 function closedShadowRootOf(element) {
-  // The toolbox is no part of the page.
-  if (element.localName === 'flowctl-toolbox') return null;
+  // The toolbox and the recorder's bar are no part of the page.
+  if (element.localName === 'flowctl-toolbox' || element.localName === 'flowctl-ui') return null;
   return globalThis.chrome?.dom?.openOrClosedShadowRoot(/** @type {HTMLElement} */ (element)) ?? null;
 }
 
