@@ -7,7 +7,7 @@
  */
 function closedShadowRootOf(element) {
   // The toolbox and the recorder's bar are no part of the page.
-  if (element.localName === 'flowctl-toolbox' || element.localName === 'flowctl-ui') return null;
+  if (element.localName === 'flowctl-ui') return null;
   return globalThis.chrome?.dom?.openOrClosedShadowRoot(/** @type {HTMLElement} */ (element)) ?? null;
 }
 

@@ -191,9 +191,9 @@ const TAB_EVENTS = {
   },
   'Runtime.executionContextDestroyed': (tab, { executionContextUniqueId }) => tab.dropWorlds((world) => world.uniqueId === executionContextUniqueId),
   'Runtime.executionContextsCleared': (tab, _, channel) => tab.dropWorlds((world) => world.channel === channel),
-  'Runtime.bindingCalled'(tab, { payload, executionContextId }, channel) {
+  'Runtime.bindingCalled'(tab, { name, payload, executionContextId }, channel) {
     const world = tab.isolatedWorld(channel, executionContextId);
-    if (world) world.notice = payload;
+    if (world && name === BINDING) world.notice = payload;
   },
 
   'Page.frameAttached'(tab, { frameId, parentFrameId }) {
