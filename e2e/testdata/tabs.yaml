@@ -79,3 +79,11 @@ steps:
   - { do: click, text: Ping, expect: { text: alive } }
   - { do: back, expect: { url_is: page } }
   - { do: forward, expect: { url_is: "page?step=2" } }
+---
+flow: closing-a-tab-on-an-error-page
+x-page: <title>Home</title><a href="/_/drop">Broken</a>
+steps:
+  - { do: nav, url: page }
+  - { do: tab_open, url: page }
+  - { do: click, text: Broken }
+  - { do: tab_close, expect: { title: Home } }

@@ -8,6 +8,7 @@ import { openUrl } from './navigate.js';
 /** @typedef {import('../tab.js').Tab} Tab */
 
 const OPEN_MS = 10000;
+const CLOSE_AGAIN_MS = 500;
 
 /**
  * An extension cannot create a tab in an isolated context, so the tab has been made and `targetId` names it.
@@ -59,8 +60,12 @@ export async function tabClose(job) {
   const tab = named ? await namedTab(job) : job.tab;
   const { refusals } = tab;
   job.session.spoiled = true;
-  tab.top.send('Page.close').catch(ignore);
-  if (!(await job.until(() => tab.ended || tab.refusals > refusals, OPEN_MS))) throw new Failure('the tab did not close');
+  // The browser forgets the request if a navigation commits in another process meanwhile.
+  for (let waited = 0; waited < OPEN_MS; waited += CLOSE_AGAIN_MS) {
+    tab.top.send('Page.close').catch(ignore);
+    if (await job.until(() => tab.ended || tab.refusals > refusals, CLOSE_AGAIN_MS)) return;
+  }
+  throw new Failure('the tab did not close');
 }
 
 /** @param {Job} job */
