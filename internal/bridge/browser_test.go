@@ -131,6 +131,7 @@ func (b inBrowser) files(t *testing.T) {
 	refused := b.call(t, "", object{"action": "snapshot"})
 	bt.Contains(t, refused, outside)
 	bt.Lacks(t, refused, "classified")
+	b.do(t, open)
 	b.do(t, object{"action": "tab_close"})
 	if pages := b.List(t.Context()).Pages; len(pages) > 0 {
 		t.Errorf("a closed page is listed: %v", pages)

@@ -1,44 +1,14 @@
 package bridge_test
 
 import (
-	"encoding/json"
-	"fmt"
-	"net"
 	"net/http"
 	"net/http/httptest"
-	"path/filepath"
 	"strings"
 	"testing"
 
-	extension "github.com/flowctl/flowctl/chrome-extension"
 	"github.com/flowctl/flowctl/internal/bridge"
 	bt "github.com/flowctl/flowctl/internal/bridgetest"
-	"github.com/flowctl/flowctl/internal/chrome"
 )
-
-// openOwnChrome loads the extension as a user does, allows 127.0.0.1 and opens a tab.
-func openOwnChrome(t *testing.T, broker bt.Client, address string) {
-	process, err := chrome.Start(t.Context(), chrome.Options{})
-	bt.Must(t, err)
-	t.Cleanup(func() { _ = process.Close() })
-	dir := filepath.Join(process.Dir, "own")
-	bt.Must(t, extension.WriteOwn(dir))
-	var made struct{ ID, TargetID, SessionID string }
-	call := func(method string, params object) {
-		bt.Must(t, process.Conn.Call(t.Context(), "", method, params, &made))
-	}
-	call("Extensions.loadUnpacked", object{"path": dir})
-	call("Target.createTarget", object{"url": "chrome-extension://" + made.ID + "/own/ui/options.html"})
-	call("Target.attachToTarget", object{"targetId": made.TargetID, "flatten": true})
-	_, port, _ := net.SplitHostPort(broker.Addr)
-	settings := fmt.Sprintf(`chrome.storage.local.set({port: %s, token: %q, domains: ['127.0.0.1']}).then(() => 'saved')`, port, broker.Token)
-	bt.Eventually(t, "the settings are saved", func() bool {
-		var result json.RawMessage
-		err := process.Conn.Call(t.Context(), made.SessionID, "Runtime.evaluate", object{"expression": settings, "awaitPromise": true}, &result)
-		return err == nil && strings.Contains(string(result), `"value":"saved"`)
-	})
-	call("Target.createTarget", object{"url": address})
-}
 
 func TestInAUsersOwnChrome(t *testing.T) {
 	if testing.Short() {
@@ -57,7 +27,7 @@ func TestInAUsersOwnChrome(t *testing.T) {
 	defer app.Close()
 	first := host(t, bridge.Options{})
 	second := first.guest(t, bridge.Options{})
-	openOwnChrome(t, first.Client, app.URL+"/signed-in")
+	bt.OpenOwnChrome(t, first.Client, app.URL+"/signed-in")
 	isListed := func() bool { return len(second.List(t.Context()).Pages) == 1 }
 	bt.Eventually(t, "the tab is listed", isListed)
 	mark := second.List(t.Context()).Pages[0].Mark
