@@ -20,8 +20,8 @@ type browserContext struct {
 	downloads *downloads
 
 	mu sync.Mutex
-	// tabs holds the target ids of all the tabs it has had.
-	tabs map[string]bool
+	// tabs holds the pipe's session for each tab it has had, by target id.
+	tabs map[string]string
 }
 
 func (in *instance) newContext() (*browserContext, error) {
@@ -33,7 +33,7 @@ func (in *instance) newContext() (*browserContext, error) {
 	}
 	id := created.BrowserContextID
 	c := &browserContext{
-		instance: in, id: id, adopted: make(chan error, 1), tabs: map[string]bool{},
+		instance: in, id: id, adopted: make(chan error, 1), tabs: map[string]string{},
 		downloads: newDownloads(filepath.Join(in.process.Dir, "downloads", id)),
 	}
 	in.mu.Lock()
@@ -76,15 +76,18 @@ func (c *browserContext) openTab(ctx context.Context) (targetID string, err erro
 }
 
 // noteTab reports whether the tab is new.
-func (c *browserContext) noteTab(targetID string) bool {
+func (c *browserContext) noteTab(targetID, pipeSession string) bool {
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	known := c.tabs[targetID]
-	c.tabs[targetID] = true
-	return !known
+	if c.tabs[targetID] != "" {
+		return false
+	}
+	c.tabs[targetID] = pipeSession
+	return true
 }
 
-func (c *browserContext) hasTab(targetID string) bool {
+// pipeSession is empty for the tabs of other contexts.
+func (c *browserContext) pipeSession(targetID string) string {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	return c.tabs[targetID]

@@ -2,9 +2,11 @@ package browser
 
 import (
 	"context"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"maps"
+	"strings"
 	"sync/atomic"
 
 	"github.com/flowctl/flowctl/internal/cdp"
@@ -20,6 +22,8 @@ type session struct {
 	spoiled atomic.Bool
 	// watched is set once the page's console is being kept.
 	watched atomic.Bool
+	// atWarning is set while the tab may show a certificate warning.
+	atWarning atomic.Bool
 }
 
 func (s *session) Do(ctx context.Context, command wire.Command) (wire.Reply, error) {
@@ -42,6 +46,9 @@ func (s *session) Do(ctx context.Context, command wire.Command) (wire.Reply, err
 	if err != nil {
 		s.spoiled.Store(true)
 	}
+	if reply.Failure != nil && strings.Contains(reply.Failure.Message, "net::ERR_CERT_") {
+		s.atWarning.Store(true)
+	}
 	if errors.Is(err, link.ErrClosed) || errors.Is(err, cdp.ErrClosed) {
 		err = fmt.Errorf("%w: %w", wire.ErrBrowserGone, in.explainLoss(err))
 	}
@@ -53,10 +60,10 @@ func (s *session) assist(ctx context.Context, command *wire.Command) error {
 	switch command.Action {
 	case "tab_open":
 		targetID, err := s.context.openTab(ctx)
-		args := object{"targetId": targetID}
-		maps.Copy(args, command.Args)
-		command.Args = args
+		addArg(command, "targetId", targetID)
 		return err
+	case "nav":
+		return s.navigateByPipe(ctx, command)
 	case "watch":
 		s.watched.Store(true)
 	case "emulate":
@@ -65,6 +72,30 @@ func (s *session) assist(ctx context.Context, command *wire.Command) error {
 		return s.grant(ctx, []string{"clipboard-read", "clipboard-write"})
 	}
 	return nil
+}
+
+// navigateByPipe does the navigations that an extension is refused: to a data: URL, and away from a certificate warning.
+func (s *session) navigateByPipe(ctx context.Context, command *wire.Command) error {
+	url, _ := command.Args["url"].(string)
+	in := s.context.instance
+	if warned := s.atWarning.Swap(false); in.process.Shell || !warned && !strings.HasPrefix(url, "data:") {
+		return nil
+	}
+	var targetID string
+	if err := in.ask(ctx, "currentTab", object{"session": s.context.id}, &targetID); err != nil {
+		return err
+	}
+	var result json.RawMessage
+	err := in.process.Conn.Call(ctx, s.context.pipeSession(targetID), "Page.navigate", object{"url": url}, &result)
+	addArg(command, "navigated", result)
+	return err
+}
+
+// addArg leaves the caller's map as it is.
+func addArg(command *wire.Command, name string, value any) {
+	args := object{name: value}
+	maps.Copy(args, command.Args)
+	command.Args = args
 }
 
 func (s *session) Downloads() ([]wire.Download, <-chan struct{}) { return s.context.downloads.list() }

@@ -43,7 +43,7 @@ func (in *instance) tabOpened(params json.RawMessage) {
 	in.mu.Lock()
 	owner := in.contexts[tab.BrowserContextID]
 	in.mu.Unlock()
-	if owner != nil && !owner.noteTab(tab.TargetID) {
+	if owner != nil && !owner.noteTab(tab.TargetID, event.SessionID) {
 		return
 	}
 
@@ -89,7 +89,7 @@ func (in *instance) openContexts() []*browserContext {
 // ownerOfFrame finds a frame's context. A tab's main frame has the tab's id; only the extension knows the others.
 func (in *instance) ownerOfFrame(frameID string) *browserContext {
 	contexts := in.openContexts()
-	if i := slices.IndexFunc(contexts, func(c *browserContext) bool { return c.hasTab(frameID) }); i >= 0 {
+	if i := slices.IndexFunc(contexts, func(c *browserContext) bool { return c.pipeSession(frameID) != "" }); i >= 0 {
 		return contexts[i]
 	}
 	ctx, cancel := context.WithTimeout(in.life, adoptTimeout)

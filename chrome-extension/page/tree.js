@@ -91,12 +91,22 @@ function fitsCss(element, selector) {
 }
 
 /**
+ * `node.parentNode`, likewise.
+ * @param {Node} node
+ * @returns {ParentNode | null}
+ */
+function parentNodeOf(node) {
+  return node instanceof HTMLFormElement ? Reflect.get(Node.prototype, 'parentNode', node) : node.parentNode;
+}
+
+/**
  * @param {Node} node
  * @returns {Element | null}
  */
 function parentOrHost(node) {
-  const parent = node.parentNode;
-  return parent instanceof ShadowRoot ? parent.host : node.parentElement;
+  const parent = parentNodeOf(node);
+  if (parent instanceof ShadowRoot) return parent.host;
+  return parent instanceof Element ? parent : null;
 }
 
 /**
@@ -105,9 +115,10 @@ function parentOrHost(node) {
  * @returns {Element | null}
  */
 function flatParent(node) {
-  const parent = node.parentElement;
-  const root = parent && shadowRootOf(parent);
-  if (!root) return parent ?? parentOrHost(node);
+  const parent = parentNodeOf(node);
+  if (!(parent instanceof Element)) return parentOrHost(node);
+  const root = shadowRootOf(parent);
+  if (!root) return parent;
   // assignedSlot does not see into a closed root.
   return /** @type {Element} */ (node).assignedSlot
     ?? Array.from(root.querySelectorAll('slot')).find((slot) => slot.assignedNodes().includes(node))

@@ -22,6 +22,11 @@ export const sessionMethods = {
     return sessionOf(id).adopt(targetId, openerId);
   },
   prepared: async ({ session, targetId }) => void (await sessionOf(session).tabs.find((tab) => tab.targetId === targetId)?.prepared),
+  async currentTab({ session }) {
+    const tab = sessionOf(session).current;
+    await tab?.prepared;
+    return tab?.targetId;
+  },
   do: ({ session, command }, signal) => runCommand(sessionOf(session), command, signal),
   reset: ({ session }, signal) => reset(sessionOf(session), signal),
   sessionOfFrame: ({ frameId }) => Array.from(sessions).find(([, session]) => session.frameIds.has(frameId))?.[0],

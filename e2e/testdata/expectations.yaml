@@ -84,6 +84,9 @@ steps:
   - { do: click, text: Go, x-fails: no page yet }
   - { do: nav, url: "/_/reply?status=500&body=Oops", x-warns: answered 500, expect: { text: Oops } }
   - { do: nav, url: "${vars.secure}page", x-fails: ignore-https-errors }
+  - { do: nav, url: "/_/reply?body=Recovered", expect: { text: Recovered } }
+  - { do: nav, url: "data:text/html,<button onclick=innerText=42>Go</button>" }
+  - { do: click, text: Go, expect: { text: "42" } }
 ---
 flow: dialogs-and-console
 x-page: |

@@ -149,7 +149,7 @@ steps:
 ---
 flow: odd-documents
 x-page: |
-  <form><input name="matches" aria-label="Matches"><input name="children"><input name="id">
+  <form><input name="matches" aria-label="Matches"><input name="children"><input name="parentNode"><input name="parentElement"><input name="id">
   <button type="button" onclick="note('sent')">Send</button></form>
 x-files:
   chart.svg: <svg xmlns="http://www.w3.org/2000/svg"><text y="20" onclick="this.textContent = 'Picked'">Bar</text></svg>

@@ -42,7 +42,8 @@ export async function openUrl(job, tab, url) {
   if (tab.prepared) await job.race(tab.prepared, job.command.max_ms);
   job.requireLive();
   const { moves, refusals } = tab;
-  const result = await job.race(tab.top.send('Page.navigate', { url }), deadline - performance.now());
+  // What an extension may not open, the browser has been asked for already.
+  const result = job.args.navigated ?? await job.race(tab.top.send('Page.navigate', { url }), deadline - performance.now());
   if (result === TIMED_OUT) throw abandon(job, tab, `${url} did not answer`);
   const { errorText, loaderId, isDownload } = result;
   if (isDownload) return { url: main.url, status: 200 };
