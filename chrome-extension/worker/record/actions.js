@@ -1,4 +1,31 @@
-// The commands of the recorder.
+// The commands of `flowctl record`.
 
-/** @type {Record<string, (job: import('../job.js').Job) => Promise<unknown>>} */
-export const RECORD_ACTIONS = {};
+import { Failure } from '../problems.js';
+import { Recording } from './recording.js';
+
+/** @typedef {import('../job.js').Job} Job */
+
+/** @param {Job} job */
+async function recordStart({ session }) {
+  session.spoiled = true;
+  // The page follows the size of the person's window.
+  await session.environment.emulate({ viewport: undefined });
+  await session.addOn(Recording).start();
+}
+
+/**
+ * Answers once the recording differs from `args.revision`, or without one when the pages have caught up.
+ * @param {Job} job
+ */
+async function recordRead(job) {
+  const { session, args, command } = job;
+  if (!session.addOns.has(Recording)) throw new Failure('nothing is being recorded');
+  const recording = session.addOn(Recording);
+  const ended = () => recording.mode === 'stopped' || !session.tabs.length;
+  if (args.revision === undefined) await recording.catchUp(job, command.wait_ms);
+  else await job.until(() => recording.revision !== args.revision || ended(), command.wait_ms);
+  return { ...recording.journal.flow(), revision: recording.revision, ended: ended() };
+}
+
+/** @type {Record<string, (job: Job) => Promise<unknown>>} */
+export const RECORD_ACTIONS = { record_start: recordStart, record_read: recordRead };

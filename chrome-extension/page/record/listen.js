@@ -1,0 +1,93 @@
+'use strict';
+// Hears a person's input before the page's own handlers, and hands it to the bar, to "assert this" or to the recording.
+
+/** The worker repeats the view every second. When that stops, the debugger has let go of the page. */
+const ABANDONED_MS = 5000;
+
+/** @type {Record<string, (event: any) => void>} */
+const INPUT_RECORDERS = {
+  pointerdown: recordPress,
+  mousedown: countClicks,
+  pointermove: followDrag,
+  dragstart: followDrag,
+  pointerup: recordRelease,
+  drop: recordRelease,
+  dragend: recordRelease,
+  pointercancel: cancelPress,
+  keydown: recordKey,
+  beforeinput: prepareEdit,
+  input: recordInput,
+  focusout: () => (typingRun = undefined),
+};
+
+/** The rest of a press that the page did not get must not reach it either. */
+let pressIsTaken = false;
+let abandonTimer = 0;
+
+/**
+ * @param {MouseEvent} event
+ * @returns {boolean} Whether the bar or "assert this" took it.
+ */
+function takePointer(event) {
+  const part = barPartAt(event);
+  if (event.type === 'pointerdown') pressIsTaken = part !== undefined || recordingView.mode === 'asserting';
+  if (part instanceof HTMLButtonElement && pressIsTaken && event.type === 'pointerup') useBarButton(part);
+  if (!part && recordingView.mode === 'asserting') pickAssertion(event);
+  // A click that counts none comes from the keyboard.
+  if (!pressIsTaken || !PRESS_EVENTS.includes(event.type) || (event.type === 'click' && !event.detail)) return false;
+  event.preventDefault();
+  event.stopImmediatePropagation();
+  return true;
+}
+
+/** @param {Event} event */
+function hearInput(event) {
+  if (!event.isTrusted || (event.target instanceof Element && fitsCss(event.target, 'flowctl-toolbox')) || document.querySelector(':is(flowctl-ui, flowctl-toolbox)[picking]')) return;
+  if (event.type === 'pointerdown' || event.type === 'keydown') {
+    flushReactions();
+    beginLook(event.type === 'pointerdown');
+    noteSecretFields();
+  }
+  beginLook();
+  if (event instanceof MouseEvent && takePointer(event)) return;
+  if (event.target instanceof Element && fitsCss(event.target, OWN_HOSTS)) return;
+  if (recordingView.mode === 'asserting' && event instanceof KeyboardEvent && event.key === 'Escape') {
+    event.preventDefault();
+    event.stopImmediatePropagation();
+    leaveAsserting();
+  } else if (recordingView.mode === 'recording') {
+    INPUT_RECORDERS[event.type]?.(event);
+  }
+}
+
+/**
+ * To the worker, a page's history.back() looks like the browser's button.
+ * @param {any} event A NavigateEvent.
+ */
+function hearNavigation({ navigationType, userInitiated }) {
+  if (navigationType === 'traverse' && !userInitiated && window === top) tellRecorder({ traverses: true });
+}
+
+function abandonRecording() {
+  recordingView = { mode: 'stopped', steps: 0 };
+  removeBar();
+}
+
+/** @param {{view?: RecordingView, testIdAttribute: string}} call Without a view the recording is over. */
+function showRecording({ view, testIdAttribute: attribute }) {
+  testIdAttribute = attribute;
+  clearTimeout(abandonTimer);
+  if (!view) {
+    abandonRecording();
+    return;
+  }
+  abandonTimer = setTimeout(abandonRecording, ABANDONED_MS);
+  if (view.mode !== recordingView.mode) typingRun = latestChoice = latestPress = undefined;
+  recordingView = view;
+  // Each time, since document.open removes listeners.
+  for (const type of [...PRESS_EVENTS, ...Object.keys(INPUT_RECORDERS)]) addEventListener(type, hearInput, true);
+  /** @type {any} */ (globalThis).navigation?.addEventListener('navigate', hearNavigation);
+  if (view.mode !== 'asserting') outlineElement(null);
+  if (window === top) drawBar();
+  else if (view.mode !== 'asserting') removeBar();
+}

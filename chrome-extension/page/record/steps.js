@@ -1,0 +1,126 @@
+'use strict';
+// What the recorder's page scripts share: their state, their locators and their line to the worker.
+
+const OWN_HOSTS = 'flowctl-ui, flowctl-toolbox';
+const SECRET_HINT = /passw(or)?d|pwd/i;
+const SHORTEST_SECRET = 4;
+
+/** @type {RecordingView} */
+let recordingView = { mode: 'paused', steps: 0 };
+
+/** @type {Set<HTMLInputElement>} A field stays here when the page reveals its text. */
+const secretFields = new Set();
+
+/** @type {(() => void)[]} */
+const reactionWaiters = [];
+
+const documentKey = crypto.getRandomValues(new Uint32Array(2)).join('-');
+let stepsBegun = 0;
+
+/** @param {RecordingMessage} message */
+function tellRecorder(message) {
+  /** @type {any} */ (globalThis).flowctlRecord?.(JSON.stringify(message));
+}
+
+/**
+ * Sends a step at once, as the document may be about to go.
+ * @param {RecordedStep} step
+ * @param {Partial<RecordingMessage>} [more]
+ * @returns {string} The id by which it can be rewritten.
+ */
+function recordStep(step, more) {
+  const id = `${documentKey} ${++stepsBegun}`;
+  typingRun = undefined;
+  tellRecorder({ id, step, ...more });
+  return id;
+}
+
+/**
+ * Looks again once the page has handled the current event, and in any case before the next input.
+ * @param {() => void} waiter
+ */
+function afterReaction(waiter) {
+  reactionWaiters.push(waiter);
+  void nextTask().then(flushReactions);
+}
+
+function flushReactions() {
+  beginLook();
+  for (const waiter of reactionWaiters.splice(0)) waiter();
+}
+
+function noteSecretFields() {
+  for (const field of queryEveryRoot('input[type=password]')) secretFields.add(/** @type {HTMLInputElement} */ (field));
+}
+
+/** @param {Element} field */
+function isSecretField(field) {
+  if (!(field instanceof HTMLInputElement) || UNTYPED_INPUTS.has(field.type)) return false;
+  const masked = isPasswordField(field) || getComputedStyle(field).getPropertyValue('-webkit-text-security') !== 'none';
+  if (masked || SECRET_HINT.test(`${field.autocomplete} ${field.name} ${field.id}`)) secretFields.add(field);
+  return secretFields.has(field);
+}
+
+/**
+ * Whether a page repeats a password, as the name of a row does for a revealed field in it.
+ * @param {string} text
+ */
+function repeatsSecret(text) {
+  return secretFields.values().some(({ value }) => value.length >= SHORTEST_SECRET && text.includes(normalise(value)));
+}
+
+/**
+ * @param {Element} element
+ * @returns {Locator}
+ */
+function recordedLocator(element) {
+  const locator = uniqueLocator(element);
+  /** @type {(part: Locator) => boolean} */
+  const leaks = ({ name, label, text, title, within }) => repeatsSecret([name, label, text, title].join('\n')) || Boolean(within && leaks(within));
+  return leaks(locator) ? { selector: cssPath(element) } : locator;
+}
+
+/**
+ * The element that an event is for, also inside a closed shadow root.
+ * @param {Event} event
+ * @returns {Element | null}
+ */
+function innermostTarget(event) {
+  const [first] = event.composedPath();
+  if (!(first instanceof Element)) return null;
+  const inner = event instanceof MouseEvent ? elementAt({ x: event.clientX, y: event.clientY }) : focusedElement();
+  return inner && shadowRootOf(first) && flatContains(first, inner) ? inner : first;
+}
+
+/**
+ * The field or editor that takes what is typed at an element.
+ * @param {Element} element
+ * @returns {Element | null}
+ */
+function textFieldOf(element) {
+  if (element instanceof HTMLInputElement) return UNTYPED_INPUTS.has(element.type) ? null : element;
+  if (element instanceof HTMLTextAreaElement) return element;
+  return isEditableText(element) ? flatClosest(element, isAriaEditingHost) ?? document.body : null;
+}
+
+/**
+ * What a person who points at an element means: the control that it is part of, or else itself.
+ * @param {Element} hit
+ * @returns {Element}
+ */
+function meantElement(hit) {
+  const control = flatClosest(hit, actsAsControl);
+  if (control instanceof HTMLLabelElement) return control.control && textFieldOf(control.control) && isVisible(control.control) ? control.control : control;
+  const holdsOthers = control && !textFieldOf(control)
+    && (/^(listbox|menu|menubar|tablist|tree|treegrid|radiogroup|toolbar|group|table|list)$/.test(roleOf(control)) || (roleOf(control) === 'generic' && control.childElementCount > 1));
+  if (control && !holdsOthers) return control;
+  const drawing = flatClosest(hit, (element) => element instanceof SVGSVGElement);
+  const part = drawing && !plainLocators(hit).length ? drawing : hit;
+  // A wrapper that adds only a box, such as a cell around a span, is the one with a role or a test id.
+  const text = textsOf(part)[0];
+  for (let /** @type {Element | null} */ box = part; box && box !== document.body && textsOf(box)[0] === text; box = flatParent(box)) {
+    if (box.hasAttribute(testIdAttribute) || /^(cell|gridcell|columnheader|rowheader|heading|status|alert)$/.test(roleOf(box))) return box;
+    if (!text && box !== part) break;
+  }
+  return part;
+}

@@ -1,0 +1,129 @@
+// Navigations and moves between tabs, as steps or as what a step is expected to lead to.
+
+import { ignore } from '../problems.js';
+import { isSamePlace, looksGenerated, placeOf } from './addresses.js';
+
+/** @typedef {import('../tab.js').Tab} Tab */
+
+/**
+ * @typedef {object} Whereabouts
+ * @property {string} url
+ * @property {boolean} [byPage] The page asked for the navigation that is under way.
+ * @property {string} [kind] The navigation's type, once it has started.
+ * @property {string} [asked] The address that it started with, before any redirect.
+ * @property {number} index Its place in the history.
+ * @property {Set<number>} visited The history entries that a replay will have too.
+ */
+
+export class Travels {
+  /** @param {import('./recording.js').Recording} recording */
+  constructor(recording) {
+    this.recording = recording;
+    /** @type {Map<Tab, Whereabouts>} Closed tabs too. */
+    this.tabs = new Map();
+    /** @type {Tab | undefined} The one that a replay would be in. */
+    this.current = undefined;
+  }
+
+  /** @param {Tab} tab */
+  of(tab) {
+    const known = this.tabs.get(tab) ?? { url: 'about:blank', index: 0, visited: new Set() };
+    this.tabs.set(tab, known);
+    return known;
+  }
+
+  /**
+   * Records that a tab is where it is, at the start or after a pause.
+   * @param {Tab} tab
+   */
+  openAt(tab) {
+    this.current ??= tab;
+    const { url } = tab.main;
+    this.of(tab).url = url;
+    if (url === 'about:blank') return;
+    this.recording.add(tab, { step: { do: 'nav', url } });
+    this.readHistory(tab);
+  }
+
+  /**
+   * Records a move to another tab, if this is one.
+   * @param {Tab} tab
+   */
+  enter(tab) {
+    if (tab === this.current) return;
+    this.current = tab;
+    const { path } = placeOf(tab.main.url);
+    const shared = this.tabs.entries().some(([other, { url }]) => other !== tab && url.includes(path));
+    const index = tab.session.tabs.indexOf(tab);
+    const byAddress = index !== 0 && path.startsWith('/') && !shared && !looksGenerated(path) && !tab.main.url.includes('#');
+    this.recording.journal.add({ step: { do: 'tab_activate', ...(byAddress ? { url_contains: path } : { index }) } });
+  }
+
+  /**
+   * @param {Tab} tab
+   * @param {string} method
+   * @param {any} params
+   */
+  hear(tab, method, params) {
+    if ((params.frameId ?? params.frame?.id) !== tab.main.id) return;
+    const where = this.of(tab);
+    if (method === 'Page.frameRequestedNavigation' && params.disposition === 'currentTab') where.byPage = true;
+    if (method === 'Page.frameStartedNavigating') Object.assign(where, { kind: params.navigationType, asked: params.url });
+    // It came to nothing, as a download does.
+    if (method === 'Page.downloadWillBegin' || (method === 'Page.frameStoppedLoading' && where.kind)) where.byPage = where.kind = undefined;
+    if (method === 'Page.frameNavigated' || method === 'Page.navigatedWithinDocument') this.arrive(tab, where, method === 'Page.frameNavigated');
+  }
+
+  /**
+   * @param {Tab} tab
+   * @param {Whereabouts} where
+   * @param {boolean} newDocument
+   */
+  arrive(tab, where, newDocument) {
+    const { url: from, byPage, kind } = where;
+    const { url } = tab.main;
+    // A page may rewrite its address while another navigation is on its way.
+    const mine = newDocument || /samedocument/i.test(kind ?? '');
+    where.url = url;
+    if (mine || !tab.main.pending) where.byPage = where.kind = undefined;
+    const { recording } = this;
+    const opening = from === 'about:blank';
+    if (!recording.isOn || url === 'about:blank' || (opening && recording.journal.last)) {
+      this.readHistory(tab, undefined, recording.isOn);
+    } else if (opening || (mine && kind && !byPage)) {
+      const step = kind?.startsWith('reload') ? { do: 'reload' } : { do: 'nav', url: (kind && where.asked) || url };
+      const entry = recording.add(tab, { step });
+      this.readHistory(tab, kind?.startsWith('history') ? entry : undefined);
+    } else {
+      if (!isSamePlace(from, url) && tab === this.current) this.expect(tab, url);
+      this.readHistory(tab);
+    }
+  }
+
+  /**
+   * @param {Tab} tab
+   * @param {string} url
+   */
+  expect(tab, url) {
+    const { last } = this.recording.journal;
+    // An assertion was about the page before.
+    if (last?.step.do) last.arrivedAt = url;
+    else this.recording.add(tab, { step: {}, arrivedAt: url });
+  }
+
+  /**
+   * @param {Tab} tab
+   * @param {import('./journal.js').Entry} [traversal] A nav, which becomes back or forward if a replay can take that way.
+   * @param {boolean} [replayed]
+   */
+  readHistory(tab, traversal, replayed = true) {
+    const where = this.of(tab);
+    this.recording.track(tab.top.send('Page.getNavigationHistory').then(({ currentIndex, entries }) => {
+      const { id } = entries[currentIndex];
+      if (traversal && where.visited.has(id) && Math.abs(currentIndex - where.index) === 1) traversal.step = { do: currentIndex < where.index ? 'back' : 'forward' };
+      else if (traversal || !replayed) where.visited.clear();
+      where.index = currentIndex;
+      where.visited.add(id);
+    }, ignore));
+  }
+}
