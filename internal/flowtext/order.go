@@ -24,7 +24,7 @@ var (
 		[]string{"text"}, stepTail)
 
 	// nestedOrder serves locators, expectations and the small maps inside steps.
-	nestedOrder = slices.Concat(strings.Fields(`element url method`), locatorOrder, strings.Fields(`width height user password * js not`))
+	nestedOrder = slices.Concat(strings.Fields(`element url method`), locatorOrder, strings.Fields(`width height user password mime * js not`))
 
 	// Nothing expands in these keys, so nothing in them is escaped.
 	staticFlowKeys = strings.Fields(`flow desc tags skip auth lock secrets seed data_file`)

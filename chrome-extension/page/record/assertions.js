@@ -10,7 +10,7 @@ const LONGEST_ASSERTED_TEXT = 100;
 function expectationFor(hit) {
   const meant = meantElement(hit);
   const toggle = checkableFor(meant);
-  if (toggle) return { element: toggle.target, checked: toggle.was };
+  if (toggle) return { element: toggle.target, checked: isChecked(toggle.element) };
   const element = recordedLocator(meant);
   if (fitsCss(meant, 'select') || (textFieldOf(meant) && !isEditableText(meant))) return isSecretField(meant) ? { element } : { element, value: valueOfControl(meant) };
   const text = fitsCss(meant, 'input') ? '' : textsOf(meant)[0];

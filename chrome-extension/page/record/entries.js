@@ -32,6 +32,7 @@ function recordKey(event) {
   if (!element || !event.key || event.isComposing || UNRECORDED_KEYS.test(event.key)) return;
   const field = textFieldOf(element);
   const choosing = flatClosest(element, (ancestor) => ancestor instanceof HTMLSelectElement);
+  if (field && isEditableText(field) && /^(Backspace|Delete)$/.test(event.key)) watchOwnEdit(event, field);
   if (field ? onlyEdits(event, field) : choosing && event.key !== 'Tab') return;
   const name = event.key === ' ' ? 'Space' : event.key;
   const modifiers = heldModifiers(event);
@@ -55,7 +56,10 @@ function recordKey(event) {
 /** @param {Element} field */
 function typedValue(field) {
   const value = valueOfControl(field) ?? '';
-  return isEditableText(field) ? value.replaceAll('\u00a0', ' ').replace(/[\u200b\ufeff]|\n+$/g, '') : value;
+  if (!isEditableText(field)) return value;
+  // innerText puts a blank line between paragraphs.
+  const lines = field.querySelector('p') ? value.replaceAll('\n\n', '\n') : value;
+  return lines.replaceAll('\u00a0', ' ').replace(/[\u200b\ufeff]|\n+$/g, '');
 }
 
 /** @param {Element} field */
@@ -80,14 +84,19 @@ function recordValue(run) {
   typingRun = run;
 }
 
-/**
- * An editor may cancel the edit and make its own, so that no input event follows.
- * @param {InputEvent} event
- */
+/** @param {InputEvent} event */
 function prepareEdit(event) {
   const element = innermostTarget(event);
   const field = element && textFieldOf(element);
-  if (!field || isEditorCommand(event, field)) return;
+  if (field && !isEditorCommand(event, field)) watchOwnEdit(event, field);
+}
+
+/**
+ * An editor may cancel the edit and make its own, so that no input event follows.
+ * @param {Event} event
+ * @param {Element} field
+ */
+function watchOwnEdit(event, field) {
   const run = runOf(field);
   const before = typedValue(field);
   afterReaction(() => event.defaultPrevented && typedValue(field) !== before && recordValue(run));

@@ -17,6 +17,7 @@ const INPUT_RECORDERS = {
   keydown: recordKey,
   beforeinput: prepareEdit,
   input: recordInput,
+  scroll: noteScroll,
   focusout: () => (typingRun = undefined),
 };
 

@@ -39,6 +39,14 @@ function isOnScrollbar(element, { clientX, clientY }) {
 }
 
 /**
+ * Some inputs cancel their click and keep their state in aria-checked.
+ * @param {Element} toggle
+ */
+function showsChecked(toggle) {
+  return toggle.hasAttribute('aria-checked') ? toggle.getAttribute('aria-checked') === 'true' : isChecked(toggle);
+}
+
+/**
  * The box that a press may switch: its own, its label's, or the one that its small wrapper draws.
  * @param {Element} element
  */
@@ -46,7 +54,7 @@ function checkableFor(element) {
   const own = flatClosest(controlFor(element, CHECKABLE), (candidate) => fitsCss(candidate, CHECKABLE));
   const drawn = () => queryEveryRoot('input[role=switch]').find((input) => flatContains(visibleLabelOf(input) ?? input, element));
   const toggle = own ?? drawn();
-  return toggle && isReachable(toggle) ? { element: toggle, was: isChecked(toggle), target: recordedLocator(toggle) } : undefined;
+  return toggle && isReachable(toggle) ? { element: toggle, was: showsChecked(toggle), target: recordedLocator(toggle) } : undefined;
 }
 
 /** @param {PointerEvent} event */
@@ -68,6 +76,7 @@ function recordPress(event) {
   if (element instanceof HTMLCanvasElement || (!actsAsControl(element) && (!middle || meantElement(middle) !== element))) {
     step.position = { x: Math.round(point.x - bounds.x), y: Math.round(point.y - bounds.y) };
   }
+  recordScrollTo(element, step.target);
   const toggle = event.button || modifiers.length ? undefined : checkableFor(element);
   const onlyFocuses = textFieldOf(element) === element && !event.button && !fitsCss(element, '[role=combobox], [aria-haspopup]');
   latestPress = { id: recordStep(step, { onlyFocuses }), step, element, point, toggle };
@@ -108,7 +117,7 @@ function recordRelease(event) {
   const { id, toggle } = press;
   if (!toggle) return;
   afterReaction(() => {
-    if (isChecked(toggle.element) !== toggle.was) tellRecorder({ id, step: { do: 'check', target: toggle.target, ...(toggle.was && { checked: false }) } });
+    if (showsChecked(toggle.element) !== toggle.was) tellRecorder({ id, step: { do: 'check', target: toggle.target, ...(toggle.was && { checked: false }) } });
   });
 }
 
@@ -126,8 +135,9 @@ function recordDrag({ id, step, element, neighbours, native }, point) {
     tellRecorder({ id });
     return true;
   }
-  const place = neighbour ?? document.elementsFromPoint(point.x, point.y).find((other) => !flatContains(element, other) && textsOf(other)[0] !== textsOf(element)[0])
-    ?? flatParent(element) ?? document.documentElement;
+  // The thing itself, or a copy of it, is under the pointer.
+  const isCarried = (/** @type {Element} */ other) => flatContains(element, other) || (!flatContains(other, element) && textsOf(element)[0] !== '' && textsOf(other)[0] === textsOf(element)[0]);
+  const place = neighbour ?? document.elementsFromPoint(point.x, point.y).find((other) => !isCarried(other)) ?? document.documentElement;
   /** @type {RecordedStep} */
   const drag = { do: 'drag', target: step.target, to: recordedLocator(place) };
   const { x, y } = place.getBoundingClientRect();

@@ -31,6 +31,7 @@ function tellRecorder(message) {
 function recordStep(step, more) {
   const id = `${documentKey} ${++stepsBegun}`;
   typingRun = undefined;
+  scrolledBoxes.clear();
   tellRecorder({ id, step, ...more });
   return id;
 }
@@ -104,6 +105,14 @@ function textFieldOf(element) {
 }
 
 /**
+ * @param {Element} cover
+ * @param {Element} field
+ */
+function liesOver(cover, field) {
+  return intersection(cover.getBoundingClientRect(), field.getBoundingClientRect()) !== null;
+}
+
+/**
  * What a person who points at an element means: the control that it is part of, or else itself.
  * @param {Element} hit
  * @returns {Element}
@@ -112,8 +121,11 @@ function meantElement(hit) {
   const control = flatClosest(hit, actsAsControl);
   if (control instanceof HTMLLabelElement) return control.control && textFieldOf(control.control) && isVisible(control.control) ? control.control : control;
   const holdsOthers = control && !textFieldOf(control)
-    && (/^(listbox|menu|menubar|tablist|tree|treegrid|radiogroup|toolbar|group|table|list)$/.test(roleOf(control)) || (roleOf(control) === 'generic' && control.childElementCount > 1));
+    && (/^(listbox|menu|menubar|tablist|tree|treegrid|radiogroup|toolbar|group|table|list|row|rowgroup)$/.test(roleOf(control)) || (roleOf(control) === 'generic' && control.childElementCount > 1));
   if (control && !holdsOthers) return control;
+  // A drawn select lays its text over the input that has the role and the label.
+  const combobox = queryEveryRoot('input[role=combobox]').find((input) => isVisible(input) && sharesWrapper(input, hit) && liesOver(hit, input));
+  if (combobox) return combobox;
   const drawing = flatClosest(hit, (element) => element instanceof SVGSVGElement);
   const part = drawing && !plainLocators(hit).length ? drawing : hit;
   // A wrapper that adds only a box, such as a cell around a span, is the one with a role or a test id.

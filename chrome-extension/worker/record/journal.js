@@ -96,6 +96,7 @@ function lineOf({ step, frames, arrivedAt, dialog }, base) {
   const framed = (locator) => (frames?.length ? { ...locator, frame: /** @type {any} */ (frames.length > 1 ? frames : frames[0]) } : locator);
   if (keys.target) keys.target = framed(keys.target);
   if (keys.to) keys.to = framed(keys.to);
+  if (keys.until) keys.until = framed(keys.until);
   if (keys.expect) keys.expect = { ...keys.expect, element: framed(keys.expect.element) };
   if (base && keys.url?.startsWith(`${base}/`) && !keys.url.startsWith(`${base}//`)) keys.url = keys.url.slice(base.length);
   if (dialog?.answer) keys.dialog = dialog.answer;

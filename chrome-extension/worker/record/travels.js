@@ -15,6 +15,9 @@ import { isSamePlace, looksGenerated, placeOf } from './addresses.js';
  * @property {Set<number>} visited The history entries that a replay will have too.
  */
 
+const HISTORY_TRIES = 25;
+const HISTORY_PAUSE_MS = 20;
+
 export class Travels {
   /** @param {import('./recording.js').Recording} recording */
   constructor(recording) {
@@ -118,12 +121,26 @@ export class Travels {
    */
   readHistory(tab, traversal, replayed = true) {
     const where = this.of(tab);
-    this.recording.track(tab.top.send('Page.getNavigationHistory').then(({ currentIndex, entries }) => {
+    this.recording.track(this.history(tab).then(({ currentIndex, entries }) => {
       const { id } = entries[currentIndex];
       if (traversal && where.visited.has(id) && Math.abs(currentIndex - where.index) === 1) traversal.step = { do: currentIndex < where.index ? 'back' : 'forward' };
       else if (traversal || !replayed) where.visited.clear();
       where.index = currentIndex;
       where.visited.add(id);
     }, ignore));
+  }
+
+  /**
+   * The page tells of its new document before the browser has entered it in the history.
+   * @param {Tab} tab
+   */
+  async history(tab) {
+    const { url } = tab.main;
+    for (let tries = 0; tries < HISTORY_TRIES && !tab.ended; tries++) {
+      const history = await tab.top.send('Page.getNavigationHistory').catch(ignore);
+      if (history?.entries[history.currentIndex]?.url === url) return history;
+      await this.recording.job.pause(HISTORY_PAUSE_MS);
+    }
+    throw new Error('the tab has moved on');
   }
 }
