@@ -15,6 +15,7 @@ import (
 	"github.com/flowctl/flowctl/browser"
 	"github.com/flowctl/flowctl/internal/flowtext"
 	"github.com/flowctl/flowctl/internal/recorder"
+	"github.com/flowctl/flowctl/internal/webserver"
 	"github.com/flowctl/flowctl/internal/wire"
 )
 
@@ -64,16 +65,7 @@ func (a *app) record(parent context.Context, f *flags, address string, file *rec
 	if address, err = recordedAddress(address, base); err != nil {
 		return err
 	}
-	s.Headed = s.Headed || !f.set.Changed("headed")
-	if err := running.start(ctx, s, 1); err != nil {
-		return err
-	}
-	launched, _ := running.browser.(*browser.Browser)
-	session, err := launched.Open(ctx)
-	var r *recorder.Recorder
-	if err == nil {
-		r, err = recorder.Start(ctx, session, address, s.TestIDAttribute)
-	}
+	r, err := startRecording(ctx, s, &running, address)
 	if ctx.Err() != nil {
 		return errInterrupted
 	}
@@ -83,6 +75,24 @@ func (a *app) record(parent context.Context, f *flags, address string, file *rec
 	say(a.stderr, "recording; to end, press Stop in the page, close the window or press Ctrl-C")
 	file.configuredBase = strings.TrimSuffix(base, "/")
 	return a.finishRecording(file, follow(ctx, patience, r, file))
+}
+
+func startRecording(ctx context.Context, s *settings, running *services, address string) (_ *recorder.Recorder, err error) {
+	if running.servers, err = webserver.Start(ctx, s.serverSpecs()); err != nil {
+		return nil, err
+	}
+	options := s.browserOptions(1)
+	options.Headed = s.Headed || !s.flags.set.Changed("headed")
+	launched, err := browser.Launch(ctx, options)
+	if err != nil {
+		return nil, err
+	}
+	running.browser = launched
+	session, err := launched.Open(ctx)
+	if err != nil {
+		return nil, err
+	}
+	return recorder.Start(ctx, session, address, s.TestIDAttribute)
 }
 
 // follow saves every change, so that however the recording ends nothing is lost.

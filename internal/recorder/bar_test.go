@@ -27,7 +27,7 @@ func (s studio) pressAt(selector, x string) {
 
 func (s studio) pressBar(fromRight int) {
 	s.t.Helper()
-	s.pressAt("flowctl-ui", "box.right - "+asJSON(s.t, fromRight))
+	s.pressAt("flowctl-ui:not([toolbox])", "box.right - "+asJSON(s.t, fromRight))
 }
 
 func TestBar(t *testing.T) {

@@ -43,7 +43,7 @@ function takePointer(event) {
 
 /** @param {Event} event */
 function hearInput(event) {
-  if (!event.isTrusted || (event.target instanceof Element && fitsCss(event.target, 'flowctl-toolbox')) || document.querySelector(':is(flowctl-ui, flowctl-toolbox)[picking]')) return;
+  if (!event.isTrusted || (event.target instanceof Element && fitsCss(event.target, 'flowctl-ui[toolbox]')) || document.querySelector('flowctl-ui[picking]')) return;
   if (event.type === 'pointerdown' || event.type === 'keydown') {
     flushReactions();
     beginLook(event.type === 'pointerdown');
@@ -51,7 +51,7 @@ function hearInput(event) {
   }
   beginLook();
   if (event instanceof MouseEvent && takePointer(event)) return;
-  if (event.target instanceof Element && fitsCss(event.target, OWN_HOSTS)) return;
+  if (event.target instanceof Element && fitsCss(event.target, 'flowctl-ui')) return;
   if (recordingView.mode === 'asserting' && event instanceof KeyboardEvent && event.key === 'Escape') {
     event.preventDefault();
     event.stopImmediatePropagation();

@@ -1,7 +1,6 @@
 'use strict';
 // What the recorder's page scripts share: their state, their locators and their line to the worker.
 
-const OWN_HOSTS = 'flowctl-ui, flowctl-toolbox';
 const SECRET_HINT = /passw(or)?d|pwd/i;
 const SHORTEST_SECRET = 4;
 
@@ -75,10 +74,27 @@ function repeatsSecret(text) {
  * @returns {Locator}
  */
 function recordedLocator(element) {
-  const locator = uniqueLocator(element);
+  const locator = inItsRow(uniqueLocator(element), element);
   /** @type {(part: Locator) => boolean} */
   const leaks = ({ name, label, text, title, within }) => repeatsSecret([name, label, text, title].join('\n')) || Boolean(within && leaks(within));
   return leaks(locator) ? { selector: cssPath(element) } : locator;
+}
+
+/**
+ * What is alone in a filtered table may be in another row when a replay gets there before the filter.
+ * @param {Locator} locator
+ * @param {Element} element
+ * @returns {Locator}
+ */
+function inItsRow(locator, element) {
+  const row = flatClosest(flatParent(element), (ancestor) => roleOf(ancestor) === 'row');
+  if (!row || locator.within || locator.nth !== undefined) return locator;
+  const key = locateAll({ selector: 'td, th[scope=row], [role=cell], [role=gridcell], [role=rowheader]' }, [row]).find((cell) => textsOf(cell)[0]);
+  const text = key ? textsOf(key)[0] : '';
+  // A calendar's rows have only numbers.
+  if (!/\p{L}/u.test(text) || text.length > LONGEST_LOCATOR_TEXT || (locator.name ?? locator.text)?.includes(text)) return locator;
+  const scoped = { ...locator, within: { role: 'row', text } };
+  return picks(scoped, element) ? scoped : locator;
 }
 
 /**
