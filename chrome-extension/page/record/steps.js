@@ -74,6 +74,7 @@ function repeatsSecret(text) {
  * @returns {Locator}
  */
 function recordedLocator(element) {
+  if (element === document.body || element === document.documentElement) return { selector: element.localName };
   const locator = inItsRow(uniqueLocator(element), element);
   /** @type {(part: Locator) => boolean} */
   const leaks = ({ name, label, text, title, within }) => repeatsSecret([name, label, text, title].join('\n')) || Boolean(within && leaks(within));
