@@ -77,6 +77,7 @@ function recordPress(event) {
     step.position = { x: Math.round(point.x - bounds.x), y: Math.round(point.y - bounds.y) };
   }
   recordScrollTo(element, step.target);
+  recordHoversFor(element);
   const toggle = event.button || modifiers.length ? undefined : checkableFor(element);
   const onlyFocuses = textFieldOf(element) === element && !event.button && !fitsCss(element, '[role=combobox], [aria-haspopup]');
   latestPress = { id: recordStep(step, { onlyFocuses }), step, element, point, toggle };

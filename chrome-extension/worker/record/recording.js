@@ -14,7 +14,7 @@ import { Travels } from './travels.js';
 /** @typedef {import('../tab.js').Tab} Tab */
 
 const BINDING = 'flowctlRecord';
-const SCRIPTS = ['steps', 'presses', 'scrolls', 'entries', 'assertions', 'bar', 'listen'].map((name) => `page/record/${name}.js`);
+const SCRIPTS = ['steps', 'presses', 'scrolls', 'hovers', 'entries', 'assertions', 'bar', 'listen'].map((name) => `page/record/${name}.js`);
 const HEARTBEAT_MS = 1000;
 const WORLD_MS = 1000;
 const DIALOG_CHARS = 100;

@@ -16,10 +16,12 @@ steps:
   - { do: upload, text: Attach, files: [../site/log.js] }
   - { do: type, label: City, text: Oslo, keys: true }
   - { do: click, text: Send }
+  - { do: hover, selector: li, nth: 0 }
+  - { do: click, text: Remove }
   - { do: click, text: Vanish }
   - expect:
       element: output
-      text_is: 'news false;team;pin 13;"a: $${b}\nc";sent hi;double;menu;named Ada;log.js;Oslo;gone;'
+      text_is: 'news false;team;pin 13;"a: $${b}\nc";sent hi;double;menu;named Ada;log.js;Oslo;no milk;gone;'
 ---
 flow: frames-and-popups
 steps:
