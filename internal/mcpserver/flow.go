@@ -19,6 +19,12 @@ const (
 	cancelWait = 40 * time.Second
 )
 
+const (
+	passwordAdvice = `To keep a password out of the file, write vars: { password: "${env.APP_PASSWORD}" } and secrets: [password], ` +
+		`and type "${vars.password}". Give run the value in vars; CI sets the variable.`
+	envAdvice = "Over MCP, ${env.X} reads only what flowctl was given by --env-file or --allow-env. " + passwordAdvice
+)
+
 var flowOps = []string{"help", "list", "get", "save", "delete", "validate", "run", "status", "cancel", "export"}
 
 type flowArguments struct {
@@ -47,9 +53,13 @@ func (s *Server) flow(ctx context.Context, request *mcp.CallToolRequest) (*mcp.C
 		source, err := s.service.Get(given.Name)
 		return textReply(source), err
 	case "save":
-		return entry(s.service.Save(given.Name, given.YAML))
+		return s.save(given.Name, given.YAML)
 	case "validate":
-		return entry(s.service.Validate(given.Name, given.YAML))
+		checked, err := s.service.Validate(given.Name, given.YAML)
+		if err != nil {
+			return nil, err
+		}
+		return jsonReply(replyOf(checked))
 	case "delete":
 		if err := s.service.Delete(given.Name); err != nil {
 			return nil, err
@@ -67,32 +77,32 @@ func (s *Server) flow(ctx context.Context, request *mcp.CallToolRequest) (*mcp.C
 		}
 		if given.Op == "cancel" {
 			run.Cancel()
-			reply, err := statusReply(run.Wait(ctx, cancelWait, nil))
+			reply, err := s.statusReply(run.Wait(ctx, cancelWait, nil))
 			reply.IsError = false // It did what was asked.
 			return reply, err
 		}
 		patience := time.Duration(min(given.WaitMS, float64(maxWait.Milliseconds()))) * time.Millisecond
-		return statusReply(run.Wait(ctx, patience, progressOf(ctx, request)))
+		return s.statusReply(run.Wait(ctx, patience, progressOf(ctx, request)))
 	}
 	return nil, fmt.Errorf("there is no op %q; %s", given.Op, spelling.Suggest(given.Op, flowOps, "use "+spelling.Choices(flowOps)))
 }
 
-func entry(described bridge.Entry, err error) (*mcp.CallToolResult, error) {
-	if err != nil {
-		return nil, err
-	}
+func replyOf(described bridge.Entry) entryReply {
 	described.Desc = ""
-	return jsonReply(entryReply{true, described})
+	return entryReply{true, described}
 }
 
 func help(topic string) (*mcp.CallToolResult, error) {
 	if topic == "" {
 		text, err := reference.Help()
-		return textReply(text), err
+		return textReply(text + passwordAdvice), err
 	}
 	text, topics, err := reference.Topic(topic)
 	if err == nil && text == "" {
 		err = fmt.Errorf("there is no help on %q; %s", topic, spelling.Suggest(topic, topics, "leave out name for the whole language"))
+	}
+	if topic == "values" {
+		text += "\n\n" + envAdvice
 	}
 	return textReply(text), err
 }
@@ -102,15 +112,28 @@ func (s *Server) run(ctx context.Context, request *mcp.CallToolRequest, asked br
 	if err != nil {
 		return nil, err
 	}
+	if asked.FromStep != "" {
+		s.markPartial(run.Begun().RunID)
+	}
 	if asked.Mode == "async" {
-		return statusReply(run.Begun())
+		return s.statusReply(run.Begun())
 	}
 	status := run.Wait(ctx, maxWait, progressOf(ctx, request))
 	if ctx.Err() != nil {
 		run.Cancel()
 		return nil, ctx.Err()
 	}
-	return statusReply(status)
+	return s.statusReply(status)
+}
+
+// markPartial also forgets the runs that the service has forgotten.
+func (s *Server) markPartial(runID string) {
+	for id := range s.partialRuns.Range {
+		if _, err := s.service.Run(id.(string)); err != nil {
+			s.partialRuns.Delete(id)
+		}
+	}
+	s.partialRuns.Store(runID, true)
 }
 
 // progressOf returns nil unless the client asked for progress.

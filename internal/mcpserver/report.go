@@ -24,6 +24,9 @@ const (
 	maxNearMisses = 3
 )
 
+// partialNote keeps the pass of a flow's last steps from being taken for that of the flow.
+const partialNote = "only from from_step on; run it all with fresh"
+
 // runReply is all that a model needs of a run's report.
 type runReply struct {
 	OK     bool          `json:"ok"`
@@ -35,6 +38,7 @@ type runReply struct {
 	Total  int           `json:"total"`
 	MS     int64         `json:"ms"`
 	Reason string        `json:"reason,omitempty"`
+	Note   string        `json:"note,omitempty"`
 	// Warning is the first of Warnings.
 	Warnings   int           `json:"warnings,omitempty"`
 	Warning    string        `json:"warning,omitempty"`
@@ -51,7 +55,7 @@ type stepFailure struct {
 	NearMisses []string `json:"near_misses,omitempty"`
 }
 
-func statusReply(status bridge.Status) (*mcp.CallToolResult, error) {
+func (s *Server) statusReply(status bridge.Status) (*mcp.CallToolResult, error) {
 	report := status.Report
 	if report == nil {
 		return jsonReply(status)
@@ -60,10 +64,15 @@ func statusReply(status bridge.Status) (*mcp.CallToolResult, error) {
 	if report.OK {
 		limit = maxPassReply
 	}
+	_, partial := s.partialRuns.Load(status.RunID)
 	// Text is cut before it is encoded, so that the reply stays JSON.
 	var text string
 	for room := limit; room > 0; room = room * 9 / 10 {
-		data, err := httpjson.Marshal(summarise(status, room))
+		summary := summarise(status, room)
+		if partial && report.OK {
+			summary.Note = partialNote
+		}
+		data, err := httpjson.Marshal(summary)
 		if err != nil {
 			return errorReply(err.Error()), nil
 		}

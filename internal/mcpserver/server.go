@@ -6,6 +6,8 @@ import (
 	"encoding/json"
 	"fmt"
 	"regexp"
+	"strings"
+	"sync"
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
@@ -19,10 +21,15 @@ import (
 // maxReply is in characters. It fits the largest dom that is asked for by default.
 const maxReply = 80_000
 
+const timeoutAdvice = "a step says what it was waiting for only when its own wait ends, " +
+	"so keep timeout above auto_wait_ms and max_wait_ms (5000 each unless set)"
+
 // Server is safe for concurrent use, over several transports at once.
 type Server struct {
 	service *bridge.Service
 	mcp     *mcp.Server
+	// partialRuns holds the ids of the runs that began at a from_step.
+	partialRuns sync.Map
 }
 
 // New returns a server that calls itself flowctl of a version.
@@ -89,10 +96,12 @@ func (s *Server) pageCommand(action string) mcp.ToolHandler {
 		}
 		outcome, err := s.service.Call(ctx, page, command, timeout)
 		switch {
+		case err != nil && action == "" && strings.Contains(err.Error(), "did not end within"):
+			return nil, fmt.Errorf("%w; %s", err, timeoutAdvice)
 		case err != nil:
 			return nil, err
 		case !outcome.OK:
-			return errorReply(outcome.Error), nil
+			return errorReply(withWarnings(outcome)), nil
 		}
 		fields, _ := outcome.Data.(object)
 		if action != "" && fields != nil {
@@ -107,6 +116,17 @@ func (s *Server) pageCommand(action string) mcp.ToolHandler {
 		reply, err := jsonReply(callReply{outcome.OK, outcome.Data, outcome.URL, outcome.Warnings, outcome.Files})
 		return withPicture(reply, outcome.Picture), err
 	}
+}
+
+// withWarnings adds to a failure what it does not already say: a dismissed dialog is often the cause.
+func withWarnings(outcome bridge.Outcome) string {
+	lines := []string{outcome.Error}
+	for _, warning := range outcome.Warnings {
+		if !strings.Contains(outcome.Error, warning) {
+			lines = append(lines, "  warning: "+warning)
+		}
+	}
+	return strings.Join(lines, "\n")
 }
 
 type callReply struct {

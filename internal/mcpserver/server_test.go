@@ -201,6 +201,43 @@ func TestFlowOps(t *testing.T) {
 	bt.Contains(t, c.call(t, "flow", object{"op": "export"}), "base_url: http://app.test", "{ do: nav, url: /a }", `{ do: click, selector: "#go" }`)
 }
 
+func TestSaveSaysWhatItReplacedAndWhatCINeeds(t *testing.T) {
+	c := connect(t, "stdio")
+	save := func(source string) string { return c.call(t, "flow", object{"op": "save", "yaml": source}) }
+	const login = "flow: login\nsteps: [{do: log, text: '${env.PIN} $${env.LITERAL} ${env.PIN}'}]"
+	first := save(login)
+	bt.Contains(t, first, `"note":"flowctl run needs PIN in its environment`)
+	bt.Lacks(t, first+save(login), "replaced", "warnings")
+	bt.Contains(t, save("flow: buy\nsteps: [{do: flow, name: login}, {do: log, text: '${vars.who}'}]"), "needs PIN in", "${vars.who} is not defined")
+	plain := save("flow: login\nsteps: [{do: ping}]")
+	bt.Contains(t, plain, `"replaced":true`)
+	bt.Lacks(t, plain, "note")
+	for _, topic := range []string{"", "values"} {
+		bt.Contains(t, c.call(t, "flow", object{"op": "help", "name": topic}), "secrets: [password]")
+	}
+}
+
+func TestAPassFromAStepSaysThatItIsPartial(t *testing.T) {
+	c := connect(t, "stdio")
+	bt.Connect(t, c.broker, "a")
+	const source = "steps: [{do: ping}, {do: ping}]"
+	bt.Lacks(t, c.call(t, "flow", object{"op": "run", "yaml": source}), "note")
+	var begun bridge.Status
+	bt.Must(t, json.Unmarshal([]byte(c.call(t, "flow", object{"op": "run", "yaml": source, "from_step": "s02", "mode": "async"})), &begun))
+	for _, arguments := range []object{
+		{"op": "run", "yaml": source, "from_step": "s02"},
+		{"op": "status", "run_id": begun.RunID, "wait_ms": 10000},
+	} {
+		bt.Contains(t, c.call(t, "flow", arguments), `"ok":true`, `"note":"only from from_step on`)
+	}
+}
+
+func TestACancelledCallSaysHowToLearnTheReason(t *testing.T) {
+	c := connect(t, "stdio")
+	bt.Connect(t, c.broker, "a")
+	bt.Contains(t, c.call(t, "page_call", object{"action": "eval", "code": "hang", "timeout": 0.5}), "error: timeout", "above auto_wait_ms")
+}
+
 func TestRepliesStaySmall(t *testing.T) {
 	c := connect(t, "stdio")
 	bt.Connect(t, c.broker, "a")
@@ -224,13 +261,15 @@ func TestPicturesComeAsImages(t *testing.T) {
 	}
 	c := connect(t, "stdio")
 	app := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) {
-		w.Write([]byte("<!doctype html><button>Save order</button><script>console.warn('low stock')</script>"))
+		w.Write([]byte("<!doctype html><button onclick=\"confirm('Sure?')\">Save order</button><script>console.warn('low stock')</script>"))
 	}))
 	defer app.Close()
 	failure := c.call(t, "flow", object{"op": "run", "yaml": `steps: [{do: nav, url: "` + app.URL + `"}, {do: click, role: button, name: Save orders, auto_wait_ms: 300}]`})
 	bt.Contains(t, failure, "error: ", `"step":"s02"`, `name: \"Save order\"`, `"page":"`, `-failed.png"`, "<picture>")
 	bt.Contains(t, c.call(t, "page_snapshot", object{"text_max": 0}), "[1] <button> Save order")
 	bt.Contains(t, c.call(t, "page_logs", object{"levels": []string{"warn"}}), "low stock")
+	unanswered := c.call(t, "page_call", object{"action": "click", "bid": 1, "expect": object{"text": "Saved"}, "max_wait_ms": 200})
+	bt.Contains(t, unanswered, "error: ", "dialog: accept")
 	shot := c.call(t, "page_call", object{"action": "screenshot"})
 	bt.Contains(t, shot, `.png"]}<picture>`)
 	bt.Lacks(t, shot+failure, "iVBOR")

@@ -7,7 +7,7 @@ import (
 )
 
 const instructions = "Drive a browser and write tests for it. Explore with page_call (start with action nav) and page_snapshot, " +
-	"then turn that into a YAML flow (flow op help, or export), run it, mend it and save it. A saved flow replays in one call, and CI runs the same file."
+	"then turn that into a YAML flow (flow op help, or export), run it, mend it and save it. A saved flow replays in one call, and CI runs the same file with flowctl run."
 
 type object = map[string]any
 
@@ -70,14 +70,14 @@ var (
 	flowTool = &mcp.Tool{
 		Name: "flow",
 		Description: "Write, run and keep YAML flows: browser tests that replay in one call. Ops: " +
-			"help (the language; read it before writing a flow), export (a page's successful page_calls as a flow), " +
-			"validate, run (name or yaml), save (yaml), list, get, delete, status and cancel (run_id). " +
+			"help (the language; read it before writing a flow), export (a page's successful page_calls as a flow, passwords left out; remove the detours), " +
+			"validate, run (name or yaml), save (yaml; replaces a flow of that name), list, get, delete, status and cancel (run_id). " +
 			"A run with no page uses the user's one open tab, or else a clean one. A failure gives the step, the reason, a picture " +
-			"and the page, left open to inspect and to go on with page and from_step.",
+			"and the page, left open to inspect and to go on with page and from_step. From then on, give page to the page tools.",
 		InputSchema: input(object{
 			"op":   choice("", flowOps...),
-			"name": property("string", "A flow of the library. For help, a topic"), "yaml": property("string", "A flow's text"),
-			"page": property("string", "A page's id or mark"), "vars": property("object", "Values for ${vars.x}"),
+			"name": property("string", "A flow of the library. For export, the name to give it. For help, a topic"), "yaml": property("string", "A flow's text"),
+			"page": property("string", "A page's id or mark"), "vars": property("object", "Values for ${vars.x} in this run only, such as a password"),
 			"from_step": property("string", "The id of the step to start at"), "stop_on_fail": property("boolean", ""),
 			"mode": choice("async answers at once with a run_id", "sync", "async"), "fresh": property("boolean", "Run in a clean tab, as CI does"),
 			"run_id": anyText, "wait_ms": property("integer", "How long status waits for the end"),
@@ -91,14 +91,20 @@ func callTool(actions []string) *mcp.Tool {
 		"url": anyText, "bid": property("integer", "An element's number in page_snapshot"),
 		"role": anyText, "name": property("string", "The accessible name, with role"), "label": anyText, "selector": property("string", "CSS"),
 		"text": property("string", "For type, what to enter. Otherwise finds by text"), "key": anyText, "code": anyText,
-		"expect":  property("object", "Waits until it holds: {text}, {url_contains}, {element, text_contains}, ..."),
-		"timeout": property("number", "Seconds (30, at most 120)"),
+		"testid": anyText, "value": property("string", "For select, the option"),
+		"within":       property("object", "Looks only inside this, as in {role: row, text: Tea}"),
+		"dialog":       choice("The answer to a confirm that the action opens (dismiss)", "accept", "dismiss"),
+		"auto_wait_ms": property("integer", "How long to wait for the target (5000)"),
+		"max_wait_ms":  property("integer", "How long to wait for expect (5000)"),
+		"expect":       property("object", "Waits until it holds: {text}, {no_text}, {url_contains}, {element, text_contains}, ..."),
+		"timeout":      property("number", "Seconds until the whole call is cancelled (30, at most 120). Keep it above the waits"),
 	}, "action")
 	schema["additionalProperties"] = true
 	return &mcp.Tool{
 		Name: "page_call", InputSchema: schema,
 		Description: "Do one action on a page, with real input, once its target is ready. It takes the keys of a flow step (flow op help lists all): " +
 			"nav {url}, click {bid}, type {bid, text}, select {bid, value}, check {bid}, press {key}, read {bid}, eval {code}, screenshot. " +
-			"In place of bid: role with name, label, text, testid or selector.",
+			"In place of bid: role with name, label, text, testid or selector. " +
+			"It replies once the input is delivered, so url may still be the old one: add expect to wait for the effect, and export keeps that as a check.",
 	}
 }
