@@ -65,6 +65,7 @@ var disabledFeatures = []string{
 	"BackForwardCache",                 // as --disable-back-forward-cache
 	"IntensiveWakeUpThrottling",        // one timer a minute in hidden pages
 	"CalculateNativeWinOcclusion",      // Windows would hide covered windows
+	"SpareRendererForSitePerProcess",   // with several contexts, one is started and thrown away at each navigation
 	"WebUIOmniboxPopup",                // a renderer for each window
 	"WebUIOmniboxAimPopup",             // and another
 	"HttpsUpgrades",                    // http:// must mean http://
