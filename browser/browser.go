@@ -36,6 +36,8 @@ type Options struct {
 	Isolation Isolation
 	// Warm is how many tabs to open while the browser starts.
 	Warm int
+	// Toolbox adds the in-page toolbox, for a person who records. The headless shell has none.
+	Toolbox bool
 	// AllowFileURL, if set, is asked about every file: URL that a page, a frame or a resource would load.
 	AllowFileURL func(url string) bool
 }

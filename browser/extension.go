@@ -15,7 +15,7 @@ import (
 // loadExtension gives the browser a private copy of the extension, which knows only this broker.
 func (in *instance) loadExtension(ctx context.Context, socketURL string) error {
 	dir := filepath.Join(in.process.Dir, "extension")
-	if err := writeExtension(dir, socketURL); err != nil {
+	if err := writeExtension(dir, socketURL, in.options.Toolbox); err != nil {
 		return fmt.Errorf("unpack the extension: %w", err)
 	}
 	err := in.call(ctx, "Extensions.loadUnpacked", object{"path": dir, "enableInIncognito": true}, nil)
@@ -25,8 +25,12 @@ func (in *instance) loadExtension(ctx context.Context, socketURL string) error {
 	return err
 }
 
-func writeExtension(dir, socketURL string) error {
-	if err := os.CopyFS(dir, extension.Files()); err != nil {
+func writeExtension(dir, socketURL string, toolbox bool) error {
+	write := func(dir string) error { return os.CopyFS(dir, extension.Files()) }
+	if toolbox {
+		write = extension.WriteWithToolbox
+	}
+	if err := write(dir); err != nil {
 		return err
 	}
 	settings, err := json.Marshal(object{"url": socketURL})

@@ -3,7 +3,6 @@ package extension
 import (
 	"bytes"
 	"embed"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -28,12 +27,7 @@ func WriteOwn(dir string) error {
 	if err := writeFile(dir, ownMark, contents[ownMark]); err != nil {
 		return err
 	}
-	for name, content := range contents {
-		if err := writeFile(dir, name, content); err != nil {
-			return err
-		}
-	}
-	return nil
+	return writeAll(dir, contents)
 }
 
 // ownMark is the file by which WriteOwn knows its own folder.
@@ -63,27 +57,20 @@ func writeFile(dir, name string, content []byte) error {
 
 // ownContents is the managed extension with another manifest, entry point and host.
 func ownContents() (map[string][]byte, error) {
-	contents := map[string][]byte{}
-	for _, source := range []embed.FS{files, ownFiles} {
-		err := fs.WalkDir(source, ".", func(name string, entry fs.DirEntry, err error) error {
-			if err == nil && !entry.IsDir() {
-				contents[name], err = source.ReadFile(name)
-			}
-			return err
-		})
-		if err != nil {
-			return nil, err
-		}
+	contents, err := readAll(files, ownFiles)
+	if err != nil {
+		return nil, err
 	}
-	var managed struct {
-		ContentScripts []struct{ JS []string } `json:"content_scripts"`
+	if err := addToolbox(contents); err != nil {
+		return nil, err
 	}
-	if err := json.Unmarshal(contents["manifest.json"], &managed); err != nil {
+	scripts, err := pageScripts(contents)
+	if err != nil {
 		return nil, err
 	}
 	// No manifest brings the page scripts here: a document gets them, as one file, with its first command.
 	var engine [][]byte
-	for _, name := range managed.ContentScripts[0].JS {
+	for _, name := range scripts {
 		engine = append(engine, contents[name])
 	}
 	contents[ownMark] = bytes.Join(engine, []byte("\n"))

@@ -25,12 +25,8 @@ func WriteWithToolbox(dir string) error {
 	if err := json.Unmarshal(contents["manifest.json"], &manifest); err != nil {
 		return err
 	}
-	add := func(key string, value any) {
-		list, _ := manifest[key].([]any)
-		manifest[key] = append(list, value)
-	}
-	add("permissions", "scripting")
-	add("content_scripts", map[string]any{"matches": []string{"<all_urls>"}, "run_at": "document_start", "js": []string{"toolbox/launcher.js"}})
+	scripts, _ := manifest["content_scripts"].([]any)
+	manifest["content_scripts"] = append(scripts, map[string]any{"matches": []string{"<all_urls>"}, "run_at": "document_start", "js": []string{"toolbox/launcher.js"}})
 	manifest["background"] = map[string]any{"service_worker": "toolbox/worker/managed.js", "type": "module"}
 	if contents["manifest.json"], err = json.Marshal(manifest); err != nil {
 		return err

@@ -64,7 +64,10 @@
   });
 
   async function panel() {
-    await (loading ??= launcher.ask('load').catch(() => (loading = undefined)));
+    await (loading ??= launcher.ask('load').catch((error) => {
+      loading = undefined;
+      console.warn('flowctl: the toolbox did not load: %s', error.message);
+    }));
     return launcher.panel;
   }
 

@@ -6,12 +6,12 @@ import { allowlist } from './policy.js';
 
 /**
  * Each entry reaches every allowlisted document: from its start, or from the moment that it is allowed.
- * A script may arrive twice. Anything else that such pages should carry, such as a panel, is one more entry.
+ * A script may arrive twice.
  * @type {{id: string, world: 'MAIN' | 'ISOLATED', js: string[]}[]}
  */
 const PAGE_SCRIPTS = [
   { id: 'capture', world: 'MAIN', js: ['own/page/capture.js', 'own/page/capture-calls.js'] },
-  { id: 'relay', world: 'ISOLATED', js: ['own/page/relay.js'] },
+  { id: 'relay', world: 'ISOLATED', js: ['own/page/relay.js', 'toolbox/launcher.js'] },
 ];
 
 const KEPT_ADDRESSES = 100;

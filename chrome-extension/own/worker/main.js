@@ -1,5 +1,6 @@
 // The service worker's entry point in a person's own Chrome. Its listeners are added at once, as they are what wakes it.
 
+import { runWithoutToolbox, serveOwnToolbox } from '../../toolbox/worker/own.js';
 import { ignore } from '../../worker/problems.js';
 import { followSettings } from '../settings.js';
 import { addViewer, announce, dial } from './connection.js';
@@ -16,7 +17,7 @@ const client = {
   methods: {
     do({ session: id, command }, signal) {
       const page = pages.values().find((each) => each.id === id);
-      return page?.driver.run(command, signal) ?? { url: '', failure: { message: 'the page is closed, or no longer on the allowlist' } };
+      return page ? runWithoutToolbox(page, command, signal) : { url: '', failure: { message: 'the page is closed, or no longer on the allowlist' } };
     },
   },
   onOpen() {
@@ -97,6 +98,7 @@ chrome.webNavigation.onCreatedNavigationTarget.addListener(({ sourceTabId, tabId
   for (const { driver: { flow } } of pages.values()) if (flow?.tabIds.includes(sourceTabId)) flow.tabIds.push(tabId);
 });
 chrome.runtime.onConnect.addListener((viewer) => (viewer.sender?.origin === location.origin ? addViewer(viewer) : viewer.disconnect()));
+serveOwnToolbox(started);
 chrome.runtime.onStartup.addListener(ignore);
 chrome.alarms.onAlarm.addListener(ignore);
 

@@ -1,5 +1,6 @@
 // The tabs that show an allowlisted page, and what the broker is told of them.
 
+import { tellTab } from '../../toolbox/worker/service.js';
 import { Bids } from '../../worker/live/bids.js';
 import { ignore } from '../../worker/problems.js';
 import { announce } from './connection.js';
@@ -24,7 +25,7 @@ function randomName(length) {
 }
 
 export async function recallIdentities() {
-  for (const [key, identity] of Object.entries(await chrome.storage.session.get(null))) identities.set(Number(key), /** @type {Identity} */ (identity));
+  for (const [key, identity] of Object.entries(await chrome.storage.session.get(null))) if (Number(key)) identities.set(Number(key), /** @type {Identity} */ (identity));
 }
 
 export class Page {
@@ -71,6 +72,7 @@ export class Page {
   async leave(reason) {
     if (pages.get(this.tabId) !== this) return;
     pages.delete(this.tabId);
+    void tellTab(this.tabId, 'refresh');
     const held = Array.from(this.holder?.gates ?? []).find((gate) => gate.page === this);
     const closed = Promise.all([held?.close(reason), this.driver.release(reason), this.save()]);
     announce('page_down', { id: this.id, reason });

@@ -33,7 +33,8 @@ function treeSelectors(element) {
     const twins = Array.from(node.parentNode?.children ?? []).filter((sibling) => sibling.localName === localName);
     const byId = id && !looksGenerated(id) && root.querySelectorAll(`#${CSS.escape(id)}`).length === 1;
     steps.unshift(byId ? `#${CSS.escape(id)}` : CSS.escape(localName) + (twins.length > 1 ? `:nth-of-type(${twins.indexOf(node) + 1})` : ''));
-    if (root.querySelectorAll(steps.join(' > ')).length === 1) break;
+    // A path that starts with a position is unique only by chance.
+    if ((byId || twins.length < 2) && root.querySelectorAll(steps.join(' > ')).length === 1) break;
     if (!node.parentElement && root instanceof ShadowRoot) steps.unshift(':host');
   }
   return [...(root instanceof ShadowRoot ? treeSelectors(root.host) : []), steps.join(' > ')];

@@ -73,20 +73,31 @@ function makeButton(label, act, className = 'action') {
  * A page can edit whatever field has focus with execCommand. Its input event is trusted, but no beforeinput comes first.
  * @param {'input' | 'textarea'} tag
  * @param {string} label
- * @param {(text: string) => unknown} [submit] On Enter.
+ * @param {{submit?: (text: string) => unknown, changed?: () => unknown}} [listeners] Enter submits.
  */
-function makeField(tag, label, submit) {
+function makeField(tag, label, { submit, changed } = {}) {
   const field = make(tag, { placeholder: label, ariaLabel: label, spellcheck: false });
   let typed = '';
   /** @type {InputEvent | undefined} */
   let announced;
-  onTrusted(field, 'beforeinput', (event) => (announced = event));
+  const accept = () => {
+    typed = field.value;
+    changed?.();
+  };
+  onTrusted(field, 'beforeinput', (event) => {
+    announced = event;
+    if (!event.cancelable || !event.data || !(event.inputType === 'insertFromPaste' || event.data.includes('\n'))) return;
+    // The browser would report such an edit in parts, which could not be told from a page's.
+    event.preventDefault();
+    field.setRangeText(event.data, field.selectionStart ?? 0, field.selectionEnd ?? 0, 'end');
+    accept();
+  });
   onTrusted(field, 'input', (event) => {
     const { inputType, data } = /** @type {InputEvent} */ (event);
     // While the announcement is still being dispatched, an edit is the work of one of its listeners.
     const real = announced?.eventPhase === Event.NONE && !announced.defaultPrevented && announced.inputType === inputType && (announced.data ?? '') === (data ?? '');
     announced = undefined;
-    if (real) typed = field.value;
+    if (real) accept();
     else field.value = typed;
   });
   if (submit) onTrusted(field, 'keydown', ({ key, isComposing }) => key === 'Enter' && !isComposing && submit(typed));

@@ -57,6 +57,11 @@ export async function runWithoutToolbox({ tabId, driver }, command, signal) {
   }
 }
 
+/** @param {import('./service.js').Asker} asker */
+function targetOf({ tabId, documentId }) {
+  return { tabId, documentIds: [documentId] };
+}
+
 /** @param {number} tabId */
 function pageOf(tabId) {
   const page = pages.get(tabId);
@@ -96,6 +101,8 @@ export function serveOwnToolbox(started) {
       return { state: absences.has(tabId) ? 'away' : 'shown', own: true, hasRun };
     },
     run: (tabId, command) => pageOf(tabId).driver.run(command, new AbortController().signal),
+    load: (asker, file) => chrome.scripting.executeScript({ target: targetOf(asker), files: [file], injectImmediately: true }),
+    callInPage: async (asker, func, args) => (await chrome.scripting.executeScript({ target: targetOf(asker), world: 'MAIN', func, args, injectImmediately: true }))[0].result,
     requests: {
       mark: (_, { tabId }) => pageOf(tabId).mark,
       flows: () => askBroker('/flows'),

@@ -11,6 +11,8 @@ import { recall, revise } from './store.js';
  * @property {(sender: chrome.runtime.MessageSender) => Promise<boolean>} allows
  * @property {(asker: Asker) => Promise<object>} greet
  * @property {(tabId: number, command: Command) => Promise<{data?: unknown, failure?: Problem, warnings?: string[]}>} run
+ * @property {(asker: Asker, file: string) => Promise<unknown>} load Runs a script in the extension's world.
+ * @property {(asker: Asker, func: (...values: any[]) => unknown, args: unknown[]) => Promise<unknown>} callInPage Calls in the page's own.
  * @property {Requests} requests
  */
 
@@ -24,7 +26,7 @@ export function serveToolbox(home) {
   const requests = {
     ...home.requests,
     greet: async (_, asker) => ({ preferences: await recall('preferences'), ...(await home.greet(asker)) }),
-    load: async (_, asker) => void (await chrome.scripting.executeScript({ target: targetOf(asker), files: ['toolbox/panel.js'], injectImmediately: true })),
+    load: async (_, asker) => void (await home.load(asker, 'toolbox/panel.js')),
     async prefer({ change }, { tabId }) {
       await revise('preferences', (old) => ({ ...old, ...change }));
       for (const { id } of await chrome.tabs.query({})) if (id !== undefined && id !== tabId) void tellTab(id, 'refresh');
@@ -34,10 +36,7 @@ export function serveToolbox(home) {
     clearHistory: (_, { origin }) => revise(`history ${origin}`, () => undefined),
     form: ({ path }, { origin }) => recall(`form ${origin} ${path}`),
     saveForm: ({ path, fields }, { origin }) => revise(`form ${origin} ${path}`, () => fields),
-    async probe({ name, values }, asker) {
-      const [{ result }] = await chrome.scripting.executeScript({ target: targetOf(asker), world: 'MAIN', func: PROBES[name], args: values, injectImmediately: true });
-      return result;
-    },
+    probe: ({ name, values }, asker) => home.callInPage(asker, PROBES[name], values),
     async command({ action, args, target }, { tabId }) {
       if (!COMMANDS.includes(action)) throw new Error(`the toolbox may not send ${action}`);
       const { data, failure, warnings = [] } = await home.run(tabId, { action, args, target, wait_ms: COMMAND_MS, max_ms: COMMAND_MS });
@@ -57,11 +56,6 @@ export function serveToolbox(home) {
     answer(message, sender).then((value) => reply({ value }), (error) => reply({ error: error.message }));
     return true;
   });
-}
-
-/** @param {Asker} asker */
-function targetOf({ tabId, documentId }) {
-  return { tabId, documentIds: [documentId] };
 }
 
 /**

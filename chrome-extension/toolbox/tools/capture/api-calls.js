@@ -27,7 +27,7 @@ defineTool({
     };
     /** @param {number} [id] */
     const show = (id) => ((chosen = id) === undefined ? showList() : showCall());
-    const { field, text } = makeField('input', say('Filter', '筛选'), () => show());
+    const { field, text } = makeField('input', say('Filter', '筛选'), { submit: () => show() });
     const redacting = makeButton(say('Redact', '脱敏'), (button) => {
       button.ariaPressed = String((redact = !redact));
       return show(chosen);

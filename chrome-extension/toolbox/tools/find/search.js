@@ -44,7 +44,7 @@ defineTool({
         // The values are shown as they are, so they stay out of the history.
         lines.length ? view.text(say(`Matches: ${lines.length}`, `${lines.length} 处匹配`), lines.join('\n'), { keep: false }) : makeNote(say('Nothing matches.', '没有匹配项。')));
     };
-    const { field, text } = makeField('input', say('A key or a value', '键或值'), search);
+    const { field, text } = makeField('input', say('A key or a value', '键或值'), { submit: search });
     view.offer(makeRow(field, makeButton(say('Search', '搜索'), () => search(text()), 'action primary')));
     field.focus();
   },
