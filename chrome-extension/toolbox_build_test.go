@@ -7,6 +7,7 @@ import (
 	"os"
 	"path/filepath"
 	"strconv"
+	"strings"
 	"testing"
 
 	"github.com/flowctl/flowctl/internal/bridge"
@@ -84,6 +85,36 @@ func (p panel) withBroker() string {
 	p.chrome.set(object{"port": number})
 	eventually(p.t, "the page registers", func() bool { return len(service.List(p.t.Context()).Pages) > 0 })
 	return dir
+}
+
+func TestRecordTool(t *testing.T) {
+	p, _ := toolbox(t, `<button id=buy>Buy</button>`)
+	const bar = "flowctl-ui:not([toolbox])"
+	pressInBar := func(name string) {
+		var place string
+		eventually(t, "the bar offers "+name, func() bool {
+			place = p.insideOf(bar, centre+"(root.querySelector('[name="+name+"]'))")
+			return place != ""
+		})
+		p.clickAt(decode[point](t, place))
+	}
+	p.use("build", "record")
+	p.await(`!root.querySelector('.panel')`)
+	p.clickAt(decode[point](t, p.eval(centre+"(buy)")))
+	p.use("find", "picker")
+	p.pick("buy")
+	p.shows("Flow locator")
+	p.key("KeyF", alt|shift)
+	p.await(`!root.querySelector('.panel')`)
+	pressInBar("stop")
+	eventually(t, "the recording stops", func() bool { return p.insideOf(bar, `!!root.querySelector('[name=close]')`) != "" })
+	pressInBar("copy")
+	eventually(t, "the flow is copied", func() bool { return strings.Contains(p.clipboard(), "steps:") })
+	flow := p.clipboard()
+	same(t, strings.Count(flow, "do:"), 2)
+	has(t, flow, "do: nav", "do: click")
+	lacks(t, flow, "press")
+	pressInBar("close")
 }
 
 func TestRunFlowTool(t *testing.T) {

@@ -7,7 +7,6 @@ import (
 	"fmt"
 	"image"
 	"image/png"
-	"strconv"
 	"strings"
 	"testing"
 )
@@ -42,8 +41,13 @@ func (p panel) run(name string, test func(t *testing.T, p panel)) {
 // inside evaluates with the closed shadow root as `root`, which only the debugger can give out. It is "" while there is none.
 func (p panel) inside(expression string) string {
 	p.t.Helper()
+	return p.insideOf("flowctl-ui[toolbox]", expression)
+}
+
+func (p panel) insideOf(selector, expression string) string {
+	p.t.Helper()
 	type handle struct{ ObjectID string }
-	host := decode[struct{ Result handle }](p.t, p.chrome.call(p.session, "Runtime.evaluate", object{"expression": `document.querySelector('flowctl-ui[toolbox]')`}))
+	host := decode[struct{ Result handle }](p.t, p.chrome.call(p.session, "Runtime.evaluate", object{"expression": `document.querySelector('` + selector + `')`}))
 	described, err := p.chrome.tryCall(p.session, "DOM.describeNode", object{"objectId": host.Result.ObjectID})
 	if err != nil {
 		return ""
@@ -196,10 +200,14 @@ func (p panel) pick(element string) {
 	p.clickAt(decode[point](p.t, p.eval(centre+"("+element+")")))
 }
 
+func (p panel) clipboard() string {
+	p.t.Helper()
+	p.chrome.call("", "Browser.grantPermissions", object{"permissions": []string{"clipboardReadWrite", "clipboardSanitizedWrite"}, "origin": p.text("origin")})
+	return decode[string](p.t, p.eval("navigator.clipboard.readText()"))
+}
+
 // text evaluates to a string in the page.
 func (p panel) text(expression string) string {
 	p.t.Helper()
-	text, err := strconv.Unquote(p.eval("String(" + expression + ")"))
-	must(p.t, err)
-	return text
+	return decode[string](p.t, p.eval("String("+expression+")"))
 }

@@ -35,7 +35,7 @@ func TestToolboxButtonAndSettings(t *testing.T) {
 		p.click(".tab[name=" + group + "]")
 		tools += decode[int](t, p.inside(`root.querySelectorAll('.entry').length`))
 	}
-	same(t, tools, 36)
+	same(t, tools, 37)
 
 	p.use("info", "environment")
 	p.home()
@@ -130,7 +130,7 @@ func TestToolboxIsOutOfThePageWhileItIsDriven(t *testing.T) {
 
 func TestToolboxInTheRecordingBrowser(t *testing.T) {
 	needBrowser(t)
-	s := serve(t, map[string]string{"/": `<h1>Shop</h1><script>fetch('/api/echo?page=2')</script>`})
+	s := serve(t, map[string]string{"/": `<h1>Shop</h1><script>fetch('/api/echo?page=2'); jQuery = {fn: {jquery: [3, 7, 1].join('.')}}</script>`})
 	started, err := browser.Launch(t.Context(), browser.Options{Toolbox: true})
 	must(t, err)
 	defer started.Close()
@@ -145,10 +145,16 @@ func TestToolboxInTheRecordingBrowser(t *testing.T) {
 	same(t, strings.TrimSpace(p.snapshot(nil).Elements), "")
 	p.do("press", nil, object{"key": "Alt+Shift+F"})
 	until(`document.activeElement.localName === 'flowctl-ui'`)
-	const toAPIList = 3 + 6 + 4
-	for range toAPIList {
-		p.do("press", nil, object{"key": "Tab"})
+	openInfoTool := func(number int) {
+		const headerButtons, groups = 3, 6
+		for range headerButtons + groups + number {
+			p.do("press", nil, object{"key": "Tab"})
+		}
+		p.do("press", nil, object{"key": "Enter"})
 	}
-	p.do("press", nil, object{"key": "Enter"})
+	openInfoTool(4)
 	until(`find('GET /api/echo')`)
+	p.do("press", nil, object{"key": "Escape"})
+	openInfoTool(1)
+	until(`(getSelection().empty(), find('3.7.1'))`)
 }

@@ -3,6 +3,8 @@ package extension_test
 import (
 	"encoding/csv"
 	"fmt"
+	"io/fs"
+	"os"
 	"strings"
 	"testing"
 )
@@ -58,8 +60,7 @@ func TestFindTools(t *testing.T) {
 		p.shows("page.locator('#buy')", "function addToCart")
 		p.press("Copy")
 		p.shows("Copied")
-		p.chrome.call("", "Browser.grantPermissions", object{"permissions": []string{"clipboardReadWrite", "clipboardSanitizedWrite"}, "origin": p.text("origin")})
-		same(t, decode[string](t, p.eval("navigator.clipboard.readText()")), p.card("Flow locator"))
+		same(t, p.clipboard(), p.card("Flow locator"))
 		p.press("Pick")
 		p.pick("vue")
 		p.shows("function greet")
@@ -81,6 +82,13 @@ func TestFindTools(t *testing.T) {
 		rows, err := csv.NewReader(strings.NewReader(p.card("CSV"))).ReadAll()
 		must(t, err)
 		same(t, fmt.Sprintf("%q", rows), `[["Name" "Note" "Note 3"] ["'=cmd|' /C calc'!A0" "a \"b\", c" "-1.5"] ["'=cmd|' /C calc'!A0" "x;'@SUM(1)" "'+1+1"]]`)
+		folder := t.TempDir()
+		p.chrome.call("", "Browser.setDownloadBehavior", object{"behavior": "allow", "downloadPath": folder})
+		p.press("Save")
+		eventually(t, "the file is saved", func() bool {
+			saved, _ := fs.ReadFile(os.DirFS(folder), "table.csv")
+			return string(saved) == "\ufeff"+p.card("CSV")
+		})
 		same(t, decode[[]map[string]string](t, p.card("JSON"))[1]["Note 3"], "+1+1")
 	})
 	p.run("search", func(_ *testing.T, p panel) {
@@ -150,7 +158,7 @@ func TestStyleTools(t *testing.T) {
 
 func TestLLMTools(t *testing.T) {
 	p, s := toolbox(t, `<title>Account</title><h1>Me</h1><h3 style="color: #bbb">Faint</h3><p id=mail>Write to ann@example.com</p><img src=/x width=9 height=9><input id=bare><label>Named <input></label>`)
-	p.run("dom", func(t *testing.T, p panel) {
+	p.run("dom", func(_ *testing.T, p panel) {
 		p.use("llm", "dom")
 		p.shows("p#mail Write to [email]")
 	})

@@ -87,6 +87,11 @@
     }
     watcher.observe(document, { childList: true });
     if (!(document.documentElement instanceof HTMLElement)) return;
+    // It must not come before the body. A document that document.write has reopened may never end, so it waits only once.
+    if (!builtUnder && document.readyState === 'loading') {
+      document.addEventListener('readystatechange', settle, { once: true });
+      return;
+    }
     if (builtUnder !== document.documentElement) build();
     const modal = Array.from(document.querySelectorAll('dialog:modal')).at(-1);
     const parent = modal ?? document.documentElement;

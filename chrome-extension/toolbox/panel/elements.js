@@ -98,7 +98,7 @@ function storeInPage(view, key, value) {
 }
 
 /**
- * @param {{method: string, status?: number, error?: string, ms?: number}} call
+ * @param {ApiCall} call
  */
 function callOutcome({ status, error, ms }) {
   return `${error ?? status ?? '…'}${ms === undefined ? '' : ` · ${ms} ms`}`;
@@ -109,6 +109,8 @@ function callOutcome({ status, error, ms }) {
  * @returns {Promise<{bitmap: ImageBitmap, warnings: string[]}>} The target, or the whole page.
  */
 async function takePicture(target) {
-  const { data, warnings } = await runInTab('screenshot', { full_page: !target }, target);
+  const changes = new PageChanges();
+  for (const recorderBar of document.querySelectorAll('flowctl-ui')) changes.style(recorderBar, { opacity: '0' });
+  const { data, warnings } = await runInTab('screenshot', { full_page: !target }, target).finally(() => changes.undo());
   return { bitmap: await createImageBitmap(new Blob([Uint8Array.from(atob(data), (byte) => byte.charCodeAt(0))])), warnings };
 }

@@ -7,7 +7,7 @@ const TOOL_GROUPS = [
   { id: 'find', name: ['Find', '查找'], tools: ['picker', 'component', 'table', 'search', 'shadow', 'covers'] },
   { id: 'style', name: ['Style', '样式'], tools: ['hide', 'overlays', 'scrolling', 'animations', 'limits', 'passwords', 'selection', 'outline', 'flash'] },
   { id: 'llm', name: ['To an LLM', '发给 LLM'], tools: ['dom', 'redact', 'ask', 'store-context', 'store-element', 'mark', 'accessibility'] },
-  { id: 'build', name: ['Build', '构建'], tools: ['run-flow', 'playwright', 'userscript', 'scraper', 'forms'] },
+  { id: 'build', name: ['Build', '构建'], tools: ['record', 'run-flow', 'playwright', 'userscript', 'scraper', 'forms'] },
   { id: 'capture', name: ['Capture', '捕获'], tools: ['qr', 'full-page', 'container', 'api-calls'] },
 ];
 

@@ -3,12 +3,14 @@
 import { loadSettings } from '../../own/settings.js';
 import { pages } from '../../own/worker/pages.js';
 import { allowlist } from '../../own/worker/policy.js';
+import { recordPage } from '../../own/worker/recording.js';
+import { Recording } from '../../worker/record/recording.js';
 import { serveToolbox, tellTab } from './service.js';
 
 /** @typedef {import('../../own/worker/pages.js').Page} Page */
 
 /** These neither look at a page nor send it input. */
-const UNSEEING_ACTIONS = /^(ping|plog|netlog|watch|undo|record.*)$/;
+const UNSEEING_ACTIONS = /^(ping|plog|netlog|watch|undo)$/;
 /** Commands come in runs, and the button should not blink between them. */
 const RETURN_MS = 1000;
 const LEAVE_MS = 1000;
@@ -18,9 +20,9 @@ const STATUS_WAIT_MS = 10000;
 /** @type {Map<number, {commands: number, timer: number}>} The tabs whose toolbox has been sent away. */
 const absences = new Map();
 
-/** @param {number} tabId */
+/** @param {number} tabId A recording holds a tab as a flow does, but it is the person who acts. */
 function isInFlow(tabId) {
-  return pages.values().some(({ driver }) => driver.flow?.tabIds.includes(tabId));
+  return pages.values().some(({ driver }) => driver.flow?.tabIds.includes(tabId) && !driver.session?.addOns.has(Recording));
 }
 
 /** @param {number} tabId */
@@ -105,6 +107,7 @@ export function serveOwnToolbox(started) {
     callInPage: async (asker, func, args) => (await chrome.scripting.executeScript({ target: targetOf(asker), world: 'MAIN', func, args, injectImmediately: true }))[0].result,
     requests: {
       mark: (_, { tabId }) => pageOf(tabId).mark,
+      record: (_, { tabId }) => recordPage(pageOf(tabId)),
       flows: () => askBroker('/flows'),
       async startRun({ name, yaml }, { tabId }) {
         const { run_id: id } = await askBroker('/flows/run', { name, yaml, page: pageOf(tabId).id, mode: 'async' });
