@@ -97,13 +97,14 @@ function isPasswordField(element) {
 }
 
 /**
- * @param {TargetCall & {attr?: string, all?: boolean}} call
+ * @param {TargetCall & {attr?: string, css?: string, all?: boolean}} call
  * @returns {Promise<unknown>}
  */
 function readTarget(call) {
   /** @param {Element} element */
   const read = (element) => {
     if (call.attr !== undefined) return element.getAttribute(call.attr);
+    if (call.css !== undefined) return getComputedStyle(element).getPropertyValue(call.css);
     return fitsCss(element, 'input, textarea, select') ? valueOfControl(element) : textsOf(element).at(-1);
   };
   return waitFor(call, () => {

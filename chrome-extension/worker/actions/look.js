@@ -8,9 +8,9 @@ import { reach, withTarget } from '../targets.js';
 
 /** @param {Job} job */
 export async function read(job) {
-  const { attr, all } = job.args;
+  const { attr, css, all } = job.args;
   try {
-    return await withTarget(job, ({ world }, call) => callPage(job, world, 'read', { ...call, attr, all }));
+    return await withTarget(job, ({ world }, call) => callPage(job, world, 'read', { ...call, attr, css, all }));
   } catch (error) {
     if (!all || !(error instanceof Obstacle) || error.problem.kind !== 'missing') throw error;
     job.warn(`${error.message}, so the list is empty`);
