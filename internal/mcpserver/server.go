@@ -4,6 +4,7 @@ package mcpserver
 import (
 	"context"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"regexp"
 	"strings"
@@ -93,6 +94,9 @@ func (s *Server) pageCommand(action string) mcp.ToolHandler {
 		}
 		if action != "" {
 			command["action"] = action
+		}
+		if command["action"] == "expect" && command["expect"] == nil {
+			return nil, errors.New(`the checks go under expect, as in {"action": "expect", "expect": {"text": "Saved"}}`)
 		}
 		outcome, err := s.service.Call(ctx, page, command, timeout)
 		switch {

@@ -232,10 +232,11 @@ func TestAPassFromAStepSaysThatItIsPartial(t *testing.T) {
 	}
 }
 
-func TestACancelledCallSaysHowToLearnTheReason(t *testing.T) {
+func TestACallThatGoesWrongSaysWhatToChange(t *testing.T) {
 	c := connect(t, "stdio")
 	bt.Connect(t, c.broker, "a")
 	bt.Contains(t, c.call(t, "page_call", object{"action": "eval", "code": "hang", "timeout": 0.5}), "error: timeout", "above auto_wait_ms")
+	bt.Contains(t, c.call(t, "page_call", object{"action": "expect", "text": "Tea"}), "error: the checks go under expect")
 }
 
 func TestRepliesStaySmall(t *testing.T) {
