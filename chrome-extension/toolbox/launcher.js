@@ -181,7 +181,8 @@
   }
 
   chrome.runtime.onMessage.addListener((message, _sender, answer) => {
-    if (message?.toolbox === 'away') become('away');
+    if (message?.toolbox === 'flow') launcher.panel?.undoStyles();
+    if (message?.toolbox === 'away' || message?.toolbox === 'flow') become('away');
     else if (message?.toolbox === 'refresh') void launcher.refresh();
     else return;
     answer();

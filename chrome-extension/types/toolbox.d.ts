@@ -22,7 +22,16 @@ interface ToolboxLauncher {
   refresh(): Promise<void>;
   /** Keeps the toolbox out of the page meanwhile. */
   without<T>(work: () => Promise<T>): Promise<T>;
-  panel?: { toggle(): void; show(tool: string): void; draw(): void; place(): void; end(): void; takesKey(event: KeyboardEvent): boolean };
+  panel?: {
+    toggle(): void;
+    show(tool: string): void;
+    draw(): void;
+    place(): void;
+    /** A flow must not pass because an overlay was hidden or a limit lifted. */
+    undoStyles(): void;
+    end(): void;
+    takesKey(event: KeyboardEvent): boolean;
+  };
 }
 
 declare var flowctlToolbox: ToolboxLauncher;

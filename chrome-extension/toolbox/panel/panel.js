@@ -132,6 +132,11 @@ function startPanel() {
       drawPanel();
     },
     place: placePanel,
+    undoStyles() {
+      const styles = TOOL_GROUPS.find(({ id }) => id === 'style')?.tools;
+      undoChanges(Array.from(changesInForce.keys()).filter((id) => styles?.includes(id)).reverse());
+      if (!panelState.tool || styles?.includes(panelState.tool.id)) this.draw();
+    },
     end() {
       undoChanges();
       closePanel();

@@ -46,13 +46,14 @@ function absenceOf(tabId) {
  * @param {AbortSignal} signal
  */
 export async function runWithoutToolbox({ tabId, driver }, command, signal) {
-  if (UNSEEING_ACTIONS.test(command.action)) return driver.run(command, signal);
+  const beginsFlow = command.action === 'watch' && Boolean(command.args?.flow);
+  if (UNSEEING_ACTIONS.test(command.action) && !beginsFlow) return driver.run(command, signal);
   const wasAway = absences.has(tabId);
   const absence = absenceOf(tabId);
   absence.commands++;
   try {
     // A page that shows a dialog does not answer.
-    if (!wasAway) await Promise.race([tellTab(tabId, 'away'), new Promise((resolve) => setTimeout(resolve, LEAVE_MS))]);
+    if (beginsFlow || !wasAway) await Promise.race([tellTab(tabId, beginsFlow ? 'flow' : 'away'), new Promise((resolve) => setTimeout(resolve, LEAVE_MS))]);
     return await driver.run(command, signal);
   } finally {
     absenceOf(tabId).commands--;

@@ -60,7 +60,7 @@ export function serveToolbox(home) {
 
 /**
  * @param {number} tabId It may have no launcher.
- * @param {'away' | 'refresh'} order
+ * @param {'away' | 'flow' | 'refresh'} order
  */
 export function tellTab(tabId, order) {
   return chrome.tabs.sendMessage(tabId, { toolbox: order }, { frameId: 0 }).catch(() => {});
