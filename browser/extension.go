@@ -26,7 +26,7 @@ func (in *instance) loadExtension(ctx context.Context, socketURL string) error {
 }
 
 func writeExtension(dir, socketURL string, toolbox bool) error {
-	write := func(dir string) error { return os.CopyFS(dir, extension.Files()) }
+	write := writeJoined
 	if toolbox {
 		write = extension.WriteWithToolbox
 	}

@@ -84,12 +84,14 @@ func (in *instance) connect(ctx context.Context) error {
 	defer cancel()
 	defer context.AfterFunc(in.life, cancel)()
 
-	load := in.loadExtension
+	socketURL := "ws://" + in.broker.Addr() + "/extension?token=" + in.token
+	hosted := make(chan error, 1)
 	if in.site != nil {
-		load = in.hostWorker
-	}
-	if err := load(ctx, "ws://"+in.broker.Addr()+"/extension?token="+in.token); err != nil {
+		go func() { hosted <- in.hostWorker(ctx, socketURL) }()
+	} else if err := in.loadExtension(ctx, socketURL); err != nil {
 		return err
+	} else {
+		close(hosted)
 	}
 	if err := in.guardFiles(ctx); err != nil {
 		return err
@@ -103,6 +105,9 @@ func (in *instance) connect(ctx context.Context) error {
 		return err
 	}
 	in.version = about.Product
+	if err := <-hosted; err != nil {
+		return err
+	}
 
 	extension, err := in.broker.Extension(ctx)
 	if err != nil {

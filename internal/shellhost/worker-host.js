@@ -2,8 +2,8 @@
 
 /** @typedef {{targetId: string, sessionId?: string}} Address */
 
-/** @type {{url: string, files: Record<string, string>}} */
-const settings = JSON.parse(document.getElementById('settings')?.textContent ?? '');
+/** @type {{url: string, pageScripts: string, shadowHook: string, onDemand: Record<string, string>}} */
+const settings = /** @type {any} */ (globalThis).hostSettings;
 
 const SCAN_BINDING = 'flowctlScan';
 
@@ -142,29 +142,22 @@ export function isOwnWorld(context) {
   return context.name === WORLD_NAME;
 }
 
-/** @param {string[]} names */
-function joined(names) {
-  return names.map((name) => settings.files[name]).join('\n');
-}
-
-const pageScripts = joined(JSON.parse(settings.files['manifest.json']).content_scripts[0].js);
-
 /** @returns {[string, Record<string, unknown>][]} */
 export function pageScriptCommands() {
   return [
     ['Runtime.addBinding', { name: SCAN_BINDING, executionContextName: WORLD_NAME }],
-    ['Page.addScriptToEvaluateOnNewDocument', { source: pageScripts, worldName: WORLD_NAME, runImmediately: true }],
-    ['Page.addScriptToEvaluateOnNewDocument', { source: joined(['shadow-hook.js']), runImmediately: true }],
+    ['Page.addScriptToEvaluateOnNewDocument', { source: settings.pageScripts, worldName: WORLD_NAME, runImmediately: true }],
+    ['Page.addScriptToEvaluateOnNewDocument', { source: settings.shadowHook, runImmediately: true }],
   ];
 }
 
 export async function pageScriptSource() {
-  return pageScripts;
+  return settings.pageScripts;
 }
 
 /** @param {string[]} files */
 export async function readScripts(files) {
-  return joined(files);
+  return files.map((file) => settings.onDemand[file]).join('\n');
 }
 
 export async function managedSettings() {
