@@ -83,6 +83,7 @@ func startRecording(ctx context.Context, s *settings, running *services, address
 	}
 	options := s.browserOptions(1)
 	options.Headed = s.Headed || !s.flags.set.Changed("headed")
+	options.Toolbox = true
 	launched, err := browser.Launch(ctx, options)
 	if err != nil {
 		return nil, err
