@@ -170,3 +170,10 @@ func BenchmarkPing(b *testing.B) {
 		p.do("ping", nil, nil)
 	}
 }
+
+func TestSnapshotTellsLikeControlsApartByTheirRows(t *testing.T) {
+	p := managedPage(t, serve(t, map[string]string{
+		"/": `<ul><li>Tea <button>Delete</button><li>Jam <button>Delete</button> <button>Edit</button></ul>`,
+	}).url("app", "/"))
+	same(t, p.snapshot(nil).Elements, "[1] <button> Delete (in \"Tea Delete\")\n[2] <button> Delete (in \"Jam Delete Edit\")\n[3] <button> Edit")
+}

@@ -5,6 +5,7 @@ import (
 	"net/http"
 	"net/http/httptest"
 	"path/filepath"
+	"regexp"
 	"strings"
 	"testing"
 	"time"
@@ -67,6 +68,8 @@ func (b inBrowser) explore(t *testing.T) {
 	b.call(t, "", object{"action": "click", "text": "Missing", "auto_wait_ms": 0})
 	b.do(t, object{"action": "click", "bid": 6})
 	b.do(t, object{"action": "click", "bid": 3, "expect": []any{object{"text": "Ordered $${tea} #1 with 8"}, object{"element": object{"bid": 1}, "enabled": true}}})
+	b.do(t, eval(`void (item.onclick = () => confirm('Sure?\n- do: reload'))`))
+	b.do(t, object{"action": "click", "bid": 1})
 	page := b.List(t.Context()).Pages[0]
 	_, shot := b.Send(t, "POST", "/mark/"+page.Mark, object{"action": "screenshot"}, nil)
 	bt.Contains(t, page.Title+shot, "Shop", `"format":"png"`, `"dataUrl":"data:image/png;base64,iVBOR`)
@@ -74,6 +77,9 @@ func (b inBrowser) explore(t *testing.T) {
 	flow, err := b.Export(t.Context(), "", "order")
 	bt.Must(t, err)
 	bt.Contains(t, flow, "base_url: "+b.app, "label: Item", "frame:", "${vars.password}")
+	if !regexp.MustCompile(`(?m)^ *# .*dismissed`).MatchString(flow) {
+		t.Errorf("no comment tells of the dismissed dialog:\n%s", flow)
+	}
 	bt.Lacks(t, flow, "bid", "hunter22", "Missing", "snapshot")
 	_, err = b.Save("", flow)
 	bt.Must(t, err)

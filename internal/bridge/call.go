@@ -215,6 +215,7 @@ func (s *Service) perform(ctx context.Context, lease *registry.Lease, keys map[s
 	}
 	result, value := state.tab.Step(ctx, step)
 	if result.OK && recorded {
+		lasting.warnings = result.Warnings
 		state.history.add(lease.Page.URL, lasting, state.session.typedPassword)
 	}
 	outcome := Outcome{OK: result.OK, Data: mapStrings(value, s.mask), Error: result.Error, URL: result.URL, Warnings: result.Warnings, Files: result.Attachments}

@@ -39,6 +39,8 @@ type lastingStep struct {
 	keys map[string]any
 	// unresolved is set if a bid is left in it.
 	unresolved bool
+	// warnings show a step that did not do what was meant, such as a click whose confirm was dismissed.
+	warnings []string
 }
 
 func withLastingLocators(ctx context.Context, session wire.Session, keys map[string]any) lastingStep {
@@ -126,7 +128,7 @@ func (h *history) add(url string, step lastingStep, typedPassword bool) {
 		h.dropped++
 		return
 	}
-	written := flowtext.Step{Keys: step.keys}
+	written := flowtext.Step{Keys: step.keys, Comment: strings.Join(step.warnings, "\n")}
 	for _, key := range []string{"text", "value", "code"} {
 		typed := interpolate.Text(step.keys[key])
 		isSecret := step.keys["secret"] == true || typedPassword && step.keys["do"] == "type"

@@ -19,13 +19,16 @@ function snapshotDocument({ max, textMax, firstBid }) {
   for (const [bid, element] of elementsByBid) if (!element.deref()) elementsByBid.delete(bid);
   const { controls, text } = surveyDocument(textMax);
   let nextBid = firstBid;
-  const entries = inViewFirst(controls, max).map(({ element, inView }) => {
+  const listed = inViewFirst(controls, max).map((control) => ({ ...control, line: snapshotLine(control.element) }));
+  const alike = new Map();
+  for (const { line } of listed) alike.set(line, alike.has(line));
+  const entries = listed.map(({ element, inView, line }) => {
     const bid = bidsByElement.get(element) ?? nextBid++;
     bidsByElement.set(element, bid);
     elementsByBid.set(bid, new WeakRef(element));
     // Entering a lazy frame would scroll to it.
     const frame = element.matches('iframe, frame') && (inView || element.getAttribute('loading') !== 'lazy');
-    return { bid, line: snapshotLine(element), inView, frame };
+    return { bid, line: alike.get(line) ? line + rowHint(element) : line, inView, frame };
   });
   const scroll = { y: Math.round(scrollY), height: document.scrollingElement?.scrollHeight ?? innerHeight };
   return { ...pageFacts(), scroll, entries, total: controls.length, text, nextBid };
@@ -128,6 +131,16 @@ function snapshotLine(element) {
   }
   if (isDisabled(element)) parts.push('disabled');
   return `<${parts.join(' ')}>${name ? ` ${shorten(name, SNAPSHOT_NAME_CHARS)}` : ''}`;
+}
+
+/**
+ * Tells apart controls whose lines are the same, such as each row's Delete.
+ * @param {Element} element
+ */
+function rowHint(element) {
+  const row = element.parentElement?.closest('tr, li, article, [role=row], [role=listitem]');
+  const text = row ? textsOf(row).at(-1) : '';
+  return text && text !== textsOf(element).at(-1) ? ` (in ${quote(text, 40)})` : '';
 }
 
 /** @param {Element} element */
