@@ -1,0 +1,27 @@
+// Package plaintext keeps the text of files and pages from acting on whatever shows it.
+package plaintext
+
+import (
+	"fmt"
+	"strings"
+	"unicode"
+)
+
+// Harmless spells out what XML forbids and what would steer a terminal, such as ESC as \x1b.
+// Tabs and line feeds stay.
+func Harmless(text string) string {
+	var b strings.Builder
+	for _, r := range strings.ReplaceAll(text, "\r\n", "\n") {
+		switch {
+		case r == '\n' || r == '\t':
+			b.WriteRune(r)
+		case unicode.IsControl(r):
+			fmt.Fprintf(&b, `\x%02x`, r)
+		case r == 0xfffe || r == 0xffff || r == 0x2028 || r == 0x2029 || unicode.Is(unicode.Bidi_Control, r):
+			fmt.Fprintf(&b, `\u%04x`, r)
+		default:
+			b.WriteRune(r)
+		}
+	}
+	return b.String()
+}
