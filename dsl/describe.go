@@ -2,7 +2,6 @@ package dsl
 
 import (
 	"fmt"
-	"maps"
 	"os"
 	"path"
 	"path/filepath"
@@ -14,6 +13,7 @@ import (
 	"github.com/onsi/ginkgo/v2"
 	"github.com/onsi/ginkgo/v2/types"
 
+	"github.com/flowctl/flowctl/internal/flowgraph"
 	"github.com/flowctl/flowctl/schema"
 )
 
@@ -123,28 +123,11 @@ func labelsOf(flow *schema.Flow) ginkgo.Labels {
 func decoratorsOf(flow *schema.Flow) []any {
 	place := types.CodeLocation{FileName: filepath.Join(flow.Dir, path.Base(flow.File)), LineNumber: flow.Line}
 	decorators := []any{place, labelsOf(flow)}
-	if takesLock(flow) {
+	if slices.ContainsFunc(flowgraph.WithAll(flow), func(f *schema.Flow) bool { return len(f.Locks) > 0 }) {
 		decorators = append(decorators, ginkgo.Serial)
 	}
 	if flow.Retries != nil {
 		decorators = append(decorators, ginkgo.FlakeAttempts(*flow.Retries+1))
 	}
 	return decorators
-}
-
-// takesLock looks into subflows and logins too.
-func takesLock(flow *schema.Flow) bool {
-	flows := []*schema.Flow{flow}
-	for i := 0; i < len(flows); i++ {
-		called := append(slices.Collect(maps.Values(flows[i].Users)), flows[i].Auth)
-		for _, step := range slices.Concat(flows[i].Steps, flows[i].Teardown) {
-			called = append(called, step.Subflow)
-		}
-		for _, other := range called {
-			if other != nil && !slices.Contains(flows, other) {
-				flows = append(flows, other)
-			}
-		}
-	}
-	return slices.ContainsFunc(flows, func(flow *schema.Flow) bool { return len(flow.Locks) > 0 })
 }

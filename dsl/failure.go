@@ -9,13 +9,12 @@ import (
 	"reflect"
 	"runtime"
 	"slices"
-	"strconv"
 	"strings"
-	"unicode"
 
 	"github.com/onsi/ginkgo/v2"
 	"github.com/onsi/ginkgo/v2/types"
 
+	"github.com/flowctl/flowctl/internal/plaintext"
 	"github.com/flowctl/flowctl/runner"
 	"github.com/flowctl/flowctl/schema"
 )
@@ -83,18 +82,8 @@ func explain(err error) string {
 	return err.Error()
 }
 
-// printable spells out the characters of a page's text that would steer a terminal.
-func printable(text string) string {
-	var b strings.Builder
-	for _, r := range text {
-		if r != '\n' && r != '\t' && unicode.In(r, unicode.Cc, unicode.Bidi_Control) {
-			b.WriteString(strings.Trim(strconv.QuoteRuneToASCII(r), "'"))
-		} else {
-			b.WriteRune(r)
-		}
-	}
-	return b.String()
-}
+// printable keeps the text of a file or a page from steering the terminal.
+func printable(text string) string { return plaintext.Harmless(text) }
 
 // attachEvidence runs as soon as a spec fails, whatever failed it, before any teardown.
 func (p *Page) attachEvidence() {

@@ -104,7 +104,7 @@ func conclude(result runner.FlowResult, blame func(runner.StepResult)) {
 			reasons = append(reasons, strings.TrimSpace(fmt.Sprintf("row %d %s\n%s", row.Row, row.Status, row.Reason)))
 		}
 	}
-	failf("flow %q %s\n%s", result.Flow, result.Status, strings.TrimSpace(strings.ReplaceAll(strings.Join(reasons, "\n"), "\n\n", "\n")))
+	failf("%s:%d: flow %q %s\n%s", result.File, result.Line, result.Flow, result.Status, strings.TrimSpace(strings.ReplaceAll(strings.Join(reasons, "\n"), "\n\n", "\n")))
 }
 
 func attachNested(step runner.StepResult) {

@@ -11,6 +11,8 @@ import (
 	"sync/atomic"
 	"time"
 
+	"github.com/onsi/ginkgo/v2"
+
 	"github.com/flowctl/flowctl/internal/wire"
 	"github.com/flowctl/flowctl/runner"
 	"github.com/flowctl/flowctl/schema"
@@ -32,6 +34,8 @@ type Page struct {
 	life    context.Context
 	end     context.CancelFunc
 	watched atomic.Bool
+	// failsOnFaults is set from FailOn until the page closes.
+	failsOnFaults atomic.Bool
 
 	// mu is held during a step, and guards the rest.
 	mu     sync.Mutex
@@ -48,6 +52,14 @@ func (p *Page) Close() {
 	if p == nil || p.tab == nil {
 		return
 	}
+	defer p.release()
+	if p.failsOnFaults.Load() && !ginkgo.CurrentSpecReport().Failed() {
+		p.checkFaults()
+	}
+}
+
+func (p *Page) release() {
+	p.failsOnFaults.Store(false)
 	p.end()
 	p.mu.Lock()
 	defer p.mu.Unlock()

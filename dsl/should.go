@@ -45,6 +45,7 @@ func (p *Page) await(actual any, m types.GomegaMatcher, want bool, options []Opt
 		p.run(keys{"expect": checks}, options)
 	} else {
 		p.poll(actual, m, want, options)
+		p.checkFaults()
 	}
 }
 

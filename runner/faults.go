@@ -13,7 +13,7 @@ const maxFaults = 5
 
 // checkFaults fails the step if any of its users' pages has had a fault that fail_on names.
 func (s *stepRun) checkFaults(ctx context.Context) *failure {
-	if len(s.player.watch.faults) == 0 {
+	if len(s.player.watch.faults) == 0 || s.player.probing {
 		return nil
 	}
 	for _, user := range s.player.users {

@@ -12,6 +12,7 @@ import (
 // that an edited flow can go on from there. That test's teardown, and the run's, wait for Release.
 //
 // The zero value is ready for Options.Hold. Call its methods one at a time, after Run has returned.
+// It is for flowctl's own packages, and may change.
 type Hold struct {
 	mu       sync.Mutex
 	test     *test

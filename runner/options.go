@@ -11,6 +11,7 @@ import (
 // Browser gives flows their sessions. browser.Launch returns one.
 type Browser interface {
 	// Open returns a session with no cookies, storage or history. It may be called from several goroutines.
+	// The session is only for NewTab: its methods are flowctl's own, and may change.
 	Open(ctx context.Context) (wire.Session, error)
 	// Version is the product and its version.
 	Version() string
@@ -73,6 +74,7 @@ type Options struct {
 	// Trace keeps a picture, the console and the requests of every step: "on-failure" for failed tests, "on" for all.
 	Trace string
 	// FlushConsole writes a test's last line to the page's console too, for a page that outlives the test.
+	// It is for flowctl's own packages, and may change.
 	FlushConsole bool
 	// OnStepEnd reports each of a test's own steps. It holds up the test, and several workers may call it at once.
 	OnStepEnd func(StepResult)

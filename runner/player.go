@@ -30,6 +30,8 @@ type player struct {
 	join func(ctx context.Context, user string, record *stepRecord) *failure
 	// onStep, if set, hears of the steps that are not a subflow's.
 	onStep func(StepResult)
+	// probing leaves the faults of fail_on for a later step, since a probe's caller expects failures.
+	probing bool
 }
 
 func newPlayer(name string, watch survey) *player {

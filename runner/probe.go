@@ -3,6 +3,7 @@ package runner
 import (
 	"context"
 	"maps"
+	"slices"
 
 	"github.com/flowctl/flowctl/internal/wire"
 	"github.com/flowctl/flowctl/schema"
@@ -10,11 +11,12 @@ import (
 
 // Probe is Step for a caller that polls. A failure gathers no evidence, and the step does not count
 // as an action, so request, dialog, console and download expectations still see what came before it.
+// It is for flowctl's own packages, and may change.
 func (t *Tab) Probe(ctx context.Context, step *schema.Step) (StepResult, any) {
 	page := t.player.pages[mainUser]
 	session, oldDownloads := page.session, page.oldDownloads
-	defer func() { page.session, page.oldDownloads = session, oldDownloads }()
-	page.session = onlooker{session}
+	defer func() { page.session, page.oldDownloads, t.player.probing = session, oldDownloads, false }()
+	page.session, t.player.probing = onlooker{session}, true
 	return t.Step(ctx, step)
 }
 
@@ -34,3 +36,23 @@ func (t *Tab) Define(vars map[string]any) { maps.Copy(t.scope.vars, vars) }
 
 // Redact masks the secrets that the tab has seen, in text that did not come from a result.
 func (t *Tab) Redact(text string) string { return t.env.secrets.maskerFor(nil)(text) }
+
+// Adopt applies a flow's settings to later steps. Later flows inherit Dismiss, FailOn, Ignore and Strict, as subflows would.
+// It is for flowctl's own packages, and may change.
+func (t *Tab) Adopt(settings schema.Settings) error {
+	t.scope.own = settings
+	err := t.scope.applySettings()
+	t.player.watch.faults, t.configured = t.scope.failOn, false
+	return err
+}
+
+// passOn gives a flow the settings that the tab has adopted.
+func (t *Tab) passOn(root *scope, watch *survey) {
+	root.dismiss = slices.Concat(t.scope.dismiss, root.dismiss)
+	root.failOn = slices.Concat(t.scope.failOn, root.failOn)
+	root.ignore = slices.Concat(t.scope.ignore, root.ignore)
+	watch.faults = slices.Concat(t.scope.failOn, watch.faults)
+	if root.own.Strict == nil {
+		root.strict = t.scope.strict
+	}
+}

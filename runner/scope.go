@@ -131,7 +131,7 @@ func (s *scope) applySettings() error {
 	for _, pattern := range own.Ignore {
 		compiled, err := regexp.Compile(pattern)
 		if err != nil {
-			return schema.Diagnostic{Position: s.flow.Position("ignore"), Message: err.Error()}
+			return fmt.Errorf("ignore: %w", err)
 		}
 		s.ignore = append(s.ignore, compiled)
 	}

@@ -1,9 +1,9 @@
 package runner
 
 import (
-	"maps"
 	"slices"
 
+	"github.com/flowctl/flowctl/internal/flowgraph"
 	"github.com/flowctl/flowctl/schema"
 )
 
@@ -26,7 +26,7 @@ type survey struct {
 func surveyOf(flow *schema.Flow) survey {
 	placeholder := func(string) (any, bool) { return "1", true }
 	var s survey
-	for _, f := range withSubflows(flow) {
+	for _, f := range flowgraph.WithSubflows(flow) {
 		for _, name := range f.Locks {
 			s.locks = append(s.locks, "lock "+name)
 		}
@@ -58,26 +58,4 @@ func usesKey(check keys, name string) bool {
 		fields, _ := nested.(map[string]any)
 		return usesKey(fields, name)
 	})
-}
-
-// withSubflows returns a flow and, once each, those that it calls at any depth.
-func withSubflows(flow *schema.Flow) []*schema.Flow {
-	flows := []*schema.Flow{flow}
-	for i := 0; i < len(flows); i++ {
-		for _, step := range slices.Concat(flows[i].Steps, flows[i].Teardown) {
-			if step.Subflow != nil && !slices.Contains(flows, step.Subflow) {
-				flows = append(flows, step.Subflow)
-			}
-		}
-	}
-	return flows
-}
-
-// loginsOf returns the login flows of a flow and its users.
-func loginsOf(flow *schema.Flow) []*schema.Flow {
-	logins := []*schema.Flow{flow.Auth}
-	for _, user := range slices.Sorted(maps.Keys(flow.Users)) {
-		logins = append(logins, flow.Users[user])
-	}
-	return slices.DeleteFunc(logins, func(login *schema.Flow) bool { return login == nil })
 }

@@ -6,6 +6,7 @@ import (
 	"maps"
 	"slices"
 
+	"github.com/flowctl/flowctl/internal/flowgraph"
 	"github.com/flowctl/flowctl/internal/wire"
 	"github.com/flowctl/flowctl/schema"
 )
@@ -37,6 +38,7 @@ func NewTab(session wire.Session, options Options) (*Tab, error) {
 func (t *Tab) Close() { t.env.api.Close() }
 
 // Unsettle tells the tab that something else has run on its session, and has lifted the emulation there.
+// It is for flowctl's own packages, and may change.
 func (t *Tab) Unsettle() {
 	t.configured = false
 	t.player.pages[mainUser].emulation = keys{}
@@ -84,6 +86,7 @@ func (t *Tab) playRow(ctx context.Context, env *environment, e entry, row int) *
 	}
 	record.saved, t.configured = root.saved, false
 	p := newPlayer(e.fileName(row), surveyOf(e.flow))
+	t.passOn(root, &p.watch)
 	p.pages, p.users, p.onStep = t.player.pages, t.player.users, env.options.OnStepEnd
 	page := p.pages[mainUser]
 	page.lost = nil
@@ -104,6 +107,7 @@ func (t *Tab) playRow(ctx context.Context, env *environment, e entry, row int) *
 }
 
 // CheckForTab returns what Tab.Flow refuses beyond what Check does: the keys that would replace or add to a tab's cookies.
+// It is for flowctl's own packages, and may change.
 func CheckForTab(flow *schema.Flow) schema.Diagnostics {
 	var problems schema.Diagnostics
 	refuse := func(place schema.Position, key string) {
@@ -114,7 +118,7 @@ func CheckForTab(flow *schema.Flow) schema.Diagnostics {
 	if flow.Auth != nil {
 		refuse(flow.Position("auth"), "auth")
 	}
-	for _, f := range withSubflows(flow) {
+	for _, f := range flowgraph.WithSubflows(flow) {
 		for _, step := range slices.Concat(f.Steps, f.Teardown) {
 			if step.Has("as") {
 				refuse(step.Position("as"), "as")

@@ -13,6 +13,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/flowctl/flowctl/internal/atomicfile"
 	"github.com/flowctl/flowctl/internal/imagediff"
 	"github.com/flowctl/flowctl/internal/wire"
 )
@@ -203,26 +204,9 @@ func (c *pictureCheck) attachPictures() {
 }
 
 func (c *pictureCheck) writeBaseline() *failure {
-	if err := replaceFile(c.path, c.actual); err != nil {
+	if err := atomicfile.Write(c.path, c.actual); err != nil {
 		return failf("the baseline cannot be written: %v", err)
 	}
 	c.record.warn("wrote the baseline " + c.shown)
 	return nil
-}
-
-// replaceFile never lets another worker read half a file.
-func replaceFile(path string, content []byte) error {
-	if err := os.MkdirAll(filepath.Dir(path), 0o755); err != nil {
-		return err
-	}
-	file, err := os.CreateTemp(filepath.Dir(path), ".new-*")
-	if err != nil {
-		return err
-	}
-	defer func() { _ = os.Remove(file.Name()) }()
-	_, err = file.Write(content)
-	if err = errors.Join(err, file.Chmod(0o644), file.Close()); err != nil {
-		return err
-	}
-	return os.Rename(file.Name(), path)
 }

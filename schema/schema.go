@@ -5,7 +5,6 @@ import (
 	"slices"
 	"sync"
 
-	"github.com/flowctl/flowctl/internal/interpolate"
 	"github.com/flowctl/flowctl/internal/shape"
 )
 
@@ -28,9 +27,6 @@ func definition(name string) *shape.Shape { return shapes().Shape("flow#/$defs/"
 // Lookup returns the value of a root name: "vars.x", "env.X" or "run.worker". Paths into a
 // value, as in ${vars.x.a.0}, are followed by this package.
 type Lookup func(name string) (any, bool)
-
-// Expand replaces every ${vars.x}, ${env.X} and ${run.x} in text. An undefined name is an error.
-func Expand(text string, lookup Lookup) (string, error) { return interpolate.Expand(text, lookup) }
 
 // orNothing returns the lookup, or for nil one that knows no name.
 func (l Lookup) orNothing() Lookup {

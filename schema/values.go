@@ -5,13 +5,14 @@ import (
 	"slices"
 
 	"github.com/flowctl/flowctl/internal/fixture"
+	"github.com/flowctl/flowctl/internal/interpolate"
 	"github.com/flowctl/flowctl/internal/shape"
 	"github.com/flowctl/flowctl/internal/yamldoc"
 )
 
 // Vars returns the flow's vars with overrides (fixtures, --var, a row, a call's vars) on top. A
 // var's ${vars.x} sees the overrides, then the vars before it, then lookup. Along with an error it
-// returns the vars that it could expand.
+// returns the vars that it could expand. It is for flowctl's own packages, and may change.
 func (f *Flow) Vars(overrides map[string]any, lookup Lookup) (map[string]any, error) {
 	vars := map[string]any{}
 	maps.Copy(vars, overrides)
@@ -29,6 +30,7 @@ func (f *Flow) Vars(overrides map[string]any, lookup Lookup) (map[string]any, er
 }
 
 // Row returns Rows[index], expanded if it is written in the flow. Cells of a data file never expand.
+// It is for flowctl's own packages, and may change.
 func (f *Flow) Row(index int, lookup Lookup) (map[string]any, error) {
 	data := f.node.Get("data")
 	if data == nil {
@@ -41,6 +43,7 @@ func (f *Flow) Row(index int, lookup Lookup) (map[string]any, error) {
 
 // Fixtures generates the flow's fixtures for a row, counted from 0, and also returns the texts to
 // mask. A fixture's ${vars.x} sees overrides, then the fixtures before it, then lookup.
+// It is for flowctl's own packages, and may change.
 func (f *Flow) Fixtures(seed int64, row int, overrides map[string]any, lookup Lookup) (values map[string]any, secrets []string, err error) {
 	values, secrets, err = fixture.Generate(fixturesOf(f.node), fixture.Options{
 		Seed: seed, Row: row,
@@ -50,7 +53,7 @@ func (f *Flow) Fixtures(seed int64, row int, overrides map[string]any, lookup Lo
 			return text, ok
 		},
 		Expand: func(template string, soFar map[string]any) (string, error) {
-			return Expand(template, lookup.under(overrides, soFar))
+			return interpolate.Expand(template, lookup.under(overrides, soFar))
 		},
 	})
 	if err != nil {
