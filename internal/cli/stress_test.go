@@ -11,31 +11,37 @@ import (
 	"time"
 )
 
-// racyPage takes it for granted that the currency, which it asks for first, arrives before the price.
+// racyPage takes it for granted that the currency, which takes four quick calls, arrives before the slow price.
 const racyPage = `<!doctype html><title>Shop</title><script>
 let currency;
 const visit = '?visit=' + Math.random();
-fetch('/currency' + visit).then(async (reply) => {
-  currency = await reply.text();
-  fetch('/seen' + visit);
-});
-fetch('/price' + visit).then(async (reply) => {
-  const price = await reply.text();
+const call = async (path) => (await fetch(path + visit)).text();
+(async () => {
+  for (const path of ['/session', '/account', '/region']) await call(path);
+  currency = await call('/currency');
+  call('/seen');
+})();
+call('/price').then((price) => {
   document.body.innerHTML = '<output>' + price + ' ' + currency + '</output>';
 });
 </script><body>`
 
-// racyShop takes 250 ms for a price. So that plain runs are quick and sure, it answers early once
-// the page has the currency, and late if the currency was asked for in time.
+// racyShop takes two seconds for a price. Once either side has won the race, the other waits for it, so
+// that only one moment counts. That also keeps plain runs quick.
 func racyShop() http.Handler {
-	type visit struct{ asked, seen chan struct{} }
+	type visit struct{ asked, seen, priced chan struct{} }
 	var visits sync.Map
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		found, _ := visits.LoadOrStore(r.URL.RawQuery, visit{make(chan struct{}), make(chan struct{})})
+		found, _ := visits.LoadOrStore(r.URL.RawQuery, visit{make(chan struct{}), make(chan struct{}), make(chan struct{})})
 		switch v := found.(visit); r.URL.Path {
 		case "/currency":
 			close(v.asked)
-			_, _ = fmt.Fprint(w, "EUR")
+			select {
+			case <-v.priced:
+				<-r.Context().Done()
+			default:
+				_, _ = fmt.Fprint(w, "EUR")
+			}
 		case "/seen":
 			close(v.seen)
 		case "/price":
@@ -45,7 +51,8 @@ func racyShop() http.Handler {
 				case <-v.seen:
 				case <-r.Context().Done():
 				}
-			case <-time.After(250 * time.Millisecond):
+			case <-time.After(2 * time.Second):
+				close(v.priced)
 			}
 			_, _ = fmt.Fprint(w, "12")
 		default:
@@ -61,13 +68,13 @@ func TestStressExposesARaceThatPlainRunsPass(t *testing.T) {
 	writeFiles(t, dir, "flowctl.yaml", "base_url: "+shop.URL, "flows/price.yaml", `steps:
   - { do: nav, url: / }
   - { do: read, selector: output, save_as: shown, auto_wait_ms: 30000 }
-  - { id: total, expect: { text: 12 EUR }, max_wait_ms: 200 }
+  - { id: total, expect: { equals: ["${vars.shown}", 12 EUR] } }
 `)
 	wantText(t, start(t, dir, "run", "--repeat", "20", "--workers", "1").exits(0), "20 passed")
 
-	// About one seed in seven exposes it. Of these two, one does by a wide margin and one cannot.
-	output := start(t, dir, "run", "--stress", "--repeat", "2", "--seed", "79").exits(1)
-	found := regexp.MustCompile(`price \(flows/price.yaml\): 1 of 2 runs failed\n +50%  total expect \(line 4\), first with seed 80\n +flowctl (.*)`).FindStringSubmatch(output)
+	// The first seed delays the currency by 0.1 s and the second by 3.4 s, so neither is near the price's 2 s.
+	output := start(t, dir, "run", "--stress", "--repeat", "2", "--seed", "1415054").exits(1)
+	found := regexp.MustCompile(`price \(flows/price.yaml\): 1 of 2 runs failed\n +50%  total expect \(line 4\), first with seed 1415055\n +flowctl (.*)`).FindStringSubmatch(output)
 	if found == nil {
 		t.Fatalf("no failure rate in:\n%s", output)
 	}
