@@ -15,6 +15,7 @@ import (
 )
 
 // Defaults holds the flow keys that a config file gives to every flow. The zero value holds none.
+// It is for flowctl's own packages, and may change.
 type Defaults = yamldoc.Fragment
 
 // LoadOptions adjusts Load and Parse.
@@ -26,6 +27,7 @@ type LoadOptions struct {
 	// a step expands one. It must be safe for concurrent use.
 	AllowFile func(path string) error
 	// Sources stands in for the content of the flow files at these absolute paths.
+	// It is for flowctl's own packages, and may change.
 	Sources map[string][]byte
 }
 
@@ -160,6 +162,8 @@ type source struct {
 	// problems holds those of the file as a whole.
 	problems                           Diagnostics
 	isInput, parsed, checked, admitted bool
+	// secretNames is set only if the file does not parse.
+	secretNames []string
 }
 
 // document is a flow as it is written.
@@ -191,6 +195,9 @@ func (s *source) parse(data []byte) {
 	s.parsed = true
 	var nodes []*yamldoc.Node
 	nodes, s.problems = yamldoc.Parse(s.name, filepath.Dir(s.path), data)
+	if len(nodes) == 0 {
+		s.secretNames = secretNamesIn(data)
+	}
 	for _, node := range nodes {
 		if holdsOnlyAnchors(node) && len(nodes) > 1 {
 			continue

@@ -168,3 +168,12 @@ func TestLimits(t *testing.T) {
 	// 20^10 paths lead through this one.
 	equal(t, len(mustParse(t, chain(10)).Undefined(nil)), 0)
 }
+
+func TestASyntaxErrorQuotesNoSecretVar(t *testing.T) {
+	for _, declared := range []string{"secrets: [user, pin]", "secrets:\n  - user\n  - pin"} {
+		_, problems := Parse("a.yaml", []byte(declared+"\nvars: { pin: hunter2222, x: [}\nsteps: [{ do: reload }]\n"), LoadOptions{})
+		if text := problems.Render(); !problems.HasErrors() || strings.Contains(text, "hunter2222") {
+			t.Errorf("with %q:\n%s", declared, text)
+		}
+	}
+}

@@ -1,6 +1,7 @@
 package schema
 
 import (
+	"regexp"
 	"slices"
 	"strings"
 	"unicode/utf8"
@@ -97,7 +98,7 @@ func (l *loader) concealed(problems Diagnostics) Diagnostics {
 		for _, i := range byFile[s.name] {
 			conceal(&problems[i], secrets)
 			// In a file that does not parse there is no telling which part of the line is the secret.
-			if line := strings.ToLower(problems[i].Source); s.documents == nil && (strings.Contains(line, "secret: true") || strings.Contains(line, "password")) {
+			if s.documents == nil && mayHoldSecret(problems[i].Source, s.secretNames) {
 				problems[i].Source = ""
 				if strings.Contains(problems[i].Fix, "write ") {
 					problems[i].Fix = "put the value in quotes"
@@ -106,4 +107,24 @@ func (l *loader) concealed(problems Diagnostics) Diagnostics {
 		}
 	}
 	return problems
+}
+
+var (
+	secretsKey = regexp.MustCompile(`(?m)^secrets:(.*(?:\n[ \t-].*)*)`)
+	nameInList = regexp.MustCompile(`[\pL\pN_][\pL\pN_-]*`)
+)
+
+// secretNamesIn finds what secrets keys list in text that is not valid YAML.
+func secretNamesIn(text []byte) []string {
+	var names []string
+	for _, key := range secretsKey.FindAllSubmatch(text, -1) {
+		names = append(names, nameInList.FindAllString(string(key[1]), -1)...)
+	}
+	return names
+}
+
+func mayHoldSecret(line string, names []string) bool {
+	lower := strings.ToLower(line)
+	return strings.Contains(lower, "secret: true") || strings.Contains(lower, "password") ||
+		slices.ContainsFunc(names, func(name string) bool { return strings.Contains(line, name+":") })
 }

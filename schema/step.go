@@ -20,6 +20,7 @@ type Step struct {
 	// Subflow is the flow that a flow step calls.
 	Subflow *Flow
 	// DirectTarget reports that the locator keys stand in the step itself, not under target.
+	// It is for flowctl's own packages, and may change.
 	DirectTarget bool
 
 	node    *yamldoc.Node
@@ -83,7 +84,7 @@ func (s *Step) idIsArgument() bool {
 }
 
 // Readable returns the absolute form of a path that the step reads without naming it, such as a
-// baseline's, and the error of AllowFile.
+// baseline's, and the error of AllowFile. It is for flowctl's own packages, and may change.
 func (s *Step) Readable(path string) (string, error) {
 	absolute := resolve(s.node, path)
 	return absolute, s.files.refusal(absolute)
