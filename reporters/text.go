@@ -4,28 +4,12 @@ import (
 	"fmt"
 	"strings"
 	"time"
-	"unicode"
 	"unicode/utf8"
+
+	"github.com/flowctl/flowctl/internal/plaintext"
 )
 
-// harmless spells out what XML forbids and what would steer a terminal, such as ESC as \x1b.
-// Tabs and line feeds stay.
-func harmless(text string) string {
-	var b strings.Builder
-	for _, r := range strings.ReplaceAll(text, "\r\n", "\n") {
-		switch {
-		case r == '\n' || r == '\t':
-			b.WriteRune(r)
-		case unicode.IsControl(r):
-			fmt.Fprintf(&b, `\x%02x`, r)
-		case r == 0xfffe || r == 0xffff || r == 0x2028 || r == 0x2029 || unicode.Is(unicode.Bidi_Control, r):
-			fmt.Fprintf(&b, `\u%04x`, r)
-		default:
-			b.WriteRune(r)
-		}
-	}
-	return b.String()
-}
+func harmless(text string) string { return plaintext.Harmless(text) }
 
 var spaceForBreaks = strings.NewReplacer("\n", " ", "\t", " ")
 

@@ -5,7 +5,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"io"
 	"os"
 	"path/filepath"
 	"strings"
@@ -14,6 +13,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/flowctl/flowctl/internal/agent"
+	"github.com/flowctl/flowctl/internal/atomicfile"
 	"github.com/flowctl/flowctl/internal/bridge"
 )
 
@@ -97,7 +97,7 @@ func (a *app) runAgent(ctx context.Context, f agentFlags, task string) error {
 	if err != nil {
 		return environment(err)
 	}
-	if err := replaceFile(f.save, func(w io.Writer) error { _, err := io.WriteString(w, flow); return err }); err != nil {
+	if err := atomicfile.Write(f.save, []byte(flow)); err != nil {
 		return environment(fmt.Errorf("cannot write %s: %w; the flow is:\n%s", f.save, err, flow))
 	}
 	say(a.stderr, "Saved %s.", printable(f.save))

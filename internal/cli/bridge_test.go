@@ -104,7 +104,7 @@ func TestClientCommands(t *testing.T) {
 	chrome.Tell(t, "page_update", map[string]any{"id": "b", "url": "http://app.test/b", "title": "red\x1b[31m\nline"})
 
 	for _, c := range [][]string{
-		{"pages", "exit 0", "ID  MARK", "a   m-a   extension", "red\uFFFD[31m line"},
+		{"pages", "exit 0", "ID  MARK", "a   m-a   extension", `red\x1b[31m line`},
 		{"pages --json", "exit 0", `"id":"a"`},
 		{`call a {"action":"eval","code":"${env.NAMED}"}`, "exit 0", `"data":"a by-name"`},
 		{`call a {"action":"eval","code":"${env.OWN}"}`, "exit 1", "not defined"},

@@ -4,12 +4,12 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"maps"
 	"path/filepath"
 	"slices"
 	"strings"
 
 	"github.com/flowctl/flowctl/internal/fix"
+	"github.com/flowctl/flowctl/internal/flowgraph"
 	"github.com/flowctl/flowctl/runner"
 	"github.com/flowctl/flowctl/schema"
 )
@@ -99,7 +99,7 @@ func (r *run) tryDraft(ctx context.Context, failed runner.FlowResult, draft *fix
 	for i, project := range p.projects {
 		p.projects[i].Flows = slices.DeleteFunc(project.Flows, func(flow *schema.Flow) bool {
 			before := ran[runner.Test{Project: project.Name, File: flow.File, Flow: flow.Name}]
-			return !sameFlow(before, failed) && (!before.OK || !usesAny(flow, draft.Sources, map[*schema.Flow]bool{}))
+			return !sameFlow(before, failed) && (!before.OK || !usesAny(flow, draft.Sources))
 		})
 	}
 	baseURL, err := r.services.baseURL(r.settings)
@@ -129,17 +129,10 @@ func (r *run) reload(draft *fix.Draft) (*plan, error) {
 }
 
 // usesAny reports whether a flow, or one that it calls, is in one of the files.
-func usesAny(flow *schema.Flow, files map[string][]byte, seen map[*schema.Flow]bool) bool {
-	if flow == nil || seen[flow] {
-		return false
-	}
-	seen[flow] = true
-	called := slices.AppendSeq([]*schema.Flow{flow.Auth}, maps.Values(flow.Users))
-	for _, step := range slices.Concat(flow.Steps, flow.Teardown) {
-		called = append(called, step.Subflow)
-	}
-	return files[filepath.Join(flow.Dir, filepath.Base(flow.File))] != nil ||
-		slices.ContainsFunc(called, func(other *schema.Flow) bool { return usesAny(other, files, seen) })
+func usesAny(flow *schema.Flow, files map[string][]byte) bool {
+	return slices.ContainsFunc(flowgraph.WithAll(flow), func(f *schema.Flow) bool {
+		return files[filepath.Join(f.Dir, filepath.Base(f.File))] != nil
+	})
 }
 
 // firstFailure returns the first step that failed, looking into subflows and logins.

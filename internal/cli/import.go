@@ -3,12 +3,12 @@ package cli
 import (
 	"errors"
 	"fmt"
-	"io/fs"
 	"os"
 	"path/filepath"
 
 	"github.com/spf13/cobra"
 
+	"github.com/flowctl/flowctl/internal/atomicfile"
 	"github.com/flowctl/flowctl/internal/importer"
 	"github.com/flowctl/flowctl/internal/sourcefile"
 )
@@ -74,9 +74,9 @@ func writeImported(input, output string, content []byte, force bool) error {
 		case !force:
 			return fmt.Errorf("%s exists; give -o another name, or pass --force to replace it", output)
 		}
-		err = replaceImported(output, content, existing.Mode().Perm())
+		err = atomicfile.Write(output, content)
 	} else if err = os.MkdirAll(filepath.Dir(output), 0o777); err == nil {
-		err = createImported(output, content, 0o666)
+		err = createImported(output, content)
 	}
 	if err != nil {
 		return environment(fmt.Errorf("cannot write %s: %w", output, sourcefile.Cause(err)))
@@ -84,30 +84,14 @@ func writeImported(input, output string, content []byte, force bool) error {
 	return nil
 }
 
-func createImported(name string, content []byte, mode fs.FileMode) error {
-	file, err := os.OpenFile(name, os.O_WRONLY|os.O_CREATE|os.O_EXCL, mode)
+func createImported(name string, content []byte) error {
+	file, err := os.OpenFile(name, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666)
 	if err != nil {
 		return err
 	}
 	_, err = file.Write(content)
 	if err = errors.Join(err, file.Close()); err != nil {
 		_ = os.Remove(name)
-	}
-	return err
-}
-
-// replaceImported keeps the old file until the new one is whole.
-func replaceImported(name string, content []byte, mode fs.FileMode) error {
-	name, err := filepath.EvalSymlinks(name)
-	if err != nil {
-		return err
-	}
-	fresh := fmt.Sprintf("%s.%d.tmp", name, os.Getpid())
-	if err := createImported(fresh, content, mode); err != nil {
-		return err
-	}
-	if err = os.Rename(fresh, name); err != nil {
-		_ = os.Remove(fresh)
 	}
 	return err
 }

@@ -72,7 +72,7 @@ func (a *app) reportMerged(result *runner.Result, err error, reports []report) e
 }
 
 func (a *app) consoleFor(reports []report) io.Writer {
-	if slices.ContainsFunc(reports, func(r report) bool { return r.path == toStdout }) {
+	if slices.ContainsFunc(reports, func(r report) bool { return r.path == toStdout || r.path == "/dev/stdout" }) {
 		return a.stderr
 	}
 	return a.stdout

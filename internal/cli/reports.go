@@ -1,14 +1,13 @@
 package cli
 
 import (
-	"crypto/rand"
 	"errors"
 	"fmt"
 	"io"
 	"os"
-	"path/filepath"
 	"strings"
 
+	"github.com/flowctl/flowctl/internal/atomicfile"
 	"github.com/flowctl/flowctl/reporters"
 	"github.com/flowctl/flowctl/runner"
 )
@@ -70,11 +69,7 @@ func (r report) check() error {
 	if isStream(r.path) {
 		return nil
 	}
-	probe, err := createBeside(realPath(r.path))
-	if err != nil {
-		return r.unwritable(err)
-	}
-	return r.unwritable(errors.Join(probe.Close(), os.Remove(probe.Name())))
+	return r.unwritable(atomicfile.Check(r.path))
 }
 
 func (r report) unwritable(err error) error {
@@ -96,7 +91,23 @@ func (r report) save(stdout io.Writer, result *runner.Result) error {
 		}
 		return r.unwritable(errors.Join(write(stream), stream.Close()))
 	default:
-		return r.unwritable(replaceFile(realPath(r.path), write))
+		err := atomicfile.Replace(r.path, write)
+		if err != nil {
+			_ = os.Remove(realPath(r.path)) // On a full disk, an earlier run's report must not pass for this one's.
+		}
+		return r.unwritable(err)
+	}
+}
+
+// withdrawReports turns the reports of an earlier run into errors, in case this one is killed before it can write its own.
+func (r *run) withdrawReports() {
+	unfinished := &runner.Result{
+		Format: runner.ResultFormat, Started: r.started, Shard: r.shard, Errors: []string{"the run did not finish: it was killed, or is still going"},
+	}
+	for _, report := range r.reports {
+		if _, err := os.Stat(report.path); err == nil && report.path != toStdout && !isStream(report.path) {
+			_ = report.save(nil, unfinished) // What counts is whether the real one can be written.
+		}
 	}
 }
 
@@ -104,31 +115,4 @@ func (r report) save(stdout io.Writer, result *runner.Result) error {
 func isStream(path string) bool {
 	info, err := os.Stat(path)
 	return err == nil && (!info.Mode().IsRegular() || path == "/dev/stdout" || path == "/dev/stderr" || strings.HasPrefix(path, "/dev/fd/"))
-}
-
-// replaceFile lets readers see the old file or the new one, never a part.
-func replaceFile(path string, write func(io.Writer) error) error {
-	file, err := createBeside(path)
-	if err != nil {
-		return err
-	}
-	if old, err := os.Stat(path); err == nil {
-		_ = file.Chmod(old.Mode().Perm()) // not every file system has modes
-	}
-	if err = errors.Join(write(file), file.Close()); err == nil {
-		err = os.Rename(file.Name(), path)
-	}
-	if err != nil {
-		_ = os.Remove(file.Name())
-	}
-	return err
-}
-
-// createBeside is os.CreateTemp with the usual modes, since CI may read reports as another user.
-func createBeside(path string) (*os.File, error) {
-	folder := filepath.Dir(path)
-	if err := os.MkdirAll(folder, 0o777); err != nil {
-		return nil, err
-	}
-	return os.OpenFile(filepath.Join(folder, ".flowctl-"+rand.Text()), os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666)
 }

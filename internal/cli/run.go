@@ -99,6 +99,7 @@ func (a *app) run(ctx context.Context, s *settings, paths []string, settingsErr 
 	defer stop()
 	r, err := a.newRun(s, paths, &services{})
 	if err = errors.Join(settingsErr, err); err == nil {
+		r.withdrawReports()
 		err = r.execute(first, second)
 	}
 	closed := make(chan error, 1)

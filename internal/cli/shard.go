@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"os"
 
+	"github.com/flowctl/flowctl/internal/flowgraph"
 	"github.com/flowctl/flowctl/internal/shard"
 	"github.com/flowctl/flowctl/runner"
 )
@@ -50,7 +51,7 @@ func (s *settings) keepShard(p *plan) error {
 			continue
 		}
 		weighed[i].Cost = costs[i]
-		for _, flow := range flowsUsedBy(t.flow, false) {
+		for _, flow := range flowgraph.WithSubflows(t.flow) {
 			weighed[i].Locks = append(weighed[i].Locks, flow.Locks...)
 		}
 	}

@@ -4,11 +4,10 @@ import (
 	"io"
 	"os"
 	"runtime"
-	"strings"
-	"unicode"
 
 	"golang.org/x/term"
 
+	"github.com/flowctl/flowctl/internal/plaintext"
 	"github.com/flowctl/flowctl/reporters"
 )
 
@@ -27,12 +26,5 @@ func consoleOptions(w io.Writer) reporters.ConsoleOptions {
 	return options
 }
 
-// printable keeps text from a file from steering the terminal.
-func printable(text string) string {
-	return strings.Map(func(r rune) rune {
-		if unicode.IsControl(r) && r != '\n' && r != '\t' {
-			return unicode.ReplacementChar
-		}
-		return r
-	}, text)
-}
+// printable keeps the text of a file or a page from steering the terminal.
+func printable(text string) string { return plaintext.Harmless(text) }

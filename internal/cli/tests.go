@@ -1,7 +1,6 @@
 package cli
 
 import (
-	"maps"
 	"slices"
 
 	"github.com/flowctl/flowctl/runner"
@@ -112,24 +111,4 @@ func firstTry(attempts []runner.Attempt, last []runner.StepResult) []runner.Step
 		return attempts[0].Steps
 	}
 	return last
-}
-
-// flowsUsedBy returns a flow and, once each, its subflows at any depth, and if asked its logins.
-func flowsUsedBy(flow *schema.Flow, logins bool) []*schema.Flow {
-	flows := []*schema.Flow{flow}
-	for i := 0; i < len(flows); i++ {
-		var used []*schema.Flow
-		if logins {
-			used = append(slices.Collect(maps.Values(flows[i].Users)), flows[i].Auth)
-		}
-		for _, step := range slices.Concat(flows[i].Steps, flows[i].Teardown) {
-			used = append(used, step.Subflow)
-		}
-		for _, next := range used {
-			if next != nil && !slices.Contains(flows, next) {
-				flows = append(flows, next)
-			}
-		}
-	}
-	return flows
 }

@@ -4,6 +4,7 @@ import (
 	"path/filepath"
 	"slices"
 
+	"github.com/flowctl/flowctl/internal/flowgraph"
 	"github.com/flowctl/flowctl/runner"
 	"github.com/flowctl/flowctl/schema"
 )
@@ -56,7 +57,7 @@ func (now editions) affected(ran editions, saved saves) map[runner.Test]bool {
 		if changed {
 			affected[name] = true
 		}
-		for _, flow := range flowsUsedBy(e.flow, true) {
+		for _, flow := range flowgraph.WithAll(e.flow) {
 			if realPaths[flow.File] == "" {
 				realPaths[flow.File] = realPath(filepath.Join(flow.Dir, filepath.Base(flow.File)))
 			}
