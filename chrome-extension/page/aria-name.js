@@ -323,12 +323,14 @@ function generatedName(element, pseudo, shown) {
 
 /** Asking for this many elements' generated content costs about as much as reading typical style sheets. */
 const NAME_PROBES_BEFORE_SCAN = 150;
+/** Fewer once the page's sheets have turned out to be short. */
+let probesBeforeScan = NAME_PROBES_BEFORE_SCAN;
 const NAME_TEXT_ATTRIBUTES = new Set(['alt', 'aria-label', 'aria-placeholder', 'label', 'placeholder', 'title']);
 const NAME_INDIRECT_ATTRIBUTES = new Set(['aria-labelledby', 'aria-owns', 'aria-valuenow', 'aria-valuetext', 'value']);
 
 /**
  * What mayHaveName has learnt during the current synchronous query. `hosts` is null until the style sheets are read.
- * @typedef {{needle: string, letters: string[], probes: number, hosts: Set<Element> | null}} NameQuery
+ * @typedef {{needle: string, letters: string[], probesLeft: number, hosts: Set<Element> | null}} NameQuery
  */
 /** @type {NameQuery | null} */
 let nameQuery = null;
@@ -341,7 +343,7 @@ let nameQuery = null;
  */
 function mayHaveName(element, needle) {
   if (!nameQuery) queueMicrotask(() => { nameQuery = null; });
-  const query = nameQuery ??= { needle: '', letters: [], probes: 0, hosts: null };
+  const query = nameQuery ??= { needle: '', letters: [], probesLeft: probesBeforeScan, hosts: null };
   if (query.needle !== needle) Object.assign(query, { needle, letters: foldName(needle).match(/[\p{L}\p{N}]/gu) ?? [] });
   let text = '';
   const references = ariaLabelledBy(element);
@@ -387,7 +389,7 @@ function nameSourceText(element, root, isRoot, query) {
     else if (NAME_INDIRECT_ATTRIBUTES.has(attribute) && (!isRoot || attribute === 'aria-owns')) return null;
   }
   if (NAME_CHILDLESS_TAGS.has(tag)) return text;
-  if (query && ++query.probes === NAME_PROBES_BEFORE_SCAN) query.hosts = generatedNameHosts();
+  if (query && query.probesLeft-- === 0) query.hosts = generatedNameHosts();
   const generates = query?.hosts?.has(element) ?? true;
   if (generates) text += generatedName(element, '::before', false);
   if (!element.firstElementChild) {
@@ -409,8 +411,10 @@ function nameSourceText(element, root, isRoot, query) {
 function generatedNameHosts() {
   /** @type {string[]} */
   const selectors = [];
+  let scanned = 0;
   /** @param {CSSRuleList} rules */
   const scan = (rules) => {
+    scanned += rules.length;
     for (let i = 0, count = rules.length; i < count; i++) {
       const rule = /** @type {CSSRule & Partial<CSSStyleRule & CSSImportRule>} */ (rules[i]);
       const content = rule.style?.getPropertyValue('content');
@@ -421,6 +425,7 @@ function generatedNameHosts() {
   };
   try {
     for (const sheet of [...document.styleSheets, ...document.adoptedStyleSheets]) scan(sheet.cssRules);
+    probesBeforeScan = Math.min(NAME_PROBES_BEFORE_SCAN, Math.ceil(scanned / 4));
     if (selectors.includes('')) return null;
     return new Set(selectors.length ? document.querySelectorAll(`:is(${selectors.join()})`) : []);
   } catch {

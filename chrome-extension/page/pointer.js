@@ -30,7 +30,11 @@ function aim(call) {
     // Scrolling helps a target that is out of view or under a sticky bar. Each way of doing it is tried in turn.
     while (!point && scrolls < SCROLL_ALIGNMENTS.length && mayBeScrolledClear(surface, call)) {
       const moved = bringIntoView(surface, SCROLL_ALIGNMENTS[scrolls++]);
-      if (moved && !call.force) await requireStill(surface, true);
+      if (moved && !call.force) {
+        await requireStill(surface, true);
+        // That scroll was instant and is over, so the next target need not be watched for it.
+        lastScrolledAt = -Infinity;
+      }
       beginLook();
       point = hitPoint(control, surface, call);
     }

@@ -5,6 +5,7 @@ const RECENT_MS = 100;
 const MOVING_PROPERTY = /^(transform|translate|scale|rotate|top|left|right|bottom|inset|margin|padding|flex|grid|zoom|fontSize)|^(m(in|ax))?(width|height)$/i;
 
 let lastStirredAt = -Infinity;
+let lastScrolledAt = -Infinity;
 let lastFrameId = 0;
 let pageRequestedFrames = false;
 
@@ -15,7 +16,9 @@ function noteStir() {
 /** Scripts animate through inline styles and scrolling. */
 function watchForMovement() {
   new MutationObserver(noteStir).observe(document, { subtree: true, attributeFilter: ['style', 'transform'] });
-  addEventListener('scroll', noteStir, { capture: true, passive: true });
+  addEventListener('scroll', () => {
+    lastScrolledAt = performance.now();
+  }, { capture: true, passive: true });
 }
 
 /**
@@ -47,7 +50,7 @@ async function requireStill(element, always) {
   const animations = movingAnimations();
   if (animations.some(({ target, endless }) => !endless && target && flatContains(target, element))) throw moving();
   cancelAnimationFrame(requestOwnFrame(() => {}));
-  if (!always && !animations.length && !pageRequestedFrames && performance.now() - lastStirredAt > RECENT_MS) return false;
+  if (!always && !animations.length && !pageRequestedFrames && performance.now() - Math.max(lastStirredAt, lastScrolledAt) > RECENT_MS) return false;
   const before = boundsOf(element);
   for (let frame = 0; frame < 2; frame++) {
     await nextFrame();

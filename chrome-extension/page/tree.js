@@ -1,8 +1,6 @@
 'use strict';
 // The document with its shadow trees, and what is remembered during one look at it.
 
-const SHADOW_HOST_TAGS = new Set('article aside blockquote body div footer h1 h2 h3 h4 h5 h6 header main nav p section span'.split(' '));
-
 /** @type {WeakMap<Element, ShadowRoot>} */
 const closedRoots = new WeakMap();
 
@@ -47,9 +45,9 @@ function shadowRootOf(element) {
   const open = element.shadowRoot;
   if (open) return open;
   if (rootlessElements.has(element) || look.rootless.has(element)) return null;
+  if (!mayHostShadow(element)) return null;
   const custom = element.localName.includes('-');
-  const mayHost = custom || SHADOW_HOST_TAGS.has(element.localName);
-  const root = closedRoots.get(element) ?? (mayHost ? closedShadowRootOf(element) : null);
+  const root = closedRoots.get(element) ?? closedShadowRootOf(element);
   if (root) closedRoots.set(element, root);
   else (custom ? look.rootless : rootlessElements).add(element);
   return root;
@@ -61,9 +59,8 @@ function allRoots() {
   /** @type {(Document | ShadowRoot)[]} */
   const roots = [document];
   for (const root of roots) {
-    const elements = root.querySelectorAll('*');
-    for (let i = 0, count = elements.length; i < count; i++) {
-      const shadow = shadowRootOf(elements[i]);
+    for (const host of possibleHostsIn(root)) {
+      const shadow = shadowRootOf(host);
       if (shadow) roots.push(shadow);
     }
   }
