@@ -4,7 +4,7 @@ NODE_BIN := node_modules/.bin
 INSTALLED := node_modules/.package-lock.json
 FLOWCTL := bin/flowctl
 
-.PHONY: build demo test test-go test-flows lint lint-go lint-js lint-cross generate bench compat browser report-readers clean
+.PHONY: build demo test test-go test-shell test-clients test-flows stress recordings lint lint-go lint-js lint-cross generate bench bench-mcp compat browser shell report-readers clean
 
 build:
 	CGO_ENABLED=0 go build -trimpath -o $(FLOWCTL) ./cmd/flowctl
@@ -13,26 +13,41 @@ build:
 demo: browser
 	$(FLOWCTL) run flows/*.yaml --junit out.xml
 
-test: test-go test-flows
+test: test-go test-shell test-clients test-flows
 
-test-go: browser report-readers
+test-go: browser shell report-readers
 	PATH="$(CURDIR)/$(NODE_BIN):$$PATH" go test ./...
 	cd bench && go test ./...
+
+# The engine's tests again, on its second host.
+test-shell: shell
+	FLOWCTL_BROWSER=shell go test -p 1 ./e2e ./browser ./dsl
+
+test-clients: browser bench/mcp/$(INSTALLED)
 	cd examples/ginkgo && go tool ginkgo -procs=2
+	cd bench/mcp && npm test
 
 test-flows: demo
 	scripts/run-doc-examples.sh $(FLOWCTL)
+
+# Options go in the environment: FLOWCTL_BROWSER=shell RUNS=500 make stress
+stress: browser
+	scripts/stress.sh
+
+# Records the demo app's and the component libraries' journeys, and replays each ten times.
+recordings: browser compat/$(INSTALLED)
+	cd compat && node build.mjs
+	go test ./internal/recorder -count=1 -timeout 30m -run Journeys -compat -replays 10
 
 lint: lint-go lint-js lint-cross
 
 lint-go: $(GOLANGCI)
 	$(GOLANGCI) run ./...
-	cd bench && ../$(GOLANGCI) run ./...
+	for module in bench bench/gopeers examples/ginkgo; do (cd $$module && $(CURDIR)/$(GOLANGCI) run ./...) || exit 1; done
 
 lint-js: $(INSTALLED)
 	$(NODE_BIN)/eslint --max-warnings 0 .
-	$(NODE_BIN)/tsc -p tsconfig.page.json
-	$(NODE_BIN)/tsc -p tsconfig.worker.json
+	for project in $(filter-out tsconfig.base.json,$(wildcard tsconfig.*.json)); do $(NODE_BIN)/tsc -p $$project || exit 1; done
 
 lint-cross:
 	CGO_ENABLED=0 GOOS=darwin GOARCH=arm64 go build ./...
@@ -42,10 +57,12 @@ generate:
 	go generate ./...
 
 # Options go in ARGS: make bench ARGS="-workloads cold -rounds 9"
-bench: browser bench/$(INSTALLED)
-	scripts/need.sh chromium-headless-shell chromium-headless-shell
+bench: browser shell bench/$(INSTALLED)
 	cd bench/gopeers && go build -o ../.build/gopeers/ . tool && go test -c -tags contender -o ../.build/gopeers/dsl.test ./dsl
 	cd bench && go run . -flowctl ../$(FLOWCTL) $(ARGS)
+
+bench-mcp: browser bench/mcp/$(INSTALLED)
+	cd bench/mcp && npm run bench -- $(ARGS)
 
 compat: browser compat/$(INSTALLED)
 	cd compat && node build.mjs && ../$(FLOWCTL) run flows $(ARGS)
@@ -53,6 +70,9 @@ compat: browser compat/$(INSTALLED)
 # Does nothing when a browser is already there.
 browser: build
 	$(FLOWCTL) install
+
+shell: build
+	$(FLOWCTL) install shell
 
 # The reporters' tests feed their output to these programs.
 report-readers: $(INSTALLED)

@@ -1,0 +1,26 @@
+#!/bin/sh
+# The long versions of the reliability tests. The flows run with every core kept busy.
+set -eu
+cd "$(dirname "$0")/.."
+
+spinners=
+trap 'kill $spinners 2>/dev/null || true' EXIT
+trap 'exit 130' INT TERM
+for _ in $(seq "$(getconf _NPROCESSORS_ONLN)"); do
+	sh -c 'while :; do :; done' &
+	spinners="$spinners $!"
+done
+go test ./e2e -count=1 -timeout 2h -run Flows -runs "${RUNS:-2000}"
+# shellcheck disable=SC2086
+kill $spinners
+spinners=
+
+go test ./browser -count=1 -race -fault-seeds 5 -flood-mb 100
+go test ./internal/cli -count=1 -run BrokerUnderLoad -commands 20000 -chrome
+go test -count=1 -race ./broker ./runner ./internal/link ./internal/bridge ./internal/mcpserver
+
+for package in $(go list ./...); do
+	for target in $(go test -list '^Fuzz' "$package" | grep '^Fuzz' || true); do
+		go test "$package" -run '^$' -fuzz "^$target\$" -fuzztime "${FUZZ_TIME:-10s}"
+	done
+done
