@@ -28,6 +28,7 @@ type Options struct {
 	// Token, if set, is required of every request.
 	Token string
 	// WorkerOrigin, if set, is the origin of a page that stands in for the extension. It must be unguessable.
+	// It is for flowctl's own packages, and may change.
 	WorkerOrigin string
 	// Pages and Routes are for flowctl's own packages, and go together. With them the broker lists the
 	// tabs that extensions announce, and passes on the requests that are not its own. Without them it

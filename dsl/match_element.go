@@ -1,6 +1,7 @@
 package dsl
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"regexp"
@@ -8,6 +9,9 @@ import (
 
 	"github.com/onsi/gomega"
 	"github.com/onsi/gomega/types"
+
+	"github.com/flowctl/flowctl/runner"
+	"github.com/flowctl/flowctl/schema"
 )
 
 // nothing is a text that no page has. An element "does not have it" exactly when it is there to be read.
@@ -58,8 +62,12 @@ func (s subject) readOne(key string, args keys) (any, error) {
 }
 
 func (s subject) read(args keys) (any, error) {
-	got, err := s.page.probe(keys{"do": "read", "target": s.element.spelled(), "force": true, "auto_wait_ms": 0}, stepKeys(args))
+	got, err := s.page.probe(s.readStep(), stepKeys(args))
 	return got.value, err
+}
+
+func (s subject) readStep() keys {
+	return keys{"do": "read", "target": s.element.spelled(), "force": true, "auto_wait_ms": 0}
 }
 
 // BeVisible holds when some match is visible and not fully transparent. Its negation holds when there is no match, too.
@@ -226,18 +234,19 @@ func HaveCSS(property string, want any) types.GomegaMatcher {
 	})
 }
 
-var seenStyle = regexp.MustCompile(`^[\w-]+:(?: (.*))?$`)
+var capital = regexp.MustCompile(`[A-Z]`)
 
-// style takes a computed style from an expectation that must fail, since no action reads one.
+// style reads a computed style. Like the css expectation, it takes fontSize for font-size.
 func (s subject) style(property string) (any, error) {
-	check := s.has(keys{"css": keys{property: nothing}})
-	if err := s.page.require(keys{"not": check}); err != nil {
+	if err := s.page.require(keys{"not": s.has(keys{"css": keys{property: nothing}})}); err != nil {
 		return nil, err
 	}
-	got, err := s.page.probe(keys{"expect": check, "max_wait_ms": 0})
-	seen, _ := lastSeen(got.Error)
-	if parts := seenStyle.FindStringSubmatch(seen); parts != nil && !strings.HasSuffix(seen, "...") {
-		return parts[1], nil
+	if !strings.HasPrefix(property, "--") {
+		property = strings.ToLower(capital.ReplaceAllString(property, "-$0"))
 	}
-	return nil, fmt.Errorf("the style could not be read: %w", err)
+	got, err := s.page.probeWith(func(tab *runner.Tab, ctx context.Context, step *schema.Step) (runner.StepResult, any) {
+		return tab.ProbeStyle(ctx, step, property)
+	}, s.readStep(), nil)
+	value, _ := got.value.(string)
+	return strings.TrimSpace(value), err
 }

@@ -65,6 +65,7 @@ var _ = Describe("matchers", Ordered, ContinueOnFailure, func() {
 		Entry(nil, "h1", HaveClass("bold"), HaveClass("bol")),
 		Entry(nil, "h1", HaveClass(ConsistOf("big", "bold")), HaveClass(BeEmpty())),
 		Entry(nil, "h1", HaveCSS("color", "rgb(255, 0, 0)"), HaveCSS("display", "none")),
+		Entry(nil, "h1", HaveCSS("fontWeight", Equal("700")), HaveCSS("fontWeight", Equal("400"))),
 		Entry(nil, "h1", HaveCSS("color", Equal("rgb(255, 0, 0)")), HaveCSS("--unset", Not(BeEmpty()))),
 		Entry(nil, "h1", And(BeVisible(), ContainText("Tea")), Or(BeFocused(), HaveClass("x"))),
 		Entry(nil, "h1", Or(BeFocused(), ContainText("Tea")), And(ContainText("Tea"), BeFocused())),
@@ -190,4 +191,10 @@ var _ = Describe("matchers", Ordered, ContinueOnFailure, func() {
 		Entry(nil, func() { page.Should(nil) }, "the matcher is nil"),
 		Entry(nil, func() { Expect("text").NotTo(HaveText("x")) }, "not a string"),
 	)
+})
+
+var _ = It("gives a matcher the whole of a long style", func() {
+	page := shop()
+	page.Eval("document.querySelector('h1').style.setProperty('--long', 'x'.repeat(3000) + '...')", nil)
+	Expect(page.CSS("h1")).To(HaveCSS("--long", HaveLen(3003)))
 })

@@ -174,7 +174,11 @@ func (p *Page) do(action string, args keys, options []Option) outcome {
 
 // probe looks at the page without failing the spec, and without counting as an action.
 func (p *Page) probe(step keys, options ...Option) (outcome, error) {
-	got, err := p.play((*runner.Tab).Probe, step, options)
+	return p.probeWith((*runner.Tab).Probe, step, options)
+}
+
+func (p *Page) probeWith(how player, step keys, options []Option) (outcome, error) {
+	got, err := p.play(how, step, options)
 	if err != nil {
 		return got, hopeless{err}
 	}

@@ -91,6 +91,7 @@ func TestReports(t *testing.T) {
 	g.Expect(member.LeafNodeLabels).To(ContainElements("smoke", "team-shop"))
 	g.Expect(member.IsSerial).To(BeTrue())
 	g.Expect(member.LeafNodeLocation.FileName).To(HaveSuffix("member.yaml"))
+	g.Expect(spec("wrong.yaml").Failure.Message).To(MatchRegexp(`^testdata/failing/wrong.yaml:\d+: `))
 	g.Expect(spec("skipped.yaml").Failure.Message).To(Equal("not today"))
 	g.Expect(spec("are valid").Failure.Message).To(And(ContainSubstring("typo.yaml:2:"), ContainSubstring("no flow file matches")))
 	g.Expect(junit).NotTo(ContainSubstring("checkout.yaml"))

@@ -30,7 +30,7 @@ type player struct {
 	join func(ctx context.Context, user string, record *stepRecord) *failure
 	// onStep, if set, hears of the steps that are not a subflow's.
 	onStep func(StepResult)
-	// probing leaves the faults of fail_on for a later step, since a probe's caller expects failures.
+	// probing is set while a step only looks: it writes no baseline, and leaves the faults of fail_on to a later step.
 	probing bool
 }
 

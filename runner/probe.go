@@ -13,19 +13,31 @@ import (
 // as an action, so request, dialog, console and download expectations still see what came before it.
 // It is for flowctl's own packages, and may change.
 func (t *Tab) Probe(ctx context.Context, step *schema.Step) (StepResult, any) {
+	return t.ProbeStyle(ctx, step, "")
+}
+
+// ProbeStyle is Probe for a read step that is to give a computed style, which no flow key asks for.
+// It is for flowctl's own packages, and may change.
+func (t *Tab) ProbeStyle(ctx context.Context, step *schema.Step, property string) (StepResult, any) {
 	page := t.player.pages[mainUser]
 	session, oldDownloads := page.session, page.oldDownloads
 	defer func() { page.session, page.oldDownloads, t.player.probing = session, oldDownloads, false }()
-	page.session, t.player.probing = onlooker{session}, true
+	page.session, t.player.probing = onlooker{session, property}, true
 	return t.Step(ctx, step)
 }
 
 // onlooker is a session whose commands leave no mark.
-type onlooker struct{ wire.Session }
+type onlooker struct {
+	wire.Session
+	property string
+}
 
 func (o onlooker) Do(ctx context.Context, command wire.Command) (wire.Reply, error) {
 	if command.Action == "evidence" {
 		return wire.Reply{}, nil
+	}
+	if command.Action == "read" && o.property != "" {
+		command.Args = merged(command.Args, keys{"css": o.property})
 	}
 	command.Begins = false
 	return o.Session.Do(ctx, command)

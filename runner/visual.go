@@ -43,7 +43,7 @@ func (s *stepRun) checkPicture(ctx context.Context, e *expectation, check ownChe
 	if flow := s.scope.flow; flow != nil {
 		c.path, c.shown = filepath.Join(flow.Dir, c.path), path.Join(path.Dir(flow.File), file)
 	}
-	mayUpdate := s.scope.options.UpdateSnapshots && e.key == "expect" && !check.negated
+	mayUpdate := s.scope.options.UpdateSnapshots && e.key == "expect" && !check.negated && !s.player.probing
 
 	var err error
 	if c.path, err = s.step.Readable(c.path); err != nil {
