@@ -177,3 +177,10 @@ func TestASyntaxErrorQuotesNoSecretVar(t *testing.T) {
 		}
 	}
 }
+
+func TestAStrayExpectationIsSentUnderExpect(t *testing.T) {
+	_, problems := Parse("a.yaml", []byte("steps: [{ do: expect, text: Saved }]"), LoadOptions{})
+	if text := problems.Render(); !strings.Contains(text, "move it under expect") {
+		t.Error(text)
+	}
+}

@@ -119,7 +119,12 @@ func (s *Shape) owners(key string) []string {
 
 // parentOf returns the key under which a stray key would be right, or "".
 func (s *Shape) parentOf(key string) string {
-	for _, name := range s.Keys() {
+	names := s.Keys()
+	if s.Key("expect") != nil {
+		// Of the keys that hold a text or an element, this is the one that people forget.
+		names = append([]string{"expect"}, names...)
+	}
+	for _, name := range names {
 		child := s.Key(name)
 		if branch := child.branchFor(&yamldoc.Node{Kind: yamldoc.Map}); branch != nil {
 			child = branch
