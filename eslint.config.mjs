@@ -27,7 +27,7 @@ export default [
   },
   {
     // These classic scripts share one global scope, which ESLint cannot see across files. tsc checks their names.
-    files: ["chrome-extension/page/**/*.js", "chrome-extension/own/page/*.js", "chrome-extension/toolbox/launcher.js", "chrome-extension/toolbox/{panel,tools}/**/*.js", "chrome-extension/flowrun.js", "reporters/html/*.js"],
+    files: ["chrome-extension/page/**/*.js", "chrome-extension/own/page/*.js", "chrome-extension/toolbox/launcher.js", "chrome-extension/toolbox/{panel,tools}/**/*.js", "chrome-extension/flowrun.js", "internal/shellhost/page-host.js", "reporters/html/*.js"],
     languageOptions: { sourceType: "script" },
     rules: {
       "no-redeclare": ["error", { builtinGlobals: false }],

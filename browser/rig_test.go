@@ -30,9 +30,9 @@ func TestMain(m *testing.M) {
 }
 
 // launch starts a browser, and checks at the end of the test that closing it leaves nothing.
-func launch(t *testing.T) *Browser {
+func launch(t *testing.T, args ...string) *Browser {
 	t.Helper()
-	b, err := Launch(t.Context(), Options{})
+	b, err := Launch(t.Context(), Options{Args: args})
 	if err != nil {
 		t.Fatal(err)
 	}

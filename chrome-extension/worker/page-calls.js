@@ -30,7 +30,7 @@ export function evaluate(world, expression, options) {
     }
     world.calls.add(fail);
     void world.channel
-      .send('Runtime.evaluate', { expression, uniqueContextId: world.uniqueId, awaitPromise: true, returnByValue: true, silent: true, ...options })
+      .send('Runtime.evaluate', { expression, uniqueContextId: world.uniqueId, awaitPromise: true, returnByValue: true, ...options })
       .then(resolve, (error) => reject(LOST_CONTEXT.test(error.message) ? documentGone() : error))
       .finally(() => world.calls.delete(fail));
   });

@@ -77,7 +77,7 @@ var remedies = []struct {
 	},
 	{
 		[]string{"Missing X server", "cannot open display", "Failed to connect to Wayland", "The platform failed to initialize"},
-		"There is no display for a window. Leave out --headed, or run under `xvfb-run`.",
+		"There is no display for a window. Run under `xvfb-run`, or without --headed if you gave it.",
 	},
 	{
 		[]string{"error while loading shared libraries", "Library not loaded"},

@@ -70,7 +70,7 @@ func Start(ctx context.Context, opts Options) (*Process, error) {
 	}
 	p := &Process{Path: path, Shell: opts.Shell || IsShell(path), swept: make(chan struct{})}
 	if opts.Shell = p.Shell; p.Shell && opts.Headed {
-		return nil, errors.New("the headless shell cannot show a window; leave out --headed or use a full browser")
+		return nil, errors.New("the headless shell cannot show a window, as --headed and record need; use a full browser")
 	}
 	if p.scratch, err = newScratch(path); err != nil {
 		return nil, fmt.Errorf("cannot make a folder for the browser's profile: %w", err)

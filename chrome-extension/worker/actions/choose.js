@@ -5,6 +5,7 @@ import { sendInput } from '../delivery.js';
 import { callPage, evaluate, settle } from '../page-calls.js';
 import { clickOnce, dismisser } from '../pointing.js';
 import { Failure, ignore, Obstacle } from '../problems.js';
+import { holdInputs } from '../scripts/hold-inputs.js';
 import { callOnNode, framesOf, withTarget } from '../targets.js';
 
 /** @typedef {import('../job.js').Job} Job */
@@ -59,7 +60,21 @@ export async function upload(job) {
     await giveFiles(job, place.frame, node.backendNodeId, input.multiple);
     return;
   }
-  const { tab } = place.frame;
+  const { tab, pageWorld } = place.frame;
+  const hold = pageWorld && await job.answer(tab, evaluate(pageWorld, `(${holdInputs})()`, { returnByValue: false }).catch(ignore));
+  try {
+    await uploadThroughChooser(job, tab);
+  } finally {
+    const objectId = hold?.result.objectId;
+    if (objectId) pageWorld?.channel.send('Runtime.callFunctionOn', { objectId, functionDeclaration: 'function () { this(); }' }).catch(ignore);
+  }
+}
+
+/**
+ * @param {Job} job
+ * @param {import('../tab.js').Tab} tab
+ */
+async function uploadThroughChooser(job, tab) {
   /** @param {boolean} enabled */
   const intercept = (enabled) => job.session.everywhere((channel) => channel.send('Page.setInterceptFileChooserDialog', { enabled }));
   tab.chooser = undefined;
