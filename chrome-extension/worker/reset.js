@@ -3,7 +3,7 @@
 import { Activity } from './activity.js';
 import { Job } from './job.js';
 import { evaluate, worldOf } from './page-calls.js';
-import { Failure, unlessGone } from './problems.js';
+import { Failure, ignore, unlessGone } from './problems.js';
 import { Requests } from './requests.js';
 
 const LEAVE_MS = 3000;
@@ -32,6 +32,9 @@ export async function reset(session, signal) {
   const { tab } = job;
   if (!canReset(session, tab)) return false;
   session.activity.dialogAnswer = { accept: true };
+  // Or the next page would show what lies under the pointer as hovered.
+  const pointerAway = (tab.mouse.at.x || tab.mouse.at.y) && tab.mouse.move({ x: -1, y: -1 });
+  if (pointerAway) pointerAway.catch(ignore);
   // Only once the page is gone can it be cleared: its pagehide handlers still write.
   if (!tab.blank) await goBlank(job);
   const [origin] = session.origins;
@@ -42,8 +45,7 @@ export async function reset(session, signal) {
     job.send('Network.clearBrowserCookies'),
     job.send('Network.clearBrowserCache'),
     job.send('Page.resetNavigationHistory'),
-    // Or the next page would show what lies under the pointer as hovered.
-    (tab.mouse.at.x || tab.mouse.at.y) && job.answer(tab, tab.mouse.move({ x: -1, y: -1 })),
+    pointerAway && job.answer(tab, pointerAway),
     job.answer(tab, Promise.all(Array.from(session.addOns.values(), (addOn) => addOn.undo?.()))),
     job.answer(tab, undoOverrides(session)),
   ]);
