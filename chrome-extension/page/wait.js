@@ -81,7 +81,7 @@ function sleep(ms) {
 
 /**
  * Lets the tasks that are already queued run, such as a framework's render or a form's submission.
- * Timers are held back until the next frame after input, so this uses a task that is not.
+ * A browser may hold timers back until the next frame after input, so this uses a message.
  * @returns {Promise<void>}
  */
 function nextTask() {

@@ -66,6 +66,8 @@ var disabledFeatures = []string{
 	"IntensiveWakeUpThrottling",        // one timer a minute in hidden pages
 	"CalculateNativeWinOcclusion",      // Windows would hide covered windows
 	"SpareRendererForSitePerProcess",   // with several contexts, one is started and thrown away at each navigation
+	"DeferRendererTasksAfterInput",     // holds all tasks after input until a frame has been drawn
+	"UrgentMainFrameForInput",          // and draws one early for it
 	"WebUIOmniboxPopup",                // a renderer for each window
 	"WebUIOmniboxAimPopup",             // and another
 	"HttpsUpgrades",                    // http:// must mean http://
