@@ -203,11 +203,7 @@ func (l *loader) readRows(f *Flow) {
 	}
 	var err error
 	f.Rows, err = datafile.Read(path, f.varNames()...)
-	if fault, ok := errors.AsType[*datafile.Error](err); ok {
-		l.report(l.problemIn(path, fault.Line, fault.Col, fault.Message, fault.Fix, at))
-	} else if err != nil {
-		l.report(at.Problem(err.Error(), ""))
-	}
+	l.reportRefusal(err, at)
 }
 
 func (l *loader) checkArchive(at *yamldoc.Node) {
@@ -223,8 +219,13 @@ func (l *loader) checkArchive(at *yamldoc.Node) {
 		_, err = har.Read(path)
 		l.archives[path] = err
 	}
-	if fault, ok := errors.AsType[*har.Error](err); ok {
-		l.report(l.problemIn(path, fault.Line, fault.Col, fault.Message, fault.Fix, at))
+	l.reportRefusal(err, at)
+}
+
+// reportRefusal reports why the file that at names was not read, if it was not.
+func (l *loader) reportRefusal(err error, at *yamldoc.Node) {
+	if fault, ok := errors.AsType[*Diagnostic](err); ok {
+		l.report(l.problemIn(fault.File, fault.Line, fault.Col, fault.Message, fault.Fix, at))
 	} else if err != nil {
 		l.report(at.Problem(err.Error(), ""))
 	}

@@ -11,6 +11,8 @@ import (
 	"path/filepath"
 	"strings"
 	"unicode/utf8"
+
+	"github.com/flowctl/flowctl/internal/diag"
 )
 
 // Limits on one data file.
@@ -21,28 +23,7 @@ const (
 	maxDepth = 64
 )
 
-// Error says where and why a data file was refused. Line and Col count from 1,
-// Col in characters; they are 0 when the cause has no place in the file.
-type Error struct {
-	Path      string
-	Line, Col int
-	Message   string
-	Fix       string
-}
-
-func (e *Error) Error() string {
-	text := e.Path
-	if e.Line > 0 {
-		text += fmt.Sprintf(":%d:%d", e.Line, e.Col)
-	}
-	text += ": " + e.Message
-	if e.Fix != "" {
-		text += "; " + e.Fix
-	}
-	return text
-}
-
-// Read returns the rows of the file at path, at least one, or an [*Error].
+// Read returns the rows of the file at path, at least one, or a [*diag.Diagnostic].
 //
 // Scalars are strings, spelled as in the file. JSON and YAML also give bool,
 // nil, []any and map[string]any.
@@ -57,21 +38,21 @@ func Read(path string, names ...string) ([]map[string]any, error) {
 		rows, err = parse(data, strings.ToLower(filepath.Ext(path)), newVarNames(names))
 	}
 	if err != nil {
-		err.Path = path
+		err.File = path
 		return nil, err
 	}
 	return rows, nil
 }
 
-func load(path string) ([]byte, *Error) {
+func load(path string) ([]byte, *diag.Diagnostic) {
 	info, err := os.Stat(path)
 	switch {
 	case errors.Is(err, fs.ErrNotExist):
-		return nil, &Error{Message: "the data file does not exist", Fix: "give its path relative to the flow's file"}
+		return nil, &diag.Diagnostic{Message: "the data file does not exist", Fix: "give its path relative to the flow's file"}
 	case err != nil:
 		return nil, unreadable(err)
 	case !info.Mode().IsRegular():
-		return nil, &Error{Message: "this is not a regular file", Fix: "name a CSV, TSV, JSON or YAML file"}
+		return nil, &diag.Diagnostic{Message: "this is not a regular file", Fix: "name a CSV, TSV, JSON or YAML file"}
 	case info.Size() > MaxBytes:
 		return nil, tooLarge()
 	}
@@ -90,7 +71,7 @@ func load(path string) ([]byte, *Error) {
 	return data, nil
 }
 
-func parse(data []byte, extension string, names varNames) ([]map[string]any, *Error) {
+func parse(data []byte, extension string, names varNames) ([]map[string]any, *diag.Diagnostic) {
 	text, err := decode(data)
 	if err != nil {
 		return nil, err
@@ -106,26 +87,26 @@ func parse(data []byte, extension string, names varNames) ([]map[string]any, *Er
 	case ".yaml", ".yml":
 		rows, err = readYAML(text, names)
 	default:
-		err = &Error{
+		err = &diag.Diagnostic{
 			Message: fmt.Sprintf("the extension %q is not that of a data file", extension),
 			Fix:     "name the file .csv, .tsv, .json or .yaml, after what it holds",
 		}
 	}
 	if err == nil && len(rows) == 0 {
-		err = &Error{Line: 1, Col: 1, Message: "the file has no rows", Fix: "add a row: without one, nothing would be tested"}
+		err = &diag.Diagnostic{Position: diag.Position{Line: 1, Col: 1}, Message: "the file has no rows", Fix: "add a row: without one, nothing would be tested"}
 	}
 	return rows, err
 }
 
-func unreadable(err error) *Error {
+func unreadable(err error) *diag.Diagnostic {
 	if pathErr, ok := errors.AsType[*fs.PathError](err); ok {
 		err = pathErr.Err
 	}
-	return &Error{Message: "cannot read the data file: " + err.Error()}
+	return &diag.Diagnostic{Message: "cannot read the data file: " + err.Error()}
 }
 
-func tooLarge() *Error {
-	return &Error{Message: "the file is larger than the limit of 64 MiB", Fix: "split it"}
+func tooLarge() *diag.Diagnostic {
+	return &diag.Diagnostic{Message: "the file is larger than the limit of 64 MiB", Fix: "split it"}
 }
 
 // The messages and fixes that several formats share.
@@ -137,11 +118,13 @@ const (
 	duplicateFix   = "remove or rename one of them"
 )
 
-func errorAt(text string, offset int, message, fix string) *Error {
+func errorAt(text string, offset int, message, fix string) *diag.Diagnostic {
 	before := text[:min(offset, len(text))]
-	return &Error{
-		Line:    strings.Count(before, "\n") + 1,
-		Col:     utf8.RuneCountInString(before[strings.LastIndexByte(before, '\n')+1:]) + 1,
+	return &diag.Diagnostic{
+		Position: diag.Position{
+			Line: strings.Count(before, "\n") + 1,
+			Col:  utf8.RuneCountInString(before[strings.LastIndexByte(before, '\n')+1:]) + 1,
+		},
 		Message: message,
 		Fix:     fix,
 	}

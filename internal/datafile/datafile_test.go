@@ -10,6 +10,8 @@ import (
 	"testing"
 
 	"golang.org/x/text/encoding/unicode"
+
+	"github.com/flowctl/flowctl/internal/diag"
 )
 
 func read(t *testing.T, name, content string, names ...string) ([]map[string]any, error) {
@@ -143,9 +145,9 @@ func TestRefusals(t *testing.T) {
 	}
 	for _, test := range tests {
 		_, err := read(t, test.file, test.content, strings.Fields(test.names)...)
-		e, ok := errors.AsType[*Error](err)
+		e, ok := errors.AsType[*diag.Diagnostic](err)
 		if !ok || !strings.HasPrefix(fmt.Sprintf("%d:%d", e.Line, e.Col), test.place) ||
-			!strings.Contains(e.Message, test.cause) || e.Fix == "" || filepath.Base(e.Path) != test.file {
+			!strings.Contains(e.Message, test.cause) || e.Fix == "" || filepath.Base(e.File) != test.file {
 			t.Errorf("%s %.60q: got %v, want %q at %s", test.file, test.content, err, test.cause, test.place)
 		}
 	}

@@ -8,6 +8,8 @@ import (
 	"unicode/utf8"
 
 	"golang.org/x/text/encoding/charmap"
+
+	"github.com/flowctl/flowctl/internal/diag"
 )
 
 const saveAsUTF8 = "save the file as UTF-8"
@@ -23,14 +25,14 @@ var binaryFormats = []struct{ magic, what, fix string }{
 }
 
 // decode turns a file into UTF-8 whose lines end in "\n".
-func decode(data []byte) (string, *Error) {
+func decode(data []byte) (string, *diag.Diagnostic) {
 	for _, format := range binaryFormats {
 		if bytes.HasPrefix(data, []byte(format.magic)) {
-			return "", &Error{Message: "the file is " + format.what, Fix: format.fix}
+			return "", &diag.Diagnostic{Message: "the file is " + format.what, Fix: format.fix}
 		}
 	}
 	text := string(data)
-	var err *Error
+	var err *diag.Diagnostic
 	if order := utf16Order(data); order != nil {
 		text, err = fromUTF16(data, order)
 	} else if !utf8.ValidString(text) {
@@ -84,7 +86,7 @@ func hasUTF16Structure(data []byte, order binary.ByteOrder) bool {
 	return false
 }
 
-func fromUTF16(data []byte, order binary.ByteOrder) (string, *Error) {
+func fromUTF16(data []byte, order binary.ByteOrder) (string, *diag.Diagnostic) {
 	var out strings.Builder
 	for len(data) >= 2 {
 		r, size := rune(order.Uint16(data)), 2
@@ -108,9 +110,9 @@ func fromUTF16(data []byte, order binary.ByteOrder) (string, *Error) {
 
 // fromWindows1252 decodes what Excel saves as "CSV" in Western locales. Any
 // bytes are valid in it, so it refuses those that suggest another encoding.
-func fromWindows1252(raw string) (string, *Error) {
+func fromWindows1252(raw string) (string, *diag.Diagnostic) {
 	var out strings.Builder
-	refuse := func(message string) (string, *Error) {
+	refuse := func(message string) (string, *diag.Diagnostic) {
 		return "", errorAt(out.String(), out.Len(), message, saveAsUTF8)
 	}
 	for i := range len(raw) {

@@ -6,6 +6,8 @@ import (
 	"fmt"
 	"io"
 	"strings"
+
+	"github.com/flowctl/flowctl/internal/diag"
 )
 
 const jsonShapeFix = `write a list of objects: [{"user": "ann"}, {"user": "bob"}]`
@@ -17,7 +19,7 @@ type jsonReader struct {
 }
 
 // readJSON reads a list of objects or, with lines, one object after another.
-func readJSON(text string, lines bool, names varNames) ([]map[string]any, *Error) {
+func readJSON(text string, lines bool, names varNames) ([]map[string]any, *diag.Diagnostic) {
 	if err := checkJSONSyntax(text); err != nil || strings.TrimSpace(text) == "" {
 		return nil, err
 	}
@@ -53,7 +55,7 @@ func readJSON(text string, lines bool, names varNames) ([]map[string]any, *Error
 }
 
 // checkJSONSyntax runs first because Decode locates errors exactly and Token does not.
-func checkJSONSyntax(text string) *Error {
+func checkJSONSyntax(text string) *diag.Diagnostic {
 	decoder := json.NewDecoder(strings.NewReader(text))
 	for {
 		err := decoder.Decode(new(json.RawMessage))
@@ -75,7 +77,7 @@ func (r jsonReader) offset() int {
 	return len(r.text) - len(strings.TrimLeft(r.text[r.decoder.InputOffset():], " \t\n,:"))
 }
 
-func (r jsonReader) value(depth int) (any, *Error) {
+func (r jsonReader) value(depth int) (any, *diag.Diagnostic) {
 	start := r.offset()
 	if depth > maxDepth {
 		return nil, errorAt(r.text, start, tooDeep, tooDeepFix)
@@ -98,7 +100,7 @@ func (r jsonReader) value(depth int) (any, *Error) {
 	}
 }
 
-func (r jsonReader) list(depth int) (any, *Error) {
+func (r jsonReader) list(depth int) (any, *diag.Diagnostic) {
 	list := []any{}
 	for r.decoder.More() {
 		item, err := r.value(depth + 1)
@@ -110,7 +112,7 @@ func (r jsonReader) list(depth int) (any, *Error) {
 	return list, nil
 }
 
-func (r jsonReader) object(depth int) (any, *Error) {
+func (r jsonReader) object(depth int) (any, *diag.Diagnostic) {
 	object := map[string]any{}
 	for r.decoder.More() {
 		start := r.offset()

@@ -6,6 +6,8 @@ import (
 	"slices"
 	"strings"
 	"unicode"
+
+	"github.com/flowctl/flowctl/internal/diag"
 )
 
 const (
@@ -26,7 +28,7 @@ type layout struct {
 	matched   int  // header cells that name a var of the flow
 	regular   bool // every sampled row fits the header
 	titled    bool // a lone value, then a table of several columns
-	err       *Error
+	err       *diag.Diagnostic
 }
 
 // rank orders layouts by how well they explain the file. Skipping lines counts
@@ -44,7 +46,7 @@ func (l layout) rank() []int {
 }
 
 // findLayout tries each separator, starting with the one the extension implies.
-func findLayout(text string, usual byte, names varNames) (layout, *Error) {
+func findLayout(text string, usual byte, names varNames) (layout, *diag.Diagnostic) {
 	if m := separatorLine.FindStringSubmatch(text); m != nil {
 		l := tryLayout(scanner{text, len(m[0]), m[1][0]}, names)
 		return l, l.err
@@ -86,7 +88,7 @@ func findLayout(text string, usual byte, names varNames) (layout, *Error) {
 func tryLayout(s scanner, names varNames) layout {
 	l := layout{separator: s.separator}
 	var sample []record
-	var err *Error
+	var err *diag.Diagnostic
 	for !s.done() && len(sample) < sampleRecords {
 		var r record
 		if r, err = s.next(); err != nil {

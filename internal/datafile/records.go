@@ -1,6 +1,10 @@
 package datafile
 
-import "strings"
+import (
+	"strings"
+
+	"github.com/flowctl/flowctl/internal/diag"
+)
 
 // encoding/csv does not tell which cells were quoted, and that decides what is
 // padding and what is a blank row.
@@ -52,7 +56,7 @@ type scanner struct {
 
 func (s *scanner) done() bool { return s.pos >= len(s.text) }
 
-func (s *scanner) next() (record, *Error) {
+func (s *scanner) next() (record, *diag.Diagnostic) {
 	var r record
 	for {
 		c, err := s.cell()
@@ -71,7 +75,7 @@ func (s *scanner) next() (record, *Error) {
 	}
 }
 
-func (s *scanner) cell() (cell, *Error) {
+func (s *scanner) cell() (cell, *diag.Diagnostic) {
 	start := s.pos
 	s.skipSpaces()
 	if !s.done() && s.text[s.pos] == '"' {
@@ -83,7 +87,7 @@ func (s *scanner) cell() (cell, *Error) {
 	return cell{text: s.text[start:s.pos], offset: start}, nil
 }
 
-func (s *scanner) quotedCell() (cell, *Error) {
+func (s *scanner) quotedCell() (cell, *diag.Diagnostic) {
 	const fix = `put the whole value in quotes and double each quote inside it: "a ""b"" c"`
 	open := s.pos
 	for {

@@ -5,6 +5,8 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+
+	"github.com/flowctl/flowctl/internal/diag"
 )
 
 // valueLike matches numbers, dates, e-mail addresses and URLs.
@@ -18,7 +20,7 @@ type table struct {
 	padded  bool
 }
 
-func readTable(text string, usual byte, names varNames) ([]map[string]any, *Error) {
+func readTable(text string, usual byte, names varNames) ([]map[string]any, *diag.Diagnostic) {
 	l, err := findLayout(text, usual, names)
 	if err != nil || l.header.cells == nil {
 		return nil, err
@@ -51,7 +53,7 @@ func readTable(text string, usual byte, names varNames) ([]map[string]any, *Erro
 	return rows, nil
 }
 
-func (t *table) nameColumns(names varNames) *Error {
+func (t *table) nameColumns(names varNames) *diag.Diagnostic {
 	seen := map[string]int{}
 	for i, c := range t.header.cells[:usedWidth(t.header)] {
 		name, _ := names.match(c.text)
@@ -68,7 +70,7 @@ func (t *table) nameColumns(names varNames) *Error {
 }
 
 // Messages never quote a value: it may be a secret.
-func (t *table) row(r record) (map[string]any, *Error) {
+func (t *table) row(r record) (map[string]any, *diag.Diagnostic) {
 	if len(r.cells) < len(t.columns) {
 		return nil, errorAt(t.text, r.end, t.ragged(len(r.cells)),
 			fmt.Sprintf("add a %q for each empty value, or remove the line if it is not a row", t.separator))

@@ -9,6 +9,8 @@ import (
 	"strings"
 
 	"gopkg.in/yaml.v3"
+
+	"github.com/flowctl/flowctl/internal/diag"
 )
 
 const (
@@ -27,7 +29,7 @@ type yamlReader struct {
 	aliasDepth, aliasedNodes int
 }
 
-func readYAML(text string, names varNames) ([]map[string]any, *Error) {
+func readYAML(text string, names varNames) ([]map[string]any, *diag.Diagnostic) {
 	var r yamlReader
 	var rows []map[string]any
 	decoder := yaml.NewDecoder(strings.NewReader(text))
@@ -62,7 +64,7 @@ func readYAML(text string, names varNames) ([]map[string]any, *Error) {
 	}
 }
 
-func (r *yamlReader) value(node *yaml.Node, depth int) (any, *Error) {
+func (r *yamlReader) value(node *yaml.Node, depth int) (any, *diag.Diagnostic) {
 	if depth > maxDepth {
 		return nil, errorAtNode(node, tooDeep, tooDeepFix+", and let no alias refer to itself")
 	}
@@ -84,7 +86,7 @@ func (r *yamlReader) value(node *yaml.Node, depth int) (any, *Error) {
 	case yaml.SequenceNode:
 		list := make([]any, len(node.Content))
 		for i, item := range node.Content {
-			var err *Error
+			var err *diag.Diagnostic
 			if list[i], err = r.value(item, depth+1); err != nil {
 				return nil, err
 			}
@@ -95,7 +97,7 @@ func (r *yamlReader) value(node *yaml.Node, depth int) (any, *Error) {
 	}
 }
 
-func (r *yamlReader) mapping(node *yaml.Node, depth int) (any, *Error) {
+func (r *yamlReader) mapping(node *yaml.Node, depth int) (any, *diag.Diagnostic) {
 	result := map[string]any{}
 	own := map[string]bool{}
 	for i := 0; i+1 < len(node.Content); i += 2 {
@@ -121,7 +123,7 @@ func (r *yamlReader) mapping(node *yaml.Node, depth int) (any, *Error) {
 }
 
 // checkPair refuses the slips that YAML reads silently as something else.
-func checkPair(parent, key, value *yaml.Node) *Error {
+func checkPair(parent, key, value *yaml.Node) *diag.Diagnostic {
 	comment := key.LineComment + value.LineComment
 	switch {
 	case key.Kind != yaml.ScalarNode:
@@ -174,11 +176,11 @@ func scalar(node *yaml.Node) any {
 
 func isOmitted(node *yaml.Node) bool { return node.Tag == "!!null" && node.Value == "" }
 
-func errorAtNode(node *yaml.Node, message, fix string) *Error {
-	return &Error{Line: node.Line, Col: node.Column, Message: message, Fix: fix}
+func errorAtNode(node *yaml.Node, message, fix string) *diag.Diagnostic {
+	return &diag.Diagnostic{Position: diag.Position{Line: node.Line, Col: node.Column}, Message: message, Fix: fix}
 }
 
-func yamlSyntaxError(err error) *Error {
+func yamlSyntaxError(err error) *diag.Diagnostic {
 	message, line := err.Error(), 1
 	if m := yamlErrorPrefix.FindStringSubmatch(message); m != nil {
 		message = message[len(m[0]):]
@@ -186,8 +188,8 @@ func yamlSyntaxError(err error) *Error {
 			line = n
 		}
 	}
-	return &Error{
-		Line: line, Col: 1, Message: "invalid YAML: " + message,
+	return &diag.Diagnostic{
+		Position: diag.Position{Line: line, Col: 1}, Message: "invalid YAML: " + message,
 		Fix: "from this line on, indent with spaces and put quotes around values with punctuation",
 	}
 }

@@ -13,6 +13,8 @@ import (
 
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
+
+	"github.com/flowctl/flowctl/internal/diag"
 )
 
 // maxBytes bounds an archive, and separately the body files beside it.
@@ -42,30 +44,9 @@ type Header struct {
 	Value string `json:"value"`
 }
 
-// Error says where and why an archive was refused. Line and Col count from 1,
-// and are 0 when the cause has no place in the file.
-type Error struct {
-	Path      string
-	Line, Col int
-	Message   string
-	Fix       string
-}
-
-func (e *Error) Error() string {
-	text := e.Path
-	if e.Line > 0 {
-		text += fmt.Sprintf(":%d:%d", e.Line, e.Col)
-	}
-	text += ": " + e.Message
-	if e.Fix != "" {
-		text += "; " + e.Fix
-	}
-	return text
-}
-
-// Read returns the archive's replayable entries in order, at least one, or an
-// [*Error]. It leaves out requests that were aborted, are not HTTP, or whose
-// response body was not recorded.
+// Read returns the archive's replayable entries in order, at least one, or a
+// [*diag.Diagnostic]. It leaves out requests that were aborted, are not HTTP, or
+// whose response body was not recorded.
 func Read(path string) ([]Entry, error) {
 	data, err := load(path)
 	var entries []Entry
@@ -73,39 +54,39 @@ func Read(path string) ([]Entry, error) {
 		entries, err = parse(data, &bodyFiles{dir: filepath.Dir(path)})
 	}
 	if err != nil {
-		err.Path = path
+		err.File = path
 		return nil, err
 	}
 	return entries, nil
 }
 
-func load(path string) ([]byte, *Error) {
+func load(path string) ([]byte, *diag.Diagnostic) {
 	info, err := os.Stat(path)
 	switch {
 	case errors.Is(err, fs.ErrNotExist):
-		return nil, &Error{Message: "the HAR file does not exist", Fix: "give its path relative to the flow's file"}
+		return nil, &diag.Diagnostic{Message: "the HAR file does not exist", Fix: "give its path relative to the flow's file"}
 	case err != nil:
-		return nil, &Error{Message: "cannot read the HAR file: " + err.Error()}
+		return nil, &diag.Diagnostic{Message: "cannot read the HAR file: " + err.Error()}
 	case !info.Mode().IsRegular():
-		return nil, &Error{Message: "this is not a regular file", Fix: "name a .har file"}
+		return nil, &diag.Diagnostic{Message: "this is not a regular file", Fix: "name a .har file"}
 	case info.Size() > maxBytes:
-		return nil, &Error{Message: "the file is larger than the limit of 128 MiB", Fix: "record fewer requests"}
+		return nil, &diag.Diagnostic{Message: "the file is larger than the limit of 128 MiB", Fix: "record fewer requests"}
 	}
 	data, err := os.ReadFile(path)
 	if err != nil {
-		return nil, &Error{Message: "cannot read the HAR file: " + err.Error()}
+		return nil, &diag.Diagnostic{Message: "cannot read the HAR file: " + err.Error()}
 	}
 	if bytes.HasPrefix(data, []byte("PK\x03\x04")) {
-		return nil, &Error{Message: "the file is a zip archive", Fix: "unpack it and name the .har file inside"}
+		return nil, &diag.Diagnostic{Message: "the file is a zip archive", Fix: "unpack it and name the .har file inside"}
 	}
 	data, _, err = transform.Bytes(unicode.BOMOverride(transform.Nop), data)
 	if err != nil || !utf8.Valid(data) {
-		return nil, &Error{Message: "the file is not UTF-8 text", Fix: exportAgain}
+		return nil, &diag.Diagnostic{Message: "the file is not UTF-8 text", Fix: exportAgain}
 	}
 	return data, nil
 }
 
-func parse(data []byte, files *bodyFiles) ([]Entry, *Error) {
+func parse(data []byte, files *bodyFiles) ([]Entry, *diag.Diagnostic) {
 	if syntax, ok := errors.AsType[*json.SyntaxError](json.Unmarshal(data, &struct{}{})); ok {
 		return nil, errorAt(data, int(syntax.Offset)-1, "invalid JSON: "+syntax.Error(), exportAgain)
 	}
@@ -152,11 +133,13 @@ func opens(decoder *json.Decoder, bracket json.Delim) bool {
 	return token == bracket
 }
 
-func errorAt(data []byte, offset int, message, fix string) *Error {
+func errorAt(data []byte, offset int, message, fix string) *diag.Diagnostic {
 	before := data[:max(0, min(offset, len(data)))]
-	return &Error{
-		Line:    bytes.Count(before, []byte("\n")) + 1,
-		Col:     utf8.RuneCount(before[bytes.LastIndexByte(before, '\n')+1:]) + 1,
+	return &diag.Diagnostic{
+		Position: diag.Position{
+			Line: bytes.Count(before, []byte("\n")) + 1,
+			Col:  utf8.RuneCount(before[bytes.LastIndexByte(before, '\n')+1:]) + 1,
+		},
 		Message: message,
 		Fix:     fix,
 	}

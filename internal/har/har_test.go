@@ -9,6 +9,8 @@ import (
 	"testing"
 
 	"golang.org/x/text/encoding/unicode"
+
+	"github.com/flowctl/flowctl/internal/diag"
 )
 
 func write(t *testing.T, path, content string) string {
@@ -97,7 +99,7 @@ func TestRefusals(t *testing.T) {
 	}
 	for content, want := range tests {
 		_, err := Read(write(t, path, content))
-		if e, ok := errors.AsType[*Error](err); !ok || e.Path != path || !strings.Contains(e.Error(), want) {
+		if e, ok := errors.AsType[*diag.Diagnostic](err); !ok || e.File != path || !strings.Contains(e.Error(), want) {
 			t.Errorf("%q: got %v, want %q", content, err, want)
 		}
 	}
