@@ -50,14 +50,15 @@ func (in *instance) tabOpened(params json.RawMessage) {
 	go func() {
 		ctx, cancel := context.WithTimeout(in.life, adoptTimeout)
 		defer cancel()
+		held := owner != nil && tab.OpenerID != "" && !tab.CanAccessOpener
 		if owner != nil {
-			err := in.ask(ctx, "adopt", object{"session": owner.id, "targetId": tab.TargetID, "openerId": tab.OpenerID}, nil)
+			err := in.ask(ctx, "adopt", object{"session": owner.id, "targetId": tab.TargetID, "openerId": tab.OpenerID, "held": held}, nil)
 			select {
 			case owner.adopted <- err:
 			default: // Only the first tab is waited for.
 			}
 		}
-		if owner != nil && tab.OpenerID != "" && !tab.CanAccessOpener {
+		if held {
 			in.resumeBehindExtension(event.SessionID, owner.id, tab.TargetID)
 			return
 		}
@@ -73,11 +74,18 @@ func (in *instance) resumeBehindExtension(pipeSession, session, targetID string)
 	conn.Send(in.life, pipeSession, "Debugger.enable", nil)
 	conn.Send(in.life, pipeSession, "EventBreakpoints.setInstrumentationBreakpoint", object{"eventName": "scriptFirstStatement"})
 	conn.Send(in.life, pipeSession, "Runtime.runIfWaitingForDebugger", nil)
+	tab := object{"session": session, "targetId": targetID}
+	in.attempt(func(ctx context.Context) error { return in.ask(ctx, "prepared", tab, nil) })
+	conn.Send(in.life, pipeSession, "EventBreakpoints.disable", nil)
+	in.attempt(func(ctx context.Context) error { return conn.Call(ctx, pipeSession, "Debugger.disable", nil, nil) })
+	in.attempt(func(ctx context.Context) error { return in.ask(ctx, "released", tab, nil) })
+}
+
+// attempt bounds one stage of a tab's start. The next stage follows however it ends, or the tab would stay held.
+func (in *instance) attempt(stage func(context.Context) error) {
 	ctx, cancel := context.WithTimeout(in.life, adoptTimeout)
 	defer cancel()
-	_ = in.ask(ctx, "prepared", object{"session": session, "targetId": targetID}, nil) // It goes on either way.
-	conn.Send(in.life, pipeSession, "EventBreakpoints.disable", nil)
-	conn.Send(in.life, pipeSession, "Debugger.disable", nil)
+	_ = stage(ctx)
 }
 
 func (in *instance) openContexts() []*browserContext {

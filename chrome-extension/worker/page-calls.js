@@ -14,6 +14,8 @@ const START_MS = 100;
 const POLL_MS = 20;
 const LOST_CONTEXT = /context|navigated|closed|detached|not attached|session with given id|no target|crashed|promise was collected/i;
 
+const stillLoading = () => new Obstacle({ kind: 'gone', message: 'the page is still loading' });
+
 /**
  * Evaluates in a world. It fails with an obstacle when the world ends first.
  * @param {World} world
@@ -116,10 +118,11 @@ export async function awaitCommit(job, frame, ms) {
  */
 export async function worldOf(job, frame, ms) {
   if (frame.pending) await awaitCommit(job, frame, ms);
+  if (frame.tab.held && !(await job.until(() => !frame.tab.held || frame.tab.ended, Math.max(ms, START_MS)))) throw stillLoading();
   if (!frame.world) {
     const arrivesByItself = () => !frame.parsed && /^(https?|file):/.test(frame.url) && !frame.unreachable;
     const known = await job.until(() => frame.world || frame.tab.ended || (frame.pageWorld && !arrivesByItself()), Math.max(ms, START_MS));
-    if (!known) throw new Obstacle({ kind: 'gone', message: 'the page is still loading' });
+    if (!known) throw stillLoading();
     if (!frame.world) await inject(job, frame);
   }
   const { world } = frame;
@@ -140,7 +143,7 @@ async function awaitScripts(job, frame, world, ms) {
   const deadline = performance.now() + Math.max(ms, START_MS);
   while (!frame.parsed && !world.ready) {
     world.ready = (await job.answer(frame.tab, evaluate(world, 'typeof flowrun'))).result.value === 'function';
-    if (!world.ready && performance.now() > deadline) throw new Obstacle({ kind: 'gone', message: 'the page is still loading' });
+    if (!world.ready && performance.now() > deadline) throw stillLoading();
     await job.until(() => world.ready || frame.parsed, POLL_MS);
   }
 }

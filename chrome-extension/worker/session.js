@@ -64,11 +64,13 @@ export class Session {
   /**
    * @param {string} targetId
    * @param {string} [openerId]
+   * @param {boolean} [held]
    */
-  async adopt(targetId, openerId) {
+  async adopt(targetId, openerId, held = false) {
     const first = this.tabsOpened === 0;
     const tab = new Tab(this, targetId, ++this.tabsOpened, this.tabs.find((other) => other.targetId === openerId) ?? this.current);
     tab.blank = first && !this.borrowed;
+    tab.held = held;
     this.spoiled ||= !first;
     await tab.attach();
     const prepared = tab.top.prepare();
@@ -79,6 +81,13 @@ export class Session {
     if (tab.ended) return;
     this.tabs.push(tab);
     this.current ??= tab;
+    this.changed();
+  }
+
+  /** @param {string} targetId */
+  release(targetId) {
+    const tab = this.tabs.find((other) => other.targetId === targetId);
+    if (tab) tab.held = false;
     this.changed();
   }
 

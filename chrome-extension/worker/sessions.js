@@ -17,11 +17,12 @@ function sessionOf(id) {
 /** @type {import('./link.js').Methods} */
 export const sessionMethods = {
   /** Takes charge of a new tab, and answers once it may start to load. */
-  adopt({ session: id, targetId, openerId }) {
+  adopt({ session: id, targetId, openerId, held }) {
     if (!sessions.has(id)) sessions.set(id, new Session());
-    return sessionOf(id).adopt(targetId, openerId);
+    return sessionOf(id).adopt(targetId, openerId, held);
   },
   prepared: async ({ session, targetId }) => void (await sessionOf(session).tabs.find((tab) => tab.targetId === targetId)?.prepared),
+  released: ({ session, targetId }) => sessionOf(session).release(targetId),
   async currentTab({ session }) {
     const tab = sessionOf(session).current;
     await tab?.prepared;

@@ -72,6 +72,8 @@ export class Tab {
     this.blank = false;
     /** @type {Promise<unknown> | undefined} Ends once its renderer reports what it loads. */
     this.prepared = undefined;
+    /** Its first script may be paused, and a paused page answers calls halfway through a script and drops input. */
+    this.held = false;
     /** Its last call went unanswered. */
     this.frozen = false;
     /** Counts the navigations of its frames, within a document too, and the refusals to leave one. */
