@@ -31,7 +31,7 @@ test-flows: demo
 	scripts/run-doc-examples.sh $(FLOWCTL)
 
 # Options go in the environment: FLOWCTL_BROWSER=shell RUNS=500 make stress
-stress: browser
+stress: browser shell
 	scripts/stress.sh
 
 # Records the demo app's and the component libraries' journeys, and replays each ten times.

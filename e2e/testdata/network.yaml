@@ -32,6 +32,16 @@ steps:
   - { do: click, text: Open }
   - { do: tab_activate, index: 1, expect: { text: Stand-in } }
 ---
+flow: a-mocked-page-may-be-allowed-to-reach-loopback
+emulate: { permissions: [loopback-network] }
+steps:
+  - { do: route, url: /mocked-page, body: "<h1>Stand-in</h1>", headers: { content-type: text/html } }
+  - { do: nav, url: /mocked-page }
+  - do: eval
+    code: "(await fetch(new URL('/files/note.txt', vars.other), { mode: 'no-cors' })).type"
+    save_as: type
+    expect: { equals: ["${vars.type}", opaque] }
+---
 flow: har
 steps:
   - { do: route, url: "/api/**", har: files/shop.har }
