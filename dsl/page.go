@@ -54,7 +54,7 @@ func (p *Page) Close() {
 	}
 	defer p.release()
 	if p.failsOnFaults.Load() && !ginkgo.CurrentSpecReport().Failed() {
-		p.checkFaults()
+		p.checkFaults((*runner.Tab).LastStep)
 	}
 }
 

@@ -5,7 +5,6 @@ import (
 	"encoding/json"
 	"strings"
 
-	"github.com/flowctl/flowctl/runner"
 	"github.com/flowctl/flowctl/schema"
 )
 
@@ -52,11 +51,11 @@ func (p *Page) adopt(key string, value any) {
 func idle() keys { return keys{"expect": keys{"equals": []any{"idle", "idle"}}} }
 
 // checkFaults fails the spec over what FailOn names. Steps do so by themselves, but probes do not.
-func (p *Page) checkFaults() {
+func (p *Page) checkFaults(how player) {
 	if !p.failsOnFaults.Load() {
 		return
 	}
-	got, err := p.play((*runner.Tab).Step, idle(), nil)
+	got, err := p.play(how, idle(), nil)
 	must(err)
 	if !got.OK {
 		p.blame(got.StepResult)

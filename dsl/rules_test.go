@@ -3,6 +3,7 @@ package dsl_test
 import (
 	"os"
 	"path/filepath"
+	"time"
 
 	. "github.com/onsi/ginkgo/v2"
 	. "github.com/onsi/gomega"
@@ -50,6 +51,14 @@ var _ = Describe("a page's rules", func() {
 		Entry("Should", func(page *Page) { page.Should(HaveURL(HavePrefix("http"))) }),
 		Entry("Close", (*Page).Close),
 	)
+
+	It("hear a request that fails after the last call", func() {
+		page := shop()
+		page.FailOn("http_5xx")
+		page.Route("/api/late", Mock{Status: 500, Delay: 300 * time.Millisecond})
+		page.Eval("void fetch('/api/late')", nil)
+		Expect(failureOf(page.Close)).To(ContainSubstring("/api/late answered 500"))
+	})
 
 	It("are checked", func() {
 		page := browser.NewPage()

@@ -8,6 +8,8 @@ import (
 
 	"github.com/onsi/gomega/matchers"
 	"github.com/onsi/gomega/types"
+
+	"github.com/flowctl/flowctl/runner"
 )
 
 const (
@@ -45,7 +47,7 @@ func (p *Page) await(actual any, m types.GomegaMatcher, want bool, options []Opt
 		p.run(keys{"expect": checks}, options)
 	} else {
 		p.poll(actual, m, want, options)
-		p.checkFaults()
+		p.checkFaults((*runner.Tab).Step)
 	}
 }
 

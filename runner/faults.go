@@ -2,6 +2,7 @@ package runner
 
 import (
 	"context"
+	"encoding/json"
 	"fmt"
 	"slices"
 	"strings"
@@ -17,16 +18,8 @@ func (s *stepRun) checkFaults(ctx context.Context) *failure {
 		return nil
 	}
 	for _, user := range s.player.users {
-		page, command := s.player.pages[user], wire.Command{Action: "flush"}
-		if page == s.page {
-			command.Dialog = s.command("flush", nil).Dialog
-		}
-		reply, f := page.do(ctx, command, 0)
-		if f != nil {
+		if f := s.hearFaults(ctx, s.player.pages[user]); f != nil {
 			return f
-		}
-		for _, warning := range reply.Warnings {
-			s.record.warn(warning)
 		}
 	}
 	faults := s.takeFaults()
@@ -36,6 +29,54 @@ func (s *stepRun) checkFaults(ctx context.Context) *failure {
 	f := failf("%s", faults[0])
 	f.Details = slices.Concat(faults[1:], []string{"fail_on makes this a failure; ignore takes a regex for its text or URL"})
 	return f
+}
+
+// hearFaults collects a page's faults. No step follows the last one, so that also waits for what is on its way.
+func (s *stepRun) hearFaults(ctx context.Context, page *page) *failure {
+	if !s.last || len(s.scope.failOn) == 0 {
+		_, f := s.listen(ctx, page, "flush", nil)
+		return f
+	}
+	left, f := s.drain(ctx, page, nil)
+	if f == nil && len(left.Requests) > 0 {
+		left, f = s.drain(ctx, page, left.Requests)
+	}
+	if urls := slices.Concat(left.Documents, left.Requests); len(urls) > 0 {
+		s.record.warn(fmt.Sprintf("fail_on could not judge %s, which had not arrived when the flow ended; if that is meant, add it to ignore", urls[0]))
+	}
+	return f
+}
+
+// underWay holds the addresses of what a page is still loading.
+type underWay struct{ Documents, Requests []string }
+
+// drain waits for the page's documents and these requests, and returns what is left that could still fail the flow.
+func (s *stepRun) drain(ctx context.Context, page *page, requests []string) (underWay, *failure) {
+	var left underWay
+	reply, f := s.listen(ctx, page, "drain", keys{"urls": append([]string{}, requests...)})
+	if f != nil {
+		return left, f
+	}
+	_ = json.Unmarshal(reply.Data, &left) // Without data nothing is left.
+	left.Documents = slices.DeleteFunc(left.Documents, s.scope.ignores)
+	left.Requests = slices.DeleteFunc(left.Requests, func(url string) bool {
+		return s.scope.accepts(wire.Fault{Kind: "http_5xx", Text: url}) && s.scope.accepts(wire.Fault{Kind: "request_failed", Text: url})
+	})
+	return left, nil
+}
+
+// listen sends a command that only waits. The step's answer to dialogs holds for its own page alone.
+func (s *stepRun) listen(ctx context.Context, page *page, action string, args keys) (wire.Reply, *failure) {
+	own := s.command(action, args)
+	command := wire.Command{Action: action, Args: own.Args, MaxMS: own.MaxMS}
+	if page == s.page {
+		command.Dialog = own.Dialog
+	}
+	reply, f := page.do(ctx, command, 0)
+	for _, warning := range reply.Warnings {
+		s.record.warn(warning)
+	}
+	return reply, f
 }
 
 // takeFaults describes the faults since it was last called that the flow does not accept.

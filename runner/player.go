@@ -101,11 +101,11 @@ func (p *player) emulate(ctx context.Context, scope *scope, user string, setting
 
 // playSteps returns the steps that ran. If ctx ended between two of them, cut says why.
 func (p *player) playSteps(ctx context.Context, scope *scope, steps []*schema.Step, phase string) (records []*stepRecord, cut *failure) {
-	for _, step := range steps {
+	for i, step := range steps {
 		if ctx.Err() != nil {
 			return records, ended(ctx)
 		}
-		record, carryOn := p.playStep(ctx, scope, step, phase)
+		record, carryOn := p.playStep(ctx, scope, step, phase, scope.caller.flow == nil && i == len(steps)-1)
 		records = append(records, record)
 		if p.onStep != nil && scope.caller.flow == nil {
 			p.onStep(record.result(scope.secrets))

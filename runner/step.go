@@ -32,12 +32,14 @@ type stepRun struct {
 	control, target, args keys
 	// typed is set once a type step has reached its field.
 	typed bool
+	// last is set if no step follows that would hear what this one sets off.
+	last bool
 }
 
 // playStep runs a step, and reports whether the steps after it should run.
-func (p *player) playStep(ctx context.Context, scope *scope, step *schema.Step, phase string) (*stepRecord, bool) {
+func (p *player) playStep(ctx context.Context, scope *scope, step *schema.Step, phase string, last bool) (*stepRecord, bool) {
 	record := &stepRecord{StepResult: StepResult{ID: step.ID, Do: step.Do, Line: step.Line, Row: scope.row, Phase: phase}}
-	s := &stepRun{player: p, scope: scope, step: step, record: record, page: p.pages[scope.user]}
+	s := &stepRun{player: p, scope: scope, step: step, record: record, page: p.pages[scope.user], last: last}
 	started := p.clock.elapsed()
 	f := s.run(ctx)
 	record.MS = (p.clock.elapsed() - started).Milliseconds()

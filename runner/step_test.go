@@ -199,7 +199,7 @@ teardown: [{do: back}]
 		switch {
 		case c.Action == "click":
 			return &wire.Reply{Faults: []wire.Fault{{Kind: "page_error", Text: "an advert"}, {Kind: "http_5xx", Text: "500", URL: "http://a/metrics"}}}, nil
-		case c.Action == "flush" && len(s.all("flush")) == 2:
+		case c.Action == "drain" && len(s.all("drain")) == 1:
 			return &wire.Reply{Faults: []wire.Fault{{Kind: "http_5xx", Text: "503", URL: "http://a/pay"}}}, nil
 		}
 		return nil, nil

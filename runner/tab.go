@@ -46,13 +46,22 @@ func (t *Tab) Unsettle() {
 
 // Step runs a step from schema.NewStep. It also returns the action's result, which is not masked.
 func (t *Tab) Step(ctx context.Context, step *schema.Step) (StepResult, any) {
+	return t.step(ctx, step, false)
+}
+
+// LastStep is Step for when no other follows: under fail_on it also waits for the page's loads, as a flow's last step does.
+func (t *Tab) LastStep(ctx context.Context, step *schema.Step) (StepResult, any) {
+	return t.step(ctx, step, true)
+}
+
+func (t *Tab) step(ctx context.Context, step *schema.Step, last bool) (StepResult, any) {
 	page := t.player.pages[mainUser]
 	page.lost = nil
 	if !t.configured {
 		// If this fails so does the step, with the same cause.
 		t.configured = t.player.configure(ctx, t.env.options, page) == nil
 	}
-	record, _ := t.player.playStep(ctx, t.scope, step, "")
+	record, _ := t.player.playStep(ctx, t.scope, step, "", last)
 	return record.result(t.env.secrets), record.value
 }
 

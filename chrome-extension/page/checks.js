@@ -1,7 +1,7 @@
 'use strict';
 // The claims of an expectation that a page can judge.
 
-/** @typedef {{holds: boolean, seen: () => string}} Finding */
+/** @typedef {{holds: boolean, seen: () => string, element?: Element}} Finding */
 
 const EXCERPT_CHARS = 300;
 const HOLD_LOOK_MS = 100;
@@ -153,7 +153,8 @@ const ELEMENT_CHECKS = {
  */
 function elementFinding({ key, want, negated }, locator, call) {
   if (key !== 'visible' && key !== 'count' && !(key === 'text_is' && Array.isArray(want))) {
-    return ELEMENT_CHECKS[key](locateOne(locator, call.lenient), want, call.frameShown);
+    const element = locateOne(locator, call.lenient);
+    return { ...ELEMENT_CHECKS[key](element, want, call.frameShown), element };
   }
   const matches = locateAll(locator);
   if (!matches.length && (negated || want === true)) throw missing(locator);
@@ -172,16 +173,30 @@ function elementFinding({ key, want, negated }, locator, call) {
 }
 
 /**
+ * Whether a claim finds its text in an element that nobody can see, and its check does not say so.
+ * @param {Claim} claim
+ * @param {Element} element
+ * @param {Claim[]} claims
+ */
+function readsHiddenText({ key, negative, check }, element, claims) {
+  if (!key.startsWith('text_') || negative || element.closest('head, select, script')) return false;
+  return !claims.some((other) => other.check === check && other.key === 'visible') && !isVisible(element);
+}
+
+/**
  * Throws unless every claim holds at this moment.
  * @param {Call & {claims: Claim[]}} call
+ * @returns {string[]} Warnings.
  */
 function judgeClaims(call) {
   if (call.claims.some((claim) => claim.negative)) beginLook(true);
-  call.claims.forEach((claim, index) => {
+  return call.claims.flatMap((claim, index) => {
     try {
-      const { holds, seen } = claim.locator ? elementFinding(claim, claim.locator, call) : PAGE_CHECKS[claim.key](claim.want);
+      const { holds, seen, element } = claim.locator ? elementFinding(claim, claim.locator, call) : PAGE_CHECKS[claim.key](claim.want);
       if (holds === claim.negated) throw new Obstacle({ kind: 'false', message: '', seen: seen() });
       if (claim.negative && !isParsed()) throw stillLoading();
+      if (!element || !readsHiddenText(claim, element, call.claims)) return [];
+      return `${claim.key} held on ${describeElement(element)}, which is hidden; add visible: true to wait until it shows, or visible: false`;
     } catch (error) {
       if (error instanceof Obstacle) error.problem.claim = index;
       throw error;

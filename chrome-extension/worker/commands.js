@@ -5,6 +5,7 @@ import { cookies, jarGet, jarSet } from './actions/cookies.js';
 import { drag } from './actions/drag.js';
 import { evidence, noteCommand } from './actions/evidence.js';
 import { condition, expect } from './actions/expect.js';
+import { drain, flush } from './actions/flush.js';
 import { blur, clipboard, focus, press, type } from './actions/keyboard.js';
 import { stateLoad, stateSave } from './actions/login-state.js';
 import { highlight, read, scroll, storage } from './actions/look.js';
@@ -18,8 +19,7 @@ import { STRESS_ACTIONS } from './actions/stress.js';
 import { RECORD_ACTIONS } from './record/actions.js';
 import { Job } from './job.js';
 import { LIVE_ACTIONS, placeBids } from './live/actions.js';
-import { callPage } from './page-calls.js';
-import { Failure, unlessGone } from './problems.js';
+import { Failure } from './problems.js';
 import { clearClipboard } from './reset.js';
 
 const KEPT_TRACE_LINES = 50;
@@ -37,6 +37,7 @@ const ACTIONS = {
   configure,
   cookies,
   drag,
+  drain,
   emulate,
   eval: evalCode,
   evidence,
@@ -81,15 +82,6 @@ async function configure({ session, args }) {
   session.activity.faultKinds = args.faults ?? [];
   if (args.trace) await watchForTrace(session);
   if (args.requests || session.activity.faultKinds.some((kind) => kind === 'http_5xx' || kind === 'request_failed')) await session.requests.enable();
-}
-
-/**
- * The page's events come before its answer, so after this all of them have been heard.
- * @param {Job} job
- */
-async function flush(job) {
-  const tab = job.session.current;
-  if (tab?.main.world && !tab.blank && !tab.main.pending && !tab.frozen) await callPage(job, tab.main.world, 'settle').catch(unlessGone);
 }
 
 /**

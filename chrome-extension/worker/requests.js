@@ -9,6 +9,8 @@ const KEPT_REQUESTS = 5000;
  * @typedef {object} Exchange
  * @property {string} id
  * @property {import('./tab.js').Channel} channel
+ * @property {string} [frameId]
+ * @property {string} [loaderId] That of the document which asked, or which is being fetched.
  * @property {string} method
  * @property {string} url
  * @property {string} body What was sent.
@@ -80,11 +82,11 @@ export class Requests {
 
   /**
    * @param {import('./tab.js').Channel} channel
-   * @param {{requestId: string, request: any}} event
+   * @param {{requestId: string, frameId?: string, loaderId?: string, request: any}} event
    */
-  begin(channel, { requestId, request }) {
+  begin(channel, { requestId, frameId, loaderId, request }) {
     /** @type {Exchange} */
-    const exchange = { id: requestId, channel, method: request.method, url: request.url, body: request.postData ?? '' };
+    const exchange = { id: requestId, channel, frameId, loaderId, method: request.method, url: request.url, body: request.postData ?? '' };
     this.open.set(requestId, exchange);
     if (this.open.size > KEPT_REQUESTS) this.open.delete(String(this.open.keys().next().value));
     remember(this.recent, exchange, KEPT_REQUESTS);
@@ -103,6 +105,16 @@ export class Requests {
   fault(kind, { method, url }, outcome) {
     if (!url.endsWith('/favicon.ico')) this.session.activity.fault(kind, `${method} ${url} ${outcome}`, url);
   }
+}
+
+/**
+ * Whether an answer may still come. The browser reports no end for the requests of a document that has gone.
+ * @param {Exchange} exchange
+ */
+export function isUnanswered({ id, channel: { tab }, frameId = '', loaderId, status, done }) {
+  const frame = tab.frames.get(frameId);
+  if (done || status !== undefined || tab.ended || !frame) return false;
+  return id === loaderId ? Boolean(frame.pending) : frame.loaders.at(-1) === loaderId;
 }
 
 /** @param {{status: number, headers: Record<string, string>}} response */

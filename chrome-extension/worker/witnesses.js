@@ -64,7 +64,7 @@ function documentWitness(job, claims) {
     const place = await reachForClaims(job, claims, operation === 'hold' ? { ...attempt, waitMs: 0 } : attempt);
     if (!place) return undefined;
     const call = { ...attempt, claims, frameHidden: place.hidden, frameShown: place.shown };
-    await callPage(job, place.world, operation, call).catch(async (error) => {
+    const warnings = await callPage(job, place.world, operation, call).catch(async (error) => {
       const claim = claims[error.problem?.claim];
       if (!claim) throw error;
       if (!(error instanceof Obstacle)) throw new Failure({ ...error.problem, check: claim.check, key: claim.key });
@@ -73,6 +73,7 @@ function documentWitness(job, claims) {
       throw new Refutation(claim, sought && absent ? await explainMissing(job, place, sought, error.problem) : error.problem);
     });
     await requireTrustworthy(job, place, claims);
+    for (const warning of warnings ?? []) job.warn(warning);
     return undefined;
   };
   return {
@@ -141,6 +142,7 @@ function scriptWitness(job, claim) {
     if (outcome.thrown !== undefined) throw new Refutation(claim, { kind: 'threw', message: '', seen: outcome.thrown, details: outcome.details });
     if (outcome.truthy === claim.negated) throw new Refutation(claim, { kind: 'false', message: '', seen: quote(outcome.value) });
     await requireTrustworthy(job, place, [claim]);
+    if (Array.isArray(outcome.value) && !outcome.value.length) job.warn('the js gave an empty list, which counts as true; check its length instead');
   };
   return {
     check,

@@ -119,6 +119,49 @@ steps:
   - { do: click, text: Throw, frame: iframe, x-fails: missing is not defined }
   - { do: click, text: Reject, x-fails: unhandled }
 ---
+flow: fail-on-waits-for-the-last-document
+fail_on: [page_error]
+x-page: <a href="next">Go</a>
+x-files:
+  next: <h1>Next</h1><script src="broken.js?ms=300"></script>
+  broken.js: missing()
+steps:
+  - { do: nav, url: page }
+  - { do: click, text: Go, expect: { text: Next }, x-fails: missing is not defined }
+---
+flow: fail-on-waits-for-the-last-request
+fail_on: [http_5xx]
+ignore: [poll]
+x-page: <button onclick="fetch('/_/reply?ms=600000&poll'); fetch('/_/reply?status=500&ms=300'); note('Saved')">Save</button>
+steps:
+  - { do: nav, url: page }
+  - { do: click, text: Save }
+  - { expect: { text: Saved }, x-fails: answered 500 }
+---
+flow: fail-on-says-what-it-could-not-judge
+fail_on: [request_failed]
+x-page: <script>fetch('/_/reply?ms=600000')</script>
+steps:
+  - { do: nav, url: page }
+  - { do: log, text: end, max_wait_ms: 100, x-warns: "could not judge .*ms=600000" }
+---
+flow: fail-on-does-not-wait-for-a-document-that-has-gone
+fail_on: [http_5xx, request_failed]
+x-page: <script>fetch('/_/reply?ms=600000')</script><a href="{{other}}next">Go</a>
+x-files: { next: Next }
+steps:
+  - { do: nav, url: page }
+  - { do: click, text: Go, expect: { text: Next } }
+---
+flow: doubtful-passes-warn
+x-page: <p id="done" hidden>Saved</p><select><option>Tea</select>
+steps:
+  - { do: nav, url: page }
+  - { expect: { element: "#done", text_is: Saved }, x-warns: which is hidden }
+  - { expect: { element: "#done", text_is: Saved, visible: false } }
+  - { expect: { element: option, text_is: Tea } }
+  - { expect: { js: "document.querySelectorAll('.none')" }, x-warns: empty list }
+---
 flow: scripts
 vars: { quote: "it's \"`${x}`\"", count: 007, flag: true }
 x-page: <script>window.ran = true</script>

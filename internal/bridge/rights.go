@@ -91,7 +91,7 @@ func schemeOf(address string) string {
 
 // These read nothing of the current page.
 var (
-	housekeeping = []string{"configure", "flush", "undo", "watch", "ping", "tab_list", "tab_close"}
+	housekeeping = []string{"configure", "flush", "drain", "undo", "watch", "ping", "tab_list", "tab_close"}
 	departures   = []string{"nav", "back", "forward", "tab_open", "tab_activate"}
 )
 

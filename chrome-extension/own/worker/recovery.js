@@ -3,7 +3,7 @@
 import { callPage, worldOf } from '../../worker/page-calls.js';
 import { Obstacle } from '../../worker/problems.js';
 
-const READS = new Set(['configure', 'flush', 'ping', 'snapshot', 'dom', 'lasting', 'read', 'screenshot', 'evidence', 'expect', 'condition']);
+const READS = new Set(['configure', 'flush', 'drain', 'ping', 'snapshot', 'dom', 'lasting', 'read', 'screenshot', 'evidence', 'expect', 'condition']);
 /** They do nothing lasting before their input. */
 const GESTURES = new Set(['click', 'hover', 'type', 'press', 'check', 'focus']);
 
