@@ -31,12 +31,14 @@ function requestOwnFrame(callback) {
   return (lastFrameId = id);
 }
 
-/** @returns {{target: Element | null, endless: boolean}[]} */
+/** @returns {{target: Element | null, watchable: boolean}[]} An endless one may have pauses, so its target is watched. */
 function movingAnimations() {
-  return allRoots().flatMap((root) => root.getAnimations()).flatMap(({ effect, playState, timeline }) => {
+  return allRoots().flatMap((root) => root.getAnimations()).flatMap(({ effect, playState, pending, timeline }) => {
     if (playState !== 'running' || !(effect instanceof KeyframeEffect) || !(timeline instanceof DocumentTimeline)) return [];
     if (!effect.getKeyframes().some((frame) => Object.keys(frame).some((property) => MOVING_PROPERTY.test(property)))) return [];
-    return [{ target: effect.pseudoElement ? null : effect.target, endless: effect.getComputedTiming().endTime === Infinity }];
+    // Nothing moves before an animation's first frame, which a busy machine delays. A frame out of view may never get one.
+    const watchable = effect.getComputedTiming().endTime === Infinity && !(pending && window === window.top);
+    return [{ target: effect.pseudoElement ? null : effect.target, watchable }];
   });
 }
 
@@ -48,7 +50,7 @@ function movingAnimations() {
 async function requireStill(element, always) {
   const moving = () => new Obstacle({ kind: 'moving', message: `${describeElement(element)} keeps moving` });
   const animations = movingAnimations();
-  if (animations.some(({ target, endless }) => !endless && target && flatContains(target, element))) throw moving();
+  if (animations.some(({ target, watchable }) => !watchable && target && flatContains(target, element))) throw moving();
   cancelAnimationFrame(requestOwnFrame(() => {}));
   if (!always && !animations.length && !pageRequestedFrames && performance.now() - Math.max(lastStirredAt, lastScrolledAt) > RECENT_MS) return false;
   const before = boundsOf(element);

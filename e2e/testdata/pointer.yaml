@@ -26,6 +26,15 @@ steps:
   - { expect: { no_text: clicked } }
   - { do: click, text: Under glass, force: true, expect: { text: clicked } }
 ---
+flow: an-animation-that-awaits-its-first-frame-counts-as-moving
+x-page: |
+  <script async blocking="render" src="/_/reply?ms=600000"></script>
+  <style>@keyframes slide { from { left: 0 } to { left: 600px } }</style>
+  <button style="position: relative; animation: slide 1s infinite alternate linear">Runaway</button>
+steps:
+  - { do: nav, url: page, wait_until: dom }
+  - { do: click, text: Runaway, auto_wait_ms: 0, x-fails: keeps moving }
+---
 flow: obstacles-are-waited-out
 x-page: |
   <div id="veil" style="position: fixed; inset: 0" onclick="note('veil')"></div>
