@@ -2,6 +2,8 @@
 // Lists what a person could operate in one document, and the text that it shows. It changes nothing.
 
 const SNAPSHOT_CANDIDATES = 'a[href], button, input, select, textarea, summary, audio, video, iframe, frame, [role], [tabindex], [contenteditable]';
+/** These are interactive whatever their role, which is slow to work out. */
+const SNAPSHOT_CERTAIN = 'a[href], button, input:not([type=hidden i]), select, textarea, summary, iframe, frame';
 const SNAPSHOT_ATTRIBUTES = ['type', 'role', 'name', 'placeholder', 'href'];
 const SNAPSHOT_STATES = /** @type {const} */ (['checked', 'selected', 'pressed', 'expanded']);
 const SNAPSHOT_NAME_CHARS = 80;
@@ -51,6 +53,12 @@ function surveyDocument(textMax) {
     length += folded.trim().length;
   };
   const wantsText = () => textMax > 0 && length <= textMax;
+  /** @param {Element} element */
+  const offer = (element) => {
+    const { top, right, bottom, left } = element.getBoundingClientRect();
+    if (!(right > left && bottom > top && isRendered(element)) && !isReachable(element)) return;
+    controls.push({ element, inView: bottom >= 0 && right >= 0 && top < height && left < width });
+  };
   /**
    * @param {Element} element
    * @param {boolean} inClickable
@@ -59,16 +67,14 @@ function surveyDocument(textMax) {
     const style = getComputedStyle(element);
     const { display } = style;
     if (display === 'none') return;
-    const control = element.matches(SNAPSHOT_CANDIDATES) && (isInteractive(element) || element.matches('iframe, frame'));
+    const control = element.matches(SNAPSHOT_CANDIDATES) && (element.matches(SNAPSHOT_CERTAIN) || isInteractive(element));
     // A script's click handler shows only by the pointer that its element asks for.
     const clickable = !inClickable && (style.cursor === 'pointer' || element.hasAttribute('onclick'));
-    const standsIn = element instanceof HTMLLabelElement && element.control !== null;
-    if ((control || (clickable && !standsIn && element !== document.body)) && isReachable(element)) {
-      const box = element.getBoundingClientRect();
-      controls.push({ element, inView: box.bottom >= 0 && box.right >= 0 && box.top < height && box.left < width });
-    }
+    if (control || (clickable && !(element instanceof HTMLLabelElement && element.control) && element !== document.body)) offer(element);
     if (TEXTLESS_TAGS.has(element.localName)) return;
     const shown = wantsText() && style.visibility === 'visible';
+    // Most of a large page is leaves beyond the wanted text.
+    if (!shown && !element.firstElementChild && element.localName !== 'slot' && !shadowRootOf(element)) return;
     const gap = shown ? gapAround(display) : '';
     text += shown && element.localName === 'br' ? '\n' : gap;
     const own = controlText(element);
