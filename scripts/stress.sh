@@ -16,6 +16,8 @@ kill $spinners
 spinners=
 
 go test ./browser -count=1 -race -fault-seeds 5 -flood-mb 100
+# The rest loads the extension as a person does, which the shell cannot.
+[ "${FLOWCTL_BROWSER:-}" != shell ] || unset FLOWCTL_BROWSER
 go test ./internal/cli -count=1 -run BrokerUnderLoad -commands 20000 -chrome
 go test -count=1 -race ./broker ./runner ./internal/link ./internal/bridge ./internal/mcpserver
 
