@@ -21,8 +21,9 @@ go test ./browser -count=1 -race -fault-seeds 5 -flood-mb 100
 go test ./internal/cli -count=1 -run BrokerUnderLoad -commands 20000 -chrome
 go test -count=1 -race ./broker ./runner ./internal/link ./internal/bridge ./internal/mcpserver
 
+# A count of inputs, because go test may report the end of a duration as a failure.
 for package in $(go list ./...); do
 	for target in $(go test -list '^Fuzz' "$package" | grep '^Fuzz' || true); do
-		go test "$package" -run '^$' -fuzz "^$target\$" -fuzztime "${FUZZ_TIME:-10s}"
+		go test "$package" -run '^$' -fuzz "^$target\$" -fuzztime "${FUZZ_RUNS:-10000}x"
 	done
 done
