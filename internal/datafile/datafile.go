@@ -10,7 +10,6 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
-	"unicode/utf8"
 
 	"github.com/flowctl/flowctl/internal/diag"
 )
@@ -119,13 +118,5 @@ const (
 )
 
 func errorAt(text string, offset int, message, fix string) *diag.Diagnostic {
-	before := text[:min(offset, len(text))]
-	return &diag.Diagnostic{
-		Position: diag.Position{
-			Line: strings.Count(before, "\n") + 1,
-			Col:  utf8.RuneCountInString(before[strings.LastIndexByte(before, '\n')+1:]) + 1,
-		},
-		Message: message,
-		Fix:     fix,
-	}
+	return &diag.Diagnostic{Position: diag.After(text[:min(offset, len(text))]), Message: message, Fix: fix}
 }

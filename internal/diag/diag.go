@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"unicode/utf8"
 )
 
 // Position is a place in a file. Line and Col count from 1, Col in characters; 0 means unknown.
@@ -14,6 +15,14 @@ type Position struct {
 	Line, Col int
 	// Source is the text of the line, or empty when it must not or cannot be shown.
 	Source string
+}
+
+// After returns the line and column that follow the start of a text.
+func After(start string) Position {
+	return Position{
+		Line: strings.Count(start, "\n") + 1,
+		Col:  utf8.RuneCountInString(start[strings.LastIndexByte(start, '\n')+1:]) + 1,
+	}
 }
 
 // String returns file:line:col, without the parts that are unknown.

@@ -134,13 +134,5 @@ func opens(decoder *json.Decoder, bracket json.Delim) bool {
 }
 
 func errorAt(data []byte, offset int, message, fix string) *diag.Diagnostic {
-	before := data[:max(0, min(offset, len(data)))]
-	return &diag.Diagnostic{
-		Position: diag.Position{
-			Line: bytes.Count(before, []byte("\n")) + 1,
-			Col:  utf8.RuneCount(before[bytes.LastIndexByte(before, '\n')+1:]) + 1,
-		},
-		Message: message,
-		Fix:     fix,
-	}
+	return &diag.Diagnostic{Position: diag.After(string(data[:max(0, min(offset, len(data)))])), Message: message, Fix: fix}
 }
