@@ -104,11 +104,7 @@ func utf16Order(data []byte) (order unicode.Endianness, ok bool) {
 }
 
 func problemAt(name, text string, offset int, message string) *diag.Diagnostic {
-	before := text[:offset]
-	place := diag.Position{
-		File: name,
-		Line: strings.Count(before, "\n") + 1,
-		Col:  utf8.RuneCountInString(before[strings.LastIndexByte(before, '\n')+1:]) + 1,
-	}
+	place := diag.After(text[:offset])
+	place.File = name
 	return &diag.Diagnostic{Position: place, Message: message, Fix: fmt.Sprintf("save %s as UTF-8", filepath.Base(name))}
 }
