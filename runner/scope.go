@@ -10,7 +10,6 @@ import (
 	"strings"
 	"time"
 
-	"github.com/flowctl/flowctl/internal/secret"
 	"github.com/flowctl/flowctl/schema"
 )
 
@@ -183,38 +182,5 @@ func (s *scope) save(name string, value any) {
 	s.saved[name] = value
 	for ; s != nil; s = s.caller {
 		s.vars[name] = value
-	}
-}
-
-// isSecret takes a name as lookup does.
-func (s *scope) isSecret(name string) bool {
-	if key, ok := strings.CutPrefix(name, "env."); ok {
-		return secret.IsSecretName(key)
-	}
-	key, ok := strings.CutPrefix(name, "vars.")
-	return ok && slices.Contains(s.secretVars, key)
-}
-
-func (s *scope) hideVars() {
-	s.markSecret(s.shortSecrets)
-	for _, name := range s.secretVars {
-		s.secrets.add(s.vars[name])
-	}
-}
-
-// markSecret makes secret the vars that hold one of some values, so that the steps using them mask it.
-func (s *scope) markSecret(values []string) {
-	for name, value := range s.vars {
-		if len(values) > 0 && slices.Contains(values, textOf(value)) {
-			s.secretVars = append(s.secretVars, name)
-		}
-	}
-}
-
-func (s *scope) hideEnv() {
-	for _, name := range s.flow.EnvNames() {
-		if value, ok := s.options.Env(name); ok && secret.IsSecretName(name) {
-			s.shortSecrets = append(s.shortSecrets, s.secrets.add(value)...)
-		}
 	}
 }

@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"path/filepath"
 	"regexp"
-	"slices"
 	"time"
 
 	"github.com/flowctl/flowctl/internal/wire"
@@ -162,27 +161,6 @@ func (s *stepRun) attempt(ctx context.Context) *failure {
 		return f
 	}
 	return s.checkFaults(ctx)
-}
-
-// lookup notes the secrets that the step uses, since short ones are masked nowhere else.
-func (s *stepRun) lookup(name string) (any, bool) {
-	value, ok := s.scope.lookup(name)
-	if ok && s.scope.isSecret(name) {
-		s.hide(value)
-	}
-	return value, ok
-}
-
-func (s *stepRun) hide(value any) {
-	s.record.shortSecrets = append(s.record.shortSecrets, s.scope.secrets.add(value)...)
-}
-
-func (s *stepRun) save(name string, value any) {
-	_, isText := value.(string)
-	if slices.Contains(s.scope.secretVars, name) || isText && s.control.flag("secret") {
-		s.hide(value)
-	}
-	s.scope.save(name, value)
 }
 
 // command returns a command that follows the settings of the step and its flow.
