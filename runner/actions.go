@@ -192,7 +192,6 @@ func (s *stepRun) clock(ctx context.Context) (any, *failure) {
 }
 
 func (s *stepRun) emulate(ctx context.Context) (any, *failure) {
-	s.hide(s.args.child("http_auth")["password"])
 	args, f := s.page.emulate(s.args)
 	if f != nil {
 		return nil, f.at("device")

@@ -8,6 +8,7 @@ import (
 	"time"
 	"unicode/utf8"
 
+	"github.com/flowctl/flowctl/internal/secret"
 	"github.com/flowctl/flowctl/internal/wire"
 	"github.com/flowctl/flowctl/schema"
 )
@@ -125,7 +126,7 @@ func maskSource(place schema.Position, mask func(string) string) schema.Position
 		before := mask(string(line[:min(place.Col-1, len(line))]))
 		place.Col = utf8.RuneCountInString(before) + 1
 	}
-	place.Source = masked
+	place.Source = secret.ConcealLine(masked)
 	return place
 }
 

@@ -43,6 +43,9 @@ func (s *stepRun) http(ctx context.Context) (any, *failure) {
 		expected, ok = s.args.text("status"), int64(response.Status) == s.args.number("status", 0)
 	}
 	if !ok {
+		if s.control.has("save_as") {
+			s.hideResult(s.control.text("save_as"), savedResponse(response)) // The failure quotes the body.
+		}
 		status := strings.TrimSpace(fmt.Sprint(response.Status, " ", http.StatusText(response.Status)))
 		f := failf("%s answered %s", what, status).at("status")
 		f.Expected, f.Seen = "status "+expected, "status "+status

@@ -90,7 +90,7 @@ func (p *player) emulate(ctx context.Context, scope *scope, user string, setting
 	if len(settings) == 0 {
 		return nil
 	}
-	scope.secrets.add(settings.child("http_auth")["password"])
+	scope.secrets.addCredentials(settings)
 	page := p.pages[user]
 	args, f := page.emulate(settings)
 	if f == nil {
@@ -132,9 +132,7 @@ func (s *stepRun) subflow(ctx context.Context) (any, *failure) {
 	if err != nil {
 		return nil, failureOf(err)
 	}
-	for _, name := range flow.Secrets {
-		s.hide(scope.vars[name])
-	}
+	s.hideIn(scope, flow.Secrets)
 	scope.markSecret(s.record.shortSecrets)
 	scope.dialog = s.dialog()
 	if s.control.has("as") {

@@ -34,7 +34,7 @@ type scope struct {
 	calls   int
 	// saved holds what save_as has stored. All the scopes of a test share it.
 	saved map[string]any
-	// secretVars names those whose values are masked, the callers' included.
+	// secretVars names the vars, or the paths into them, whose values are masked, the callers' included.
 	secretVars []string
 	// shortSecrets holds those that came from the environment and from fixtures.
 	shortSecrets []string

@@ -125,9 +125,7 @@ func (s *stepRun) expand() *failure {
 	if s.control.has("as") {
 		s.record.args["as"] = s.control["as"]
 	}
-	if s.control.flag("secret") {
-		s.hide(map[string]any(s.args.only("text", "value", "code")))
-	}
+	s.hideArgs()
 	return nil
 }
 

@@ -34,7 +34,7 @@ type Flow struct {
 	Skip       bool
 	SkipReason string
 	Library    bool
-	// Secrets names the vars to mask.
+	// Secrets names the vars to mask, or paths into them such as login.json.token.
 	Secrets []string
 	// Rows holds the rows of data or data_file as written; Row expands one.
 	Rows []map[string]any

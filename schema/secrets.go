@@ -3,53 +3,119 @@ package schema
 import (
 	"regexp"
 	"slices"
+	"strconv"
 	"strings"
-	"unicode/utf8"
 
 	"github.com/flowctl/flowctl/internal/interpolate"
+	"github.com/flowctl/flowctl/internal/secret"
 	"github.com/flowctl/flowctl/internal/yamldoc"
 )
 
+// written collects the secrets that stand in a flow as plain text.
+type written struct {
+	texts []string
+	// paths names the vars that are secret, or that a secret is made from.
+	paths []string
+}
+
 // writtenSecrets returns the secrets that stand in a flow as plain text.
 func writtenSecrets(flow *yamldoc.Node) []string {
-	var secrets []string
-	var add func(node *yamldoc.Node)
-	add = func(node *yamldoc.Node) {
-		if node == nil {
-			return
-		}
-		for line := range strings.Lines(node.Written()) {
-			if line = strings.TrimSpace(line); line != "" && len(interpolate.Find(line)) == 0 {
-				secrets = append(secrets, line)
+	var w written
+	for _, path := range flow.Get("secrets").Elements() {
+		w.paths = append(w.paths, path.Text)
+	}
+	w.credentials(flow.Get("emulate"))
+	for _, user := range flow.Get("users").All() {
+		w.credentials(user.Get("emulate"))
+	}
+	for _, spec := range flow.Get("fixtures").All() {
+		if isMarkedSecret(spec) {
+			for _, source := range []string{"const", "template", "pick", "values"} {
+				w.add(spec.Get(source))
 			}
-		}
-		for _, item := range node.Items {
-			add(item)
 		}
 	}
 	holders := append([]*yamldoc.Node{flow.Get("vars"), flow.Get("fixtures")}, flow.Get("data").Elements()...)
-	add(flow.Get("emulate").Get("http_auth").Get("password"))
 	for _, step := range slices.Concat(flow.Get("steps").Elements(), flow.Get("teardown").Elements()) {
 		holders = append(holders, step.Get("vars"))
-		add(step.Get("http_auth").Get("password"))
-		if strings.EqualFold(step.Get("secret").Scalar(), "true") || typesPassword(step) {
-			add(step.Get("text"))
-			add(step.Get("value"))
-			add(step.Get("code"))
+		w.credentials(step)
+		if isMarkedSecret(step) || typesPassword(step) {
+			w.add(step.Get("text"))
+			w.add(step.Get("value"))
+			w.add(step.Get("code"))
 		}
 	}
-	marked := nameSet{}
-	for _, name := range flow.Get("secrets").Elements() {
-		marked[name.Text] = true
-	}
-	for _, holder := range holders {
-		for name, value := range holder.All() {
-			if marked[name] {
-				add(value)
+	// Adding a var may bring more paths.
+	followed := nameSet{}
+	for i := 0; i < len(w.paths); i++ {
+		if path := w.paths[i]; !followed[path] {
+			followed[path] = true
+			for _, holder := range holders {
+				w.add(nodeAt(holder, path))
 			}
 		}
 	}
-	return secrets
+	return w.texts
+}
+
+func isMarkedSecret(node *yamldoc.Node) bool {
+	return strings.EqualFold(node.Get("secret").Scalar(), "true")
+}
+
+func (w *written) add(node *yamldoc.Node) {
+	if node == nil {
+		return
+	}
+	for line := range strings.Lines(node.Written()) {
+		w.addText(line)
+	}
+	for _, item := range node.Items {
+		w.add(item)
+	}
+}
+
+func (w *written) addText(text string) {
+	references := interpolate.Find(text)
+	if text = strings.TrimSpace(text); text != "" && len(references) == 0 {
+		w.texts = append(w.texts, text)
+	}
+	for _, reference := range references {
+		if reference.Scope == "vars" {
+			w.paths = append(w.paths, reference.Path)
+		}
+	}
+}
+
+// credentials adds what a step, or an emulate key, signs in with.
+func (w *written) credentials(sender *yamldoc.Node) {
+	w.add(sender.Get("http_auth").Get("password"))
+	for name, value := range sender.Get("headers").All() {
+		for _, text := range secret.InHeader(name, value.Written()) {
+			w.addText(text)
+		}
+	}
+}
+
+// nodeAt follows a path into vars, fixtures or a row, or returns nil. A name may have a dot of its own.
+func nodeAt(holder *yamldoc.Node, path string) *yamldoc.Node {
+	for _, root := range (interpolate.Reference{Scope: "vars", Path: path}).Roots() {
+		node := holder.Get(root)
+		if node == nil {
+			continue
+		}
+		if constant := node.Get("const"); constant != nil && root != path {
+			node = constant
+		}
+		for _, key := range strings.Split(path[len(root):], ".")[1:] {
+			if i, err := strconv.Atoi(key); err == nil && node != nil && node.Kind == yamldoc.List && i >= 0 && i < len(node.Items) {
+				node = node.Items[i]
+			} else {
+				node = node.Get(key)
+			}
+		}
+		return node
+	}
+	return nil
 }
 
 // typesPassword takes the locator's word for what kind of field it finds.
@@ -67,24 +133,14 @@ func typesPassword(step *yamldoc.Node) bool {
 	return false
 }
 
-// conceal masks secrets in a problem. Its source line keeps its columns, so that the caret stays right.
-func conceal(problem *Diagnostic, secrets []string) {
-	slices.SortFunc(secrets, func(a, b string) int { return len(b) - len(a) })
-	for _, secret := range secrets {
-		length := utf8.RuneCountInString(secret)
-		if length < 4 { // Masking it wherever it occurs would garble the line and give it away.
-			continue
-		}
-		problem.Source = strings.ReplaceAll(problem.Source, secret, "***"+strings.Repeat(" ", length-3))
-		problem.Message = strings.ReplaceAll(problem.Message, secret, "***")
-		problem.Fix = strings.ReplaceAll(problem.Fix, secret, "***")
-	}
-}
+// conceal masks secrets in a problem, and the credentials that its source line shows.
+func conceal(problem *Diagnostic, secrets []string) { secret.Conceal(problem, secrets) }
 
 // concealed masks in each problem the secrets of its file.
 func (l *loader) concealed(problems Diagnostics) Diagnostics {
 	byFile := map[string][]int{}
 	for i, problem := range problems {
+		conceal(&problems[i], nil) // It may lie in the config's defaults, which are no source.
 		byFile[problem.File] = append(byFile[problem.File], i)
 	}
 	for _, s := range l.sources {

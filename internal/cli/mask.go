@@ -3,7 +3,7 @@ package cli
 import "github.com/flowctl/flowctl/internal/secret"
 
 // masker hides the secrets that were expanded into the config, in the text that does not come from the runner.
-// A nil masker changes nothing.
+// A nil masker hides only the passwords of URLs.
 type masker struct{ secrets secret.Masker }
 
 func newMasker(secrets []string) *masker {
@@ -19,7 +19,7 @@ func newMasker(secrets []string) *masker {
 
 func (m *masker) text(text string) string {
 	if m == nil {
-		return text
+		return secret.MaskURLs(text)
 	}
-	return m.secrets.Mask(text)
+	return secret.MaskURLs(m.secrets.Mask(text))
 }

@@ -68,6 +68,9 @@ func Load(path, envFile string) (*Config, diag.List) {
 	if len(documents) > 0 {
 		problems = append(problems, c.read(documents[0], envFile)...)
 	}
+	for i := range problems {
+		secret.Conceal(&problems[i], c.Secrets)
+	}
 	if problems.HasErrors() {
 		c = nil
 	}

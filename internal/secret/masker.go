@@ -187,12 +187,18 @@ func tooShort(value string) bool {
 }
 
 // IsSecretName reports whether an environment variable's name marks its value
-// as secret: it has PASSWORD, PASS, PWD, SECRET, TOKEN or KEY, in any case, as
-// a whole word between underscores.
+// as secret: it contains PASSWORD, PASSWD, SECRET, TOKEN or APIKEY, or has PASS,
+// PWD or KEY as a whole word between underscores. Case does not matter.
 func IsSecretName(name string) bool {
-	for word := range strings.SplitSeq(strings.ToUpper(name), "_") {
+	name = strings.ToUpper(name)
+	for _, part := range []string{"PASSWORD", "PASSWD", "SECRET", "TOKEN", "APIKEY"} {
+		if strings.Contains(name, part) {
+			return true
+		}
+	}
+	for word := range strings.SplitSeq(name, "_") {
 		switch word {
-		case "PASSWORD", "PASS", "PWD", "SECRET", "TOKEN", "KEY":
+		case "PASS", "PWD", "KEY":
 			return true
 		}
 	}

@@ -157,6 +157,7 @@ func TestMaskerIsSafeForConcurrentUse(t *testing.T) {
 func TestIsSecretName(t *testing.T) {
 	for name, want := range map[string]bool{
 		"APP_PASSWORD": true, "PWD": true, "api_key": true, "GH_TOKEN_2": true, "SECRET": true, "DB_PASS": true,
+		"PGPASSWORD": true, "MYSQL_PASSWD": true, "clientSecret": true, "AUTHTOKEN2": true, "STRIPEAPIKEY": true,
 		"MONKEY": false, "PASSPORT_NO": false, "KEYBOARD": false, "": false,
 	} {
 		if IsSecretName(name) != want {
