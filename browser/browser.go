@@ -8,6 +8,8 @@ import (
 	"fmt"
 	"sync"
 
+	"github.com/flowctl/flowctl/internal/cdp"
+	"github.com/flowctl/flowctl/internal/link"
 	"github.com/flowctl/flowctl/internal/wire"
 )
 
@@ -42,7 +44,8 @@ type Options struct {
 	AllowFileURL func(url string) bool
 }
 
-// Browser hands out isolated sessions. If its process dies, the next Open starts another. It is safe for concurrent use.
+// Browser hands out isolated sessions. If its process dies or stops answering, the next Open starts another.
+// It is safe for concurrent use.
 type Browser struct {
 	options Options
 	version string
@@ -67,11 +70,13 @@ func Launch(ctx context.Context, options Options) (*Browser, error) {
 // Version is the browser's product and version.
 func (b *Browser) Version() string { return b.version }
 
+// openTries is how many browsers Open tries, and how many contexts in one that others are using.
+const openTries = 2
+
 // Open returns a session that is as clean as a new profile. It is for the runner.
 func (b *Browser) Open(ctx context.Context) (wire.Session, error) {
 	var err error
-	// The browser may die between being found alive and answering.
-	for range 2 {
+	for lost, failed := 0, 0; lost < openTries; {
 		var running *instance
 		if running, err = b.running(ctx); err != nil {
 			break
@@ -80,9 +85,20 @@ func (b *Browser) Open(ctx context.Context) (wire.Session, error) {
 		if opened, err = running.pool.take(ctx); err == nil {
 			return opened, nil
 		}
-		if ctx.Err() == nil {
-			err = running.process.Explain(err)
+		if ctx.Err() != nil {
+			break
+		}
+		// The browser may die between being found alive and answering.
+		if errors.Is(err, cdp.ErrClosed) || errors.Is(err, link.ErrClosed) {
 			running.abandon()
+		}
+		// A new browser is the surest cure, but not at the cost of other flows.
+		running.pool.abandonIfUnused()
+		if running.life.Err() != nil {
+			err = running.explainLoss(err)
+			lost++
+		} else if failed++; failed == openTries {
+			return nil, err
 		}
 	}
 	if ctx.Err() != nil {

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/flowctl/flowctl/broker"
@@ -28,6 +29,8 @@ type instance struct {
 	// life ends when the process or the connection to its extension does.
 	life    context.Context
 	abandon context.CancelFunc
+	// stuck is set if life ended because the browser stopped answering.
+	stuck atomic.Bool
 	// connected is closed once extension is set.
 	connected chan struct{}
 	extension *link.Link
@@ -51,6 +54,7 @@ func startInstance(ctx context.Context, options Options) (*instance, error) {
 		}
 		return nil, errors.Join(err, in.close())
 	}
+	in.watch()
 	return in, nil
 }
 
@@ -127,8 +131,11 @@ func (in *instance) abandonAfter(ended <-chan struct{}) {
 	}
 }
 
-// explainLoss tells a dead browser from a lost extension. The socket is the first to go in either case.
+// explainLoss tells a stuck browser, a dead one and a lost extension apart. The socket is the first to go in each case.
 func (in *instance) explainLoss(err error) error {
+	if in.stuck.Load() {
+		return errStuck
+	}
 	ctx, cancel := context.WithTimeout(context.Background(), time.Second)
 	defer cancel()
 	_ = in.call(ctx, "Browser.getVersion", nil, nil) // It returns once the pipe has answered or closed.

@@ -11,6 +11,8 @@ type pool struct {
 
 	mu    sync.Mutex
 	spare []<-chan prepared
+	// lent counts the sessions that have been taken and not yet released.
+	lent int
 }
 
 // prepared holds neither when a reset failed, and the taker must make a context.
@@ -48,12 +50,31 @@ func (p *pool) take(ctx context.Context) (*session, error) {
 				return nil, got.err
 			}
 			if got.context != nil {
-				return &session{context: got.context}, nil
+				return p.lend(got.context)
 			}
 		case <-ctx.Done():
 			p.put(ready)
 			return nil, context.Cause(ctx)
 		}
+	}
+}
+
+func (p *pool) lend(c *browserContext) (*session, error) {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	if err := p.instance.life.Err(); err != nil {
+		return nil, err
+	}
+	p.lent++
+	return &session{context: c}, nil
+}
+
+// abandonIfUnused gives the browser up, unless a flow has a session in it.
+func (p *pool) abandonIfUnused() {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	if p.lent == 0 {
+		p.instance.abandon()
 	}
 }
 
@@ -71,6 +92,9 @@ func (p *pool) next() <-chan prepared {
 // recycle resets a context in the background. One that cannot be reset is closed before
 // its successor is handed out, so that its pages cannot outlive their flow.
 func (p *pool) recycle(used *browserContext, resettable bool) {
+	p.mu.Lock()
+	p.lent--
+	p.mu.Unlock()
 	p.put(p.prepare(func() (*browserContext, error) {
 		if resettable && p.instance.options.Isolation != IsolateByContext && used.reset() {
 			return used, nil

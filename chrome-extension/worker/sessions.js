@@ -31,6 +31,7 @@ export const sessionMethods = {
   do: ({ session, command }, signal) => runCommand(sessionOf(session), command, signal),
   reset: ({ session }, signal) => reset(sessionOf(session), signal),
   sessionOfFrame: ({ frameId }) => Array.from(sessions).find(([, session]) => session.frameIds.has(frameId))?.[0],
+  ping: () => true,
   forget({ session }) {
     sessions.delete(session);
   },

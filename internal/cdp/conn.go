@@ -10,6 +10,7 @@ import (
 	"fmt"
 	"io"
 	"sync"
+	"sync/atomic"
 )
 
 var (
@@ -39,6 +40,7 @@ type Conn struct {
 	out      io.WriteCloser
 	outgoing chan []byte
 	events   eventQueue
+	received atomic.Uint64
 
 	done   chan struct{}
 	ending sync.Once
@@ -126,6 +128,9 @@ func (c *Conn) Send(ctx context.Context, sessionID, method string, params any) {
 // Done is closed when the connection has ended, from either side.
 func (c *Conn) Done() <-chan struct{} { return c.done }
 
+// Received counts the replies and events that have arrived.
+func (c *Conn) Received() uint64 { return c.received.Load() }
+
 // Close ends the connection, which a browser takes as the order to exit.
 func (c *Conn) Close() { c.end(ErrClosed) }
 
@@ -204,6 +209,7 @@ func (c *Conn) readLoop() {
 			c.end(fmt.Errorf("%w: it sent a message that cannot be read: %w", ErrClosed, err))
 			return
 		}
+		c.received.Add(1)
 		c.dispatch(msg)
 	}
 }

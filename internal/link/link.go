@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/coder/websocket"
@@ -39,8 +40,9 @@ type message struct {
 
 // Link is a connection to one extension. It is safe for concurrent use.
 type Link struct {
-	socket *websocket.Conn
-	done   chan struct{}
+	socket   *websocket.Conn
+	done     chan struct{}
+	received atomic.Uint64
 
 	mu      sync.Mutex
 	lastID  int64
@@ -62,6 +64,7 @@ func (l *Link) Serve(onEvent func(name string, params json.RawMessage)) {
 		if err != nil {
 			return
 		}
+		l.received.Add(1)
 		var received message
 		if json.Unmarshal(data, &received) != nil {
 			return
@@ -112,6 +115,9 @@ func (l *Link) Call(ctx context.Context, method string, params, result any) erro
 
 // Done is closed when the socket has ended.
 func (l *Link) Done() <-chan struct{} { return l.done }
+
+// Received counts the replies and events that have arrived.
+func (l *Link) Received() uint64 { return l.received.Load() }
 
 // Close ends the socket at once.
 func (l *Link) Close() { _ = l.socket.CloseNow() }
