@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/flowctl/flowctl/internal/flowgraph"
+	"github.com/flowctl/flowctl/internal/interpolate"
 	"github.com/flowctl/flowctl/schema"
 )
 
@@ -41,6 +42,8 @@ func (e *environment) check(p plan) schema.Diagnostics {
 		// What cannot be expanded yet is left to the run.
 		if scope, err := e.scopeOf(entry, entry.rows()[0], 0, nil); err == nil {
 			problems = append(problems, badURLs(scope, entry.firstStep, map[*schema.Flow]bool{})...)
+		} else if problem, ok := errors.AsType[schema.Diagnostic](err); ok && interpolate.IsTooLarge(problem) {
+			problems = append(problems, problem)
 		}
 		if entry.shares {
 			saved = append(saved, entry.flow.Saves()...)

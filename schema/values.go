@@ -1,6 +1,7 @@
 package schema
 
 import (
+	"errors"
 	"maps"
 	"slices"
 
@@ -45,6 +46,7 @@ func (f *Flow) Row(index int, lookup Lookup) (map[string]any, error) {
 // mask. A fixture's ${vars.x} sees overrides, then the fixtures before it, then lookup.
 // It is for flowctl's own packages, and may change.
 func (f *Flow) Fixtures(seed int64, row int, overrides map[string]any, lookup Lookup) (values map[string]any, secrets []string, err error) {
+	var budget interpolate.Budget
 	values, secrets, err = fixture.Generate(fixturesOf(f.node), fixture.Options{
 		Seed: seed, Row: row,
 		Env: func(name string) (string, bool) {
@@ -53,9 +55,12 @@ func (f *Flow) Fixtures(seed int64, row int, overrides map[string]any, lookup Lo
 			return text, ok
 		},
 		Expand: func(template string, soFar map[string]any) (string, error) {
-			return interpolate.Expand(template, lookup.under(overrides, soFar))
+			return budget.Expand(template, lookup.under(overrides, soFar))
 		},
 	})
+	if tooLarge, ok := errors.AsType[fixture.TooLargeError](err); ok {
+		return nil, nil, interpolate.TooLarge(f.Position("fixtures", tooLarge.Name))
+	}
 	if err != nil {
 		return nil, nil, Diagnostic{Position: f.Position("fixtures"), Message: err.Error()}
 	}

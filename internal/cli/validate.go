@@ -7,6 +7,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/flowctl/flowctl/internal/diag"
+	"github.com/flowctl/flowctl/internal/interpolate"
 	"github.com/flowctl/flowctl/runner"
 )
 
@@ -35,10 +36,11 @@ func (a *app) validateCommand() *cobra.Command {
 }
 
 // undefinedNames only warns, since the command line of a run can still supply what is missing.
+// Values that expand past their limit stay an error.
 func (s *settings) undefinedNames(p *plan) diag.List {
 	problems := slices.Clone(runner.Check(nil, s.runnerOptions(p, "http://localhost")))
 	for i := range problems {
-		problems[i].Warning = true
+		problems[i].Warning = !interpolate.IsTooLarge(problems[i])
 	}
 	return problems
 }

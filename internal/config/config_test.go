@@ -114,3 +114,17 @@ func TestSchemaIsValid(t *testing.T) {
 		t.Error(err, compileErr)
 	}
 }
+
+func TestExpansionIsLimitedInBytes(t *testing.T) {
+	long := strings.Repeat("x", 1<<20)
+	t.Setenv("LONG", long)
+	for text, want := range map[string]string{
+		"vars:\n  a: &a " + long + "\n  b:\n" + strings.Repeat("    - *a\n", 65): "flowctl.yaml:68:7: with its aliases written out",
+		"vars:\n  a: " + strings.Repeat("${env.LONG}", 65):                       "flowctl.yaml:2:6: the values expand past",
+	} {
+		inTree(t, map[string]string{"flowctl.yaml": text})
+		if c, problems := Load("flowctl.yaml", ""); c != nil || !strings.Contains(problems.Error(), want) {
+			t.Errorf("got %v, want %s", problems.Err(), want)
+		}
+	}
+}

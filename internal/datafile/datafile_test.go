@@ -142,6 +142,7 @@ func TestRefusals(t *testing.T) {
 		{"a.yaml", "- a: &pass1\n", "", "1:6", "anchor"},
 		{"a.yaml", "- &r {a: *r}\n", "", "1:10", "limit of 64"},
 		{"a.yaml", aliasBomb(), "", "1:", "1,000,000"},
+		{"a.yaml", "- a: &a " + strings.Repeat("x", 1<<20) + "\n" + strings.Repeat("- a: *a\n", 65), "", "66:6", "limit of 64 MiB"},
 	}
 	for _, test := range tests {
 		_, err := read(t, test.file, test.content, strings.Fields(test.names)...)

@@ -26,7 +26,9 @@ var (
 // yamlReader walks nodes to keep scalars' spelling. yaml.v3 checks neither
 // aliases nor duplicate keys on that path.
 type yamlReader struct {
-	aliasDepth, aliasedNodes int
+	// alias is the outermost one that is being followed, or nil.
+	alias                      *yaml.Node
+	aliasedNodes, aliasedBytes int
 }
 
 func readYAML(text string, names varNames) ([]map[string]any, *diag.Diagnostic) {
@@ -68,9 +70,12 @@ func (r *yamlReader) value(node *yaml.Node, depth int) (any, *diag.Diagnostic) {
 	if depth > maxDepth {
 		return nil, errorAtNode(node, tooDeep, tooDeepFix+", and let no alias refer to itself")
 	}
-	if r.aliasDepth > 0 {
+	if r.alias != nil {
 		if r.aliasedNodes++; r.aliasedNodes > maxAliasedNodes {
 			return nil, errorAtNode(node, "aliases expand to more nodes than the limit of 1,000,000", "nest fewer aliases")
+		}
+		if r.aliasedBytes += ownBytes(node); r.aliasedBytes > MaxBytes {
+			return nil, errorAtNode(r.alias, "aliases expand to more text than the limit of 64 MiB", "use fewer aliases of long values")
 		}
 	}
 	if node.Style&yaml.TaggedStyle != 0 && !strings.HasPrefix(node.Tag, "!!") {
@@ -78,8 +83,10 @@ func (r *yamlReader) value(node *yaml.Node, depth int) (any, *diag.Diagnostic) {
 	}
 	switch node.Kind {
 	case yaml.AliasNode:
-		r.aliasDepth++
-		defer func() { r.aliasDepth-- }()
+		if r.alias == nil {
+			r.alias = node
+			defer func() { r.alias = nil }()
+		}
 		return r.value(node.Alias, depth)
 	case yaml.MappingNode:
 		return r.mapping(node, depth)
@@ -95,6 +102,15 @@ func (r *yamlReader) value(node *yaml.Node, depth int) (any, *diag.Diagnostic) {
 	default:
 		return scalar(node), nil
 	}
+}
+
+// ownBytes is the length of a scalar, or of a map's keys.
+func ownBytes(node *yaml.Node) int {
+	n := len(node.Value)
+	for i := 0; node.Kind == yaml.MappingNode && i < len(node.Content); i += 2 {
+		n += len(node.Content[i].Value)
+	}
+	return n
 }
 
 func (r *yamlReader) mapping(node *yaml.Node, depth int) (any, *diag.Diagnostic) {

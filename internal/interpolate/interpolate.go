@@ -189,23 +189,3 @@ func Text(value any) string {
 	}
 	return strings.TrimSuffix(b.String(), "\n")
 }
-
-// Expand replaces each reference with its value and each "$${" with "${". Its error is an *Error.
-func Expand(text string, lookup Lookup) (string, error) {
-	if !strings.Contains(text, "${") {
-		return text, nil
-	}
-	var b strings.Builder
-	done := 0
-	for _, r := range Find(text) {
-		value, err := r.Value(lookup)
-		if err != nil {
-			return "", err
-		}
-		b.WriteString(strings.ReplaceAll(text[done:r.Start], "$${", "${"))
-		b.WriteString(Text(value))
-		done = r.End
-	}
-	b.WriteString(strings.ReplaceAll(text[done:], "$${", "${"))
-	return b.String(), nil
-}

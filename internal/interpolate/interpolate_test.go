@@ -22,7 +22,7 @@ func TestExpand(t *testing.T) {
 		"${vars.saved.row}":    `${vars.saved.row} is not defined: vars.saved has no key "row" (it has "rows")`,
 		"${vars.saved.rows.1}": "${vars.saved.rows.1} is not defined: vars.saved.rows is a list of 1, counted from 0",
 	} {
-		got, err := Expand(text, lookup)
+		got, err := new(Budget).Expand(text, lookup)
 		if err != nil {
 			got = err.Error()
 		}
@@ -37,10 +37,10 @@ func FuzzExpand(f *testing.F) {
 		f.Add(seed)
 	}
 	f.Fuzz(func(t *testing.T, text string) {
-		if got, err := Expand(strings.ReplaceAll(text, "${", "$${"), nil); got != text || err != nil {
+		if got, err := new(Budget).Expand(strings.ReplaceAll(text, "${", "$${"), nil); got != text || err != nil {
 			t.Errorf("escaped, it gives %q, %v", got, err)
 		}
-		if got, err := Expand("${vars.a}", func(string) (any, bool) { return text, true }); got != text || err != nil {
+		if got, err := new(Budget).Expand("${vars.a}", func(string) (any, bool) { return text, true }); got != text || err != nil {
 			t.Errorf("as a value, it gives %q, %v", got, err)
 		}
 		for _, r := range Find(text) {

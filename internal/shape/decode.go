@@ -24,6 +24,8 @@ type Decoder struct {
 	Refused map[string][2]string
 
 	Problems diag.List
+	// budget covers all that one decoder expands, since each value may repeat those before it.
+	budget interpolate.Budget
 }
 
 // Decode returns the value of a node, which is complete only if it adds no error to Problems. The
@@ -77,11 +79,15 @@ func (d *Decoder) wholeValue(n *yamldoc.Node, s *Shape) (any, bool) {
 	if err != nil {
 		return nil, false
 	}
+	if _, isList := interpolate.Plain(value).([]any); !isList && s.scalars == "" {
+		return nil, false
+	}
+	if !d.budget.Spend(value) {
+		d.report(n, interpolate.TooLarge(n.Position()))
+		return nil, true
+	}
 	if s.scalars != "" {
 		return value, true
-	}
-	if _, isList := interpolate.Plain(value).([]any); !isList {
-		return nil, false
 	}
 	list, ok := yamldoc.FromValue(value, n)
 	if !ok || s.branchFor(list) == nil {

@@ -57,10 +57,12 @@ func (d *Decoder) expand(n *yamldoc.Node, s *Shape) (text string, variable, know
 		_, whole := interpolate.Whole(n.Text)
 		return n.Text, false, !whole && !s.allows("string") && s.scalars == ""
 	}
-	text, err := interpolate.Expand(n.Text, d.Lookup)
+	text, err := d.budget.Expand(n.Text, d.Lookup)
 	var undefined *interpolate.Error
 	if errors.As(err, &undefined) {
 		d.report(n, diag.Diagnostic{Position: n.PositionOf(undefined.Reference.String()), Message: undefined.Error(), Fix: undefined.Fix()})
+	} else if err != nil {
+		d.report(n, interpolate.TooLarge(n.Position()))
 	}
 	return text, variable, err == nil
 }

@@ -9,6 +9,7 @@ import (
 	"gopkg.in/yaml.v3"
 
 	"github.com/flowctl/flowctl/internal/diag"
+	"github.com/flowctl/flowctl/internal/interpolate"
 	"github.com/flowctl/flowctl/internal/sourcefile"
 )
 
@@ -82,10 +83,10 @@ func decodeAll(text string) (documents []*yaml.Node, err error) {
 	}
 }
 
-// built is a node with its size and height once aliases are written out.
+// built is a node with its count of nodes, its height and its bytes of text once aliases are written out.
 type built struct {
-	node         *Node
-	size, height int
+	node                *Node
+	size, height, bytes int
 }
 
 type builder struct {
@@ -93,7 +94,9 @@ type builder struct {
 	problems diag.List
 	// anchored holds nil for an anchor whose content is still being built.
 	anchored map[*yaml.Node]*built
-	refused  bool
+	// aliasedBytes counts the text that the file's aliases stand for.
+	aliasedBytes int
+	refused      bool
 }
 
 func (b *builder) report(n *Node, message, fix string) {
@@ -121,7 +124,7 @@ func (b *builder) tooDeep(n *Node) {
 
 func (b *builder) build(raw *yaml.Node, depth int) built {
 	n := &Node{File: b.file, Line: raw.Line, Col: raw.Column, Inline: raw.Style&yaml.FlowStyle != 0}
-	result := built{n, 1, 1}
+	result := built{n, 1, 1, len(raw.Value)}
 	if depth > maxDepth {
 		b.tooDeep(n)
 	}
@@ -137,6 +140,9 @@ func (b *builder) build(raw *yaml.Node, depth int) built {
 		if depth+target.height-1 > maxDepth {
 			b.tooDeep(n)
 		}
+		if b.aliasedBytes += target.bytes; b.aliasedBytes > interpolate.MaxBytes {
+			b.refuse(n, "with its aliases written out, the file passes the limit of 64 MiB", "use fewer aliases of long values")
+		}
 		return *target
 	}
 	if raw.Style&yaml.TaggedStyle != 0 && !strings.HasPrefix(raw.Tag, "!!") {
@@ -146,6 +152,7 @@ func (b *builder) build(raw *yaml.Node, depth int) built {
 		child := b.build(content, depth+1)
 		n.Items = append(n.Items, child.node)
 		result.height = max(result.height, child.height+1)
+		result.bytes += child.bytes
 		if result.size += child.size; result.size > maxNodes {
 			b.tooMany(n)
 		}
