@@ -37,8 +37,7 @@ func newEnvironment(options Options) (*environment, error) {
 	for _, text := range options.Secrets {
 		known.add(text)
 	}
-	// A proxy's scheme is optional.
-	known.addURLs([]any{options.BaseURL, options.DefaultBaseURL, options.Proxy, "//" + options.Proxy})
+	known.addAddresses(options.BaseURL, options.DefaultBaseURL, options.Proxy)
 	return &environment{
 		options: options, runID: strings.ToLower(rand.Text()[:runIDLength]), started: time.Now(),
 		secrets: known, artifacts: artifacts(options.Artifacts), api: api, archives: new(archives),

@@ -42,6 +42,15 @@ func (s *secrets) addURLs(value any) {
 	}
 }
 
+// addAddresses is addURLs for a base URL or a proxy, which may be written without a scheme.
+func (s *secrets) addAddresses(addresses ...string) {
+	for _, address := range addresses {
+		for _, password := range secret.InAddress(address) {
+			s.masker.Add(password)
+		}
+	}
+}
+
 // addCredentials is add for what the keys of a step, or the settings of emulate, would sign in with.
 func (s *secrets) addCredentials(sent keys) (short []string) {
 	s.addURLs(map[string]any(sent))
@@ -101,7 +110,7 @@ func (s *scope) hideVars() {
 	for _, path := range s.secretVars {
 		s.hidePath(path)
 	}
-	s.secrets.addURLs([]any{s.baseURL, s.own.BaseURL})
+	s.secrets.addAddresses(s.baseURL, s.own.BaseURL)
 	s.secrets.addCredentials(s.own.Emulate)
 	for _, settings := range s.own.UserEmulate {
 		s.secrets.addCredentials(settings)

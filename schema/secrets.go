@@ -47,8 +47,8 @@ func writtenSecrets(flow *yamldoc.Node) []string {
 	}
 	// Adding a var may bring more paths.
 	followed := nameSet{}
-	for i := 0; i < len(w.paths); i++ {
-		if path := w.paths[i]; !followed[path] {
+	for ; len(w.paths) > 0; w.paths = w.paths[1:] {
+		if path := w.paths[0]; !followed[path] {
 			followed[path] = true
 			for _, holder := range holders {
 				w.add(nodeAt(holder, path))

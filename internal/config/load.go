@@ -65,11 +65,13 @@ func Load(path, envFile string) (*Config, diag.List) {
 	if len(documents) > 1 {
 		problems = append(problems, documents[1].Problem("the config has a second document", "remove the --- and join the two"))
 	}
+	var secrets []string
 	if len(documents) > 0 {
 		problems = append(problems, c.read(documents[0], envFile)...)
+		secrets = slices.Concat(c.Secrets, writtenSecrets(documents[0]))
 	}
 	for i := range problems {
-		secret.Conceal(&problems[i], c.Secrets)
+		secret.Conceal(&problems[i], secrets)
 	}
 	if problems.HasErrors() {
 		c = nil

@@ -37,9 +37,9 @@ func ConcealLine(line string) string {
 const yamlValue = `["']?\s*:\s*(?:"((?:[^"\\]|\\.)*)|'((?:[^']|'')*)|([^\s{\[*,}][^,}]*))`
 
 var (
-	headerEntry   = regexp.MustCompile(`(?i)(?:^|[{,]|headers:)\s*["']?((?:proxy-)?authorization|cookie)` + yamlValue)
+	headerEntry   = regexp.MustCompile(`(?i)(?:^[\s-]*|[{,]|headers:)\s*["']?((?:proxy-)?authorization|cookie)` + yamlValue)
 	passwordEntry = regexp.MustCompile(`(?:^\s*|http_auth.*\b)password` + yamlValue)
-	proxyEntry    = regexp.MustCompile(`\bproxy` + yamlValue)
+	addressEntry  = regexp.MustCompile(`\b(?:proxy|base_url)` + yamlValue)
 )
 
 // inLine returns the credentials that stand in a line of YAML, which need not be valid.
@@ -54,8 +54,8 @@ func inLine(line string) []string {
 	for _, match := range passwordEntry.FindAllStringSubmatch(line, -1) {
 		found = append(found, strings.TrimSpace(strings.Join(match[1:], "")))
 	}
-	for _, match := range proxyEntry.FindAllStringSubmatch(line, -1) {
-		found = append(found, InURLs("//"+strings.Join(match[1:], ""))...) // Its scheme is optional.
+	for _, match := range addressEntry.FindAllStringSubmatch(line, -1) {
+		found = append(found, InAddress(strings.Join(match[1:], ""))...)
 	}
 	return slices.DeleteFunc(found, func(text string) bool { return strings.Contains(text, "${") })
 }

@@ -43,8 +43,8 @@ func InHeader(name, value string) []string {
 	return found
 }
 
-// The second form is a password with a bare / ? or #. It cannot be a port, since it has a letter.
-var urlPassword = regexp.MustCompile(`//[^\s/?#:"\[]*:([^\s/?#"]+|\d*[A-Za-z][^\s"@]*)@`)
+// The second form is a password with a bare space, / ? or #. It cannot be a port, since it has a letter.
+var urlPassword = regexp.MustCompile(`(?:^|[:"'])//[^\s/?#:"\[]*:([^\s/?#"]+|\d*[A-Za-z][^\n"@]*)@`)
 
 // passwordSpans leaves out what a flow writes as ${...}, which only names a password.
 func passwordSpans(text string) []span {
@@ -67,6 +67,14 @@ func InURLs(text string) []string {
 		found = append(found, text[s.start:s.end])
 	}
 	return found
+}
+
+// InAddress is InURLs for one address that may lack its scheme, as a proxy's may.
+func InAddress(address string) []string {
+	if !strings.Contains(address, "://") {
+		address = "//" + address
+	}
+	return InURLs(address)
 }
 
 // MaskURLs hides the password of each URL in a text, known or not, however short.

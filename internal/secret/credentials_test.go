@@ -24,7 +24,10 @@ func TestInHeader(t *testing.T) {
 func TestMaskURLs(t *testing.T) {
 	for text, want := range map[string]string{
 		"GET http://ann:pw@a.test/x@y failed":    "GET http://ann:***@a.test/x@y failed",
-		"redis://:p@ss:1@a.test and //b:1234@c":  "redis://:***@a.test and //b:***@c",
+		"redis://:p@ss:1@a.test or '//b:1234@c'": "redis://:***@a.test or '//b:***@c'",
+		"http://ann:two words@a.test":            "http://ann:***@a.test",
+		"http://a.test:80 as ann@a.test":         "",
+		"f() //note:ask @ann":                    "",
 		`"http://ann:p#s/s@a.test" is not a URL`: `"http://ann:***@a.test" is not a URL`,
 		"http://ann:${env.PASS}@a.test":          "",
 		"http://ann@a.test:80/":                  "",
@@ -47,6 +50,7 @@ func TestConcealLineKeepsColumns(t *testing.T) {
 		`headers: { Authorization: Bearer abcd, A: b }`: `headers: { Authorization: ***        , A: b }`,
 		`  "cookie": 'sid=abcd`:                         `  "cookie": '***     `,
 		`  Cookie: "sid=12345678; n=${vars.n}"`:         `  Cookie: "sid=***     ; n=${vars.n}"`,
+		`  - Authorization: abcd`:                       `  - Authorization: *** `,
 		`http_auth: { user: ann, password: sesam }`:     `http_auth: { user: ann, password: ***   }`,
 		`proxy: ann:sesam@a.test:3128`:                  `proxy: ann:***  @a.test:3128`,
 		`{ Authorization: "Bearer ${vars.token}" }`:     "",
