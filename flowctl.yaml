@@ -6,4 +6,4 @@ web_server:
   timeout_ms: 120000 # the first run compiles the app
 
 defaults:
-  fail_on: [page_error]
+  fail_on: [page_error, doubt]

@@ -97,10 +97,9 @@ func (c *browserContext) pipeSession(targetID string) string {
 func (c *browserContext) reset() bool {
 	ctx, cancel := context.WithTimeout(c.instance.life, contextTimeout)
 	defer cancel()
-	var clean bool
-	err := c.instance.ask(ctx, "reset", object{"session": c.id}, &clean)
-	started, _ := c.downloads.list()
-	return err == nil && clean && len(started) == 0
+	var leftOver string
+	err := c.instance.ask(ctx, "reset", object{"session": c.id}, &leftOver)
+	return err == nil && leftOver == ""
 }
 
 // dispose ignores failures: they mean that the browser is gone, and the context with it.

@@ -1,6 +1,7 @@
 package browser
 
 import (
+	"context"
 	"encoding/json"
 	"path/filepath"
 	"slices"
@@ -31,11 +32,11 @@ func (d *downloads) list() ([]wire.Download, <-chan struct{}) {
 	return slices.Clone(d.files), d.changed
 }
 
-func (d *downloads) begin(event downloadEvent) {
+func (d *downloads) begin(event downloadEvent, window int) {
 	d.mu.Lock()
 	defer d.mu.Unlock()
 	d.ids = append(d.ids, event.GUID)
-	d.files = append(d.files, wire.Download{Name: event.SuggestedFilename, URL: event.URL, Path: filepath.Join(d.dir, event.GUID)})
+	d.files = append(d.files, wire.Download{Name: event.SuggestedFilename, URL: event.URL, Window: window, Path: filepath.Join(d.dir, event.GUID)})
 	d.announce()
 }
 
@@ -61,12 +62,26 @@ func (in *instance) downloadChanged(params json.RawMessage) {
 		return
 	}
 	if event.State == "" {
-		if owner := in.ownerOfFrame(event.FrameID); owner != nil {
-			owner.downloads.begin(event)
-		}
+		in.downloadBegan(event)
 		return
 	}
 	for _, c := range in.openContexts() {
 		c.downloads.end(event)
+	}
+}
+
+// downloadBegan asks the extension, which alone knows whose frame it is and which action asked for it.
+func (in *instance) downloadBegan(event downloadEvent) {
+	var owner struct {
+		Session string
+		Window  int
+	}
+	in.attempt(func(ctx context.Context) error {
+		return in.ask(ctx, "downloadBegan", object{"frameId": event.FrameID, "url": event.URL}, &owner)
+	})
+	for _, c := range in.openContexts() {
+		if c.id == owner.Session {
+			c.downloads.begin(event, owner.Window)
+		}
 	}
 }

@@ -12,28 +12,29 @@ import (
 
 const adoptTimeout = 30 * time.Second
 
-// watchTargets holds every new tab back until the extension has charge of it,
-// so that mocks and emulation cover a popup's very first request.
+// watchTargets holds every new tab and background worker back until the extension has charge of it,
+// so that mocks and emulation cover its very first request.
 func (in *instance) watchTargets(ctx context.Context) error {
 	in.process.Conn.OnEvent(func(event cdp.Event) {
 		switch event.Method {
 		case "Target.attachedToTarget":
-			in.tabOpened(event.Params)
+			in.targetOpened(event.Params)
 		case "Browser.downloadWillBegin", "Browser.downloadProgress":
 			in.downloadChanged(event.Params)
 		}
 	})
 	return in.call(ctx, "Target.setAutoAttach", object{
-		"autoAttach": true, "waitForDebuggerOnStart": true, "flatten": true, "filter": []object{{"type": "page"}},
+		"autoAttach": true, "waitForDebuggerOnStart": true, "flatten": true,
+		"filter": []object{{"type": "page"}, {"type": "shared_worker"}, {"type": "service_worker"}},
 	}, nil)
 }
 
-func (in *instance) tabOpened(params json.RawMessage) {
+func (in *instance) targetOpened(params json.RawMessage) {
 	var event struct {
 		SessionID  string
 		TargetInfo struct {
-			TargetID, OpenerID, BrowserContextID string
-			CanAccessOpener                      bool
+			Type, TargetID, OpenerID, BrowserContextID string
+			CanAccessOpener                            bool
 		}
 	}
 	if json.Unmarshal(params, &event) != nil {
@@ -43,6 +44,10 @@ func (in *instance) tabOpened(params json.RawMessage) {
 	in.mu.Lock()
 	owner := in.contexts[tab.BrowserContextID]
 	in.mu.Unlock()
+	if tab.Type != "page" {
+		go in.workerStarted(owner, event.SessionID, tab.TargetID)
+		return
+	}
 	if owner != nil && !owner.noteTab(tab.TargetID, event.SessionID) {
 		return
 	}
@@ -92,21 +97,4 @@ func (in *instance) openContexts() []*browserContext {
 	in.mu.Lock()
 	defer in.mu.Unlock()
 	return slices.Collect(maps.Values(in.contexts))
-}
-
-// ownerOfFrame finds a frame's context. A tab's main frame has the tab's id; only the extension knows the others.
-func (in *instance) ownerOfFrame(frameID string) *browserContext {
-	contexts := in.openContexts()
-	if i := slices.IndexFunc(contexts, func(c *browserContext) bool { return c.pipeSession(frameID) != "" }); i >= 0 {
-		return contexts[i]
-	}
-	ctx, cancel := context.WithTimeout(in.life, adoptTimeout)
-	defer cancel()
-	var id string
-	if in.ask(ctx, "sessionOfFrame", object{"frameId": frameID}, &id) != nil {
-		return nil
-	}
-	in.mu.Lock()
-	defer in.mu.Unlock()
-	return in.contexts[id]
 }

@@ -7,12 +7,14 @@ const OPERATIONS = {
   aim,
   aimThroughFrame,
   awaitEdit,
+  awaitFiles,
   awaitParsed: (call) => waitFor(call, () => {
     if (!isParsed()) throw stillLoading();
   }),
+  awaitQueuedTasks,
   awaitToggle,
   blur: blurTarget,
-  check: (call) => waitFor(call, () => judgeClaims(call)),
+  check: checkClaims,
   clipboard: useClipboard,
   comboboxIsOpen,
   commitSelect,
@@ -49,6 +51,7 @@ const OPERATIONS = {
   settle: nextTask,
   status: () => navigationTiming()?.responseStatus ?? 0,
   steadyPicture,
+  stoppedBeforeLoad: () => document.readyState === 'complete' && navigationTiming()?.loadEventStart === 0,
   storage: useStorage,
   watchNativeDrag,
 };
@@ -74,3 +77,4 @@ async function flowrun(operation, call) {
 
 listenForInput();
 watchForMovement();
+watchForDownloads();

@@ -1,4 +1,4 @@
 serve: dist
 
 defaults:
-  fail_on: [page_error]
+  fail_on: [page_error, doubt]

@@ -47,8 +47,6 @@ func handlerOf(action string) handler {
 		return (*stepRun).subflow
 	case "log":
 		return (*stepRun).log
-	case "ping", "snapshot", "dom", "netlog", "plog":
-		return (*stepRun).inspect
 	}
 	return (*stepRun).forward
 }
@@ -56,7 +54,7 @@ func handlerOf(action string) handler {
 // action returns the command for the step's action, with the given arguments.
 func (s *stepRun) action(args keys) wire.Command {
 	command := s.command(s.step.Do, args)
-	command.Target, command.Begins = s.target, true
+	command.Target, command.Begins = s.target, !s.step.Looks(s.scope.lookup)
 	command.TextFallback = s.scope.textFallback && s.step.DirectTarget &&
 		len(s.target) == 2 && s.target.has("selector") && s.target.has("text")
 	return command
@@ -84,13 +82,6 @@ func (s *stepRun) resultOf(reply wire.Reply, f *failure) (any, *failure) {
 
 func (s *stepRun) forward(ctx context.Context) (any, *failure) {
 	return s.perform(ctx, s.action(s.args))
-}
-
-// inspect only looks, so later expectations still see what the action before it caused.
-func (s *stepRun) inspect(ctx context.Context) (any, *failure) {
-	command := s.action(s.args)
-	command.Begins = false
-	return s.perform(ctx, command)
 }
 
 func (s *stepRun) navigate(ctx context.Context) (any, *failure) {

@@ -3,6 +3,7 @@ package runner
 import (
 	"bytes"
 	"context"
+	"encoding/json"
 	"errors"
 	"io"
 	"os"
@@ -29,9 +30,18 @@ func (s *stepRun) checkDownloads(ctx context.Context, e *expectation, negated bo
 
 func (s *stepRun) checkDownload(ctx context.Context, e *expectation, check ownCheck) *failure {
 	wanted := check.fields.child("download")
+	begun, f := s.awaitDownloads(ctx, e, check.negated)
+	if f != nil {
+		return f
+	}
+	deadline := e.deadline
+	if e.key == "if" && check.negated {
+		deadline = time.Now().Add(millis(s.command("", nil).MaxMS))
+	}
 	for late := false; ; {
 		downloads, changed := s.page.newDownloads()
 		match, pending, err := findDownload(downloads, wanted)
+		pending = pending || len(downloads) < begun
 		switch {
 		case err != nil:
 			return failf("the download cannot be read: %v", err)
@@ -42,20 +52,38 @@ func (s *stepRun) checkDownload(ctx context.Context, e *expectation, check ownCh
 			return nil
 		case check.negated && match == nil && !pending:
 			return nil
-		case check.negated && (match != nil || late):
-			// One that is still arriving might match, so it is no ground for a pass.
+		case check.negated && match != nil:
 			return unmet("there is a download that should not be", "no "+describeWanted(wanted), describeDownloads(downloads, wanted))
+		case late && check.negated:
+			// One that is still arriving might match, so it decides neither a check nor a condition.
+			f := failf("a download that might match has not finished")
+			f.Expected, f.Seen = "no "+describeWanted(wanted), describeDownloads(downloads, wanted)
+			return f
 		case late:
 			return unmet("no such download finished", "a "+describeWanted(wanted), describeDownloads(downloads, wanted))
 		}
 		select {
 		case <-changed:
-		case <-time.After(time.Until(e.deadline)):
+		case <-time.After(time.Until(deadline)):
 			late = true
 		case <-ctx.Done():
 			return ended(ctx)
 		}
 	}
+}
+
+// awaitDownloads has the page say how many downloads have begun. Before a negation it waits for those that were asked for.
+func (s *stepRun) awaitDownloads(ctx context.Context, e *expectation, negated bool) (begun int, f *failure) {
+	if _, changed := s.page.session.Downloads(); changed == nil {
+		return 0, failf("flowctl cannot see the downloads of your own Chrome")
+	}
+	command := s.command("await_downloads", keys{"negated": negated})
+	if e.key == "expect" {
+		command.MaxMS = msUntil(e.deadline)
+	}
+	reply, f := s.send(ctx, command, 0)
+	_ = json.Unmarshal(reply.Data, &begun) // A failure has no data.
+	return begun, f
 }
 
 // findDownload also reports whether one that may yet match is under way.

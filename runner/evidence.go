@@ -106,7 +106,7 @@ func (s *stepRun) gatherEvidence(ctx context.Context, f *failure) {
 	// The flow's own time may be what ran out.
 	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), evidenceLimit)
 	defer cancel()
-	reply, _ := s.page.do(ctx, wire.Command{Action: "evidence", Args: keys{"last": s.endsTest(ctx)}}, 0)
+	reply, _ := s.page.do(ctx, wire.Command{Action: "evidence"}, 0)
 	s.record.URL = s.page.url
 	f.Details = append(f.Details, s.takeFaults()...)
 	var found findings
@@ -128,15 +128,6 @@ func (s *stepRun) gatherEvidence(ctx context.Context, f *failure) {
 	if evidence.DOM != "" || len(evidence.Log)+len(evidence.Console)+len(evidence.Requests) > 0 {
 		s.record.Evidence = &evidence
 	}
-}
-
-// outlivedKey marks the context of a subflow whose caller would go on using the page if it failed.
-type outlivedKey struct{}
-
-// endsTest reports that no step will use the page after this one has failed.
-func (s *stepRun) endsTest(ctx context.Context) bool {
-	return s.player.join != nil && s.scope.options.Hold == nil && s.scope.flow != nil && len(s.scope.flow.Teardown) == 0 &&
-		!s.continuesAfterFailure() && ctx.Value(outlivedKey{}) == nil
 }
 
 // clues returns the lines of evidence that a step's error quotes, without what it already says.

@@ -2,6 +2,7 @@ package runner
 
 import (
 	"context"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -10,6 +11,7 @@ import (
 
 	"golang.org/x/text/unicode/norm"
 
+	"github.com/flowctl/flowctl/internal/doubt"
 	"github.com/flowctl/flowctl/internal/wire"
 )
 
@@ -142,6 +144,10 @@ func (s *stepRun) verify(ctx context.Context, e *expectation) *failure {
 		if f := compareValues(check); f != nil {
 			return f.at(check.path...)
 		}
+		if pair := check.fields.list("equals"); e.key == "expect" && foldSpaces(textOf(pair[0])) != foldSpaces(textOf(pair[1])) && !check.negated {
+			s.doubt(doubt.Doubt{Code: doubt.FoldedText, Text: "the values are equal only with their line breaks or the spaces at their ends folded; " +
+				"write them alike, or compare them in js"}, check.path...)
+		}
 	}
 	if f := s.checkDownloads(ctx, e, false); f != nil {
 		return f
@@ -177,7 +183,7 @@ func (s *stepRun) askPage(ctx context.Context, e *expectation, maxMS, holdMS int
 		return nil
 	}
 	command := s.command("expect", keys{"checks": e.page})
-	command.MaxMS = maxMS
+	command.MaxMS, command.FatalDoubts = maxMS, s.scope.fatalDoubts()
 	if holdMS > 0 {
 		command.Args["hold_ms"] = holdMS
 	}
@@ -196,9 +202,10 @@ func (s *stepRun) askPage(ctx context.Context, e *expectation, maxMS, holdMS int
 	case e.key == "if":
 		return conditionOutcome(reply)
 	}
-	var data struct{ Saved map[string]any }
+	var data struct{ Saved map[string]map[string]any }
 	_ = decodeJSON(reply.Data, &data) // Most replies have none, and a name left unsaved fails where it is used.
 	for name, response := range data.Saved {
+		response["json"] = parsedBody(keys(response).text("body"))
 		s.save(name, response)
 	}
 	return nil
@@ -232,11 +239,24 @@ func compareValues(check ownCheck) *failure {
 
 // normalise treats text as the page's expectations do.
 func normalise(text string) string {
-	visible := strings.Map(func(r rune) rune {
+	return strings.Join(strings.FieldsFunc(withoutInvisibles(text), unicode.IsSpace), " ")
+}
+
+var (
+	spaceRun  = regexp.MustCompile(`[\t\pZ]+`)
+	lineBreak = regexp.MustCompile(` ?\r?\n ?`)
+)
+
+// foldSpaces is normalise without the folding that may hide a real difference.
+func foldSpaces(text string) string {
+	return lineBreak.ReplaceAllString(spaceRun.ReplaceAllString(withoutInvisibles(text), " "), "\n")
+}
+
+func withoutInvisibles(text string) string {
+	return norm.NFC.String(strings.Map(func(r rune) rune {
 		if strings.ContainsRune("\u00AD\u200B\u200C\u200D\u2060\uFEFF", r) {
 			return -1
 		}
 		return r
-	}, text)
-	return strings.Join(strings.FieldsFunc(norm.NFC.String(visible), unicode.IsSpace), " ")
+	}, text))
 }

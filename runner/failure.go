@@ -27,6 +27,8 @@ type failure struct {
 	unmet bool
 	// final marks a failure that neither a retry nor a later step can get past.
 	final bool
+	// lasting marks a fault or a doubt, which looking again does not undo.
+	lasting bool
 	// interrupted marks a step that was cut short by the end of the run.
 	interrupted bool
 	// clues holds the telling lines of the evidence.

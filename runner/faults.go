@@ -27,13 +27,14 @@ func (s *stepRun) checkFaults(ctx context.Context) *failure {
 		return nil
 	}
 	f := failf("%s", faults[0])
+	f.lasting = true
 	f.Details = slices.Concat(faults[1:], []string{"fail_on makes this a failure; ignore takes a regex for its text or URL"})
 	return f
 }
 
 // hearFaults collects a page's faults. No step follows the last one, so that also waits for what is on its way.
 func (s *stepRun) hearFaults(ctx context.Context, page *page) *failure {
-	if !s.last || len(s.scope.failOn) == 0 {
+	if !s.last || len(faultKinds(s.scope.failOn)) == 0 {
 		_, f := s.listen(ctx, page, "flush", nil)
 		return f
 	}
@@ -73,9 +74,7 @@ func (s *stepRun) listen(ctx context.Context, page *page, action string, args ke
 		command.Dialog = own.Dialog
 	}
 	reply, f := page.do(ctx, command, 0)
-	for _, warning := range reply.Warnings {
-		s.record.warn(warning)
-	}
+	s.hear(reply)
 	return reply, f
 }
 
@@ -102,7 +101,15 @@ func (s *stepRun) takeFaults() []string {
 	return lines
 }
 
+// faultKinds returns the entries of fail_on that the page has to watch for.
+func faultKinds(failOn []string) []string {
+	return slices.DeleteFunc(slices.Clone(failOn), func(kind string) bool { return kind == failOnDoubt })
+}
+
 func (r rules) accepts(fault wire.Fault) bool {
+	if fault.Kind == wire.FaultOverflow {
+		return len(faultKinds(r.failOn)) == 0
+	}
 	for _, pattern := range r.ignore {
 		if pattern.MatchString(fault.Text) || fault.URL != "" && pattern.MatchString(fault.URL) {
 			return true

@@ -97,9 +97,12 @@ func savedResponse(response apicall.Response) map[string]any {
 		headers[strings.ToLower(name)] = strings.Join(values, separator)
 	}
 	body := string(response.Body)
-	var parsed any
+	return map[string]any{"status": json.Number(fmt.Sprint(response.Status)), "headers": headers, "body": body, "json": parsedBody(body)}
+}
+
+func parsedBody(body string) (parsed any) {
 	_ = decodeJSON([]byte(strings.TrimPrefix(body, "\uFEFF")), &parsed) // Any other body has json: null.
-	return map[string]any{"status": json.Number(fmt.Sprint(response.Status)), "headers": headers, "body": body, "json": parsed}
+	return parsed
 }
 
 // sessionJar is the cookies of a step's page.

@@ -1,6 +1,10 @@
 package runner
 
-import "slices"
+import (
+	"slices"
+
+	"github.com/flowctl/flowctl/internal/doubt"
+)
 
 // testRecord is the outcome of a flow or row, before masking.
 type testRecord struct {
@@ -76,7 +80,10 @@ func (r *flowRecord) result(env *environment) FlowResult {
 		result.Seed = r.seedFrom(env.options.Seed)
 	}
 	for _, warning := range r.flow.Lint(r.main) {
-		result.Diagnostics = append(result.Diagnostics, env.secrets.maskerFor(nil)(warning.Error()))
+		// A doubt is its step's warning.
+		if _, isDoubt := doubt.Parse(warning.Message); !isDoubt {
+			result.Diagnostics = append(result.Diagnostics, env.secrets.maskerFor(nil)(warning.Error()))
+		}
 	}
 	for _, test := range r.tests {
 		last := test.render(env.secrets)

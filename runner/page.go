@@ -1,8 +1,10 @@
 package runner
 
 import (
+	"cmp"
 	"context"
 	"maps"
+	"slices"
 	"time"
 
 	"github.com/flowctl/flowctl/internal/wire"
@@ -21,8 +23,8 @@ type page struct {
 	faults []wire.Fault
 	// emulation holds the settings so far, for http steps.
 	emulation keys
-	// oldDownloads counts those from before the last action.
-	oldDownloads int
+	// window is the number of the event window.
+	window int
 	// lost is set once a command has got no reply.
 	lost *failure
 }
@@ -38,10 +40,6 @@ func (p *page) do(ctx context.Context, command wire.Command, extra time.Duration
 	}
 	if p.lost != nil {
 		return wire.Reply{}, new(*p.lost)
-	}
-	if command.Begins {
-		downloads, _ := p.session.Downloads()
-		p.oldDownloads = len(downloads)
 	}
 	command.Trace, p.trace = p.trace, nil
 	limit := millis(command.WaitMS+command.MaxMS) + extra + replyGrace
@@ -66,7 +64,7 @@ func (p *page) absorb(reply wire.Reply) *failure {
 	if reply.URL != "" {
 		p.url = reply.URL
 	}
-	p.faults = append(p.faults, reply.Faults...)
+	p.faults, p.window = append(p.faults, reply.Faults...), cmp.Or(reply.Window, p.window)
 	if reply.Failure != nil {
 		return &failure{Failure: *reply.Failure}
 	}
@@ -91,8 +89,8 @@ func (p *page) emulate(settings keys) (keys, *failure) {
 	return args, nil
 }
 
-// newDownloads returns those since the last action began, and a channel that closes on the next change.
+// newDownloads returns those of the event window, and a channel that closes on the next change.
 func (p *page) newDownloads() ([]wire.Download, <-chan struct{}) {
 	downloads, changed := p.session.Downloads()
-	return downloads[min(p.oldDownloads, len(downloads)):], changed
+	return slices.DeleteFunc(slices.Clone(downloads), func(d wire.Download) bool { return d.Window != p.window }), changed
 }

@@ -60,7 +60,7 @@ func (p *player) addPage(ctx context.Context, options Options, user string, sess
 func (p *player) configure(ctx context.Context, options Options, page *page) *failure {
 	args := keys{
 		"testid_attribute": cmp.Or(options.TestIDAttribute, "data-testid"),
-		"requests":         p.watch.requests, "faults": append([]string{}, p.watch.faults...),
+		"requests":         p.watch.requests, "console": p.watch.console, "faults": append([]string{}, p.watch.faults...),
 	}
 	if options.Trace != "" && options.Trace != "off" {
 		args["trace"] = true
@@ -105,7 +105,7 @@ func (p *player) playSteps(ctx context.Context, scope *scope, steps []*schema.St
 		if ctx.Err() != nil {
 			return records, ended(ctx)
 		}
-		record, carryOn := p.playStep(ctx, scope, step, phase, scope.caller.flow == nil && i == len(steps)-1)
+		record, carryOn := p.playStep(ctx, scope, step, position{phase: phase, later: steps[i+1:], last: scope.caller.flow == nil && i == len(steps)-1})
 		records = append(records, record)
 		if p.onStep != nil && scope.caller.flow == nil {
 			p.onStep(record.result(scope.secrets))
@@ -133,6 +133,7 @@ func (s *stepRun) subflow(ctx context.Context) (any, *failure) {
 		return nil, failureOf(err)
 	}
 	s.hideIn(scope, flow.Secrets)
+	s.doubtShadowing(scope, s.args.child("vars"))
 	scope.markSecret(s.record.shortSecrets)
 	scope.dialog = s.dialog()
 	if s.control.has("as") {

@@ -20,8 +20,8 @@ func (t *Tab) Probe(ctx context.Context, step *schema.Step) (StepResult, any) {
 // It is for flowctl's own packages, and may change.
 func (t *Tab) ProbeStyle(ctx context.Context, step *schema.Step, property string) (StepResult, any) {
 	page := t.player.pages[mainUser]
-	session, oldDownloads := page.session, page.oldDownloads
-	defer func() { page.session, page.oldDownloads, t.player.probing = session, oldDownloads, false }()
+	session := page.session
+	defer func() { page.session, t.player.probing = session, false }()
 	page.session, t.player.probing = onlooker{session, property}, true
 	return t.Step(ctx, step)
 }
@@ -54,7 +54,7 @@ func (t *Tab) Redact(text string) string { return t.env.secrets.maskerFor(nil)(t
 func (t *Tab) Adopt(settings schema.Settings) error {
 	t.scope.own = settings
 	err := t.scope.applySettings()
-	t.player.watch.faults, t.configured = t.scope.failOn, false
+	t.player.watch.faults, t.configured = faultKinds(t.scope.failOn), false
 	return err
 }
 
@@ -63,7 +63,7 @@ func (t *Tab) passOn(root *scope, watch *survey) {
 	root.dismiss = slices.Concat(t.scope.dismiss, root.dismiss)
 	root.failOn = slices.Concat(t.scope.failOn, root.failOn)
 	root.ignore = slices.Concat(t.scope.ignore, root.ignore)
-	watch.faults = slices.Concat(t.scope.failOn, watch.faults)
+	watch.faults = slices.Concat(faultKinds(t.scope.failOn), watch.faults)
 	if root.own.Strict == nil {
 		root.strict = t.scope.strict
 	}

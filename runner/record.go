@@ -65,6 +65,7 @@ func (r *stepRecord) adopt(steps []*stepRecord, what string) *failure {
 	r.Picture, r.Attachments = inner.Picture, slices.Clone(inner.Attachments)
 	f := failf("%s failed at step %s: %s", what, inner.ID, inner.failure.Message)
 	f.inner, f.interrupted = inner, inner.failure.interrupted
+	f.lasting = slices.ContainsFunc(steps, func(step *stepRecord) bool { return step.failure != nil && step.failure.lasting })
 	f.final = slices.ContainsFunc(steps, func(step *stepRecord) bool { return step.failure != nil && step.failure.final })
 	return f
 }

@@ -29,6 +29,8 @@ type scope struct {
 	worker  int
 	row     int
 	vars    map[string]any
+	// cells and generated are the flow's own data row and fixtures.
+	cells, generated map[string]any
 	// lineage names the calls that led here, and calls counts those made from here.
 	lineage string
 	calls   int
@@ -113,6 +115,7 @@ func (s *scope) ownVars(given map[string]any, row int) (map[string]any, error) {
 	if len(fixtures) > 0 {
 		expandWithRow()
 	}
+	s.cells, s.generated = cells, fixtures
 	return vars, cmp.Or(err, rowErr, varsErr)
 }
 

@@ -31,14 +31,26 @@ type stepRun struct {
 	control, target, args keys
 	// typed is set once a type step has reached its field.
 	typed bool
+	// unwanted is set once its condition has turned out false.
+	unwanted bool
+	position
+	// doubts holds those not yet judged.
+	doubts []stepDoubt
+}
+
+// position is where a step stands among the others.
+type position struct {
+	phase string
+	// later holds the steps that follow it in its flow.
+	later []*schema.Step
 	// last is set if no step follows that would hear what this one sets off.
 	last bool
 }
 
 // playStep runs a step, and reports whether the steps after it should run.
-func (p *player) playStep(ctx context.Context, scope *scope, step *schema.Step, phase string, last bool) (*stepRecord, bool) {
-	record := &stepRecord{StepResult: StepResult{ID: step.ID, Do: step.Do, Line: step.Line, Row: scope.row, Phase: phase}}
-	s := &stepRun{player: p, scope: scope, step: step, record: record, page: p.pages[scope.user], last: last}
+func (p *player) playStep(ctx context.Context, scope *scope, step *schema.Step, at position) (*stepRecord, bool) {
+	record := &stepRecord{StepResult: StepResult{ID: step.ID, Do: step.Do, Line: step.Line, Row: scope.row, Phase: at.phase}}
+	s := &stepRun{player: p, scope: scope, step: step, record: record, page: p.pages[scope.user], position: at}
 	started := p.clock.elapsed()
 	f := s.run(ctx)
 	record.MS = (p.clock.elapsed() - started).Milliseconds()
@@ -52,6 +64,10 @@ func (p *player) playStep(ctx context.Context, scope *scope, step *schema.Step, 
 			f.place = step.Position(f.key...)
 		}
 		record.failure = f
+		// They may explain the failure, but there is no pass to doubt.
+		for _, d := range s.doubts {
+			record.warn(d.Text)
+		}
 		s.gatherEvidence(ctx, f)
 	}
 	s.recordTrace(ctx)
@@ -60,8 +76,8 @@ func (p *player) playStep(ctx context.Context, scope *scope, step *schema.Step, 
 }
 
 func (s *stepRun) continuesAfterFailure() bool {
-	if s.control.has("on_fail") {
-		return s.control.text("on_fail") == "continue"
+	if choice := s.control.text("on_fail"); choice == "continue" || choice == "abort" {
+		return choice == "continue"
 	}
 	return s.record.Phase == teardownPhase || s.scope.options.KeepGoing || !s.scope.stopOnFail
 }
@@ -83,18 +99,29 @@ func (s *stepRun) run(ctx context.Context) *failure {
 	switch {
 	case f != nil:
 		return f
-	case !wanted || s.step.Subflow != nil && s.step.Subflow.Skip:
-		s.record.Skipped = true
-		return s.checkFaults(ctx)
-	case unexpanded != nil:
+	case !wanted || s.callsSkippedFlow() && !s.step.Has("expect"):
+		s.unwanted = !wanted
+		f = s.conclude(ctx)
+		s.record.Skipped = f == nil
+		return f
+	case unexpanded != nil && !s.callsSkippedFlow():
 		return unexpanded
 	}
-	if s.step.Subflow != nil && (s.control.has("retry") || !s.endsTest(ctx)) {
-		ctx = context.WithValue(ctx, outlivedKey{}, true)
-	}
+	return s.attemptAndRetry(ctx)
+}
+
+func (s *stepRun) callsSkippedFlow() bool { return s.step.Subflow != nil && s.step.Subflow.Skip }
+
+func (s *stepRun) attemptAndRetry(ctx context.Context) *failure {
 	for attempt := int64(1); ; attempt++ {
 		f := s.attempt(ctx)
 		if f == nil || f.final || ctx.Err() != nil || attempt > s.control.number("retry", 0) {
+			return f
+		}
+		// A step that only looks did not cause what it heard, so its next attempt would not hear it again.
+		if !s.step.Looks(s.scope.lookup) && !s.callsSkippedFlow() {
+			s.doubts = nil
+		} else if f.lasting {
 			return f
 		}
 		s.record.warn(fmt.Sprintf("attempt %d failed: %s", attempt, f.Message))
@@ -108,6 +135,7 @@ func (s *stepRun) run(ctx context.Context) *failure {
 func (s *stepRun) expand() *failure {
 	args, err := s.step.Args(s.lookup)
 	if err != nil {
+		s.control = keys(args).only("on_fail")
 		if s.step.Has("secret") || s.step.Do == "type" && saysPassword.MatchString(s.step.Position().Source) {
 			// Which part of the line is secret cannot be told.
 			f := failureOf(err)
@@ -140,7 +168,7 @@ func (s *stepRun) asWritten(path string) string {
 }
 
 func (s *stepRun) attempt(ctx context.Context) *failure {
-	if s.step.Do != "expect" {
+	if s.step.Do != "expect" && !s.callsSkippedFlow() {
 		if f := pause(ctx, s.scope.options.SlowMo); f != nil {
 			return f
 		}
@@ -158,7 +186,15 @@ func (s *stepRun) attempt(ctx context.Context) *failure {
 	if f := s.expect(ctx); f != nil {
 		return f
 	}
-	return s.checkFaults(ctx)
+	return s.conclude(ctx)
+}
+
+// conclude judges a step whose own part has passed.
+func (s *stepRun) conclude(ctx context.Context) *failure {
+	if f := s.checkFaults(ctx); f != nil {
+		return f
+	}
+	return s.judgeDoubts()
 }
 
 // command returns a command that follows the settings of the step and its flow.
@@ -190,13 +226,20 @@ func (s *stepRun) longMaxMS() int64 {
 	return s.control.number("max_wait_ms", max(longWaitMS, s.scope.maxWaitMS))
 }
 
-// send runs a command on the step's page and keeps its warnings.
+// send runs a command on the step's page and keeps its warnings and doubts.
 func (s *stepRun) send(ctx context.Context, command wire.Command, extra time.Duration) (wire.Reply, *failure) {
 	reply, f := s.page.do(ctx, command, extra)
+	s.hear(reply)
+	return reply, f
+}
+
+func (s *stepRun) hear(reply wire.Reply) {
 	for _, warning := range reply.Warnings {
 		s.record.warn(warning)
 	}
-	return reply, f
+	for _, d := range reply.Doubts {
+		s.hearDoubt(d)
+	}
 }
 
 // trace leaves a line for the page's console, to ride on the next command.

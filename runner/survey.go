@@ -15,9 +15,9 @@ const clipboardLock = "clipboard"
 // survey is what must be known of a flow and its subflows before it starts.
 type survey struct {
 	locks []string
-	// faults and requests say what a session has to watch.
-	faults   []string
-	requests bool
+	// faults, requests and console say what a session has to watch.
+	faults            []string
+	requests, console bool
 	// logs is set if a step reads the logs of requests or the console.
 	logs bool
 }
@@ -34,13 +34,17 @@ func surveyOf(flow *schema.Flow) survey {
 		if err != nil {
 			settings.FailOn = allFaults
 		}
-		s.faults = append(s.faults, settings.FailOn...)
+		s.faults = append(s.faults, faultKinds(settings.FailOn)...)
 		for _, step := range slices.Concat(f.Steps, f.Teardown) {
 			if step.Do == "clipboard" {
 				s.locks = append(s.locks, clipboardLock)
 			}
 			s.logs = s.logs || step.Do == "netlog" || step.Do == "plog"
-			s.requests = s.requests || mayUseRequests(step.Expect(placeholder)) || mayUseRequests(step.If(placeholder))
+			for _, checksOf := range []func(schema.Lookup) ([]map[string]any, error){step.Expect, step.If} {
+				checks, err := checksOf(placeholder)
+				s.requests = s.requests || err != nil || anyUsesKey(checks, "request")
+				s.console = s.console || err != nil || anyUsesKey(checks, "console")
+			}
 		}
 	}
 	slices.Sort(s.faults)
@@ -48,8 +52,8 @@ func surveyOf(flow *schema.Flow) survey {
 	return s
 }
 
-func mayUseRequests(checks []map[string]any, err error) bool {
-	return err != nil || slices.ContainsFunc(checks, func(check map[string]any) bool { return usesKey(check, "request") })
+func anyUsesKey(checks []map[string]any, name string) bool {
+	return slices.ContainsFunc(checks, func(check map[string]any) bool { return usesKey(check, name) })
 }
 
 // usesKey looks under not too.

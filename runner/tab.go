@@ -27,8 +27,8 @@ func NewTab(session wire.Session, options Options) (*Tab, error) {
 	if err != nil {
 		return nil, err
 	}
-	// Any later step may expect a request.
-	t := &Tab{env: env, scope: env.newScope(""), player: newPlayer("page", survey{requests: true})}
+	// Any later step may expect a request or a console line.
+	t := &Tab{env: env, scope: env.newScope(""), player: newPlayer("page", survey{requests: true, console: true})}
 	t.scope.vars = env.givenVars(&Project{}, nil)
 	t.player.pages[mainUser], t.player.users = newPage(session), []string{mainUser}
 	return t, nil
@@ -61,7 +61,7 @@ func (t *Tab) step(ctx context.Context, step *schema.Step, last bool) (StepResul
 		// If this fails so does the step, with the same cause.
 		t.configured = t.player.configure(ctx, t.env.options, page) == nil
 	}
-	record, _ := t.player.playStep(ctx, t.scope, step, "", last)
+	record, _ := t.player.playStep(ctx, t.scope, step, position{last: last})
 	return record.result(t.env.secrets), record.value
 }
 

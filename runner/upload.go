@@ -25,7 +25,7 @@ func (s *stepRun) upload(ctx context.Context) (any, *failure) {
 	files := make([]any, len(given))
 	for i, file := range given {
 		if !inline {
-			files[i] = map[string]any{"path": file}
+			files[i] = s.fileOnDisk(textOf(file))
 			continue
 		}
 		described, err := inlineFile(file)
@@ -37,6 +37,21 @@ func (s *stepRun) upload(ctx context.Context) (any, *failure) {
 	args := s.args.without()
 	args["files"] = files
 	return s.perform(ctx, s.action(args))
+}
+
+// fileOnDisk adds the content where a step may look for it in a request, whose body the browser reports without it.
+func (s *stepRun) fileOnDisk(path string) map[string]any {
+	file := map[string]any{"path": path, "name": filepath.Base(path)}
+	if info, err := os.Stat(path); err == nil {
+		file["size"] = info.Size()
+	}
+	if s.player.watch.requests {
+		// Without the content, a check that depends on it fails.
+		if content, err := readBounded(path); err == nil {
+			file["base64"] = content
+		}
+	}
+	return file
 }
 
 func inlineFile(file any) (map[string]any, error) {

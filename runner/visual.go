@@ -142,7 +142,7 @@ func (c *pictureCheck) steadyShot(ctx context.Context) *failure {
 			return f
 		case bytes.Equal(png, previous):
 			c.actual = png
-			return nil
+			return c.requireUnmasked()
 		case shots >= minShots && !time.Now().Before(c.deadline):
 			f := unmet("the page never stood still", "two pictures in a row that are the same", "a change in every picture")
 			f.Details = []string{"fix: cover what moves with mask"}
@@ -154,6 +154,22 @@ func (c *pictureCheck) steadyShot(ctx context.Context) *failure {
 		}
 		previous = png
 	}
+}
+
+// requireUnmasked refuses a picture of which so little shows that no page could fail the check.
+func (c *pictureCheck) requireUnmasked() *failure {
+	if !c.check.fields.has("mask") {
+		return nil
+	}
+	showing, err := imagediff.Unmasked(c.actual)
+	allowed, _ := c.check.fields["max_diff"].(float64)
+	if err != nil || !withinMaxDiff(showing, allowed) {
+		return failureOf(err)
+	}
+	c.actual = nil
+	f := failf("the mask leaves nothing to compare")
+	f.Details = []string{"fix: mask what changes, not a holder that covers the picture"}
+	return f
 }
 
 func (c *pictureCheck) shot(ctx context.Context) ([]byte, *failure) {

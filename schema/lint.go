@@ -76,6 +76,7 @@ func (l *linter) flow(f, root *Flow) {
 	}
 	for _, step := range f.allSteps() {
 		l.selectors(step)
+		l.doubts(step, root)
 		l.password(step.node.Get("http_auth").Get("password"))
 		switch {
 		case step.Do == "wait":
@@ -85,8 +86,19 @@ func (l *linter) flow(f, root *Flow) {
 			l.password(step.node.Get("text"))
 		case step.Subflow != nil:
 			l.call(step, root)
+			l.shadowedVars(f, step)
 			l.flow(step.Subflow, root)
 		}
+	}
+}
+
+// doubts leaves a library flow's users to whoever calls it.
+func (l *linter) doubts(step *Step, root *Flow) {
+	if root.Library {
+		root = nil
+	}
+	for _, found := range step.Doubts(root, nil) {
+		l.warn(found.Position, found.Message, found.Fix)
 	}
 }
 
@@ -160,7 +172,8 @@ func asserts(f *Flow, seen map[*Flow]bool) bool {
 		return false
 	}
 	seen[f] = true
-	if failOn := f.node.Get("fail_on"); len(failOn.Elements()) > 0 && failOn.File.Name == f.File {
+	isFault := func(kind *yamldoc.Node) bool { return kind.Text != "doubt" }
+	if failOn := f.node.Get("fail_on"); slices.ContainsFunc(failOn.Elements(), isFault) && failOn.File.Name == f.File {
 		return true
 	}
 	return slices.ContainsFunc(f.Steps, func(step *Step) bool {

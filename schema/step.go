@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strconv"
 
+	"github.com/flowctl/flowctl/internal/interpolate"
 	"github.com/flowctl/flowctl/internal/shape"
 	"github.com/flowctl/flowctl/internal/yamldoc"
 )
@@ -116,14 +117,14 @@ func (s *Step) decoder(lookup Lookup) *shape.Decoder {
 //
 // The step's locator is one map under "target". Every locator is a map. frame, files, modifiers,
 // permissions and select's value are lists. dialog is a map with accept. Paths of files to read
-// are absolute, and the files exist.
+// are absolute, and the files exist. Along with an error it returns the keys that it could expand.
 func (s *Step) Args(lookup Lookup) (map[string]any, error) {
 	d := s.decoder(lookup)
 	args, _ := d.DecodeKeys(s.node, definition("step"), "a step", func(key string) bool {
 		return key != "do" && (key != "id" || s.idIsArgument()) && key != "desc" && key != "expect" && key != "if"
 	}).(map[string]any)
 	if err := firstError(d.Problems); err != nil {
-		return nil, err
+		return args, err
 	}
 	if s.DirectTarget {
 		target := map[string]any{}
@@ -189,6 +190,22 @@ func listOf[T any](value any) []T {
 		list[i], _ = item.(T)
 	}
 	return list
+}
+
+// Looks reports whether the step only looks at the page, and so leaves the event window open.
+// It is for flowctl's own packages, and may change.
+func (s *Step) Looks(lookup Lookup) bool {
+	if s.Subflow != nil {
+		return !slices.ContainsFunc(s.Subflow.allSteps(), func(step *Step) bool { return !step.Looks(lookup) })
+	}
+	looks := definition("step").Case(s.Do).Looks()
+	conditions, conditional := looks.(map[string]any)
+	for key, wanted := range conditions {
+		if value, _ := new(interpolate.Budget).Expand(s.node.Get(key).Scalar(), lookup); s.Has(key) && value != wanted {
+			return false
+		}
+	}
+	return conditional || looks == true
 }
 
 // Has reports whether the step has a key, such as "expect".

@@ -13,6 +13,9 @@ const ARIA_READONLY_ROLES = new Set([
   'checkbox', 'columnheader', 'combobox', 'grid', 'gridcell', 'listbox', 'menuitemcheckbox', 'menuitemradio',
   'radiogroup', 'rowheader', 'searchbox', 'slider', 'spinbutton', 'switch', 'textbox', 'treegrid',
 ]);
+const ARIA_COMPOSITE_ROLES = new Set([
+  'columnheader', 'grid', 'gridcell', 'group', 'menu', 'menubar', 'radiogroup', 'row', 'rowheader', 'tablist', 'toolbar', 'tree', 'treegrid',
+]);
 const ARIA_WIDGET_ROLES = new Set([
   'button', 'checkbox', 'combobox', 'link', 'listbox', 'menuitem', 'menuitemcheckbox', 'menuitemradio', 'option',
   'radio', 'scrollbar', 'searchbox', 'slider', 'spinbutton', 'switch', 'tab', 'textbox', 'treeitem',
@@ -150,7 +153,8 @@ function ariaExpandedState(element, role) {
 function isDisabled(element) {
   if (fitsCss(element, ':disabled')) return true;
   for (let /** @type {Element | null} */ at = element; at; at = flatParent(at)) {
-    if (ariaToken(at, 'aria-disabled') === 'true') return true;
+    // Under aria-disabled only controls are disabled, and what a disabled control holds.
+    if (ariaToken(at, 'aria-disabled') === 'true' && (at === element || isInteractive(at) || isInteractive(element) || ARIA_COMPOSITE_ROLES.has(roleOf(element)))) return true;
     // The text in a disabled button is as dead as the button; a fieldset only disables controls.
     if (at.localName !== 'fieldset' && fitsCss(at, ':disabled')) return true;
   }

@@ -1,10 +1,13 @@
 'use strict';
 // The claims of an expectation that a page can judge.
 
-/** @typedef {{holds: boolean, seen: () => string, element?: Element}} Finding */
+/** @typedef {{holds: boolean, seen: () => string, matches?: Element[]}} Finding */
+/** @typedef {Call & {claims: Claim[], frameHidden?: boolean, frameShown?: Share}} ClaimsCall */
 
 const EXCERPT_CHARS = 300;
 const HOLD_LOOK_MS = 100;
+/** Frameworks draw an element transparent for up to two frames before they fade it in. */
+const FADE_START_FRAMES = 3;
 
 /**
  * @param {string[]} texts
@@ -103,11 +106,11 @@ function stateFinding(actual, want, element, word) {
  * A field has no text whatever it holds, so a check for none would always pass.
  * @param {Element} element
  */
-function checkableTexts(element) {
+function checkableTexts(element, read = textsOf) {
   if (element instanceof HTMLTextAreaElement || (element instanceof HTMLInputElement && !BUTTON_INPUT_TYPES.has(element.type))) {
     throw new Obstacle({ kind: 'unsuitable', message: `${describeElement(element)} has no text; check its value instead` });
   }
-  return textsOf(element);
+  return read(element);
 }
 
 /** @type {Record<string, (element: Element, want: any, frameShown?: Share) => Finding>} */
@@ -122,7 +125,7 @@ const ELEMENT_CHECKS = {
   in_viewport: (element, want, frameShown) => stateFinding(isInViewport(element, frameShown), want, element, 'in the viewport'),
   text_is: (element, want) => textFinding(checkableTexts(element), (text) => text === normalise(want)),
   text_contains: (element, want) => textFinding(checkableTexts(element), (text) => text.includes(normalise(want))),
-  text_matches: (element, want) => textFinding(checkableTexts(element), (text) => compilePattern(want).test(text)),
+  text_matches: (element, want) => textFinding(checkableTexts(element, matchableTexts), (text) => compilePattern(want).test(text)),
   value(element, want) {
     const value = valueOfControl(element);
     if (value === undefined) throw new Obstacle({ kind: 'unsuitable', message: `${describeElement(element)} has no value; check its text instead` });
@@ -148,55 +151,47 @@ const ELEMENT_CHECKS = {
 /**
  * @param {Claim} claim
  * @param {Locator} locator
- * @param {Call & {frameHidden?: boolean, frameShown?: Share}} call
+ * @param {ClaimsCall} call
  * @returns {Finding}
  */
-function elementFinding({ key, want, negated }, locator, call) {
+function elementFinding({ key, want, negated, mayBeAbsent }, locator, call) {
   if (key !== 'visible' && key !== 'count' && !(key === 'text_is' && Array.isArray(want))) {
     const element = locateOne(locator, call.lenient);
-    return { ...ELEMENT_CHECKS[key](element, want, call.frameShown), element };
+    return { ...ELEMENT_CHECKS[key](element, want, call.frameShown), matches: [element] };
   }
   const matches = locateAll(locator);
-  if (!matches.length && (negated || want === true)) throw missing(locator);
-  if (key === 'count') return { holds: matches.length === want, seen: () => describeMatches(matches) };
+  if (!matches.length && (negated ? !mayBeAbsent : want === true)) throw missing(locator);
+  if (key === 'count') return { holds: matches.length === want, matches, seen: () => describeMatches(matches) };
   if (key === 'text_is') {
     const texts = matches.map(textsOf);
     const holds = texts.length === want.length && texts.every((forms, i) => forms.includes(normalise(want[i])));
-    return { holds, seen: () => shorten(`[${texts.map(([text]) => quote(text, 80)).join(', ')}]`, EXCERPT_CHARS * 2) };
+    return { holds, matches, seen: () => shorten(`[${texts.map(([text]) => quote(text, 80)).join(', ')}]`, EXCERPT_CHARS * 2) };
   }
   const shown = call.frameHidden ? undefined : matches.find((element) => isVisible(element) && !isTransparent(element));
+  const appearing = !shown && !call.frameHidden && matches.find(isAppearing);
+  // It is neither hidden nor visible yet.
+  if (appearing) throw new Obstacle({ kind: 'loading', message: `${describeElement(appearing)} is fading in` });
   const seen = () => {
+    if (!matches.length) return 'no match';
     if (shown || call.frameHidden) return shown ? `${describeElement(shown)} is visible` : 'its frame is hidden';
     return `${describeElement(matches[0])} is hidden: ${isVisible(matches[0]) ? 'it is fully transparent' : whyHidden(matches[0])}`;
   };
-  return { holds: (shown !== undefined) === want, seen };
-}
-
-/**
- * Whether a claim finds its text in an element that nobody can see, and its check does not say so.
- * @param {Claim} claim
- * @param {Element} element
- * @param {Claim[]} claims
- */
-function readsHiddenText({ key, negative, check }, element, claims) {
-  if (!key.startsWith('text_') || negative || element.closest('head, select, script')) return false;
-  return !claims.some((other) => other.check === check && other.key === 'visible') && !isVisible(element);
+  return { holds: (shown !== undefined) === want, matches, seen };
 }
 
 /**
  * Throws unless every claim holds at this moment.
- * @param {Call & {claims: Claim[]}} call
- * @returns {string[]} Warnings.
+ * @param {ClaimsCall} call
+ * @returns {Finding[]}
  */
 function judgeClaims(call) {
   if (call.claims.some((claim) => claim.negative)) beginLook(true);
-  return call.claims.flatMap((claim, index) => {
+  return call.claims.map((claim, index) => {
     try {
-      const { holds, seen, element } = claim.locator ? elementFinding(claim, claim.locator, call) : PAGE_CHECKS[claim.key](claim.want);
-      if (holds === claim.negated) throw new Obstacle({ kind: 'false', message: '', seen: seen() });
+      const finding = claim.locator ? elementFinding(claim, claim.locator, call) : PAGE_CHECKS[claim.key](claim.want);
+      if (finding.holds === claim.negated) throw new Obstacle({ kind: 'false', message: '', seen: finding.seen() });
       if (claim.negative && !isParsed()) throw stillLoading();
-      if (!element || !readsHiddenText(claim, element, call.claims)) return [];
-      return `${claim.key} held on ${describeElement(element)}, which is hidden; add visible: true to wait until it shows, or visible: false`;
+      return finding;
     } catch (error) {
       if (error instanceof Obstacle) error.problem.claim = index;
       throw error;
@@ -205,8 +200,25 @@ function judgeClaims(call) {
 }
 
 /**
+ * Waits until every claim holds.
+ * @param {ClaimsCall} call
+ * @returns {Promise<Doubt[]>}
+ */
+function checkClaims(call) {
+  return waitFor(call, async () => {
+    let findings = judgeClaims(call);
+    const restsOnTransparency = call.claims.some(({ key, want, negated }, i) => key === 'visible' && want === negated && findings[i].matches?.some(isVisible));
+    if (restsOnTransparency) {
+      for (let frames = 0; frames < FADE_START_FRAMES; frames++) await nextFrame();
+      findings = judgeClaims(call);
+    }
+    return call.claims.flatMap((claim, i) => doubtsOf(claim, findings[i], call));
+  });
+}
+
+/**
  * Throws as soon as a claim stops holding within the call's time.
- * @param {Call & {claims: Claim[]}} call
+ * @param {ClaimsCall} call
  */
 async function holdClaims(call) {
   const deadline = performance.now() + call.waitMs;

@@ -37,7 +37,7 @@ function preferred(matches, locator) {
   if (matches.length < 2) return matches;
   prefer(isReachable);
   const modal = matches.length > 1 ? topModal() : null;
-  prefer((element) => !flatClosest(element, (ancestor) => ancestor.hasAttribute('inert')) && (!modal || flatContains(modal, element)));
+  prefer((element) => !inertRootOf(element) && (!modal || flatContains(modal, element)));
   if (locator.x !== undefined || locator.y !== undefined) return [nearest(matches, locator)];
   const textKeys = textKeysOf(locator);
   prefer((element) => textKeys.every(({ test, read }) => read(element).some(test.whole)));

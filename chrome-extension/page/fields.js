@@ -28,6 +28,7 @@ function isEditableText(element) {
 
 /** @param {Element} element */
 async function takeFocus(element) {
+  notifyWorker('acting');
   if (!holdsFocus(element) || !document.hasFocus()) {
     const editor = isEditableText(element) ? flatClosest(element, (ancestor) => ancestor.hasAttribute('contenteditable')) : null;
     /** @type {HTMLElement} */ (editor ?? element).focus?.();
@@ -70,6 +71,7 @@ function focusTarget(call) {
 function blurTarget(call) {
   return waitFor(call, () => {
     const element = controlFor(findTarget(call), TEXT_FIELDS);
+    notifyWorker('acting');
     if (holdsFocus(element)) /** @type {HTMLElement} */ (focusedElement()).blur();
   });
 }

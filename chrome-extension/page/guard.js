@@ -70,3 +70,10 @@ async function releaseGuard() {
   await nextTask();
   return report;
 }
+
+/** The browser tells of a download only once its server has answered. */
+function watchForDownloads() {
+  /** @type {any} */ (globalThis).navigation?.addEventListener('navigate', (/** @type {any} */ event) => {
+    if (event.downloadRequest !== null) notifyWorker(`download ${event.destination.url.slice(0, 2000)}`);
+  });
+}

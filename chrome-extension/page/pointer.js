@@ -179,7 +179,7 @@ function blocked(surface, position) {
   if (clipper) return new Obstacle({ kind: 'covered', message: `${subject} is clipped by ${describeElement(clipper, false)}` });
   if (!hit) return new Obstacle({ kind: 'covered', message: `${subject} is outside the viewport, and scrolling does not bring it in` });
   if (getComputedStyle(surface).pointerEvents === 'none') return new Obstacle({ kind: 'covered', message: `${subject} has pointer-events: none` });
-  const inert = flatClosest(surface, (ancestor) => ancestor.hasAttribute('inert'));
+  const inert = inertRootOf(surface);
   if (inert) return new Obstacle({ kind: 'covered', message: `${subject} is inside the inert ${describeElement(inert, false)}` });
   return new Obstacle({ kind: 'covered', message: `${subject} is covered by ${describeCover(hit, surface)}` });
 }

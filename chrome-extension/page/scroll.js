@@ -29,6 +29,7 @@ function scrollTarget(call) {
     const { locator, dx, dy } = call;
     const element = locator ? findTarget({ ...call, locator }) : null;
     if (element) requireVisible(element);
+    notifyWorker('acting');
     if (element && dx === undefined && dy === undefined && !call.screenful) {
       bringIntoView(element, isInViewport(element) ? 'nearest' : 'center');
     } else {

@@ -41,8 +41,8 @@ function barrierTo(element) {
   if (!isVisible(element)) return { kind: 'hidden', message: `${describeElement(element)} is hidden: ${whyHidden(element)}` };
   const modal = topModal();
   if (modal && !flatContains(modal, element)) return { kind: 'covered', message: `${describeElement(element)} is behind ${describeElement(modal)}` };
-  const inert = flatClosest(element, (ancestor) => ancestor === modal || ancestor.hasAttribute('inert'));
-  if (!inert || inert === modal) return undefined;
+  const inert = inertRootOf(element);
+  if (!inert) return undefined;
   return { kind: 'covered', message: `${describeElement(element)} is inside the inert ${describeElement(inert, false)}` };
 }
 

@@ -19,6 +19,7 @@ function rectsOfText(text) {
 function boxesOf(element) {
   if (element instanceof HTMLAreaElement) return boxesOfArea(element);
   let rects = Array.from(element.getClientRects());
+  if (element instanceof SVGGraphicsElement && rects.length === 1 && !(rects[0].width && rects[0].height)) rects = strokeBoxesOf(element, rects[0]);
   if (!rects.length && getComputedStyle(element).display === 'contents') {
     rects = flatChildren(element).flatMap((child) => {
       if (child instanceof Text) return rectsOfText(child);
@@ -26,6 +27,21 @@ function boxesOf(element) {
     });
   }
   return rects.filter((rect) => rect.width > 0 && rect.height > 0);
+}
+
+/**
+ * A level or upright line has only the size of its stroke, which the browser's boxes leave out.
+ * @param {SVGGraphicsElement} element
+ * @param {DOMRect} box
+ * @returns {DOMRect[]}
+ */
+function strokeBoxesOf(element, box) {
+  if (element instanceof SVGGElement || element instanceof SVGAElement) return Array.from(element.children).filter(isRendered).flatMap(boxesOf);
+  const { stroke, strokeWidth, vectorEffect } = getComputedStyle(element);
+  if (stroke === 'none' || !(box.width || box.height)) return [];
+  const { a = 1, b = 0 } = (vectorEffect === 'none' && element.getScreenCTM()) || {};
+  const width = parseFloat(strokeWidth) * Math.hypot(a, b);
+  return [box.width ? new DOMRect(box.x, box.y - width / 2, box.width, width) : new DOMRect(box.x - width / 2, box.y, width, box.height)];
 }
 
 /**
@@ -49,7 +65,7 @@ function boxesOfArea(area) {
  */
 function boundsOf(element) {
   const own = element.getBoundingClientRect();
-  const boxes = own.width || own.height ? [] : boxesOf(element);
+  const boxes = (element instanceof SVGElement ? own.width && own.height : own.width || own.height) ? [] : boxesOf(element);
   if (!boxes.length) return own;
   const left = Math.min(...boxes.map((box) => box.left));
   const top = Math.min(...boxes.map((box) => box.top));
@@ -83,9 +99,55 @@ function isVisible(element) {
   return isRendered(element) && boxesOf(element).length > 0;
 }
 
+/**
+ * The element and the ancestors that it is drawn with. What is in the top layer is drawn apart from its own.
+ * @param {Element} element
+ * @returns {Element[]}
+ */
+function paintingBoxesOf(element) {
+  const boxes = [];
+  for (let /** @type {Element | null} */ box = element; box; box = fitsCss(box, ':modal, :popover-open') ? null : flatParent(box)) boxes.push(box);
+  return boxes;
+}
+
+/** @param {Element} box */
+function hasNoOpacity(box) {
+  const { opacity, display } = getComputedStyle(box);
+  return opacity === '0' && display !== 'contents';
+}
+
 /** @param {Element} element */
 function isTransparent(element) {
-  return flatClosest(element, (ancestor) => getComputedStyle(ancestor).opacity === '0') !== null;
+  return flatClosest(element, hasNoOpacity) !== null && paintingBoxesOf(element).some(hasNoOpacity);
+}
+
+/**
+ * Whether all that keeps an element from being seen is an animation that is under way.
+ * @param {Element} element
+ */
+function isAppearing(element) {
+  if (!isRendered(element)) return false;
+  const boxes = paintingBoxesOf(element);
+  /** @type {(box: Element, property: RegExp, endless: boolean) => boolean} */
+  const animates = (box, property, endless) => box.getAnimations().some(({ effect, playState, timeline }) => playState === 'running'
+    && timeline instanceof DocumentTimeline && effect instanceof KeyframeEffect && (endless || effect.getComputedTiming().endTime !== Infinity)
+    && effect.getKeyframes().some((frame) => Object.keys(frame).some((name) => property.test(name))));
+  const clear = boxes.filter(hasNoOpacity);
+  if (!clear.every((box) => animates(box, /^opacity$/, true))) return false;
+  return boxesOf(element).length ? clear.length > 0 : boxes.some((box) => animates(box, /^(transform|scale|(max)?(height|width)|gridTemplateRows)$/i, false));
+}
+
+/**
+ * The outermost element that makes this one inert, by its attribute or by CSS.
+ * @param {Element} element
+ * @returns {Element | undefined}
+ */
+function inertRootOf(element) {
+  let root;
+  for (let /** @type {Element | null} */ box = element; box; box = fitsCss(box, 'dialog:modal') ? null : flatParent(box)) {
+    if (box.hasAttribute('inert') || getComputedStyle(box).getPropertyValue('interactivity') === 'inert') root = box;
+  }
+  return root;
 }
 
 /**

@@ -108,3 +108,12 @@ function nextFrame() {
     });
   });
 }
+
+/**
+ * Lets every queued task run, whatever its priority, and the animation frame that the page may have asked for.
+ * @param {Call} call
+ */
+function awaitQueuedTasks({ waitMs }) {
+  const queuesEmpty = () => /** @type {any} */ (globalThis).scheduler.postTask(() => {}, { priority: 'background' });
+  return Promise.race([queuesEmpty().then(nextFrame).then(queuesEmpty), sleep(waitMs)]);
+}

@@ -10,6 +10,8 @@ interface LogEntry {
   /** URL, line and column. */
   at?: string;
   stack?: string[];
+  /** flowctl wrote it, for a step. */
+  trace?: boolean;
 }
 
 /** A request that a page's script made. */

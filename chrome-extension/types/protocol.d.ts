@@ -47,6 +47,16 @@ interface Command {
   begins?: boolean;
   trace?: string[];
   secret?: boolean;
+  /** The codes of the doubts that would fail the step. */
+  fatal_doubts?: string[];
+}
+
+/** Why a pass may have checked nothing. */
+interface Doubt {
+  code: string;
+  text: string;
+  /** For server_error. */
+  status?: number;
 }
 
 /** Why something cannot be done, or is not so. */
@@ -89,6 +99,8 @@ interface Claim {
   negated: boolean;
   /** It could hold merely because the document is incomplete. */
   negative: boolean;
+  /** In a condition, a negation needs no element to be true of. */
+  mayBeAbsent?: boolean;
   /** The position of its map in the expectation. */
   check: number;
   locator?: Locator;

@@ -1,11 +1,14 @@
 // Dialogs, console lines and errors: answered, remembered within bounds, and reported.
 
+import { ConsoleLine, describeValue } from './console.js';
+import { BoundedList } from './event-window.js';
 import { ignore, quote, shorten } from './problems.js';
 
-const KEPT_LINES = 2000;
 const KEPT_ERRORS = 20;
-const KEPT_FAULTS = 200;
 const LINE_CHARS = 4000;
+const LINES_READ_AT_ONCE = 500;
+
+/** @typedef {{kind: string, text: string, url?: string}} Fault */
 
 /**
  * Keeps the latest items.
@@ -27,23 +30,22 @@ export class Activity {
     this.dialogAnswer = undefined;
     /** A person has the window, and answers the dialogs that no command has an answer for. */
     this.attended = false;
-    /** @type {string[]} Since the last action began. */
-    this.dialogs = [];
-    /** @type {string[]} Since the last action began. */
-    this.consoleLines = [];
-    /** @type {{kind: string, text: string, url?: string}[]} The latest of the whole flow. */
+    /** A step may ask about console lines, so their objects are read before the page can change them. */
+    this.readsConsole = false;
+    /** @type {Set<Promise<unknown>>} The lines whose objects are being read. */
+    this.reading = new Set();
+    /** @type {WeakMap<object, ConsoleLine>} By their events. */
+    this.lines = new WeakMap();
+    /** @type {Fault[]} The latest of the whole flow. */
     this.errors = [];
     /** @type {string[]} The kinds of fault to report. */
     this.faultKinds = [];
-    /** @type {{kind: string, text: string, url?: string}[]} Since the last reply. */
-    this.faults = [];
+    /** @type {BoundedList<Fault>} Since the last reply. Only the runner knows which are ignored, so all are kept. */
+    this.faults = new BoundedList();
+    /** @type {Set<string>} Tells their repeats. */
+    this.faultKeys = new Set();
     /** @type {Set<string>} Since the last reply. */
     this.warnings = new Set();
-  }
-
-  beginAction() {
-    this.dialogs = [];
-    this.consoleLines = [];
   }
 
   /** @param {string} warning */
@@ -57,11 +59,20 @@ export class Activity {
    * @param {string} [url]
    */
   fault(kind, text, url) {
-    const fault = { kind, text: shorten(text, LINE_CHARS), url };
+    const fault = { kind, text: shorten(text, LINE_CHARS), url: url && shorten(url, LINE_CHARS) };
     if (kind === 'page_error' || kind === 'console_error') remember(this.errors, fault, KEPT_ERRORS);
-    // Repeats are dropped, so that a flood of one ignored error cannot crowd out another.
-    const repeated = () => this.faults.some((other) => other.text === fault.text && other.url === url);
-    if (this.faultKinds.includes(kind) && !repeated()) remember(this.faults, fault, KEPT_FAULTS);
+    const key = `${kind} ${fault.url} ${fault.text}`;
+    if (!this.faultKinds.includes(kind) || this.faultKeys.has(key)) return;
+    this.faults.add(fault, key.length);
+    if (!this.faults.overflowed) this.faultKeys.add(key);
+  }
+
+  /** @returns {Fault[]} */
+  takeFaults() {
+    const { items, overflowed } = this.faults;
+    this.faults = new BoundedList();
+    this.faultKeys.clear();
+    return overflowed ? [...items, { kind: 'overflow', text: `the page had more faults in one step than the ${items.length} that could be kept` }] : items;
   }
 
   /**
@@ -73,9 +84,7 @@ export class Activity {
     if (method === 'Page.javascriptDialogOpening') {
       if (!this.attended || this.dialogAnswer) this.answerDialog(channel, params);
     } else if (method === 'Runtime.consoleAPICalled' && !channel.tab.isolatedWorld(channel, params.executionContextId)) {
-      const text = shorten(consoleText(params.args), LINE_CHARS);
-      remember(this.consoleLines, text, KEPT_LINES);
-      if (params.type === 'error' || params.type === 'assert') this.fault('console_error', text, params.stackTrace?.callFrames[0]?.url);
+      this.logged(channel, params);
     } else if (method === 'Runtime.exceptionThrown') {
       const { exception, text, url, stackTrace } = params.exceptionDetails;
       this.fault('page_error', exception ? describeValue(exception) : text, url ?? stackTrace?.callFrames[0]?.url);
@@ -86,6 +95,27 @@ export class Activity {
   }
 
   /**
+   * @param {import('./tab.js').Channel} channel
+   * @param {{type: string, args: any[], stackTrace?: {callFrames: {url: string}[]}}} event
+   */
+  logged(channel, event) {
+    const line = new ConsoleLine(channel, event.args);
+    this.lines.set(event, line);
+    this.session.window.console.add(line, line.text.length);
+    const isError = event.type === 'error' || event.type === 'assert';
+    const report = () => isError && this.fault('console_error', line.text, event.stackTrace?.callFrames[0]?.url);
+    if (!line.partial || !(this.readsConsole || isError) || this.reading.size >= LINES_READ_AT_ONCE) {
+      report();
+      return;
+    }
+    const reading = line.read().then(() => {
+      this.reading.delete(reading);
+      report();
+    });
+    this.reading.add(reading);
+  }
+
+  /**
    * The command that raised a dialog does not return until it is answered.
    * @param {import('./tab.js').Channel} channel
    * @param {{type: string, message: string, defaultPrompt?: string, frameId?: string}} dialog
@@ -93,7 +123,7 @@ export class Activity {
   answerDialog(channel, { type, message, defaultPrompt, frameId }) {
     const accept = this.dialogAnswer?.accept ?? (type === 'alert' || type === 'beforeunload');
     if (!this.dialogAnswer && !accept) this.warn(`dismissed the ${type} ${quote(message)}; add dialog: accept to accept it`);
-    remember(this.dialogs, type === 'beforeunload' ? 'Leave site? (beforeunload)' : shorten(message, LINE_CHARS), KEPT_LINES);
+    this.session.window.dialogs.add({ text: type === 'beforeunload' ? 'Leave site? (beforeunload)' : message }, message.length);
     if (type === 'beforeunload' && !accept) {
       const { tab } = channel;
       for (const frame of [tab.main, tab.frames.get(frameId ?? '')]) if (frame) frame.pending = undefined;
@@ -102,30 +132,4 @@ export class Activity {
     }
     channel.send('Page.handleJavaScriptDialog', { accept, promptText: this.dialogAnswer?.text ?? defaultPrompt }).catch(ignore);
   }
-}
-
-/**
- * @param {any[]} args
- * @returns {string}
- */
-export function consoleText(args) {
-  const rest = args.map(describeValue);
-  if (args[0]?.type !== 'string') return rest.join(' ');
-  const first = String(rest.shift()).replace(/%[sdifoOc]/g, (mark) => {
-    const value = rest.shift() ?? mark;
-    return mark === '%c' ? '' : value;
-  });
-  return [first, ...rest].join(' ');
-}
-
-/**
- * @param {any} value A Runtime.RemoteObject.
- * @returns {string}
- */
-export function describeValue(value) {
-  const { preview } = value;
-  if (!preview || (value.subtype && value.subtype !== 'array')) return 'value' in value ? String(value.value) : value.description ?? value.type;
-  const isArray = value.subtype === 'array';
-  const parts = preview.properties.map((/** @type {any} */ { name, value: inner }) => (isArray ? inner : `${name}: ${inner}`));
-  return isArray ? `[${parts.join(', ')}]` : `{${parts.join(', ')}}`;
 }

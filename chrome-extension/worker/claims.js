@@ -6,10 +6,11 @@ const ELEMENT_KEYS = ['count', 'visible', 'enabled', 'checked', 'focused', 'in_v
 
 /**
  * @param {Record<string, any>[]} checks
+ * @param {boolean} [isCondition]
  * @returns {Claim[]}
  */
-export function claimsOf(checks) {
-  return checks.flatMap((map, check) => claimsOfMap(map, check, false));
+export function claimsOf(checks, isCondition) {
+  return checks.flatMap((map, check) => claimsOfMap(map, check, false)).map((claim) => ({ ...claim, mayBeAbsent: isCondition }));
 }
 
 /**
@@ -41,15 +42,17 @@ function claimsOfMap(map, check, negated) {
  * @param {unknown} want
  */
 function isNegative(key, want) {
-  return key.startsWith('no_') || key === 'count' || key === 'js' || want === false || want === '' || (key === 'text_is' && Array.isArray(want));
+  if (Array.isArray(want)) return key === 'text_is' || (key === 'attr' && want[1] === null);
+  return key.startsWith('no_') || key === 'count' || key === 'js' || want === false || want === '';
 }
 
 /**
  * Whether a claim is true of an element that does not exist.
  * @param {Claim} claim
  */
-export function holdsWhenAbsent({ key, want, negated }) {
-  return !negated && ((key === 'visible' && want === false) || (key === 'count' && want === 0));
+export function holdsWhenAbsent({ key, want, negated, mayBeAbsent }) {
+  if (key !== 'visible' && key !== 'count') return false;
+  return want === (key === 'count' ? 0 : false) ? !negated : negated && Boolean(mayBeAbsent);
 }
 
 /** @type {Record<string, string>} */
@@ -81,6 +84,7 @@ const WORDING = {
  */
 export function wording({ key, want, negated }) {
   const to = negated ? 'not to' : 'to';
+  if (key === 'attr' && want[1] === null) return `it ${negated ? 'to' : 'not to'} have the attribute ${want[0]}`;
   if (key === 'attr' || key === 'css') return `its ${want[0]} ${to} be ${quote(want[1])}`;
   if (!(key in WORDING)) return `it ${want === negated ? 'not to' : 'to'} be ${key === 'in_viewport' ? 'in the viewport' : key}`;
   return `${WORDING[key].replace('{to}', to).replace('{not to}', negated ? 'to' : 'not to')} ${quote(want)}`;

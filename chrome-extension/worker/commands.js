@@ -4,7 +4,7 @@ import { select, upload } from './actions/choose.js';
 import { cookies, jarGet, jarSet } from './actions/cookies.js';
 import { drag } from './actions/drag.js';
 import { evidence, noteCommand } from './actions/evidence.js';
-import { condition, expect } from './actions/expect.js';
+import { awaitDownloads, condition, expect } from './actions/expect.js';
 import { drain, flush } from './actions/flush.js';
 import { blur, clipboard, focus, press, type } from './actions/keyboard.js';
 import { stateLoad, stateSave } from './actions/login-state.js';
@@ -16,6 +16,7 @@ import { clock, emulate, evalCode, initScript, log, route } from './actions/scri
 import { tabActivate, tabClose, tabList, tabOpen } from './actions/tabs.js';
 import { TRACE_ACTIONS, watchForTrace } from './actions/trace.js';
 import { STRESS_ACTIONS } from './actions/stress.js';
+import { doubtArrival } from './arrival.js';
 import { RECORD_ACTIONS } from './record/actions.js';
 import { Job } from './job.js';
 import { LIVE_ACTIONS, placeBids } from './live/actions.js';
@@ -26,6 +27,7 @@ const KEPT_TRACE_LINES = 50;
 
 /** @type {Record<string, (job: Job) => Promise<unknown>>} */
 const ACTIONS = {
+  await_downloads: awaitDownloads,
   back,
   blur,
   check,
@@ -80,6 +82,7 @@ const ACTIONS = {
 async function configure({ session, args }) {
   session.testIdAttribute = args.testid_attribute || 'data-testid';
   session.activity.faultKinds = args.faults ?? [];
+  session.activity.readsConsole = Boolean(args.console);
   if (args.trace) await watchForTrace(session);
   if (args.requests || session.activity.faultKinds.some((kind) => kind === 'http_5xx' || kind === 'request_failed')) await session.requests.enable();
 }
@@ -94,21 +97,22 @@ export async function runCommand(session, command, signal) {
   const { activity } = session;
   activity.dialogAnswer = command.dialog;
   if (command.trace) session.trace = [...session.trace, ...command.trace].slice(-KEPT_TRACE_LINES);
-  if (command.begins) {
-    activity.beginAction();
-    session.requests.beginAction();
-  }
+  session.job = job;
+  if (command.begins) session.openWindow();
   let data;
   let failure;
   try {
     if (!Object.hasOwn(ACTIONS, command.action)) throw new Failure(`unknown action ${command.action}`);
     placeBids(job);
     data = await ACTIONS[command.action](job);
+    await doubtArrival(job);
   } catch (error) {
     failure = error instanceof Failure ? error.problem : { message: session.current?.ended || /** @type {Error} */ (error).message };
   }
+  if (session.job === job) session.job = undefined;
   noteCommand(job, failure);
   const warnings = Array.from(activity.warnings);
   activity.warnings.clear();
-  return { data, failure, warnings, url: session.current?.main.url ?? '', password: job.password, faults: activity.faults.splice(0) };
+  const { doubts, password } = job;
+  return { data, failure, warnings, doubts, password, url: session.current?.main.url ?? '', faults: activity.takeFaults(), window: session.window.number };
 }

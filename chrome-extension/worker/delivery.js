@@ -14,6 +14,7 @@ import { documentGone, Failure, ignore, Obstacle, unlessGone } from './problems.
  */
 export async function sendInput(job, tab, send) {
   job.requireLive();
+  job.beginInput();
   await job.answer(tab, send().catch(async (error) => {
     if (!(await job.until(() => tab.ended, 500))) throw error;
   }));

@@ -10,7 +10,7 @@ const MANAGED_DEFAULTS = { viewport: { width: 1280, height: 720 }, color_scheme:
 
 /**
  * Each override, the keys that it depends on, and its commands. With the keys unset, they lift it.
- * @type {{keys: string[], topOnly?: boolean, commands: (settings: Settings) => [string, Record<string, unknown>?][]}[]}
+ * @type {{keys: string[], topOnly?: boolean, workers?: boolean, commands: (settings: Settings) => [string, Record<string, unknown>?][]}[]}
  */
 const OVERRIDES = [
   {
@@ -43,9 +43,10 @@ const OVERRIDES = [
   },
   {
     keys: ['offline'],
+    workers: true,
     commands: ({ offline = false }) => [['Network.emulateNetworkConditions', { offline, latency: 0, downloadThroughput: -1, uploadThroughput: -1 }]],
   },
-  { keys: ['headers'], commands: ({ headers = {} }) => [['Network.setExtraHTTPHeaders', { headers }]] },
+  { keys: ['headers'], workers: true, commands: ({ headers = {} }) => [['Network.setExtraHTTPHeaders', { headers }]] },
 ];
 
 export class Environment {
@@ -69,7 +70,7 @@ export class Environment {
   prepare(channel) {
     return Promise.all([
       this.override(channel, Object.keys(this.effective())),
-      ...Array.from(this.scripts.keys(), (purpose) => this.installScript(channel, purpose, channel.isTop)),
+      ...Array.from(channel.isWorker ? [] : this.scripts.keys(), (purpose) => this.installScript(channel, purpose, channel.isTop)),
     ]);
   }
 
@@ -77,8 +78,10 @@ export class Environment {
   async emulate(settings) {
     const headers = settings.headers && { headers: { ...this.settings.headers, ...settings.headers } };
     this.settings = { ...this.settings, ...settings, ...headers };
+    // Turning touch off does not bring back the mouse that the command line set.
+    if (settings.touch) this.session.leftovers.note('touch emulation');
     if ('offline' in settings || headers) await this.session.requests.enable();
-    await this.session.everywhere((channel) => this.override(channel, Object.keys(settings)));
+    await this.session.everywhere((channel) => this.override(channel, Object.keys(settings)), true);
   }
 
   /**
@@ -88,7 +91,7 @@ export class Environment {
   override(channel, changedKeys) {
     const settings = this.effective();
     const commands = OVERRIDES
-      .filter(({ keys, topOnly }) => (channel.isTop || !topOnly) && keys.some((key) => changedKeys.includes(key)))
+      .filter(({ keys, topOnly, workers }) => (channel.isWorker ? workers : channel.isTop || !topOnly) && keys.some((key) => changedKeys.includes(key)))
       .flatMap((override) => override.commands(settings));
     return Promise.all(commands.map(([method, params]) => channel.send(method, params).catch((error) => {
       // Locale and time zone belong to a process, which tabs of one session may share.
@@ -133,16 +136,17 @@ export class Environment {
     await added;
   }
 
-  async clear() {
-    const keys = Object.keys(this.settings);
+  clearScripts() {
     const purposes = Array.from(this.scripts.keys());
-    this.settings = {};
     this.scripts.clear();
     this.clockMs = undefined;
-    await this.session.everywhere((channel) => Promise.all([
-      this.override(channel, keys),
-      ...purposes.map((purpose) => this.installScript(channel, purpose)),
-    ]));
+    return this.session.everywhere((channel) => Promise.all(purposes.map((purpose) => this.installScript(channel, purpose))));
+  }
+
+  async clear() {
+    const keys = Object.keys(this.settings);
+    this.settings = {};
+    await Promise.all([this.clearScripts(), this.session.everywhere((channel) => this.override(channel, keys), true)]);
   }
 }
 

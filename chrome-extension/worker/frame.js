@@ -47,6 +47,10 @@ export class Frame {
     this.parsed = true;
     this.loaded = true;
     this.idle = false;
+    /** It stopped loading with no load event heard. */
+    this.mayHaveStopped = false;
+    /** @type {{loaderId?: string, status: number, mocked: boolean} | undefined} How its latest document was answered, until that has been judged. */
+    this.answer = undefined;
     /** @type {{url: string, started: boolean} | undefined} A page may ask for a navigation that never starts. */
     this.pending = undefined;
     /** @type {World | undefined} The page's own world. */
@@ -63,7 +67,7 @@ export class Frame {
     this.unreachable = unreachableUrl !== undefined;
     this.loaders = [...this.loaders.slice(-7), loaderId];
     this.parentId = parentId ?? this.parentId;
-    this.parsed = this.loaded = this.idle = false;
+    this.parsed = this.loaded = this.idle = this.mayHaveStopped = false;
     this.pending = undefined;
   }
 

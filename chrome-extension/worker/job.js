@@ -36,6 +36,10 @@ export class Job {
     this.signal = signal;
     this.password = false;
     this.selectorHasMatched = false;
+    /** The action has sent its first input, so the event window stays as it is. */
+    this.inputSent = false;
+    /** @type {Doubt[]} */
+    this.doubts = [];
     /** @type {{text: string, ms: number}[]} What the waits saw, with repeats folded. */
     this.log = [];
     this.began = performance.now();
@@ -54,9 +58,20 @@ export class Job {
     return this.tab;
   }
 
+  /** What is left of the time that an expectation may take. */
+  get msLeft() {
+    return this.began + this.command.max_ms + (this.args.hold_ms ?? 0) - performance.now();
+  }
+
   /** @param {string} warning */
   warn(warning) {
     this.session.activity.warn(warning);
+  }
+
+  /** What the page did while the action waited for its target is not the action's doing. */
+  beginInput() {
+    if (this.command.begins && !this.inputSent) this.session.openWindow();
+    this.inputSent = true;
   }
 
   /** Nothing may be sent to the page once the runner has given up. */
@@ -122,7 +137,7 @@ export class Job {
     let result = await this.race(promise, ms);
     if (result === TIMED_OUT && tab.main.pending?.started && navigationMs > 0) result = await this.race(promise, navigationMs);
     tab.frozen = result === TIMED_OUT && !tab.main.pending?.started;
-    const storming = this.session.activity.dialogs.length > DIALOG_STORM;
+    const storming = this.session.window.dialogs.items.length > DIALOG_STORM;
     if (tab.frozen) throw new Failure(`the page is not responding: ${storming ? 'it opens dialogs without end' : 'a script may be stuck in a loop'}`);
     if (result === TIMED_OUT) throw new Failure(stillNavigating(tab.main));
     return result;
@@ -149,6 +164,7 @@ export class Job {
   async retry(ms, attempt, clear) {
     const deadline = performance.now() + ms;
     const slice = clear ? SLICE_MS / 5 : SLICE_MS;
+    const { inputSent } = this;
     let extraTries = EXTRA_TRIES;
     for (let number = 0; ; number++) {
       const began = performance.now();
@@ -160,6 +176,8 @@ export class Job {
         if (!(error instanceof Obstacle)) throw error;
         this.note(error.problem);
         const cleared = await clear?.();
+        // Neither input that was swallowed nor a click that dismissed something was the action's.
+        this.inputSent = inputSent;
         // A try that was cut short says nothing about the page, so even the last one is repeated.
         if (last && performance.now() >= deadline && !((cleared || isGone(error)) && extraTries-- > 0)) throw error;
       }

@@ -1,9 +1,12 @@
-// The requests that a session's pages make. Nothing is recorded until a flow needs it.
+// The requests that a session's pages and workers make.
 
-import { remember } from './activity.js';
-import { ignore } from './problems.js';
+import { fromBase64, loadBody } from './request-bodies.js';
 
-const KEPT_REQUESTS = 5000;
+const KEPT_OPEN = 50000;
+
+/** With these the browser kept a request from leaving. Other reasons turn a response away. */
+const BLOCKING_POLICIES = new Set(['csp', 'mixed-content', 'origin', 'subresource-filter']);
+const BLOCKING_CORS_ERROR = /Preflight|DisallowedByMode|CorsDisabledScheme|NetworkAccess/;
 
 /**
  * @typedef {object} Exchange
@@ -11,10 +14,16 @@ const KEPT_REQUESTS = 5000;
  * @property {import('./tab.js').Channel} channel
  * @property {string} [frameId]
  * @property {string} [loaderId] That of the document which asked, or which is being fetched.
+ * @property {string} [type]
  * @property {string} method
  * @property {string} url
- * @property {string} body What was sent.
+ * @property {string} body What was sent, as far as it is known.
+ * @property {'loading' | 'partial'} [bodyState] Unset once the whole body is known.
+ * @property {number} [length] That of the body, as it was sent.
+ * @property {boolean} [sent] It has got past every policy that could stop it.
+ * @property {string} [blocked] The policy that stopped it.
  * @property {number} [status]
+ * @property {boolean} [statusHidden] It failed, and the browser does not say with what status.
  * @property {Record<string, string>} [headers] Those of the response.
  * @property {string} [error]
  * @property {boolean} [done]
@@ -25,34 +34,44 @@ export class Requests {
   /** @param {import('./session.js').Session} session */
   constructor(session) {
     this.session = session;
+    /** A step may ask about requests, so their bodies are kept and those of downloads are heard. */
     this.enabled = false;
-    /** @type {Exchange[]} Since the last action began. */
-    this.recent = [];
     /** @type {Map<string, Exchange>} */
     this.open = new Map();
+    /** @type {Map<string, Record<string, string>>} The headers of requests that left before the page told of them. */
+    this.early = new Map();
     /** @type {Set<string>} Those that a route aborted on purpose. */
     this.aborted = new Set();
+    /** @type {Set<string>} Those that a route answered with a server error. */
+    this.mockedErrors = new Set();
+    /** @type {import('./request-bodies.js').Upload[]} The files from disk that upload steps gave. */
+    this.uploads = [];
   }
 
   async enable() {
     if (this.enabled) return;
     this.enabled = true;
-    await this.session.everywhere((channel) => this.prepare(channel));
+    await this.update();
   }
 
   async disable() {
     if (!this.enabled) return;
     this.enabled = false;
-    await this.session.everywhere((channel) => channel.send('Network.disable'));
+    await this.update();
   }
 
-  /** @param {import('./tab.js').Channel} channel */
+  update() {
+    const { session } = this;
+    return session.everywhere((channel) => Promise.all([this.prepare(channel) || channel.send('Network.disable'), session.routes.apply(channel)]), true);
+  }
+
+  /**
+   * A tab that may be reset is always listened to, since the reset must know of every request.
+   * @param {import('./tab.js').Channel} channel
+   */
   prepare(channel) {
-    return this.enabled && channel.send('Network.enable');
-  }
-
-  beginAction() {
-    this.recent = [];
+    if (this.enabled) return channel.send('Network.enable');
+    return !this.session.borrowed && channel.send('Network.enable', { maxTotalBufferSize: 0, maxResourceBufferSize: 0, maxPostDataSize: 1 });
   }
 
   /**
@@ -61,40 +80,80 @@ export class Requests {
    * @param {any} params
    */
   hear(channel, method, params) {
-    if (!this.enabled || !method.startsWith('Network.')) return;
+    if (!method.startsWith('Network.')) return;
     const exchange = this.open.get(params.requestId);
     if (method === 'Network.requestWillBeSent') {
       if (exchange && params.redirectResponse) Object.assign(exchange, responseOf(params.redirectResponse), { done: true, redirected: true });
       // A preflight is the browser's request, not the page's.
       if (!params.request.url.startsWith('data:') && params.initiator?.type !== 'preflight') this.begin(channel, params);
+    } else if (method === 'Network.requestWillBeSentExtraInfo') {
+      this.left(params.requestId, params.headers);
     } else if (!exchange) {
       return;
     } else if (method === 'Network.responseReceived') {
-      Object.assign(exchange, responseOf(params.response), { channel });
-      if (params.response.status >= 500) this.fault('http_5xx', exchange, `answered ${params.response.status}`);
+      this.answered(Object.assign(exchange, { channel }), params.response);
+    } else if (method === 'Network.responseReceivedExtraInfo' && exchange.type === 'Script' && !exchange.loaderId && !exchange.channel.isWorker) {
+      // A shared worker has its script before anyone can listen to it.
+      const status = params.statusCode === 304 ? 200 : params.statusCode;
+      if (status < 300 || status >= 400) this.answered(exchange, { status, headers: params.headers });
     } else if (method === 'Network.loadingFinished' || method === 'Network.loadingFailed') {
-      Object.assign(exchange, { done: true, error: params.errorText });
-      this.open.delete(exchange.id);
-      const meant = params.canceled || this.aborted.delete(exchange.id) || params.errorText === 'net::ERR_HTTP_RESPONSE_CODE_FAILURE';
-      if (exchange.error && !meant) this.fault('request_failed', exchange, `failed: ${exchange.error}`);
+      this.end(exchange, params);
     }
   }
 
   /**
    * @param {import('./tab.js').Channel} channel
-   * @param {{requestId: string, frameId?: string, loaderId?: string, request: any}} event
+   * @param {{requestId: string, frameId?: string, loaderId?: string, type?: string, request: any}} event
    */
-  begin(channel, { requestId, frameId, loaderId, request }) {
+  begin(channel, { requestId, frameId, loaderId, type, request }) {
     /** @type {Exchange} */
-    const exchange = { id: requestId, channel, frameId, loaderId, method: request.method, url: request.url, body: request.postData ?? '' };
-    this.open.set(requestId, exchange);
-    if (this.open.size > KEPT_REQUESTS) this.open.delete(String(this.open.keys().next().value));
-    remember(this.recent, exchange, KEPT_REQUESTS);
-    if (!request.hasPostData || request.postData) return;
-    channel.send('Network.getRequestPostData', { requestId }).then(({ postData, base64Encoded }) => {
-      exchange.body = base64Encoded ? fromBase64(postData) : postData;
-      this.session.changed();
-    }, ignore);
+    const exchange = { id: requestId, channel, frameId, loaderId, type, method: request.method, url: request.url, body: request.postData ?? '' };
+    keep(this.open, requestId, exchange);
+    const headers = this.early.get(requestId);
+    if (headers) this.left(requestId, headers);
+    this.early.delete(requestId);
+    if (!this.enabled) return;
+    this.session.window.requests.add(exchange, exchange.url.length);
+    if (request.hasPostData && !request.postData) void loadBody(exchange).then(() => this.session.changed());
+  }
+
+  /**
+   * A request is on its way to the server, or has reached a route.
+   * @param {string} id
+   * @param {Record<string, string>} headers
+   */
+  left(id, headers) {
+    const exchange = this.open.get(id);
+    const length = headers['Content-Length'] ?? headers['content-length'];
+    if (exchange) Object.assign(exchange, { sent: true, length: length === undefined ? exchange.length : Number(length) });
+    else keep(this.early, id, headers);
+  }
+
+  /**
+   * @param {Exchange} exchange
+   * @param {{status: number, headers: Record<string, string>}} response
+   */
+  answered(exchange, response) {
+    const { id, channel, type, frameId = '', loaderId } = Object.assign(exchange, responseOf(response));
+    const { status } = response;
+    const frame = type === 'Document' && channel.tab.frames.get(frameId);
+    if (frame) frame.answer = { loaderId, status, mocked: this.mockedErrors.has(id) };
+    if (status >= 500) this.fault('http_5xx', exchange, `answered ${status}`);
+  }
+
+  /**
+   * @param {Exchange} exchange
+   * @param {{errorText?: string, canceled?: boolean, statusHidden?: boolean, blockedReason?: string, corsErrorStatus?: {corsError: string}}} event
+   */
+  end(exchange, { errorText, canceled, statusHidden, blockedReason = '', corsErrorStatus }) {
+    const refusal = BLOCKING_POLICIES.has(blockedReason) ? blockedReason : BLOCKING_CORS_ERROR.test(corsErrorStatus?.corsError ?? '') && 'CORS';
+    const unsent = refusal && exchange.status === undefined;
+    Object.assign(exchange, { done: true, error: errorText, statusHidden, sent: !unsent, blocked: unsent ? refusal : undefined });
+    this.open.delete(exchange.id);
+    const meant = canceled || this.aborted.delete(exchange.id) || errorText === 'net::ERR_HTTP_RESPONSE_CODE_FAILURE';
+    if (exchange.error && !meant) this.fault('request_failed', exchange, `failed: ${exchange.error}`);
+    if (statusHidden) this.fault('http_5xx', exchange, 'was turned down, and only the headless shell tells with what status');
+    if (canceled && becameDownload(exchange)) this.session.downloads.asked(exchange.url);
   }
 
   /**
@@ -108,36 +167,46 @@ export class Requests {
 }
 
 /**
+ * Whether a navigation that was answered and then given up has been handed over as a download.
+ * @param {{type?: string, status?: number, headers?: Record<string, string>}} exchange
+ */
+export function becameDownload({ type, status, headers = {} }) {
+  return type === 'Document' && status === 200 && (/^attachment/i.test(headers['content-disposition'] ?? '') || !/html/.test(headers['content-type'] ?? 'html'));
+}
+
+/**
  * Whether an answer may still come. The browser reports no end for the requests of a document that has gone.
  * @param {Exchange} exchange
  */
-export function isUnanswered({ id, channel: { tab }, frameId = '', loaderId, status, done }) {
-  const frame = tab.frames.get(frameId);
-  if (done || status !== undefined || tab.ended || !frame) return false;
-  return id === loaderId ? Boolean(frame.pending) : frame.loaders.at(-1) === loaderId;
+export function isUnanswered({ id, channel, type, frameId, loaderId, status, done }) {
+  if (done || status !== undefined || channel.closed || channel.tab.ended) return false;
+  if (channel.isWorker || type === 'WebSocket' || type === 'Download') return true;
+  const frame = channel.tab.frames.get(frameId ?? '');
+  return id === loaderId ? Boolean(frame?.pending) : frame?.loaders.at(-1) === loaderId;
+}
+
+/**
+ * @template T
+ * @param {Map<string, T>} map
+ * @param {string} key
+ * @param {T} value
+ */
+function keep(map, key, value) {
+  map.set(key, value);
+  if (map.size > KEPT_OPEN) map.delete(String(map.keys().next().value));
 }
 
 /** @param {{status: number, headers: Record<string, string>}} response */
 function responseOf({ status, headers }) {
-  return { status, headers: Object.fromEntries(Object.entries(headers).map(([name, value]) => [name.toLowerCase(), value])) };
-}
-
-/** @param {string} base64 */
-function fromBase64(base64) {
-  return new TextDecoder().decode(Uint8Array.from(atob(base64), (byte) => byte.charCodeAt(0)));
+  return { sent: true, status, headers: Object.fromEntries(Object.entries(headers).map(([name, value]) => [name.toLowerCase(), value])) };
 }
 
 /**
- * A finished exchange's response, shaped as the result of an http step.
+ * A finished exchange's response. The runner parses the body, as JavaScript would round its long integers.
  * @param {Exchange} exchange
  */
-export async function savedResponse({ id, channel, status, headers, redirected }) {
-  const empty = redirected || status === 204 || status === 304 || headers?.['content-length'] === '0';
+export async function savedResponse({ id, channel, type, status, headers, redirected }) {
+  const empty = redirected || status === 204 || status === 304 || headers?.['content-length'] === '0' || type === 'WebSocket' || type === 'Download';
   const content = empty ? { body: '' } : await channel.send('Network.getResponseBody', { requestId: id });
-  const body = content.base64Encoded ? fromBase64(content.body) : content.body;
-  try {
-    return { status, headers, body, json: JSON.parse(body) };
-  } catch {
-    return { status, headers, body, json: null };
-  }
+  return { status, headers, body: content.base64Encoded ? fromBase64(content.body) : content.body };
 }

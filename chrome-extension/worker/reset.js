@@ -1,12 +1,14 @@
-// Makes a used session as good as a new one, or says that it cannot.
+// Makes a used session as good as a new one, or says why it cannot.
 
-import { Activity } from './activity.js';
+import * as host from './host.js';
 import { Job } from './job.js';
 import { evaluate, worldOf } from './page-calls.js';
 import { Failure, ignore, unlessGone } from './problems.js';
-import { Requests } from './requests.js';
+import { forgetTabState } from './scripts/forget-tab-state.js';
 
 const LEAVE_MS = 3000;
+/** About what a new context costs, so a longer wait for an answer would save nothing. */
+const LAST_ANSWERS_MS = 100;
 
 /**
  * Leaves the page for about:blank. Asked for by the page, that keeps its origin and its process.
@@ -14,70 +16,86 @@ const LEAVE_MS = 3000;
  */
 export async function goBlank(job) {
   const { tab } = job;
-  const { main } = tab;
+  const world = await worldOf(job, tab.main, 0);
+  await untilBlank(job, () => evaluate(world, "location.replace('about:blank')").catch(unlessGone));
+  tab.blank = true;
+}
+
+/**
+ * @param {Job} job
+ * @param {() => Promise<unknown>} navigate
+ */
+async function untilBlank(job, navigate) {
+  const { tab, tab: { main } } = job;
   const loader = main.loaders.at(-1);
-  await job.answer(tab, evaluate(await worldOf(job, main, 0), "location.replace('about:blank')").catch(unlessGone), LEAVE_MS, 0);
+  await job.answer(tab, navigate(), LEAVE_MS, 0);
   const left = () => main.loaders.at(-1) !== loader && main.url === 'about:blank' && main.loaded && !main.pending;
   if (!(await job.until(left, LEAVE_MS))) throw new Failure('the page could not be left');
-  tab.blank = true;
 }
 
 /**
  * @param {import('./session.js').Session} session
  * @param {AbortSignal} signal
- * @returns {Promise<boolean>} False when the session's context must be replaced instead.
+ * @returns {Promise<string>} What is left over, if the session's context must be replaced instead.
  */
 export async function reset(session, signal) {
   const job = new Job(session, { action: 'reset', wait_ms: 0, max_ms: 0 }, signal);
   const { tab } = job;
-  if (!canReset(session, tab)) return false;
-  session.activity.dialogAnswer = { accept: true };
-  // Or the next page would show what lies under the pointer as hovered.
-  const pointerAway = (tab.mouse.at.x || tab.mouse.at.y) && tab.mouse.move({ x: -1, y: -1 });
-  if (pointerAway) pointerAway.catch(ignore);
+  const obstacle = leftOver(session, tab) || await leavePage(job);
+  if (obstacle) return obstacle;
   // Only once the page is gone can it be cleared: its pagehide handlers still write.
-  if (!tab.blank) await goBlank(job);
   const [origin] = session.origins;
   const { pageWorld } = tab.main;
   const [forgotten] = await Promise.all([
-    origin && pageWorld && job.answer(tab, evaluate(pageWorld, "window.name = ''; sessionStorage.clear(); origin")),
+    origin && pageWorld ? job.answer(tab, evaluate(pageWorld, `(${forgetTabState})()`)) : undefined,
     origin && job.send('Storage.clearDataForOrigin', { origin, storageTypes: 'all' }),
     job.send('Network.clearBrowserCookies'),
     job.send('Network.clearBrowserCache'),
     job.send('Page.resetNavigationHistory'),
-    pointerAway && job.answer(tab, pointerAway),
     job.answer(tab, Promise.all(Array.from(session.addOns.values(), (addOn) => addOn.undo?.()))),
-    job.answer(tab, undoOverrides(session)),
+    job.answer(tab, Promise.all([session.undoOverrides(), session.requests.disable()])),
   ]);
-  session.addOns.clear();
-  session.activity = new Activity(session);
-  session.requests = new Requests(session);
-  session.trace = [];
-  tab.mouse.at = { x: 0, y: 0 };
-  const clean = canReset(session, tab) && (!origin || (typeof forgotten === 'object' && forgotten.result.value === origin));
-  session.origins.clear();
-  session.topOrigins.clear();
-  session.frameIds.clear();
-  return clean;
+  /** @type {Partial<Awaited<ReturnType<typeof forgetTabState>>>} */
+  const state = forgotten?.result.value ?? {};
+  if (state.origin !== origin) return 'session storage out of reach';
+  if (state.decided) return `the ${state.decided} permission`;
+  if (state.activated && host.NAVIGATION_KEEPS_ACTIVATION) await untilBlank(job, () => tab.top.send('Page.reload'));
+  const reason = leftOver(session, tab) || (session.leftovers.awaited.size ? 'a late request' : '');
+  session.forgetFlow();
+  return reason;
 }
 
 /**
- * A second origin brings partitioned storage and session storage that no command reaches.
+ * @param {Job} job
+ * @returns {Promise<string>} What is left over.
+ */
+async function leavePage(job) {
+  const { tab, session: { activity, environment, leftovers } } = job;
+  const answered = () => job.until(() => !leftovers.awaited.size, LAST_ANSWERS_MS);
+  activity.dialogAnswer = { accept: true };
+  if (!(await answered())) return 'a request with no answer';
+  // Or the next page would show what lies under the pointer as hovered.
+  const pointerAway = (tab.mouse.at.x || tab.mouse.at.y) && tab.mouse.move({ x: -1, y: -1 });
+  if (pointerAway) pointerAway.catch(ignore);
+  // They would run on the blank page too.
+  if (environment.scripts.size) await job.answer(tab, environment.clearScripts());
+  if (!tab.blank) await goBlank(job);
+  if (pointerAway) await job.answer(tab, pointerAway);
+  tab.mouse.at = { x: 0, y: 0 };
+  return (await answered()) ? '' : 'a request that outlives its page';
+}
+
+/**
  * @param {import('./session.js').Session} session
  * @param {import('./tab.js').Tab} tab
+ * @returns {string}
  */
-function canReset({ spoiled, origins }, tab) {
-  const holdsInput = tab.keyboard.modifiers !== 0 || tab.mouse.held.size > 0;
-  return !spoiled && !holdsInput && !tab.main.pending && origins.size <= 1 && Array.from(origins).every((origin) => origin.startsWith('http'));
-}
-
-/**
- * Lifts a flow's mocks, emulation and scripts.
- * @param {import('./session.js').Session} session
- */
-export async function undoOverrides(session) {
-  await Promise.all([session.routes.clear(), session.environment.clear()]);
-  await session.requests.disable();
+function leftOver({ leftovers, origins }, tab) {
+  if (tab.keyboard.modifiers !== 0 || tab.mouse.held.size > 0) return 'a key or button that is held';
+  if (tab.main.pending) return 'a navigation under way';
+  // A second origin brings partitioned storage and session storage that no command reaches.
+  if (origins.size > 1 || Array.from(origins).some((origin) => !origin.startsWith('http'))) return 'a second origin';
+  return leftovers.reason;
 }
 
 /**

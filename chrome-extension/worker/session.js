@@ -1,13 +1,19 @@
 // One user's tabs, and what applies to all of them.
 
 import { Activity } from './activity.js';
+import { Downloads } from './downloads.js';
 import { Environment } from './environment.js';
+import { EventWindow } from './event-window.js';
+import { Leftovers } from './leftovers.js';
 import { ignore } from './problems.js';
 import { Requests } from './requests.js';
 import { Routes } from './routes.js';
+import { Sockets } from './sockets.js';
 import { learnFrames, Tab } from './tab.js';
 
 /** @typedef {import('./tab.js').Channel} Channel */
+
+const WORKER_MS = 1000;
 
 /**
  * State that only some sessions need.
@@ -33,13 +39,19 @@ export class Session {
     this.topOrigins = new Set();
     /** @type {Set<string>} Its frames, removed ones too: a download may outlive the frame that began it. */
     this.frameIds = new Set();
-    /** It has done something that a reset cannot undo. */
-    this.spoiled = false;
+    /** @type {Set<Channel>} Its shared and service workers. */
+    this.backgroundWorkers = new Set();
+    /** @type {import('./job.js').Job | undefined} The command in progress. */
+    this.job = undefined;
+    this.window = new EventWindow(0);
+    this.leftovers = new Leftovers();
     this.testIdAttribute = 'data-testid';
     /** @type {string[]} Lines for the page's console, sent with the next call. */
     this.trace = [];
     this.activity = new Activity(this);
     this.requests = new Requests(this);
+    this.downloads = new Downloads(this);
+    this.sockets = new Sockets(this);
     this.routes = new Routes(this);
     this.environment = new Environment(this);
     /** @type {Set<() => void>} */
@@ -48,6 +60,28 @@ export class Session {
     this.listeners = new Set();
     /** @type {Map<Function, AddOn>} */
     this.addOns = new Map();
+  }
+
+  /** Drops what was known of a flow, once a reset has undone it. */
+  forgetFlow() {
+    for (const known of [this.addOns, this.origins, this.topOrigins, this.frameIds]) known.clear();
+    this.trace = [];
+    this.window = new EventWindow(0);
+    this.leftovers = new Leftovers();
+    this.activity = new Activity(this);
+    this.requests = new Requests(this);
+    this.downloads = new Downloads(this);
+    this.sockets = new Sockets(this);
+  }
+
+  /** Lifts a flow's mocks, emulation and scripts. */
+  async undoOverrides() {
+    await this.routes.clear();
+    await Promise.all([this.sockets.clear(), this.environment.clear()]);
+  }
+
+  openWindow() {
+    this.window = new EventWindow(this.window.number + 1);
   }
 
   /**
@@ -71,7 +105,7 @@ export class Session {
     const tab = new Tab(this, targetId, ++this.tabsOpened, this.tabs.find((other) => other.targetId === openerId) ?? this.current);
     tab.blank = first && !this.borrowed;
     tab.held = held;
-    this.spoiled ||= !first;
+    if (!first) this.leftovers.note('a second tab');
     await tab.attach();
     const prepared = tab.top.prepare();
     tab.prepared = prepared.catch(ignore);
@@ -111,18 +145,26 @@ export class Session {
 
   /** @param {Channel} channel */
   prepare(channel) {
-    return Promise.all([this.requests, this.routes, this.environment, ...this.addOns.values()].map((part) => part.prepare?.(channel)));
+    return Promise.all([this.requests, this.routes, this.sockets, this.environment, ...this.addOns.values()].map((part) => part.prepare?.(channel)));
   }
 
   /**
    * Runs something on every channel. One whose frame or tab goes away meanwhile is no failure.
    * @param {(channel: Channel) => unknown} apply
+   * @param {boolean} [workersToo] Their answers are not waited for long: one that is asleep or busy gives none.
    */
-  everywhere(apply) {
+  everywhere(apply, workersToo) {
+    const workers = workersToo ? this.workers().map((channel) => Promise.resolve(apply(channel))) : [];
+    const told = workers.length > 0 && Promise.race([Promise.allSettled(workers), new Promise((resolve) => setTimeout(resolve, WORKER_MS))]);
     const channels = this.tabs.flatMap((tab) => Array.from(tab.channels.values()));
-    return Promise.all(channels.map((channel) => Promise.resolve(apply(channel)).catch((error) => {
+    return Promise.all([told, ...channels.map((channel) => Promise.resolve(apply(channel)).catch((error) => {
       if (channel.isTop && channel.tab === this.current) throw error;
-    })));
+    }))]);
+  }
+
+  /** @returns {Channel[]} */
+  workers() {
+    return [...this.tabs.flatMap((tab) => Array.from(tab.workers.values())), ...this.backgroundWorkers];
   }
 
   /**
@@ -144,6 +186,8 @@ export class Session {
     this.activity.hear(channel, method, params);
     this.requests.hear(channel, method, params);
     this.routes.hear(channel, method, params);
+    this.sockets.hear(channel, method, params);
+    this.leftovers.hear(channel, method, params);
     for (const addOn of this.addOns.values()) addOn.hear?.(channel, method, params);
     for (const listener of this.listeners) listener(channel, method, params);
     this.changed();

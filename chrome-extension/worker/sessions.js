@@ -1,5 +1,6 @@
 // What the broker may ask about sessions.
 
+import { adoptWorker } from './background-workers.js';
 import { runCommand } from './commands.js';
 import { reset } from './reset.js';
 import { Session } from './session.js';
@@ -21,6 +22,7 @@ export const sessionMethods = {
     if (!sessions.has(id)) sessions.set(id, new Session());
     return sessionOf(id).adopt(targetId, openerId, held);
   },
+  adoptWorker: ({ session, targetId }) => adoptWorker(sessionOf(session), targetId),
   prepared: async ({ session, targetId }) => void (await sessionOf(session).tabs.find((tab) => tab.targetId === targetId)?.prepared),
   released: ({ session, targetId }) => sessionOf(session).release(targetId),
   async currentTab({ session }) {
@@ -30,8 +32,13 @@ export const sessionMethods = {
   },
   do: ({ session, command }, signal) => runCommand(sessionOf(session), command, signal),
   reset: ({ session }, signal) => reset(sessionOf(session), signal),
-  sessionOfFrame: ({ frameId }) => Array.from(sessions).find(([, session]) => session.frameIds.has(frameId))?.[0],
   ping: () => true,
+  /** Says whose download it is, and in which event window it was asked for. */
+  downloadBegan({ frameId, url }) {
+    const [id, session] = Array.from(sessions).find(([, each]) => each.frameIds.has(frameId)) ?? [];
+    session?.leftovers.note('a download');
+    return { session: id, window: session?.downloads.begun(url) };
+  },
   forget({ session }) {
     sessions.delete(session);
   },

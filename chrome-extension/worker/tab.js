@@ -8,24 +8,30 @@ import { ignore } from './problems.js';
 export const BINDING = 'flowctlNotify';
 export const SPARE_WORLD_NAME = 'flowctl-spare';
 
-/** @type {Map<string, Tab>} */
-const tabsByTarget = new Map();
+const AUTO_ATTACH = { autoAttach: true, waitForDebuggerOnStart: true, flatten: true, filter: [{ type: 'iframe' }, { type: 'worker' }] };
+
+/** @type {Map<string, Pick<Tab, 'hear' | 'end'>>} The tabs and background workers that the debugger is attached to. */
+export const targets = new Map();
 
 host.listen(
-  ({ targetId, sessionId }, method, params) => tabsByTarget.get(targetId)?.hear(sessionId, method, params),
-  (targetId) => tabsByTarget.get(targetId)?.end('the tab was closed'),
+  ({ targetId, sessionId }, method, params) => targets.get(targetId)?.hear(sessionId, method, params),
+  (targetId) => targets.get(targetId)?.end('the tab was closed'),
 );
 
-/** The connection to a tab, or to one of its frames that runs in another process. */
+/** The connection to a tab, to one of its frames that runs in another process, or to a worker. */
 export class Channel {
   /**
    * @param {Tab} tab
-   * @param {string} [sessionId]
+   * @param {import('./host.js').Address} address
+   * @param {boolean} [isWorker] Only its requests, console lines and errors are heard.
    */
-  constructor(tab, sessionId) {
+  constructor(tab, address, isWorker = false) {
     this.tab = tab;
-    this.address = { targetId: tab.targetId, sessionId };
-    this.isTop = sessionId === undefined;
+    this.address = address;
+    this.isWorker = isWorker;
+    this.isTop = !isWorker && address.sessionId === undefined;
+    this.closed = false;
+    this.intercepts = false;
     /** @type {Map<string, Promise<string | undefined>>} The ids of its scripts for new documents, by purpose. */
     this.scripts = new Map();
   }
@@ -46,11 +52,23 @@ export class Channel {
       this.send('Runtime.addBinding', { name: BINDING, executionContextName: SPARE_WORLD_NAME }),
       this.send('Runtime.enable'),
       this.send('Log.enable'),
-      this.send('Target.setAutoAttach', { autoAttach: true, waitForDebuggerOnStart: true, flatten: true, filter: [{ type: 'iframe' }, { type: 'worker' }] }),
+      this.send('Target.setAutoAttach', AUTO_ATTACH),
       this.send('Emulation.setFocusEmulationEnabled', { enabled: true }),
       ...host.pageScriptCommands().map(([method, params]) => this.send(method, params)),
       this.tab.session.prepare(this),
     ]);
+  }
+
+  /** A worker that waits to start may never answer, so nothing is awaited. */
+  prepareWorker() {
+    const { requests, routes, sockets, environment } = this.tab.session;
+    const sent = [this.send('Runtime.enable'), ...[requests, routes, sockets, environment].map((part) => part.prepare(this))];
+    if (this.address.sessionId) sent.push(this.send('Target.setAutoAttach', AUTO_ATTACH));
+    void Promise.allSettled(sent);
+  }
+
+  resume() {
+    return this.send('Runtime.runIfWaitingForDebugger').catch(ignore);
   }
 }
 
@@ -80,10 +98,10 @@ export class Tab {
     this.moves = 0;
     /** Counts the leave-page prompts that were dismissed. */
     this.refusals = 0;
-    this.top = new Channel(this);
+    this.top = new Channel(this, { targetId });
     /** @type {Map<string | undefined, Channel>} */
     this.channels = new Map([[undefined, this.top]]);
-    /** @type {Map<string | undefined, Channel>} Web workers, of which only requests and console lines are heard. */
+    /** @type {Map<string | undefined, Channel>} Its web workers. */
     this.workers = new Map();
     /** @type {Map<string, Frame>} */
     this.frames = new Map();
@@ -95,7 +113,7 @@ export class Tab {
   }
 
   async attach() {
-    tabsByTarget.set(this.targetId, this);
+    targets.set(this.targetId, this);
     await host.attach(this.targetId).catch((error) => {
       this.end('the tab was closed');
       throw error;
@@ -105,9 +123,15 @@ export class Tab {
   /** @param {string} reason */
   end(reason) {
     this.ended ||= reason;
-    if (tabsByTarget.get(this.targetId) === this) tabsByTarget.delete(this.targetId);
+    if (targets.get(this.targetId) === this) targets.delete(this.targetId);
     this.dropWorlds(() => true);
     this.session.remove(this);
+  }
+
+  /** Gives a load up. That is not the page stopping itself. */
+  stopLoading() {
+    this.main.loaded = true;
+    return this.top.send('Page.stopLoading');
   }
 
   /** @param {string} id */
@@ -141,7 +165,7 @@ export class Tab {
     const worker = this.workers.get(sessionId);
     const channel = worker ?? this.channels.get(sessionId);
     if (!channel) return;
-    if (!worker) TAB_EVENTS[method]?.(this, params, channel);
+    if (!worker || method.startsWith('Target.')) TAB_EVENTS[method]?.(this, params, channel);
     this.session.hear(channel, method, params);
   }
 }
@@ -149,25 +173,24 @@ export class Tab {
 /** @type {Record<string, (tab: Tab, params: any, channel: Channel) => void>} */
 const TAB_EVENTS = {
   'Target.attachedToTarget'(tab, { sessionId, targetInfo }) {
-    const channel = new Channel(tab, sessionId);
-    if (targetInfo.type === 'worker') {
-      // The browser holds a web worker back even when the filter leaves it out.
+    const channel = new Channel(tab, { targetId: tab.targetId, sessionId }, targetInfo.type === 'worker');
+    if (channel.isWorker) {
       tab.workers.set(sessionId, channel);
-      Promise.resolve(tab.session.requests.prepare(channel)).catch(ignore);
-      channel.send('Runtime.enable').catch(ignore);
-      channel.send('Runtime.runIfWaitingForDebugger').catch(ignore);
+      channel.prepareWorker();
+      void channel.resume();
       return;
     }
     tab.channels.set(sessionId, channel);
     const frame = tab.frame(targetInfo.targetId);
     frame.parentId ??= targetInfo.parentFrameId;
     channel.prepare().catch(ignore);
-    channel.send('Runtime.runIfWaitingForDebugger').catch(ignore);
+    void channel.resume();
     // The frame may have committed before its new channel was listening.
     channel.send('Page.getFrameTree').then(({ frameTree }) => learnFrames(tab, frameTree), ignore);
   },
   'Target.detachedFromTarget'(tab, { sessionId }) {
-    const channel = tab.channels.get(sessionId);
+    const channel = tab.channels.get(sessionId) ?? tab.workers.get(sessionId);
+    if (channel) channel.closed = true;
     tab.channels.delete(sessionId);
     tab.workers.delete(sessionId);
     tab.dropWorlds((world) => world.channel === channel);
@@ -195,7 +218,10 @@ const TAB_EVENTS = {
   'Runtime.executionContextsCleared': (tab, _, channel) => tab.dropWorlds((world) => world.channel === channel),
   'Runtime.bindingCalled'(tab, { name, payload, executionContextId }, channel) {
     const world = tab.isolatedWorld(channel, executionContextId);
-    if (world && name === BINDING) world.notice = payload;
+    if (!world || name !== BINDING) return;
+    if (payload === 'acting') tab.session.job?.beginInput();
+    else if (payload.startsWith('download ')) tab.session.downloads.asked(payload.slice('download '.length));
+    else world.notice = payload;
   },
 
   'Page.frameAttached'(tab, { frameId, parentFrameId }) {
@@ -228,7 +254,7 @@ const TAB_EVENTS = {
     if (channel.isTop) tab.main.parsed = true;
   },
   'Page.loadEventFired'(tab, _, channel) {
-    if (channel.isTop) tab.main.loaded = true;
+    if (channel.isTop) Object.assign(tab.main, { loaded: true, mayHaveStopped: false });
   },
   'Page.lifecycleEvent'(tab, { frameId, loaderId, name }) {
     const frame = tab.frame(frameId);
@@ -237,6 +263,7 @@ const TAB_EVENTS = {
   'Page.frameStoppedLoading'(tab, { frameId }) {
     const frame = tab.frames.get(frameId);
     if (!frame) return;
+    frame.mayHaveStopped ||= !frame.loaded;
     frame.parsed = frame.loaded = true;
     if (frame.pending?.started) frame.pending = undefined;
   },

@@ -22,6 +22,29 @@ import { documentGone, Failure, ignore, Obstacle, quote } from './problems.js';
 const SEARCHED_FRAMES = 12;
 const SEARCH_MS = 1000;
 
+/** A frame that a locator names is not there. */
+export class MissingFrame extends Obstacle {
+  /**
+   * @param {Problem} problem
+   * @param {Place} place Where it was looked for.
+   */
+  constructor(problem, place) {
+    super(problem);
+    this.place = place;
+  }
+}
+
+/**
+ * Nothing can be learnt from the browser's error page.
+ * @param {Job} job
+ * @param {Place} place
+ */
+export async function refuseErrorPage(job, { frame, world }) {
+  if (!frame.unreachable) return;
+  const status = await callPage(job, world, 'status');
+  throw new Obstacle({ kind: 'unreachable', message: `the page ${frame.url} ${status >= 400 ? `answered ${status} and is empty` : 'failed to load'}` });
+}
+
 /**
  * The frames that a locator names. Those of the locators nested in it count too.
  * @param {Locator | undefined} locator
@@ -59,7 +82,7 @@ async function enter(job, place, locator, attempt) {
   const { world, frame: { tab } } = place;
   const found = await callPage(job, world, 'findFrame', { ...attempt, locator, shown: place.shown }).catch((error) => {
     if (error.problem?.kind !== 'missing') throw error;
-    throw new Obstacle({ ...error.problem, kind: 'no frame', message: error.message.replace('nothing', 'no frame') });
+    throw new MissingFrame({ ...error.problem, kind: 'no frame', message: error.message.replace('nothing', 'no frame') }, place);
   });
   if (!found) return false;
   const { result: { objectId } } = await job.answer(tab, evaluate(world, 'heldFrame', { returnByValue: false }));
@@ -110,7 +133,7 @@ async function fallBackToText(job, { world }) {
   const { selector, text } = job.command.target ?? {};
   const locator = { text, exact: true };
   if ((await callPage(job, world, 'countVisible', { locator })) !== 1) return false;
-  job.warn(`nothing matches the selector ${quote(selector)}, so the one element with the text ${quote(text)} was used`);
+  job.doubts.push({ code: 'text_fallback', text: `nothing matches the selector ${quote(selector)}, so the one element with the text ${quote(text)} was used; mend the selector, or remove it` });
   job.command = { ...job.command, target: locator, text_fallback: false };
   return true;
 }

@@ -15,7 +15,9 @@ export function urlMatcher(pattern) {
   return (text) => {
     const url = URL.parse(text);
     if (!url) return false;
-    const subject = (isPath ? '' : `${url.protocol}//${url.host}`) + url.pathname + (query === undefined ? '' : url.search);
+    // A socket's handshake is an HTTP request.
+    const scheme = pattern.startsWith('http') ? url.protocol.replace(/^ws/, 'http') : url.protocol;
+    const subject = (isPath ? '' : `${scheme}//${url.host}`) + url.pathname + (query === undefined ? '' : url.search);
     return pattern === '*' || regex.test(subject) || regex.test(decoded(subject.replace(/(?<=\?.*)\+/g, ' ')));
   };
 }
@@ -42,3 +44,6 @@ export function decoded(text) {
     return text;
   }
 }
+
+/** An expression for urlMatcher, to be evaluated in a page. */
+export const URL_MATCHER_SOURCE = `(() => { ${decoded}\n${globSource}\nreturn ${urlMatcher}; })()`;

@@ -8,6 +8,7 @@ import (
 	"image/color"
 	"image/draw"
 	"image/png"
+	"slices"
 )
 
 // MaxPixels bounds each picture, and the area that covers both.
@@ -86,6 +87,26 @@ func Compare(expectedPNG, actualPNG []byte) (Diff, error) {
 	d.Share = float64(d.Pixels) / float64(area.Dx()*area.Dy())
 	d.PNG, err = c.picture()
 	return d, err
+}
+
+// Unmasked returns how a picture differs from one that is all mask, which is magenta. Only Pixels and Share are set.
+func Unmasked(picturePNG []byte) (Diff, error) {
+	area, err := size(picturePNG)
+	if err != nil {
+		return Diff{}, fmt.Errorf("the picture %w", err)
+	}
+	picture, err := decode(picturePNG)
+	if err != nil {
+		return Diff{}, fmt.Errorf("the picture is damaged: %w", err)
+	}
+	var d Diff
+	for pixel := range slices.Chunk(picture.Pix, 4) {
+		if pixel[0] != 0xff || pixel[1] != 0 || pixel[2] != 0xff {
+			d.Pixels++
+		}
+	}
+	d.Share = float64(d.Pixels) / float64(area.X*area.Y)
+	return d, nil
 }
 
 // size reads only the header, so that a huge picture is refused before it takes memory.

@@ -13,6 +13,7 @@
 //	x-short              the key that a scalar stands for, where a map is the long form
 //	x-list               a single value becomes a list of one
 //	x-static             ${...} does not expand here
+//	x-looks              the action leaves the page as it is: always, or when each key has its value, for false none
 //	x-scalars            in free-form values, "text" keeps scalars as spelt and "typed" as YAML reads them
 package shape
 
@@ -72,6 +73,7 @@ type facts struct {
 	title, format, short, scalars string
 	types, enum, aliases          []string
 	list, static, closed          bool
+	looks                         any
 	properties                    map[string]*Shape
 	extra, items, names           *Shape
 	branches                      []*Shape
@@ -84,6 +86,9 @@ type facts struct {
 
 // Keys returns the keys that a map of this shape may have, sorted.
 func (s *Shape) Keys() []string { return slices.Sorted(maps.Keys(s.ready().properties)) }
+
+// Looks returns the x-looks annotation, or nil.
+func (s *Shape) Looks() any { return s.ready().looks }
 
 // Key returns the shape of a key, or nil.
 func (s *Shape) Key(name string) *Shape { return s.ready().properties[name].ready() }
@@ -131,6 +136,9 @@ func (s *Shape) read() {
 		if child := s.child(s.raw[key]); child != nil {
 			*field = child
 		}
+	}
+	if looks, ok := s.raw["x-looks"]; ok {
+		s.looks = looks
 	}
 	s.list = s.list || s.raw["x-list"] == true
 	s.static = s.static || s.raw["x-static"] == true

@@ -136,6 +136,7 @@ export function listen(onEvent, onDetach) {
 }
 
 export const WORLD_NAME = 'flowctl';
+export const NAVIGATION_KEEPS_ACTIVATION = false;
 
 /** @param {{name: string}} context */
 export function isOwnWorld(context) {

@@ -1,6 +1,10 @@
 package wire
 
-import "encoding/json"
+import (
+	"encoding/json"
+
+	"github.com/flowctl/flowctl/internal/doubt"
+)
 
 // Locator holds the locator keys of the flow language. Nested locators are maps too, never CSS
 // strings, and "frame" is always a list.
@@ -26,10 +30,12 @@ type Command struct {
 	Dialog *DialogAnswer `json:"dialog,omitempty"`
 	// Vars is in scope for eval and js.
 	Vars map[string]any `json:"vars,omitempty"`
-	// Begins marks a step's action: request, dialog and console expectations look no further back.
+	// Begins marks an action whose input opens a new event window: request, dialog, console and download expectations look no further back.
 	Begins bool `json:"begins,omitempty"`
 	// Secret keeps what the page makes of the typed text out of the reply, as the runner could not mask it.
 	Secret bool `json:"secret,omitempty"`
+	// FatalDoubts holds the codes that would fail the step. An expectation waits for such doubts to clear.
+	FatalDoubts []string `json:"fatal_doubts,omitempty"`
 	// Trace holds lines to write to the page's console first.
 	Trace []string `json:"trace,omitempty"`
 }
@@ -44,14 +50,20 @@ type DialogAnswer struct {
 type Reply struct {
 	Data json.RawMessage `json:"data,omitempty"`
 	// URL is the current tab's address afterwards.
-	URL      string   `json:"url"`
-	Warnings []string `json:"warnings,omitempty"`
+	URL      string        `json:"url"`
+	Warnings []string      `json:"warnings,omitempty"`
+	Doubts   []doubt.Doubt `json:"doubts,omitempty"`
+	// Window is the number of the event window afterwards.
+	Window int `json:"window,omitempty"`
 	// Password reports that the command typed, or tried to type, into a password field.
 	Password bool `json:"password,omitempty"`
 	// Faults holds what went wrong in the page since the last reply, of the kinds asked for.
 	Faults  []Fault  `json:"faults,omitempty"`
 	Failure *Failure `json:"failure,omitempty"`
 }
+
+// FaultOverflow is the kind of fault that stands for those which could not be kept.
+const FaultOverflow = "overflow"
 
 // Fault is a page_error, console_error, http_5xx or request_failed.
 type Fault struct {

@@ -82,21 +82,4 @@ function isScriptRequest(entry) {
   return /^(fetch|xmlhttprequest)$/.test(/** @type {PerformanceResourceTiming} */ (entry).initiatorType);
 }
 
-/**
- * Cancels the requests that are still open, which is the only way to learn of them without having watched the network.
- * @returns {Promise<{url: string, ms: number}[]>}
- */
-async function cancelOpenRequests() {
-  /** @type {PerformanceEntry[]} */
-  const entries = [];
-  const observer = new PerformanceObserver((list) => entries.push(...list.getEntries()));
-  observer.observe({ type: 'resource' });
-  const stopped = performance.now();
-  window.stop();
-  await nextTask();
-  entries.push(...observer.takeRecords());
-  observer.disconnect();
-  return entries.filter((entry) => entry.startTime < stopped).map(({ name, startTime }) => ({ url: name, ms: stopped - startTime }));
-}
-
-Object.assign(OPERATIONS, { cancelOpenRequests, inspectDocument, inspectTarget });
+Object.assign(OPERATIONS, { inspectDocument, inspectTarget });

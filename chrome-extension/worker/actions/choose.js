@@ -1,14 +1,19 @@
 // select and upload.
 
+import { remember } from '../activity.js';
 import { chord } from '../input.js';
 import { sendInput } from '../delivery.js';
 import { callPage, evaluate, settle } from '../page-calls.js';
 import { clickOnce, dismisser } from '../pointing.js';
-import { Failure, ignore, Obstacle } from '../problems.js';
+import { Failure, ignore, isGone, Obstacle } from '../problems.js';
+import { fromBase64 } from '../request-bodies.js';
 import { holdInputs } from '../scripts/hold-inputs.js';
 import { callOnNode, framesOf, withTarget } from '../targets.js';
 
 /** @typedef {import('../job.js').Job} Job */
+
+const KEPT_UPLOADS = 100;
+const TAKE_FILES_MS = 1000;
 
 /** @param {Job} job */
 export async function select(job) {
@@ -17,6 +22,7 @@ export async function select(job) {
   const { place, found, chosen } = await withTarget(job, async (at, call) => {
     if (at.barrier && !call.force) throw new Obstacle(at.barrier);
     const list = await callPage(job, at.world, 'prepareSelect', { ...call, values });
+    if (list.native) job.beginInput();
     return { place: at, found: list, chosen: list.native ? await callPage(job, at.world, 'commitSelect').catch(leftOnChange) : values };
   }, { clear: dismisser(job) });
   if (found.native) await settle(job, place.frame);
@@ -97,14 +103,24 @@ async function uploadThroughChooser(job, tab) {
  * @param {boolean} multiple
  */
 async function giveFiles(job, frame, backendNodeId, multiple) {
-  /** @type {{path?: string}[]} */
+  /** @type {{path?: string, name: string, size: number, base64?: string}[]} */
   const files = job.args.files;
   const { world } = frame;
   if (!world) throw new Failure('the page went away before it was given the files');
   if (files.length > 1 && !multiple) throw new Failure(`the file input takes one file, not ${files.length}`);
+  await job.answer(frame.tab, callOnNode(world, backendNodeId, 'function () { watchFileInput(this); }'));
   job.requireLive();
+  job.beginInput();
+  const { requests } = job.session;
+  for (const { path, name, size, base64 } of files) {
+    if (path && requests.enabled) remember(requests.uploads, { name, size, text: base64 === undefined ? undefined : fromBase64(base64) }, KEPT_UPLOADS);
+  }
   await job.answer(frame.tab, files[0]?.path
     ? world.channel.send('DOM.setFileInputFiles', { backendNodeId, files: files.map(({ path }) => path) })
     : callOnNode(world, backendNodeId, 'function (files) { giveFiles(this, files); }', files));
+  // Only an input that has taken its files fires the events on which a page leaves.
+  await callPage(job, world, 'awaitFiles', { count: files.length, waitMs: TAKE_FILES_MS }).catch((error) => {
+    if (!isGone(error)) throw new Failure(error.problem ?? error.message);
+  });
   await settle(job, frame);
 }

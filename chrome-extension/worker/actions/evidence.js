@@ -3,16 +3,15 @@
 import { TIMED_OUT } from '../job.js';
 import { callPage, loadScripts } from '../page-calls.js';
 import { ignore, shorten } from '../problems.js';
+import { isUnanswered } from '../requests.js';
 import { framesOf, reach } from '../targets.js';
 import { failurePicture } from './screenshot.js';
 
 /** @typedef {import('../job.js').Job} Job */
-/** @typedef {import('../frame.js').World} World */
 /** @typedef {{job: Job, problem: Problem}} Failed */
 
 const SCRIPTS = ['likeness', 'near-misses', 'outline', 'inspect'].map((name) => `page/evidence/${name}.js`);
 const INSPECT_MS = 4000;
-const CANCEL_MS = 1000;
 const LISTED = 5;
 const URL_CHARS = 2000;
 
@@ -39,12 +38,12 @@ export function noteCommand(job, problem) {
   const history = session.addOn(History);
   if (problem || action !== 'flush') history.failed = problem && { job, problem };
   if (action === 'click' || action === 'tap') history.clickWasFelt = false;
-  history.clickWasFelt ||= session.activity.dialogs.length > 0 || session.tabsOpened !== history.tabsOpened;
+  history.clickWasFelt ||= session.window.dialogs.items.length > 0 || session.tabsOpened !== history.tabsOpened;
   history.tabsOpened = session.tabsOpened;
 }
 
 /**
- * Each part is gathered as far as the page allows. With `args.last` the page has no further use, and may be disturbed.
+ * Each part is gathered as far as the page allows.
  * @param {Job} job
  */
 export async function evidence(job) {
@@ -56,17 +55,17 @@ export async function evidence(job) {
     failurePicture(job),
     readable ? job.race(inspect(job, failed, clickWasFelt).catch(ignore), INSPECT_MS) : undefined,
   ]);
-  const { world, ...page } = (inspected !== TIMED_OUT && inspected) || { world: undefined, dialogs: [] };
-  const { errors, dialogs } = session.activity;
+  const page = (inspected !== TIMED_OUT && inspected) || { dialogs: [] };
+  const { errors } = session.activity;
   const found = {
     ...page,
     png,
     log: failed?.job.log.map(({ text, ms }) => `${ms} ms: ${text}`),
-    dialogs: [...page.dialogs, ...dialogs.slice(-LISTED).map((message) => `the browser's dialog ${JSON.stringify(message)}, now closed`)],
+    dialogs: [...page.dialogs, ...session.window.dialogs.items.slice(-LISTED).map(({ text }) => `the browser's dialog ${JSON.stringify(shorten(text, URL_CHARS))}, now closed`)],
     console: latest(errors.filter(({ kind }) => kind !== 'network').map(describeError)),
     requests: latest(errors.filter(({ kind }) => kind === 'network').map(describeFailedLoad)),
   };
-  return { ...found, open: (await openRequests(job, world)).slice(-LISTED) };
+  return { ...found, open: openRequests(session).slice(-LISTED) };
 }
 
 /**
@@ -85,7 +84,7 @@ async function inspect(job, failed, clickWasFelt) {
   const target = await around(inFrame ? sought : {}).catch(() => around({}));
   const whole = await callPage(job, world, 'inspectDocument', { clickWasFelt });
   const mendable = failed?.job.command.target && failed.problem.kind === 'missing' && !failed.problem.details?.length;
-  return { ...target, ...whole, world, notes: [...target.notes, ...whole.notes], successor: mendable ? target.successor : undefined };
+  return { ...target, ...whole, notes: [...target.notes, ...whole.notes], successor: mendable ? target.successor : undefined };
 }
 
 /**
@@ -110,23 +109,9 @@ function soughtBy(failed) {
   return { locators: claims.element ? [claims.element] : [], suggest: suggest && key !== 'not' && claims.visible !== false && claims.count !== 0 };
 }
 
-/**
- * @param {Job} job
- * @param {World | undefined} world
- * @returns {Promise<string[]>}
- */
-async function openRequests(job, world) {
-  const { requests, activity, borrowed } = job.session;
-  if (requests.enabled) {
-    const unanswered = Array.from(requests.open.values()).filter(({ status }) => status === undefined);
-    return unanswered.map(({ method, url }) => `${method} ${shorten(url, URL_CHARS)} has not been answered`);
-  }
-  if (!world || !job.args.last || borrowed) return [];
-  // What the page makes of being stopped is no fault of its own.
-  const faults = [...activity.faults];
-  const open = await job.race(callPage(job, world, 'cancelOpenRequests').catch(ignore), CANCEL_MS);
-  activity.faults = faults;
-  return Array.isArray(open) ? open.map(({ url, ms }) => `${shorten(url, URL_CHARS)} has not been answered after ${Math.round(ms)} ms`) : [];
+/** @param {import('../session.js').Session} session */
+function openRequests({ requests }) {
+  return Array.from(requests.open.values()).filter(isUnanswered).map(({ method, url }) => `${method} ${shorten(url, URL_CHARS)} has not been answered`);
 }
 
 /**

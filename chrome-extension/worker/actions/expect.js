@@ -1,24 +1,35 @@
 // Expectations and conditions.
 
+import { awaitAftermath } from '../aftermath.js';
 import { claimsOf, wording } from '../claims.js';
+import { EVENT_CHECKS } from '../event-checks.js';
 import { NAVIGATION_MS } from '../job.js';
 import { callPage } from '../page-calls.js';
-import { Failure, Obstacle } from '../problems.js';
+import { Failure, Obstacle, shorten } from '../problems.js';
 import { savedResponse } from '../requests.js';
-import { reach } from '../targets.js';
-import { matchingRequests, Refutation, witnessesFor } from '../witnesses.js';
+import { reach, refuseErrorPage } from '../targets.js';
+import { Refutation, witnessesFor } from '../witnesses.js';
 
 /** @typedef {import('../job.js').Job} Job */
 /** @typedef {import('../witnesses.js').Witness} Witness */
 
 const HOLD_PAUSE_MS = 10;
 
+/** These say that a claim cannot be judged, which is no reason to skip a step. */
+const NO_VERDICT = new Set(['ambiguous', 'threw', 'unreachable', 'unseen', 'unsuitable']);
+
 /** @param {Job} job */
 export async function expect(job) {
   const claims = claimsOf(job.args.checks);
   const witnesses = witnessesFor(job, claims);
   try {
-    await job.retry(job.command.max_ms, (attempt) => checkAll(witnesses, attempt));
+    job.doubts = await job.retry(job.command.max_ms, async (attempt) => {
+      const doubts = await checkAll(witnesses, attempt);
+      // What is hidden now may be about to show, so a doubt that would fail the step is waited out like any obstacle.
+      const fatal = doubts.find(({ code }) => job.command.fatal_doubts?.includes(code));
+      if (fatal && job.msLeft > (job.args.hold_ms ?? 0)) throw new Obstacle({ kind: 'doubt', message: fatal.text });
+      return doubts;
+    });
   } catch (error) {
     throw explained(error, claims, `did not hold within ${job.command.max_ms} ms`);
   }
@@ -29,12 +40,15 @@ export async function expect(job) {
 /**
  * @param {Witness[]} witnesses
  * @param {import('../job.js').Try} attempt
+ * @returns {Promise<Doubt[]>}
  */
 async function checkAll(witnesses, attempt) {
+  if (witnesses.length === 1) return witnesses[0].check(attempt);
   for (const witness of witnesses) await witness.check(attempt);
-  if (witnesses.length < 2) return;
   // The first may have stopped holding while the last was waited for.
-  for (const witness of witnesses) await witness.check({ ...attempt, waitMs: 0 });
+  const doubts = [];
+  for (const witness of witnesses) doubts.push(...await witness.check({ ...attempt, waitMs: 0 }));
+  return doubts;
 }
 
 /**
@@ -80,7 +94,7 @@ function isVerdict(error) {
 async function checkOnce(job, witnesses) {
   const refutation = await job.retry(NAVIGATION_MS, async (attempt) => {
     if (!job.tab.blank) await callPage(job, (await reach(job, undefined, attempt)).world, 'awaitParsed', attempt);
-    return checkAll(witnesses, { ...attempt, waitMs: 0, thorough: true }).catch((error) => {
+    return checkAll(witnesses, { ...attempt, waitMs: 0, thorough: true }).then(() => undefined, (error) => {
       if (!isVerdict(error)) throw error;
       return error;
     });
@@ -90,15 +104,32 @@ async function checkOnce(job, witnesses) {
 
 /** @param {Job} job */
 export async function condition(job) {
-  const claims = claimsOf(job.args.checks);
+  const claims = claimsOf(job.args.checks, true);
   try {
     await checkOnce(job, witnessesFor(job, claims));
     return true;
   } catch (error) {
-    // An ambiguous element or a script that throws is a mistake in the flow, not a reason to skip the step.
-    if (error instanceof Refutation && !['ambiguous', 'threw'].includes(error.problem.kind ?? '')) return false;
+    if (error instanceof Refutation && !NO_VERDICT.has(error.problem.kind ?? '')) return false;
     throw explained(error, claims, 'could not be checked');
   }
+}
+
+/**
+ * The page's part of a download check: the runner has the files. With `args.negated` it waits until all that were asked for have begun.
+ * @param {Job} job
+ * @returns {Promise<number>} How many have begun in the event window.
+ */
+export async function awaitDownloads(job) {
+  const { downloads } = job.session.window;
+  await job.retry(job.command.max_ms, async (attempt) => {
+    if (job.args.negated && !job.tab.blank) await awaitAftermath(job, attempt);
+    else if (job.session.current?.main.unreachable) await refuseErrorPage(job, await reach(job, undefined, attempt));
+    const awaited = () => job.args.negated && downloads.find(({ begun }) => !begun);
+    await job.until(() => !awaited(), attempt.waitMs);
+    const download = awaited();
+    if (download) throw new Obstacle({ message: `the page asked for the download ${shorten(download.url, 200)}, which has not begun` });
+  });
+  return downloads.filter(({ begun }) => begun).length;
 }
 
 /**
@@ -130,7 +161,8 @@ async function savedResponses(job, claims) {
   const saved = {};
   for (const { key, want, negated } of claims) {
     if (key !== 'request' || negated || want.save_as === undefined) continue;
-    const [exchange] = matchingRequests(job.session, want);
+    const { exchange } = EVENT_CHECKS.request(job.session, want)();
+    if (!exchange) continue;
     saved[want.save_as] = await job.answer(job.tab, savedResponse(exchange).catch(() => {
       throw new Failure(`the browser no longer has the response of ${exchange.url}; a navigation discards it`);
     }));

@@ -26,6 +26,8 @@ export async function scroll(job) {
     await withTarget(job, ({ world }, call) => callPage(job, world, 'scroll', { ...call, locator: target, dx, dy }));
     return;
   }
+  // Every move belongs to the action, though all but the last end in an obstacle.
+  job.beginInput();
   const sought = { frame: target?.frame, ...until };
   await withTarget(job, async ({ world }, call) => {
     const inView = await callPage(job, world, 'revealIfRendered', { ...call, waitMs: 0 }).catch(async (error) => {

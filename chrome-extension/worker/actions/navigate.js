@@ -36,8 +36,6 @@ export function nav(job) {
 export async function openUrl(job, tab, url) {
   const deadline = performance.now() + job.command.max_ms;
   const { main } = tab;
-  // The browser remembers credentials in an address.
-  job.session.spoiled ||= Boolean(URL.parse(url)?.username);
   // A renderer that is slow to start would commit unheard.
   if (tab.prepared) await job.race(tab.prepared, job.command.max_ms);
   job.requireLive();
@@ -87,7 +85,7 @@ async function awaitArrival(job, tab, committed, deadline) {
  * @param {string} what
  */
 function abandon(job, tab, what) {
-  tab.top.send('Page.stopLoading').catch(ignore);
+  tab.stopLoading().catch(ignore);
   return new Failure(`${what} within ${job.command.max_ms} ms`);
 }
 
@@ -105,7 +103,8 @@ async function report(job, tab, errorText) {
   });
   if (errorText === 'net::ERR_INVALID_AUTH_CREDENTIALS') status ||= 401;
   if (main.unreachable && !errorText && status < 400) throw new Failure(`could not open ${main.url}`);
-  if (status >= 400 || errorText) job.warn(`${main.url} answered ${status || 'with an HTTP error'}`);
+  if (status >= 500) main.answer ??= { loaderId: main.loaders.at(-1), status, mocked: false };
+  if (status < 500 ? status >= 400 || errorText : main.answer?.mocked) job.warn(`${main.url} answered ${status || 'with an HTTP error'}`);
   return { url: main.url, status };
 }
 

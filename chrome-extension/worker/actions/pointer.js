@@ -61,7 +61,10 @@ export async function check(job) {
   const { checked = true } = job.args;
   const began = performance.now();
   const before = await withTarget(job, ({ world }, call) => callPage(job, world, 'readToggle', call), { clear: dismisser(job) });
-  if (before.checked === checked) return;
+  if (before.checked === checked) {
+    job.beginInput();
+    return;
+  }
   if (before.radio && !checked) throw new Failure('a radio button cannot be unchecked: check another one of its group');
   await clickOnce(job, { need: 'toggle', ms: job.command.wait_ms - (performance.now() - began) });
   await withTarget(job, ({ world }, call) => callPage(job, world, 'awaitToggle', { ...call, checked, ariaBefore: before.aria }), { ms: job.command.max_ms });

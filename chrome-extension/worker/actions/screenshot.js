@@ -3,7 +3,7 @@
 import { TIMED_OUT } from '../job.js';
 import { callPage } from '../page-calls.js';
 import { ignore, Obstacle } from '../problems.js';
-import { reach, withTarget } from '../targets.js';
+import { reach, refuseErrorPage, withTarget } from '../targets.js';
 
 /** @typedef {import('../job.js').Job} Job */
 /** @typedef {import('../targets.js').Place} Place */
@@ -16,6 +16,7 @@ export function screenshot(job) {
   const { steady, mask = [] } = job.args;
   return withTarget(job, async (place, call) => {
     const { tab } = place.frame;
+    if (steady) await refuseErrorPage(job, place);
     const worlds = () => Array.from(tab.frames.values(), (frame) => frame.world).filter((world) => world !== undefined);
     try {
       if (steady) await Promise.all(worlds().map((world) => callPage(job, world, 'steadyPicture').catch(ignore)));
@@ -73,7 +74,7 @@ export async function failurePicture(job) {
   const tab = job.session.current;
   if (!tab || tab.ended || tab.blank || tab.frozen) return undefined;
   // Nothing is drawn while a navigation is pending.
-  if (tab.main.pending) await tab.top.send('Page.stopLoading').catch(ignore);
+  if (tab.main.pending) await tab.stopLoading().catch(ignore);
   const png = await job.race(capture(tab).catch(() => job.pause(100).then(() => capture(tab))).catch(ignore), EVIDENCE_MS);
   return png === TIMED_OUT ? undefined : png ?? undefined;
 }

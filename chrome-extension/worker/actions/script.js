@@ -15,6 +15,7 @@ const CLOCK_MS = 30000;
 export async function evalCode(job) {
   const { frame } = await withTarget(job, async (place) => place);
   job.requireLive();
+  job.beginInput();
   const outcome = await job.race(runUserCode(frame, job.args.code, job.command.vars), job.command.max_ms).catch((error) => {
     throw isGone(error) ? new Failure(frame.tab.ended || 'the page navigated before the code finished') : error;
   });

@@ -59,7 +59,7 @@ export async function tabClose(job) {
   const named = ['tabId', 'index', 'url_contains'].some((key) => key in job.args);
   const tab = named ? await namedTab(job) : job.tab;
   const { refusals } = tab;
-  job.session.spoiled = true;
+  job.session.leftovers.note('a closed tab');
   // The browser forgets the request if a navigation commits in another process meanwhile.
   for (let waited = 0; waited < OPEN_MS; waited += CLOSE_AGAIN_MS) {
     tab.top.send('Page.close').catch(ignore);

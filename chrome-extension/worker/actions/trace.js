@@ -1,7 +1,7 @@
 // What a traced run keeps of each step. No step waits for it: pictures come from the screencast,
 // and all stays here until the runner asks, which for a passed test it may never do.
 
-import { consoleText, describeValue } from '../activity.js';
+import { consoleText, describeValue } from '../console.js';
 import { TIMED_OUT } from '../job.js';
 import { ignore, shorten } from '../problems.js';
 

@@ -65,7 +65,7 @@ function lasting(job) {
  * @param {Job} job
  */
 async function undo(job) {
-  const { routes, environment, current } = job.session;
+  const { environment, current } = job.session;
   if (environment.clockMs !== undefined) job.warn('the page keeps the clock that was set until it is loaded again');
-  if (current && !current.ended) await job.answer(current, Promise.all([routes.clear(), environment.clear()]));
+  if (current && !current.ended) await job.answer(current, job.session.undoOverrides());
 }

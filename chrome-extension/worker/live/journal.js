@@ -17,11 +17,16 @@ export class Journal {
     this.calls = [];
   }
 
-  /** @param {LogEntry} entry */
+  /**
+   * @param {LogEntry} entry
+   * @returns {LogEntry} The record.
+   */
   log(entry) {
     // A flood of chatter must not push out the errors.
     if (this.logs.length >= KEPT_LOGS) this.logs.splice(Math.max(0, this.logs.slice(0, KEPT_LOGS / 2).findIndex(({ level }) => level !== 'error')), 1);
-    this.logs.push({ seq: ++this.cursor, ...entry });
+    const record = { seq: ++this.cursor, ...entry };
+    this.logs.push(record);
+    return record;
   }
 
   /**
@@ -29,7 +34,7 @@ export class Journal {
    * @returns {ApiCall} The record, to be completed when the answer comes.
    */
   call(call) {
-    const record = { ...call, id: ++this.callCount };
+    const record = Object.assign(call, { id: ++this.callCount });
     remember(this.calls, record, KEPT_CALLS);
     return record;
   }

@@ -1,8 +1,8 @@
 // watch, netlog and plog.
 
 import '../../page/live/redact.js';
-import { callPage } from '../page-calls.js';
-import { Failure, quote, shorten, unlessGone } from '../problems.js';
+import { flush } from '../actions/flush.js';
+import { Failure, quote, shorten } from '../problems.js';
 import { choices, count, query } from './args.js';
 import { curlOf, detailsOf, redactCall, summaryOf } from './calls.js';
 import { Recorder } from './recorder.js';
@@ -28,7 +28,7 @@ async function caughtUp(job) {
   const { session, tab } = job;
   if (!session.addOns.has(Recorder) && !tab.blank) job.warn('this page was not being watched, so its logs and API calls start now');
   await watch(job);
-  if (tab.main.world && !tab.blank && !tab.main.pending && !tab.frozen) await callPage(job, tab.main.world, 'settle').catch(unlessGone);
+  await flush(job);
   return session.addOn(Recorder);
 }
 
@@ -69,9 +69,11 @@ export async function plog(job) {
   const recorder = await caughtUp(job);
   let journal = await job.answer(tab, recorder.read(tab));
   const doc = args.doc || journal.doc;
+  // A step's line quotes what the step looks for, so it must not pass for the page's.
+  const wantsTrace = String(args.q).includes('[flow:');
   /** @param {number} cursor It counts only in the document that it came from. */
-  const after = (cursor) => journal.logs.filter(({ seq, kind, level, text, at }) => seq > (journal.doc === doc ? cursor : 0)
-    && kinds.includes(kind) && levels.includes(level) && holdsQuery(`${text} ${at ?? ''}`));
+  const after = (cursor) => journal.logs.filter(({ seq, kind, level, text, at, trace }) => seq > (journal.doc === doc ? cursor : 0)
+    && (!trace || wantsTrace) && kinds.includes(kind) && levels.includes(level) && holdsQuery(`${text} ${at ?? ''}`));
 
   // With no cursor, an error is new if it comes after this command.
   const seen = args.since === undefined ? journal.cursor : since;
@@ -88,6 +90,7 @@ export async function plog(job) {
   const [mask, maskPlace] = args.redact === false ? [String, String] : [redaction.personal, redaction.secrets];
   const items = last(matches, limit).map((entry) => ({
     ...entry,
+    trace: undefined,
     text: textMax ? shorten(mask(entry.text), textMax) : undefined,
     at: entry.at && shorten(maskPlace(entry.at), 300),
     stack: entry.stack?.map((line) => shorten(maskPlace(line), 300)),

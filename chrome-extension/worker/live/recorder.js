@@ -1,14 +1,16 @@
 // Keeps each tab's journal from the debugger's events. A person's own Chrome replaces it with own/worker/page-recorder.js.
 
-import { consoleText, describeValue } from '../activity.js';
+import { consoleText, describeValue } from '../console.js';
 import { ignore, shorten } from '../problems.js';
+import { becameDownload } from '../requests.js';
 import { Journal } from './journal.js';
 
 /** @typedef {import('../tab.js').Channel} Channel */
 /** @typedef {import('../tab.js').Tab} Tab */
-/** @typedef {{call: ApiCall, began: number}} OpenCall */
+/** @typedef {{call: ApiCall, began: number, listed: boolean}} OpenCall */
 
-const API_TYPES = new Set(['XHR', 'Fetch', 'Ping', 'EventSource']);
+/** @type {Record<string, string>} The kinds of request that are listed, and what they are called. */
+const API_TYPES = { XHR: 'xhr', Fetch: 'fetch', Ping: 'beacon', EventSource: 'eventsource', WebSocket: 'websocket', Download: 'download', Document: 'form' };
 const TEXT_CHARS = 10000;
 const STACK_LINES = 8;
 const KEPT_OPEN = 1000;
@@ -28,9 +30,12 @@ export class Recorder {
     this.sentHeaders = new Map();
     /** @type {WeakMap<ApiCall, {channel: Channel, requestId: string, hasPostData?: boolean}>} */
     this.sources = new WeakMap();
+    /** @type {WeakMap<ApiCall, string>} The loader of each form post. */
+    this.navigations = new WeakMap();
   }
 
   start() {
+    this.session.activity.readsConsole = true;
     return this.session.requests.enable();
   }
 
@@ -81,11 +86,25 @@ export class Recorder {
    */
   hear(channel, method, params) {
     const { tab } = channel;
-    if (method === 'Page.frameNavigated' && params.frame.id === tab.main.id) this.journals.delete(tab);
+    if (method === 'Page.frameNavigated' && params.frame.id === tab.main.id) this.turnPage(tab, params.frame.loaderId);
     else if (method === 'Network.requestWillBeSent') this.begin(channel, params);
-    else if (method.startsWith('Network.')) this.follow(method, params);
+    else if (method.startsWith('Network.')) this.follow(channel, method, params);
     const entry = LOG_EVENTS[method]?.(params);
-    if (entry) this.journalOf(tab).log({ ts: Date.now(), ...entry, text: shorten(entry.text, TEXT_CHARS) });
+    if (!entry) return;
+    const record = this.journalOf(tab).log({ ts: Date.now(), ...entry, text: shorten(entry.text, TEXT_CHARS), trace: isTraceLine(channel, params) });
+    const line = this.session.activity.lines.get(params);
+    void line?.reading?.then(() => Object.assign(record, { text: shorten(line.text, TEXT_CHARS) }));
+  }
+
+  /**
+   * Starts a new journal, with the form post that led to the page.
+   * @param {Tab} tab
+   * @param {string} loaderId
+   */
+  turnPage(tab, loaderId) {
+    const posts = this.journalOf(tab).calls.filter((call) => this.navigations.get(call) === loaderId);
+    this.journals.delete(tab);
+    for (const call of posts) this.journalOf(tab).call(call);
   }
 
   /**
@@ -94,28 +113,33 @@ export class Recorder {
    */
   begin(channel, { requestId, request, type, wallTime, timestamp, redirectResponse }) {
     if (redirectResponse) {
-      this.follow('Network.responseReceived', { requestId, response: redirectResponse, timestamp });
+      this.follow(channel, 'Network.responseReceived', { requestId, response: redirectResponse, timestamp });
       const redirected = this.open.get(requestId);
       if (redirected) this.sources.delete(redirected.call);
     }
-    if (!API_TYPES.has(type) || request.url.startsWith('data:')) return;
-    const call = this.journalOf(channel.tab).call({
+    if (!Object.hasOwn(API_TYPES, type) || request.url.startsWith('data:')) return;
+    const call = {
       ts: Math.round(wallTime * 1000),
-      type: type === 'Ping' ? 'beacon' : type.toLowerCase(),
+      type: API_TYPES[type],
       method: request.method,
       url: request.url,
       requestHeaders: lowerCased({ ...request.headers, ...this.sentHeaders.get(requestId) }),
-    });
+    };
+    // A plain navigation is listed only if it turns out to be a download.
+    const listed = type !== 'Document' || request.method !== 'GET';
+    if (listed) this.journalOf(channel.tab).call(call);
+    if (type === 'Document') this.navigations.set(call, requestId);
     this.sentHeaders.delete(requestId);
     this.sources.set(call, { channel, requestId, hasPostData: request.hasPostData });
-    keep(this.open, requestId, { call, began: timestamp });
+    keep(this.open, requestId, { call, began: timestamp, listed });
   }
 
   /**
+   * @param {Channel} channel
    * @param {string} method
    * @param {any} event
    */
-  follow(method, { requestId, headers, response, timestamp, errorText }) {
+  follow(channel, method, { requestId, headers, response, timestamp, errorText }) {
     const open = this.open.get(requestId);
     if (method === 'Network.requestWillBeSentExtraInfo') {
       if (open) Object.assign(open.call.requestHeaders, lowerCased(headers));
@@ -128,7 +152,19 @@ export class Recorder {
     if (method === 'Network.responseReceived') Object.assign(call, { status: response.status, responseHeaders: { ...call.responseHeaders, ...lowerCased(response.headers) } });
     // The browser reports an answer whose body the page has no use for as aborted.
     if (method === 'Network.loadingFailed' && !(call.status && errorText === 'net::ERR_ABORTED')) call.error = errorText;
+    if (method === 'Network.loadingFailed' && !open.listed && becameDownload({ type: 'Document', status: call.status, headers: call.responseHeaders })) {
+      this.journalOf(channel.tab).call(Object.assign(call, { type: 'download' }));
+    }
   }
+}
+
+/**
+ * Whether a console line is the one that flowctl writes for a step.
+ * @param {Channel} channel
+ * @param {{executionContextId: number, args?: {value?: unknown}[]}} event
+ */
+function isTraceLine(channel, { executionContextId, args }) {
+  return args?.length === 2 && channel.tab.isolatedWorld(channel, executionContextId) !== undefined;
 }
 
 /** @type {Record<string, (params: any) => Omit<LogEntry, 'ts'> | undefined>} */

@@ -7,7 +7,7 @@ import { Recording } from './recording.js';
 
 /** @param {Job} job */
 async function recordStart({ session }) {
-  session.spoiled = true;
+  session.leftovers.note('a recording');
   // The page follows the size of the person's window.
   await session.environment.emulate({ viewport: undefined });
   await session.addOn(Recording).start();

@@ -1,5 +1,9 @@
 # Settings for `flowctl run`. `flowctl schema config` describes every key.
 
+# A step that passes but probably checked nothing fails.
+defaults:
+  fail_on: [doubt]
+
 # The example flow runs against this folder. For your own app, put one of the blocks below in its place.
 serve: flows/example-site
 

@@ -1,0 +1,45 @@
+// What has happened since an action's input was sent: all that request, console, dialog and download checks may see.
+
+const KEPT_EVENTS = 50000;
+const KEPT_CHARS = 32e6;
+
+/**
+ * A list that says when it is no longer whole, so that nothing is taken to be absent from it.
+ * @template T
+ */
+export class BoundedList {
+  constructor() {
+    /** @type {T[]} */
+    this.items = [];
+    this.chars = 0;
+    this.overflowed = false;
+  }
+
+  /**
+   * @param {T} item
+   * @param {number} chars
+   */
+  add(item, chars) {
+    if (this.items.length >= KEPT_EVENTS || this.chars + chars > KEPT_CHARS) {
+      this.overflowed = true;
+      return;
+    }
+    this.items.push(item);
+    this.chars += chars;
+  }
+}
+
+export class EventWindow {
+  /** @param {number} number Downloads are kept by the runner, which knows their window by this. */
+  constructor(number) {
+    this.number = number;
+    /** @type {BoundedList<{text: string}>} */
+    this.dialogs = new BoundedList();
+    /** @type {BoundedList<import('./console.js').ConsoleLine>} */
+    this.console = new BoundedList();
+    /** @type {BoundedList<import('./requests.js').Exchange>} */
+    this.requests = new BoundedList();
+    /** @type {{url: string, begun: boolean, asked: boolean}[]} The page's word of a download and the browser's come in either order. */
+    this.downloads = [];
+  }
+}

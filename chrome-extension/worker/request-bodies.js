@@ -1,0 +1,47 @@
+// What a request sent. The browser leaves files from disk out of the bodies that it reports.
+
+import { decoded } from './url-pattern.js';
+
+/** @typedef {import('./requests.js').Exchange} Exchange */
+/** @typedef {{name: string, size: number, text?: string}} Upload It has no text if it was too large to be kept. */
+
+const EMPTY_FILE_PART = /(filename="([^"]+)"\r\n(?:[^\r]+\r\n)*\r\n)(?=\r\n--)/g;
+
+/** @param {string} base64 */
+export function fromBase64(base64) {
+  return new TextDecoder().decode(Uint8Array.from(atob(base64), (byte) => byte.charCodeAt(0)));
+}
+
+/**
+ * Fetches a body that did not come with its request's event.
+ * @param {Exchange} exchange
+ */
+export async function loadBody(exchange) {
+  exchange.bodyState = 'loading';
+  const sent = await exchange.channel.send('Network.getRequestPostData', { requestId: exchange.id }).catch(() => undefined);
+  if (sent) exchange.body = sent.base64Encoded ? fromBase64(sent.postData) : sent.postData;
+  exchange.bodyState = sent ? undefined : 'partial';
+}
+
+/**
+ * Whether a request's body holds some text. Undefined if that depends on a part that cannot be seen.
+ * @param {Exchange} exchange
+ * @param {Upload[]} uploads
+ * @param {string} part
+ * @returns {boolean | undefined}
+ */
+export function bodyContains({ body, bodyState, length }, uploads, part) {
+  let whole = bodyState === undefined;
+  if (bodyState === 'partial') {
+    // A file that is the whole body is known by its size.
+    const sized = uploads.filter(({ size }) => size === length);
+    if (new Set(sized.map(({ text }) => text)).size === 1 && sized[0].text !== undefined) [body, whole] = [sized[0].text, true];
+  } else if (uploads.length) {
+    body = body.replace(EMPTY_FILE_PART, (_, headers, name) => {
+      const text = uploads.findLast((upload) => upload.name === name)?.text;
+      whole &&= text !== undefined;
+      return headers + (text ?? '');
+    });
+  }
+  return body.includes(part) || decoded(body.replaceAll('+', ' ')).includes(part) || (whole ? false : undefined);
+}
