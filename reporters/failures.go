@@ -101,6 +101,7 @@ func (t tally) words(paint func(color, text string) string) string {
 	add(t.flaky, yellow, "flaky")
 	add(t.passed, green, "passed")
 	add(t.skipped, yellow, "skipped")
+	add(t.doubted, yellow, "with doubts")
 	return strings.Join(parts, ", ")
 }
 

@@ -1,6 +1,7 @@
 package reporters
 
 import (
+	"cmp"
 	"fmt"
 	"html"
 	"io"
@@ -28,7 +29,7 @@ type GitHubOptions struct {
 var errorPlace = regexp.MustCompile(`^(.+?):(\d+)(?::(\d+))?: `)
 
 // GitHubAnnotations writes the commands by which GitHub Actions marks the lines of failed steps as errors,
-// and those of flaky ones as warnings. They belong in the step's log.
+// and those of flaky ones and of doubts as warnings. They belong in the step's log.
 func GitHubAnnotations(w io.Writer, result *runner.Result, options GitHubOptions) error {
 	p := newPrinter(w)
 	counts := map[string]int{}
@@ -64,6 +65,16 @@ func GitHubAnnotations(w io.Writer, result *runner.Result, options GitHubOptions
 		}
 		annotate(level, title, strings.Join(t.problems(), "\n\n"), t.flow.File, t.line())
 	}
+	// Rows, repeats and projects share their lines.
+	marked := map[string]bool{}
+	for _, t := range tests {
+		for _, doubt := range t.doubts() {
+			if key := fmt.Sprint(t.flow.File, ":", doubt.Line, doubt); !marked[key] {
+				marked[key] = true
+				annotate("warning", "Doubt: "+t.name(), doubt.String(), t.flow.File, cmp.Or(doubt.Line, t.flow.Line))
+			}
+		}
+	}
 	if left := max(counts["error"]-annotationsPerLevel, 0) + max(counts["warning"]-annotationsPerLevel, 0); left > 0 {
 		p.printf("::notice title=flowctl::%d more did not fit in the annotations; see the job summary or the log\n", left)
 	}
@@ -79,7 +90,7 @@ var (
 	commandProperty = strings.NewReplacer("%", "%25", ":", "%3A", ",", "%2C")
 )
 
-// GitHubSummary writes Markdown for the file that GITHUB_STEP_SUMMARY names: the counts, and what went wrong.
+// GitHubSummary writes Markdown for the file that GITHUB_STEP_SUMMARY names: the counts, what went wrong, and the doubts.
 // It stays under 512 KiB, half of what GitHub takes from a step.
 func GitHubSummary(w io.Writer, result *runner.Result) error {
 	p := newPrinter(w)
@@ -127,12 +138,21 @@ func GitHubSummary(w io.Writer, result *runner.Result) error {
 		if len(alike) > 1 {
 			text += "\n\nAlso in " + repeatsOf(alike[1:])
 		}
-		section(fmt.Sprintf("%s <code>%s</code> in <code>%s</code>", mark, htmlLine(clip(t.name(), 200)), htmlLine(clip(t.flow.File, 200))), text)
+		section(summaryTitle(mark, t), text)
+	}
+	for _, t := range tests {
+		if text := t.doubtLines(); text != "" {
+			section(summaryTitle("⚠️ doubt:", t), text)
+		}
 	}
 	if left > 0 {
 		p.printf("%d more did not fit; see the log.\n\n", left)
 	}
 	return p.flush()
+}
+
+func summaryTitle(mark string, t test) string {
+	return fmt.Sprintf("%s <code>%s</code> in <code>%s</code>", mark, htmlLine(clip(t.name(), 200)), htmlLine(clip(t.flow.File, 200)))
 }
 
 func htmlLine(text string) string {

@@ -1,6 +1,7 @@
 package reporters
 
 import (
+	"cmp"
 	"crypto/sha256"
 	"embed"
 	"encoding/base64"
@@ -12,6 +13,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/flowctl/flowctl/internal/doubts"
 	"github.com/flowctl/flowctl/runner"
 )
 
@@ -82,6 +84,11 @@ func plainReport(result *runner.Result, tests []test) string {
 			break
 		}
 	}
+	for _, t := range tests {
+		if text := t.doubtLines(); text != "" && len(parts) < plainFailures {
+			parts = append(parts, t.name()+"\n"+indent(clip(text, plainText), "  "))
+		}
+	}
 	return harmless(strings.Join(parts, "\n\n"))
 }
 
@@ -121,6 +128,7 @@ type htmlEntry struct {
 	MS       int64         `json:"ms"`
 	Seed     int64         `json:"seed,omitempty"`
 	Headline string        `json:"headline,omitempty"`
+	Doubted  bool          `json:"doubted,omitempty"`
 }
 
 type htmlDetail struct {
@@ -142,6 +150,8 @@ type htmlStep struct {
 	Depth    int            `json:"depth"`
 	Parent   bool           `json:"parent,omitempty"`
 	Pictures map[string]int `json:"pictures"`
+	// Doubts are taken out of the Warnings.
+	Doubts []string `json:"doubts,omitempty"`
 }
 
 func entryOf(t test) htmlEntry {
@@ -151,6 +161,9 @@ func entryOf(t test) htmlEntry {
 	}
 	if !t.ok() && t.status != runner.Interrupted {
 		entry.Status = runner.Failed
+	}
+	if found := t.doubts(); len(found) > 0 {
+		entry.Doubted, entry.Headline = true, cmp.Or(entry.Headline, firstLine(found[0].Warning))
 	}
 	entry.Headline = clip(entry.Headline, 300)
 	return entry
@@ -182,7 +195,14 @@ func (h *htmlWriter) stepOf(step runner.StepResult, depth int) htmlStep {
 		pictures["expected"], pictures["actual"], pictures["diff"] = v.Expected, v.Actual, v.Diff
 	}
 	shown := htmlStep{StepResult: step, Depth: depth, Parent: len(step.Steps) > 0, Pictures: map[string]int{}}
-	shown.Picture, shown.Visual, shown.Steps = nil, nil, nil
+	shown.Picture, shown.Visual, shown.Steps, shown.Warnings = nil, nil, nil, nil
+	for _, warning := range step.Warnings {
+		if doubts.Is(warning) {
+			shown.Doubts = append(shown.Doubts, warning)
+		} else {
+			shown.Warnings = append(shown.Warnings, warning)
+		}
+	}
 	for _, kind := range slices.Sorted(maps.Keys(pictures)) {
 		if picture := pictures[kind]; picture != nil {
 			if h.numbers[picture] == 0 {

@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/flowctl/flowctl/internal/doubts"
 	"github.com/flowctl/flowctl/runner"
 )
 
@@ -23,8 +24,9 @@ func JSON(w io.Writer, result *runner.Result) error {
 	j := &jsonWriter{out: bufio.NewWriter(w)}
 	j.object("", struct {
 		*runner.Result
-		Flows leftOut `json:"flows,omitzero"`
-	}{Result: result}, listOf("flows", result.Flows, j.flow).always())
+		Doubted int     `json:"tests_with_doubts,omitzero"`
+		Flows   leftOut `json:"flows,omitzero"`
+	}{Result: result, Doubted: doubts.Tests(result.Flows...)}, listOf("flows", result.Flows, j.flow).always())
 	j.write("\n")
 	if j.err != nil {
 		return j.err

@@ -101,6 +101,7 @@ func TestSchemaHasExactlyTheFieldsOfTheResult(t *testing.T) {
 	if err := json.Unmarshal(reporters.JSONSchema(), &root); err != nil {
 		t.Fatal(err)
 	}
+	delete(root.Properties, "tests_with_doubts") // It is counted as the report is written.
 	for model, described := range map[reflect.Type]object{
 		reflect.TypeFor[runner.Result]():       root,
 		reflect.TypeFor[runner.FlowResult]():   root.Definitions["flow"],

@@ -95,6 +95,9 @@ func (j *junitWriter) suite(tests []test) {
 	if shard := j.result.Shard; shard != nil {
 		j.printf("      <property name=\"shard\" value=\"%d/%d\"/>\n", shard.Index, shard.Total)
 	}
+	if total.doubted > 0 {
+		j.printf("      <property name=\"tests_with_doubts\" value=\"%d\"/>\n", total.doubted)
+	}
 	j.printf("    </properties>\n")
 	names := uniqueNames{}
 	for _, t := range tests {
@@ -203,10 +206,15 @@ func (j *junitWriter) output(t test, steps string) {
 	for _, path := range paths {
 		out.WriteString("[[ATTACHMENT|" + xmlText.Replace(oneLine(path)) + "]]\n")
 	}
+	// The doubts come first, since the end of a long text is cut.
+	warnings, doubted := t.warnings(), len(t.doubts())
+	for _, warning := range warnings[:doubted] {
+		log.WriteString("warning: " + warning + "\n")
+	}
 	for _, diagnostic := range t.flow.Diagnostics {
 		log.WriteString(diagnostic + "\n")
 	}
-	for _, warning := range t.warnings() {
+	for _, warning := range warnings[doubted:] {
 		log.WriteString("warning: " + warning + "\n")
 	}
 	if t.ok() && steps != "" && j.textBytes < junitTextsLimit/2 {

@@ -26,6 +26,9 @@ func TAP(w io.Writer, result *runner.Result) error {
 	for i, test := range tests {
 		t.test(len(errs)+i+1, names.claim(tapName(test.flow.File+" > "+test.name())), test)
 	}
+	if doubted := count(tests).doubted; doubted > 0 {
+		t.printf("# %d with doubts\n", doubted)
+	}
 	if shard := result.Shard; shard != nil {
 		t.printf("# shard %d/%d\n", shard.Index, shard.Total)
 	}
@@ -39,14 +42,17 @@ type tapField struct{ key, value string }
 
 func (t tapWriter) test(number int, name string, test test) {
 	t.subtest("", name, test.steps)
+	// The steps have them too, but some readers pass over subtests.
+	doubted := tapField{"doubts", test.doubtLines()}
 	switch {
 	case test.status == runner.Skipped:
 		t.printf("ok %d - %s # %s\n", number, name, strings.TrimSpace("SKIP "+tapName(test.reason)))
 	case test.status == runner.Flaky:
 		t.printf("ok %d - %s\n", number, name)
-		t.diagnostics("", append([]tapField{{"status", "flaky"}}, attemptFields(test)...), test.firstFailure().failurePicture())
+		t.diagnostics("", append([]tapField{{"status", "flaky"}, doubted}, attemptFields(test)...), test.firstFailure().failurePicture())
 	case test.ok():
 		t.printf("ok %d - %s\n", number, name)
+		t.diagnostics("", []tapField{doubted}, nil)
 	default:
 		t.printf("not ok %d - %s\n", number, name)
 		t.diagnostics("", append([]tapField{
@@ -55,6 +61,7 @@ func (t tapWriter) test(number int, name string, test test) {
 			{"status", string(test.status)},
 			{"file", test.flow.File},
 			{"evidence", test.evidence()},
+			doubted,
 		}, attemptFields(test)...), test.failurePicture())
 	}
 }

@@ -8,6 +8,7 @@ import (
 	"iter"
 	"strings"
 
+	"github.com/flowctl/flowctl/internal/doubts"
 	"github.com/flowctl/flowctl/runner"
 )
 
@@ -137,14 +138,30 @@ func (t test) line() int {
 	return t.flow.Line
 }
 
+// warnings begins with the doubts.
 func (t test) warnings() []string {
 	var warnings []string
+	for _, doubt := range t.doubts() {
+		warnings = append(warnings, doubt.String())
+	}
 	for _, step := range walk(t.steps) {
 		for _, warning := range step.Warnings {
-			warnings = append(warnings, step.ID+": "+warning)
+			if !doubts.Is(warning) {
+				warnings = append(warnings, step.ID+": "+warning)
+			}
 		}
 	}
 	return warnings
+}
+
+func (t test) doubts() []doubts.Doubt { return doubts.In(t.steps...) }
+
+func (t test) doubtLines() string {
+	var lines []string
+	for _, doubt := range t.doubts() {
+		lines = append(lines, doubt.String())
+	}
+	return strings.Join(lines, "\n")
 }
 
 // failuresFirst returns all steps, nested ones too. Some readers show only a test's first attachment.
@@ -232,13 +249,18 @@ func (u uniqueNames) claim(name string) string {
 // tally counts tests by status, and the errors outside them.
 type tally struct {
 	passed, flaky, failed, skipped, interrupted, errors int
-	ms                                                  int64
+	// doubted counts the tests, of any status, that have a doubt.
+	doubted int
+	ms      int64
 }
 
 func count(tests []test) tally {
 	var total tally
 	for _, t := range tests {
 		total.ms += t.ms
+		if len(t.doubts()) > 0 {
+			total.doubted++
+		}
 		switch t.status {
 		case runner.Passed:
 			total.passed++

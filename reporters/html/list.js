@@ -4,9 +4,16 @@ const STATUSES = Object.keys(STATUS_MARKS);
 /** Rows are made a page at a time, as the list is scrolled. */
 const PAGE_OF_ROWS = 200;
 
+/** Not a status: a test of any status can have doubts. */
+const DOUBTED = 'with doubts';
+
+function isOfKind(test, kind) {
+  return kind === DOUBTED ? Boolean(test.doubted) : kind === 'all' || test.status === kind;
+}
+
 class TestList {
   constructor(tests, onOpen) {
-    this.tests = tests.toSorted((a, b) => STATUSES.indexOf(a.status) - STATUSES.indexOf(b.status));
+    this.tests = tests.toSorted((a, b) => STATUSES.indexOf(a.status) - STATUSES.indexOf(b.status) || isOfKind(b, DOUBTED) - isOfKind(a, DOUBTED));
     for (const test of tests) test.words = [test.name, test.file, test.headline, ...(test.tags ?? [])].join('\n').toLowerCase();
     this.onOpen = onOpen;
     this.status = 'all';
@@ -18,8 +25,8 @@ class TestList {
       order.setAttribute('aria-pressed', (this.slowestFirst = !this.slowestFirst));
       this.refilter();
     } }, 'Slowest first');
-    const kinds = ['all', ...STATUSES.filter((status) => this.count(status))];
-    const labels = kinds.map((kind) => [h(`b.${kind}`, {}, String(kind === 'all' ? tests.length : this.count(kind))), ' ', kind]);
+    const kinds = ['all', ...[...STATUSES, DOUBTED].filter((kind) => this.count(kind))];
+    const labels = kinds.map((kind) => [h(kind === DOUBTED ? 'b.odd' : `b.${kind}`, {}, String(this.count(kind))), ' ', kind]);
     const filters = choices('Status', labels, 0, (i) => {
       this.status = kinds[i];
       this.refilter();
@@ -27,13 +34,13 @@ class TestList {
     this.element = h('nav', { 'aria-label': 'Tests' }, h('div.filters', {}, this.search, filters, h('div.tally', {}, this.tally, order)), this.rows);
   }
 
-  count(status) {
-    return this.tests.filter((test) => test.status === status).length;
+  count(kind) {
+    return this.tests.filter((test) => isOfKind(test, kind)).length;
   }
 
   refilter() {
     const words = this.search.value.toLowerCase().split(/\s+/);
-    this.shown = this.tests.filter((test) => (this.status === 'all' || test.status === this.status) && words.every((word) => test.words.includes(word)));
+    this.shown = this.tests.filter((test) => isOfKind(test, this.status) && words.every((word) => test.words.includes(word)));
     if (this.slowestFirst) this.shown.sort((a, b) => b.ms - a.ms);
     this.tally.textContent = this.shown.length ? `${this.shown.length} of ${this.tests.length} tests` : 'No test matches';
     this.rows.replaceChildren();
@@ -46,7 +53,7 @@ class TestList {
     for (const test of this.shown.slice(this.rows.children.length, length)) {
       this.rows.append(h('button', { tabindex: -1, onclick: () => this.open(test, true) },
         statusMark(test.status), h('span.name', {}, test.name), h('span.time', {}, duration(test.ms)),
-        h('span.why', {}, test.headline || test.file)));
+        h(test.doubted && test.status === 'passed' ? 'span.why.odd' : 'span.why', {}, test.headline || test.file)));
     }
   }
 

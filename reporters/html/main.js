@@ -89,7 +89,8 @@ function banner() {
     duration(run.ms), run.browser, run.shard && `shard ${run.shard.index}/${run.shard.total}`, `seed ${run.seed}`,
   ];
   return h('header.banner', {},
-    h('h1', {}, 'flowctl', h(bad ? 'span.badge.failed' : 'span.badge.passed', {}, bad ? 'run failed' : 'run passed')),
+    h('h1', {}, 'flowctl', h(bad ? 'span.badge.failed' : 'span.badge.passed', {}, bad ? 'run failed' : 'run passed'),
+      list.count(DOUBTED) > 0 && h('span.badge.odd', {}, `${list.count(DOUBTED)} ${DOUBTED}`)),
     h('p.facts', {}, facts.map((fact) => fact && h('span', {}, fact))),
     h('button.quiet.for-keyboards', { onclick: showKeys }, 'Keys'),
     h('button.quiet', { onclick: switchTheme }, 'Theme'),

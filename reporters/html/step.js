@@ -85,6 +85,7 @@ function stepView(steps, index) {
     h('h3', {}, h('span.aside', {}, step.id), ' ', h('b', {}, step.do), ' ', step.params),
     step.error && errorBox(step.error),
     step.skipped && h('p.aside', {}, 'Skipped: its condition was false.'),
+    listPart('Doubts', step.doubts, 'lines.notes'),
     listPart('Warnings', step.warnings, 'lines.notes'),
     compared && visualDiff(step.pictures),
     h('div.columns', {},

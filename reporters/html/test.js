@@ -10,7 +10,8 @@ class TestView {
     this.element = h('article', {},
       h('header', {},
         h('h2', {}, entry.name),
-        h('p.facts', {}, h(`span.badge.${entry.status}`, {}, entry.status), h('code', {}, entry.line ? `${entry.file}:${entry.line}` : entry.file),
+        h('p.facts', {}, h(`span.badge.${entry.status}`, {}, entry.status), entry.doubted && h('span.badge.odd', {}, DOUBTED),
+          h('code', {}, entry.line ? `${entry.file}:${entry.line}` : entry.file),
           h('span', {}, duration(entry.ms)), entry.seed && h('span', {}, `seed ${entry.seed}`), entry.tags?.map((tag) => h('span.tag', {}, tag))),
         attempts.length > 1 && switcher),
       this.body,
@@ -31,7 +32,8 @@ class TestView {
       steps.some((step) => step.pictures.trace) && this.film,
       steps.length > 0 ? h('div.timeline', {}, this.list, this.detail) : h('p.empty', {}, 'No step ran.'));
     const failed = steps.findIndex((step) => !step.ok && !step.skipped && !step.parent);
-    this.select(failed < 0 ? steps.length - 1 : failed);
+    const doubted = steps.findIndex((step) => step.doubts);
+    this.select([failed, doubted].find((index) => index >= 0) ?? steps.length - 1);
     // Only once it is in the page can a list scroll.
     queueMicrotask(() => this.markCurrent());
   }
@@ -42,6 +44,7 @@ class TestView {
       statusMark(stepStatus(step)),
       h('span.what', {}, h('b', {}, step.do), ' ', step.id, ' ', step.phase && h('span.tag', {}, step.phase)),
       trouble > 0 && h('span.count', { title: 'Console errors and failed requests' }, String(trouble)),
+      step.doubts && h('span.count.odd', {}, 'doubt'),
       step.warnings && h('span.count.odd', { title: 'Warnings' }, '!'),
       h('span.time', {}, duration(step.ms)),
       h('span.why', {}, step.params));
