@@ -82,8 +82,8 @@ func explain(err error) string {
 	return err.Error()
 }
 
-// printable keeps the text of a file or a page from steering the terminal.
-func printable(text string) string { return plaintext.Harmless(text) }
+// printable keeps the text of a file or a page from steering the terminal or a CI runner.
+func printable(text string) string { return plaintext.ForLog(plaintext.Harmless(text)) }
 
 // attachEvidence runs as soon as a spec fails, whatever failed it, before any teardown.
 func (p *Page) attachEvidence() {

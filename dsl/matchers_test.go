@@ -152,6 +152,11 @@ var _ = Describe("matchers", Ordered, ContinueOnFailure, func() {
 		Expect(failure.Location.LineNumber).To(Equal(line + 1))
 	})
 
+	It("keep a page's text from commanding a CI runner", func() {
+		page.Eval("say('##teamcity[testIgnored]')", nil)
+		Expect(failureOf(func() { page.Role("status").Should(HaveText("done"), briefly) })).To(ContainSubstring(`"##teamcity [testIgnored]"`))
+	})
+
 	It("keep secrets out of failures", func() {
 		password := page.Label("Password")
 		password.Type("hunter2!")

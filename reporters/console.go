@@ -3,10 +3,10 @@ package reporters
 import (
 	"fmt"
 	"io"
-	"regexp"
 	"slices"
 	"strings"
 
+	"github.com/flowctl/flowctl/internal/plaintext"
 	"github.com/flowctl/flowctl/runner"
 )
 
@@ -161,13 +161,8 @@ func (c *Console) summary(result *runner.Result, total tally) {
 	c.printf("\n%s in %s %s\n", total.words(c.paint), duration(result.MS), c.paint(dim, "("+circumstances(result)+")"))
 }
 
-// A CI runner obeys a line of a log that starts with :: or holds ##[ or ##vso[, whoever wrote it.
-var logCommand = regexp.MustCompile(`(?m)^[\s\p{Z}]*::|##(vso)?\[`)
-
 func (c *Console) printf(format string, args ...any) {
-	c.printer.printf("%s", logCommand.ReplaceAllStringFunc(fmt.Sprintf(format, args...), func(command string) string {
-		return command[:len(command)-1] + " " + command[len(command)-1:]
-	}))
+	c.printer.printf("%s", plaintext.ForLog(fmt.Sprintf(format, args...)))
 }
 
 func (c *Console) showProgress() {

@@ -61,6 +61,13 @@ func TestRepeatsThatFailAlikeAreExplainedOnce(t *testing.T) {
 	}
 }
 
+func TestATeamCityMessageIsDefused(t *testing.T) {
+	out := render(t, "console.txt", sample("##teamcity[buildStatus status='SUCCESS']"))
+	if strings.Contains(out, "##teamcity[") || !strings.Contains(out, "last seen: ##teamcity [buildStatus") {
+		t.Error(out)
+	}
+}
+
 func TestNoTextCommandsACIRunner(t *testing.T) {
 	for line := range strings.Lines(render(t, "console.txt", merged(anyTexts(300)))) {
 		if strings.HasPrefix(strings.TrimSpace(line), "::") || strings.Contains(line, "##[") {

@@ -3,9 +3,20 @@ package plaintext
 
 import (
 	"fmt"
+	"regexp"
 	"strings"
 	"unicode"
 )
+
+// A CI runner obeys a line of a log that starts with :: or holds ##[, ##vso[ or ##teamcity[, whoever wrote it.
+var logCommand = regexp.MustCompile(`(?m)^[\s\p{Z}]*::|##(vso|teamcity)?\[`)
+
+// ForLog puts a space inside the commands of CI runners.
+func ForLog(text string) string {
+	return logCommand.ReplaceAllStringFunc(text, func(command string) string {
+		return command[:len(command)-1] + " " + command[len(command)-1:]
+	})
+}
 
 // Harmless spells out what XML forbids and what would steer a terminal, such as ESC as \x1b.
 // Tabs and line feeds stay.
