@@ -63,6 +63,7 @@ func Launch(given ...Setting) *Browser {
 }
 
 func (b *Browser) close() error {
+	doubted.reportCount()
 	if b.suite != nil {
 		b.suite.Close()
 	}

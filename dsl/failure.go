@@ -14,6 +14,7 @@ import (
 	"github.com/onsi/ginkgo/v2"
 	"github.com/onsi/ginkgo/v2/types"
 
+	"github.com/flowctl/flowctl/internal/doubts"
 	"github.com/flowctl/flowctl/internal/plaintext"
 	"github.com/flowctl/flowctl/runner"
 	"github.com/flowctl/flowctl/schema"
@@ -125,6 +126,12 @@ func addEntry(name string, lines ...string) {
 
 func noteWarnings(step runner.StepResult) {
 	for _, warning := range step.Warnings {
-		ginkgo.GinkgoWriter.Println(printable("warning: " + step.Do + " " + step.Params + ": " + warning))
+		if !doubts.Is(warning) {
+			ginkgo.GinkgoWriter.Println(printable("warning: " + step.Do + " " + step.Params + ": " + warning))
+		}
+	}
+	doubted.report(doubtLines(step))
+	for _, inner := range step.Steps {
+		noteWarnings(inner)
 	}
 }

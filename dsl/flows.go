@@ -86,6 +86,7 @@ func conclude(result runner.FlowResult, blame func(runner.StepResult)) {
 	}
 	var reasons []string
 	for _, step := range result.Steps {
+		noteWarnings(step)
 		if !step.OK && reasons == nil {
 			blame(step)
 		} else {
@@ -108,7 +109,6 @@ func conclude(result runner.FlowResult, blame func(runner.StepResult)) {
 }
 
 func attachNested(step runner.StepResult) {
-	noteWarnings(step)
 	attachFiles(step)
 	for _, inner := range step.Steps {
 		attachNested(inner)

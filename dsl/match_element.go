@@ -123,10 +123,14 @@ func (s subject) count(inner types.GomegaMatcher) (any, error) {
 	if err != nil || len(all) > 0 {
 		return len(all), err
 	}
-	if accepted, err := inner.Match(0); accepted || err != nil {
+	if accepted, err := inner.Match(0); err != nil {
 		return 0, err
+	} else if !accepted {
+		return nil, fmt.Errorf("nothing matches %s", s)
 	}
-	return nil, fmt.Errorf("nothing matches %s", s)
+	// Only a check can doubt that the absence means anything.
+	_, err = s.decides(s.has(keys{"count": 0}))
+	return 0, err
 }
 
 // HaveText takes an element's whole text as a string, a *regexp.Regexp or a matcher, or the texts of all
@@ -147,10 +151,26 @@ func HaveText(want any) types.GomegaMatcher {
 		case *regexp.Regexp:
 			return judged(s.has(keys{"text_matches": want})), nil
 		case types.GomegaMatcher:
-			return claim{what: "the text", inner: want, read: func() (any, error) { return s.readOne("text_is", nil) }}, nil
+			return claim{what: "the text", inner: want, read: s.text}, nil
 		}
 		return wrongType(want, "a string, a []string, a *regexp.Regexp")
 	})
+}
+
+// text refuses a select, of which a read gives the value.
+func (s subject) text() (any, error) {
+	text, err := s.readOne("text_is", nil)
+	if err != nil {
+		return nil, err
+	}
+	if isText, err := s.decides(s.has(keys{"text_is": text})); isText || err != nil {
+		return text, err
+	}
+	// Other elements have no value, or their text has changed meanwhile.
+	if isValue, _ := s.page.holds(s.has(keys{"value": text})); isValue {
+		return nil, fmt.Errorf("a matcher cannot be given the text of %s; use ContainText, or HaveInputValue for its value", s)
+	}
+	return text, nil
 }
 
 func shows(text string) claim { return claim{yes: keys{"text": text}, no: keys{"no_text": text}} }

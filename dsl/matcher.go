@@ -13,17 +13,19 @@ import (
 type subject struct {
 	page    *Page
 	element *Locator
+	// doubts collects those of the checks that decide a Match.
+	doubts *[]string
 }
 
 func subjectOf(actual any) (subject, error) {
 	switch actual := actual.(type) {
 	case *Page:
-		return subject{page: actual}, nil
+		return subject{page: actual, doubts: new([]string)}, nil
 	case *Locator:
 		if err := actual.usable(); err != nil {
 			return subject{}, err
 		}
-		return subject{actual.page, actual}, nil
+		return subject{actual.page, actual, new([]string)}, nil
 	}
 	return subject{}, fmt.Errorf("it is for a *dsl.Page or a *dsl.Locator, not a %T", actual)
 }
@@ -36,6 +38,16 @@ func (s subject) has(fields keys) keys {
 	check := keys{"element": s.element.spelled()}
 	maps.Copy(check, fields)
 	return check
+}
+
+// decides is [Page.holds] for a check on which the verdict rests.
+func (s subject) decides(check keys) (bool, error) {
+	got, holds, err := s.page.ifStep(check)
+	if holds {
+		got.Do, got.Params = "expect", s.page.redact(s.String())
+		*s.doubts = append(*s.doubts, doubtLines(got.StepResult)...)
+	}
+	return holds, err
 }
 
 func (s subject) String() string {
@@ -96,27 +108,30 @@ func (m *matcher) Match(actual any) (bool, error) {
 		matched, err = m.compare(s, c)
 	}
 	if err == nil {
+		doubted.noteLook(m, *s.doubts)
 		return matched, nil
 	}
+	doubted.noteLook(m, nil)
 	_, stuck := errors.AsType[hopeless](err)
 	return false, verdictless{text: printable(s.page.redact(err.Error())), stuck: stuck}
 }
 
 func (m *matcher) ask(s subject, c claim) (bool, error) {
 	m.whyNot = s.page.redact(fmt.Sprintf("expected %s not to satisfy %s, but it does", s, m.name))
-	if holds, err := s.page.holds(c.yes); holds || err != nil {
+	if holds, err := s.decides(c.yes); holds || err != nil {
 		return holds, err
 	}
-	_, unmet := s.page.probe(keys{"expect": c.yes, "max_wait_ms": 0})
+	got, unmet := s.page.probe(keys{"expect": c.yes, "max_wait_ms": 0})
 	if unmet == nil {
+		*s.doubts = doubtLines(got.StepResult)
 		return true, nil
 	}
 	m.why = printable(strings.Replace(unmet.Error(), " within 0 ms", "", 1))
-	if holds, err := s.page.holds(c.no); holds || err != nil {
+	if holds, err := s.decides(c.no); holds || err != nil {
 		return false, err
 	}
 	// It may have come true between the two looks.
-	if holds, err := s.page.holds(c.yes); holds || err != nil {
+	if holds, err := s.decides(c.yes); holds || err != nil {
 		return holds, err
 	}
 	return false, errors.New(m.why)
@@ -131,6 +146,9 @@ func (m *matcher) compare(s subject, c claim) (bool, error) {
 	if _, isAbsent := value.(absent); isAbsent {
 		m.why = heading + "there is none"
 		return false, nil
+	}
+	if err := refuseOtherTypes(value, c.inner); err != nil {
+		return false, hopeless{fmt.Errorf("%s%w", heading, err)}
 	}
 	matched, err := c.inner.Match(value)
 	switch {
@@ -164,11 +182,16 @@ func (v verdictless) FormattedGomegaError() string { return v.text }
 
 // holds checks an expectation once, on the loaded page.
 func (p *Page) holds(check keys) (bool, error) {
-	got, err := p.probe(keys{"do": "wait", "ms": 0, "if": check})
+	_, holds, err := p.ifStep(check)
+	return holds, err
+}
+
+func (p *Page) ifStep(check keys) (got outcome, holds bool, err error) {
+	got, err = p.probe(keys{"do": "wait", "ms": 0, "if": check})
 	if err != nil && got.Error != "" {
 		err = errors.New(got.Error)
 	}
-	return err == nil && !got.Skipped, err
+	return got, err == nil && !got.Skipped, err
 }
 
 // require is holds for what a read depends on. Its error says what is amiss.

@@ -193,6 +193,7 @@ var _ = Describe("matchers", Ordered, ContinueOnFailure, func() {
 		Entry(nil, func() { page.CSS("a").ShouldNot(HaveURL("/")) }, "for a page"),
 		Entry(nil, func() { page.CSS("a").ShouldNot(HaveText(42)) }, "not a int"),
 		Entry(nil, func() { page.Should(HaveTitle(BeEmpty()), Param("retry", 1)) }, "cannot be used"),
+		Entry(nil, func() { page.ShouldNot(Not(nil)) }, "the matcher is nil"),
 		Entry(nil, func() { page.Should(nil) }, "the matcher is nil"),
 		Entry(nil, func() { Expect("text").NotTo(HaveText("x")) }, "not a string"),
 	)

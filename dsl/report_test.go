@@ -29,6 +29,7 @@ var _ = childDir != "" && Describe("child", Label("child"), func() {
 		Expect(1).To(Equal(2))
 	})
 	It("step", func() { shop().Text("Pya").Click(briefly) })
+	It("doubtful", func() { doubtfulPage().Should(ContainText("Orders")) })
 	Describe("slow", func() {
 		var page *Page
 		BeforeEach(func() { page = shop() })
@@ -85,6 +86,9 @@ func TestReports(t *testing.T) {
 	}
 	g.Expect(spec("plain").ReportEntries).To(ContainElement(WithTransform(types.ReportEntry.StringRepresentation, ContainSubstring("it broke"))))
 	g.Expect(spec("interrupt").State).To(Equal(types.SpecStateInterrupted))
+
+	g.Expect(spec("doubtful").State).To(Equal(types.SpecStatePassed))
+	g.Expect(string(output)).To(And(ContainSubstring(doubt), MatchRegexp(`Specs with doubts.*\n\s*1\n`)))
 
 	member := spec("member (row 2)")
 	g.Expect(member.State).To(Equal(types.SpecStatePassed))

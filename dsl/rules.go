@@ -17,8 +17,8 @@ func (p *Page) Dismiss(locators ...*Locator) {
 	p.adopt("dismiss", spelled)
 }
 
-// FailOn makes "page_error", "console_error", "http_5xx" or "request_failed" fail the spec from now on: at the
-// next action or Should, or else when the page closes. See [Page.Ignore].
+// FailOn makes "page_error", "console_error", "http_5xx", "request_failed" or "doubt" fail the spec from
+// now on: at the next action or Should, or else when the page closes. See [Page.Ignore].
 func (p *Page) FailOn(kinds ...string) {
 	p.adopt("fail_on", kinds)
 	p.failsOnFaults.Store(true)

@@ -28,6 +28,7 @@ func (p *Page) ShouldNot(matcher types.GomegaMatcher, options ...Option) {
 }
 
 // Should waits until a matcher holds, as a flow's expect does. See [Timeout] and [Hold].
+// It refuses Gomega's matchers for values, such as ContainSubstring: put those inside [HaveText] and the like.
 func (l *Locator) Should(matcher types.GomegaMatcher, options ...Option) {
 	must(l.usable())
 	l.page.await(l, matcher, true, options)
@@ -40,13 +41,12 @@ func (l *Locator) ShouldNot(matcher types.GomegaMatcher, options ...Option) {
 }
 
 func (p *Page) await(actual any, m types.GomegaMatcher, want bool, options []Option) {
-	if m == nil {
-		failf("the matcher is nil")
-	}
+	must(refuseValueMatchers(actual, m))
 	if checks := checksOf(actual, m, want); checks != nil {
 		p.run(keys{"expect": checks}, options)
 	} else {
 		p.poll(actual, m, want, options)
+		doubted.reportLooks()
 		p.checkFaults((*runner.Tab).Step)
 	}
 }

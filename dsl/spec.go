@@ -19,9 +19,10 @@ var nodeContext atomic.Pointer[context.Context]
 // A page outlives the node that opened it, so it cannot keep a context, and passing one to every
 // call would drown the specs. Instead each node notes its own as it starts. Cleanup nodes inherit this.
 func init() {
-	note := ginkgo.AroundNode(func(ctx context.Context) context.Context {
+	note := ginkgo.AroundNode(func(ctx context.Context, body func(context.Context)) {
 		nodeContext.Store(&ctx)
-		return ctx
+		defer doubted.reportLooks()
+		body(ctx)
 	})
 	ginkgo.AddTreeConstructionNodeArgsTransformer(func(kind types.NodeType, _ ginkgo.Offset, text string, args []any) (string, []any, []error) {
 		if kind.Is(runningNodes) {
