@@ -24,6 +24,8 @@ type plan struct {
 	flowsInFile map[string]int
 	// tests holds those of the projects that will run.
 	tests []test
+	// emptyProjects names the projects whose filters select no test.
+	emptyProjects []string
 	// split is nil in a run of the whole suite.
 	split *split
 }
@@ -81,7 +83,9 @@ func (s *settings) choose(paths []string) (*plan, error) {
 			tags = append(tags, flow.Tags...)
 			return !tagsAllow(flow, s.Tag, s.SkipTag) || (!s.grep.MatchString(flow.Name) && !s.grep.MatchString(flow.File))
 		})
-		left += len(project.Flows)
+		if left += len(project.Flows); len(project.Flows) == 0 {
+			p.emptyProjects = append(p.emptyProjects, project.Name)
+		}
 	}
 	if left == 0 {
 		return nil, s.nothingLeft(tags)
@@ -98,6 +102,13 @@ func (s *settings) choose(paths []string) (*plan, error) {
 		}
 	}
 	return p, nil
+}
+
+// warnOfEmptyProjects keeps a misspelt tag from passing for a project that passed.
+func (a *app) warnOfEmptyProjects(p *plan) {
+	for _, name := range p.emptyProjects {
+		a.warn(fmt.Errorf("the project %q runs no test: the filters select none", name))
+	}
 }
 
 func (s *settings) nothingLeft(tags []string) error {

@@ -61,6 +61,7 @@ func (a *app) list(s *settings, paths []string, settingsErr error) error {
 	}
 	p, err := s.choose(paths)
 	if err == nil {
+		a.warnOfEmptyProjects(p)
 		p.list(a.stdout)
 	}
 	return err
@@ -132,6 +133,7 @@ func (r *run) execute(first, second context.Context) error {
 	if r.plan, err = unlessInterrupted(first, func() (*plan, error) { return r.choose(r.paths) }); err != nil {
 		return err
 	}
+	r.warnOfEmptyProjects(r.plan)
 	if len(r.plan.tests) == 0 {
 		say(r.out, "Shard %d/%d is empty: the other shards have all %s.", r.shard.Index, r.shard.Total, plural(r.plan.split.Tests, "test"))
 		r.result = &runner.Result{OK: true, Seed: r.seed()}

@@ -103,6 +103,7 @@ func (w *watch) load() (*run, runner.Options, error) {
 	if err != nil {
 		return r, runner.Options{}, err
 	}
+	r.warnOfEmptyProjects(r.plan)
 	launch := []any{s.Serve, s.browserOptions(0), s.serverSpecs()}
 	if w.launch != nil && (!reflect.DeepEqual(launch, w.launch) || w.services.servers.Err() != nil) {
 		w.closeServices()
