@@ -9,12 +9,19 @@ import (
 	"github.com/flowctl/flowctl/internal/httpjson"
 )
 
-// admit keeps out web pages, and those without the token.
+const (
+	extensionScheme = "chrome-extension://"
+	extensionPath   = "/extension"
+)
+
+// admit keeps out web pages, extensions anywhere but at their socket, and those without the token.
 func (b *Broker) admit(next http.Handler) http.Handler {
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		switch {
 		case !isLoopbackHost(r.Host), b.isFromWebPage(r):
 			httpjson.Error(w, http.StatusForbidden, "web pages may not use the broker")
+		case isFromExtension(r) && r.URL.Path != extensionPath:
+			httpjson.Error(w, http.StatusForbidden, "browser extensions may not use this route")
 		case !b.hasToken(r):
 			httpjson.Error(w, http.StatusUnauthorized, "the broker's token is missing or wrong")
 		case r.ContentLength > httpjson.MaxBody:
@@ -29,10 +36,17 @@ func (b *Broker) admit(next http.Handler) http.Handler {
 // isFromWebPage goes by Sec-Fetch-Site where a browser sends no Origin, as for an image or a link.
 func (b *Broker) isFromWebPage(r *http.Request) bool {
 	if origin := r.Header.Get("Origin"); origin != "" {
-		return !b.isExtensionOrigin(origin)
+		return !strings.HasPrefix(origin, extensionScheme) && origin != b.options.WorkerOrigin
 	}
 	site := r.Header.Get("Sec-Fetch-Site")
 	return site != "" && site != "none"
+}
+
+// isFromExtension also knows an extension's GET, which has no Origin. It differs from an address
+// that a person enters only in being no navigation.
+func isFromExtension(r *http.Request) bool {
+	return strings.HasPrefix(r.Header.Get("Origin"), extensionScheme) ||
+		r.Header.Get("Sec-Fetch-Site") == "none" && r.Header.Get("Sec-Fetch-Mode") != "navigate"
 }
 
 func isLoopbackHost(hostPort string) bool {
@@ -44,7 +58,10 @@ func isLoopbackHost(hostPort string) bool {
 }
 
 func (b *Broker) isExtensionOrigin(origin string) bool {
-	return strings.HasPrefix(origin, "chrome-extension://") || origin != "" && origin == b.options.WorkerOrigin
+	if id, ok := strings.CutPrefix(origin, extensionScheme); ok {
+		return b.options.IsExtension == nil || b.options.IsExtension(id)
+	}
+	return origin != "" && origin == b.options.WorkerOrigin
 }
 
 func (b *Broker) hasToken(r *http.Request) bool {

@@ -5,6 +5,7 @@ package broker
 
 import (
 	"context"
+	"encoding/json"
 	"fmt"
 	"net"
 	"net/http"
@@ -27,6 +28,9 @@ type Options struct {
 	Port int
 	// Token, if set, is required of every request.
 	Token string
+	// IsExtension reports whether an extension's id is that of flowctl's. It must be safe for concurrent use.
+	// If it is nil, only the Token keeps other extensions from the socket.
+	IsExtension func(id string) bool
 	// WorkerOrigin, if set, is the origin of a page that stands in for the extension. It must be unguessable.
 	// It is for flowctl's own packages, and may change.
 	WorkerOrigin string
@@ -61,7 +65,7 @@ func Listen(ctx context.Context, options Options) (*Broker, error) {
 	}
 	b := &Broker{options: options, listener: listener, changed: make(chan struct{})}
 	routes := http.NewServeMux()
-	routes.HandleFunc("GET /extension", b.serveExtension)
+	routes.HandleFunc("GET "+extensionPath, b.serveExtension)
 	if options.Pages != nil {
 		b.addPageRoutes(routes)
 	}
@@ -121,7 +125,9 @@ func (b *Broker) serveExtension(w http.ResponseWriter, r *http.Request) {
 	b.setConnected(extension, true)
 	defer b.setConnected(extension, false)
 	if b.options.Pages != nil {
-		b.options.Pages.Serve(extension)
+		ctx, cancel := context.WithCancel(r.Context())
+		defer cancel()
+		b.options.Pages.Serve(extension, func(params json.RawMessage) { go b.answerRequest(ctx, extension, params) })
 	} else {
 		extension.Serve(nil)
 	}

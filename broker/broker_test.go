@@ -31,7 +31,9 @@ func listen(t testing.TB, options broker.Options) (*broker.Broker, bt.Client) {
 }
 
 func TestWhoMayConnect(t *testing.T) {
-	b, _ := listen(t, broker.Options{Token: "sesame", Pages: new(registry.Registry), WorkerOrigin: "http://secret.localhost"})
+	b, _ := listen(t, broker.Options{
+		Token: "sesame", Pages: new(registry.Registry), WorkerOrigin: "http://secret.localhost", IsExtension: func(id string) bool { return id == bt.ID },
+	})
 	if host, _, _ := net.SplitHostPort(b.Addr()); host != "127.0.0.1" {
 		t.Errorf("listens on %s", b.Addr())
 	}
@@ -46,9 +48,13 @@ func TestWhoMayConnect(t *testing.T) {
 		{"/pages", "Authorization", "Bearer sesame", 200},
 		{"/events", "X-Other", "", 401},
 		{"/unknown", "X-Other", "", 401},
-		{"/pages", "Origin", bt.Origin, 401},
+		{"/pages", "Origin", bt.Origin, 403},
 		{"/extension", "Origin", bt.Origin, 401},
-		{"/pages?token=sesame", "Origin", bt.Origin, 200},
+		{"/pages?token=sesame", "Origin", bt.Origin, 403},
+		{"/extension?token=sesame", "Origin", bt.Origin, 426},
+		{"/extension?token=sesame", "Origin", "chrome-extension://other", 403},
+		{"/extension", "Sec-Fetch-Site", "none", 401},
+		{"/pages?token=sesame", "Sec-Fetch-Site", "none", 403},
 		{"/pages?token=sesame", "Origin", "http://secret.localhost", 200},
 		{"/pages?token=sesame", "Host", "localhost:1", 200},
 		{"/pages?token=sesame", "Host", "site.test", 403},
@@ -64,6 +70,31 @@ func TestWhoMayConnect(t *testing.T) {
 		if got, body := (bt.Client{Addr: b.Addr()}).Send(t, "GET", c.path, nil, http.Header{c.header: {c.value}}); got != c.want {
 			t.Errorf("%+v: %d %s", c, got, body)
 		}
+	}
+}
+
+func TestAPersonMayEnterAnAddress(t *testing.T) {
+	_, client := listen(t, broker.Options{Pages: new(registry.Registry)})
+	if status, body := client.Send(t, "GET", "/pages", nil, http.Header{"Sec-Fetch-Site": {"none"}, "Sec-Fetch-Mode": {"navigate"}}); status != 200 {
+		t.Error(status, body)
+	}
+}
+
+func TestTheExtensionAsksOnlyForFlowsOnItsSocket(t *testing.T) {
+	echo := http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) { w.Write([]byte("served " + r.URL.RawQuery)) })
+	_, client := listen(t, broker.Options{Pages: new(registry.Registry), Routes: echo})
+	socket := client.Dial(t, "/extension", http.Header{"Origin": {bt.Origin}})
+	for route, want := range map[string]string{
+		"GET /flows/status?run_id=x": `{"body":"served run_id=x","id":7,"status":200}`,
+		"POST /call/a":               `"status":403`,
+		"DELETE /flows":              `"status":403`,
+		"GET %":                      `"status":403`,
+	} {
+		method, path, _ := strings.Cut(route, " ")
+		bt.Must(t, link.Write(socket, object{"event": "request", "params": object{"id": 7, "method": method, "path": path}}))
+		_, answer, err := socket.Read(t.Context())
+		bt.Must(t, err)
+		bt.Contains(t, string(answer), `"method":"response"`, want)
 	}
 }
 

@@ -10,6 +10,7 @@ import (
 
 	"github.com/flowctl/flowctl/broker"
 	"github.com/flowctl/flowctl/internal/chrome"
+	"github.com/flowctl/flowctl/internal/extensionid"
 	"github.com/flowctl/flowctl/internal/link"
 )
 
@@ -60,7 +61,7 @@ func (in *instance) spawn(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	access := broker.Options{Token: in.token}
+	access := broker.Options{Token: in.token, IsExtension: func(id string) bool { return id == extensionid.Managed }}
 	var direct []string
 	if chrome.IsShell(path) {
 		if in.site, err = listenForWorker(ctx); err != nil {

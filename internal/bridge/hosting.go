@@ -38,7 +38,9 @@ func (s *Service) Host(more map[string]http.Handler) error {
 	if s.life.Err() != nil {
 		return errClosing
 	}
-	host, err := broker.Listen(s.life, broker.Options{Port: s.port, Token: s.options.Token, Pages: s.pages, Routes: routes})
+	host, err := broker.Listen(s.life, broker.Options{
+		Port: s.port, Token: s.options.Token, IsExtension: s.options.IsExtension, Pages: s.pages, Routes: routes,
+	})
 	if err != nil {
 		return err
 	}

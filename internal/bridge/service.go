@@ -20,9 +20,10 @@ import (
 
 // Options set up a Service.
 type Options struct {
-	// Port and Token are the broker's.
-	Port  int
-	Token string
+	// Port, Token and IsExtension are the broker's.
+	Port        int
+	Token       string
+	IsExtension func(id string) bool
 	// FlowsDir is the library, as an absolute path. It and AllowDirs hold all the files that may be read.
 	FlowsDir  string
 	AllowDirs []string

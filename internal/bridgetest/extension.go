@@ -15,8 +15,11 @@ import (
 	"github.com/flowctl/flowctl/internal/wire"
 )
 
-// Origin is the stand-in extension's.
-const Origin = "chrome-extension://standin"
+// ID and Origin are the stand-in extension's.
+const (
+	ID     = "abcdefghijklmnopabcdefghijklmnop"
+	Origin = "chrome-extension://" + ID
+)
 
 // Extension stands in for the one in a user's Chrome. Its pages answer eval with "PAGE CODE",
 // except that the code "hang" never ends and "fail" fails. All else succeeds with no data.

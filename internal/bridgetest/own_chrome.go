@@ -4,7 +4,6 @@ import (
 	"encoding/json"
 	"fmt"
 	"net"
-	"path/filepath"
 	"strings"
 	"testing"
 
@@ -16,11 +15,16 @@ type object = map[string]any
 
 // OpenOwnChrome loads the extension as a user does, allows 127.0.0.1 and opens tabs.
 func OpenOwnChrome(t testing.TB, broker Client, addresses ...string) {
+	dir := t.TempDir()
+	Must(t, extension.WriteOwn(dir))
+	OpenOwnChromeFrom(t, dir, broker, addresses...)
+}
+
+// OpenOwnChromeFrom is OpenOwnChrome for a folder that has been written.
+func OpenOwnChromeFrom(t testing.TB, dir string, broker Client, addresses ...string) {
 	process, err := chrome.Start(t.Context(), chrome.Options{})
 	Must(t, err)
 	t.Cleanup(func() { _ = process.Close() })
-	dir := filepath.Join(process.Dir, "own")
-	Must(t, extension.WriteOwn(dir))
 	var made struct{ ID, TargetID, SessionID string }
 	call := func(method string, params object) {
 		Must(t, process.Conn.Call(t.Context(), "", method, params, &made))

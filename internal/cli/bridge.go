@@ -14,7 +14,6 @@ import (
 
 	"github.com/spf13/cobra"
 
-	extension "github.com/flowctl/flowctl/chrome-extension"
 	"github.com/flowctl/flowctl/internal/bridge"
 	"github.com/flowctl/flowctl/internal/mcpserver"
 	"github.com/flowctl/flowctl/runner"
@@ -66,6 +65,7 @@ type serveFlags struct {
 	launch              bool
 	url, flowsDir       string
 	allowEnv, allowDirs []string
+	allowExtensions     []string
 }
 
 func newServeFlags(cmd *cobra.Command) *serveFlags {
@@ -75,6 +75,7 @@ func newServeFlags(cmd *cobra.Command) *serveFlags {
 	f.set.StringVar(&f.flowsDir, "flows-dir", "", "keep the library in `DIR` (default "+defaultFlows+")")
 	f.set.StringSliceVar(&f.allowEnv, "allow-env", nil, "let flows and commands read the environment variable `NAME` (repeatable)")
 	f.set.StringArrayVar(&f.allowDirs, "allow-dir", nil, "let flows and commands read the files under `DIR` too (repeatable)")
+	f.set.StringSliceVar(&f.allowExtensions, "allow-extension", nil, "take the extension with this `ID` for flowctl's (repeatable)")
 	f.set.StringVar(&f.given.Artifacts, "artifacts", "", "keep screenshots and downloads in `DIR` (default "+defaultArtifacts+")")
 	f.addTarget()
 	f.addValues()
@@ -154,6 +155,9 @@ func (a *app) withService(ctx context.Context, f *serveFlags, patience time.Dura
 	if err != nil {
 		return err
 	}
+	if options.IsExtension, err = a.extensionCheck(f.allowExtensions); err != nil {
+		return err
+	}
 	service := bridge.New(options)
 	defer func() {
 		patient, cancel := context.WithTimeout(second, patience)
@@ -223,20 +227,4 @@ func (a *app) mcpCommand() *cobra.Command {
 		})
 	}
 	return cmd
-}
-
-func (a *app) extensionCommand() *cobra.Command {
-	return &cobra.Command{
-		Use:   "extension DIR",
-		Short: "Write the extension for your own Chrome",
-		Args:  cobra.ExactArgs(1),
-		RunE: func(_ *cobra.Command, args []string) error {
-			if err := extension.WriteOwn(args[0]); err != nil {
-				return environment(err)
-			}
-			say(a.stdout, "Wrote the extension to %s.\nIn chrome://extensions turn on Developer mode, choose Load unpacked and pick that folder.\n"+
-				"Then allow a site in the extension's popup, and start `flowctl serve` or `flowctl mcp`.", printable(args[0]))
-			return nil
-		},
-	}
 }

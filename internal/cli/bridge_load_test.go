@@ -8,6 +8,7 @@ import (
 	"net/http"
 	"net/http/httptest"
 	"os"
+	"path/filepath"
 	"regexp"
 	"runtime/debug"
 	"slices"
@@ -34,14 +35,14 @@ const (
 
 func TestBrokerUnderLoad(t *testing.T) {
 	p := newBridgeProject(t)
-	serve, _ := p.start(t, "serve")
+	serve, _ := p.start(t, "serve", "--allow-extension", bt.ID)
 	tabs, code := make([]string, loadTabs), "%s"
 	for i := range tabs {
 		tabs[i] = fmt.Sprint("tab", i)
 	}
 	var standIn *bt.Extension
 	if *loadChrome {
-		tabs, code = openRealTabs(t, p.broker), "window.name + ' %s'"
+		tabs, code = openRealTabs(t, p), "window.name + ' %s'"
 	} else {
 		standIn = bt.Connect(t, p.broker, tabs...)
 	}
@@ -73,10 +74,12 @@ func TestBrokerUnderLoad(t *testing.T) {
 }
 
 // openRealTabs returns the ids of pages whose window.name is that id.
-func openRealTabs(t *testing.T, broker bt.Client) (ids []string) {
+func openRealTabs(t *testing.T, p *bridgeProject) (ids []string) {
+	broker := p.broker
+	bt.Contains(t, p.run(t, "extension", "own"), "exit 0")
 	app := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) { w.Write([]byte("<!doctype html><p>Tab")) }))
 	t.Cleanup(app.Close)
-	bt.OpenOwnChrome(t, broker, slices.Repeat([]string{app.URL}, loadTabs)...)
+	bt.OpenOwnChromeFrom(t, filepath.Join(p.dir, "own"), broker, slices.Repeat([]string{app.URL}, loadTabs)...)
 	var pages []struct{ ID string }
 	bt.Eventually(t, "all tabs are listed", func() bool {
 		_, list := broker.Send(t, "GET", "/pages", nil, nil)

@@ -18,6 +18,7 @@ import (
 	"testing"
 	"time"
 
+	extension "github.com/flowctl/flowctl/chrome-extension"
 	bt "github.com/flowctl/flowctl/internal/bridgetest"
 )
 
@@ -32,7 +33,7 @@ func newBridgeProject(t *testing.T) *bridgeProject {
 	temp, err := os.MkdirTemp("", "fc") // short, since the browser puts a socket in it
 	bt.Must(t, err)
 	t.Cleanup(func() { _ = os.RemoveAll(temp) })
-	return &bridgeProject{dir: t.TempDir(), temp: temp, env: []string{"BRIDGE_PORT=0", "BRIDGE_TOKEN=sesame", "TMPDIR=" + temp}}
+	return &bridgeProject{dir: t.TempDir(), temp: temp, env: []string{"BRIDGE_PORT=0", "BRIDGE_TOKEN=sesame", "TMPDIR=" + temp, "XDG_CONFIG_HOME=" + t.TempDir()}}
 }
 
 func (p *bridgeProject) command(t *testing.T, args ...string) *exec.Cmd {
@@ -97,7 +98,7 @@ func TestClientCommands(t *testing.T) {
 	bt.Write(t, p.dir, "given.env", "FILED=from-file", "config.env", "CONFIGURED=x", "flowctl.yaml", "env_file: config.env",
 		"flows/ok.yaml", "steps: [{do: eval, code: '${env.OWN}'}]", "flows/bad.yaml", "steps: [{do: eval, code: fail}]", "flows/auth.yaml", "auth: ok\nsteps: [{do: ping}]")
 	p.env = append(p.env, "NAMED=by-name", "OWN=mine")
-	serve, _ := p.start(t, "serve", "--allow-env", "NAMED")
+	serve, _ := p.start(t, "serve", "--allow-env", "NAMED", "--allow-extension", bt.ID)
 	events, _ := p.start(t, "events")
 	chrome := bt.Connect(t, p.broker, "a", "b")
 	bt.Contains(t, nextLine(t, events.out), `"type":"page_up"`)
@@ -119,6 +120,7 @@ func TestClientCommands(t *testing.T) {
 		{"serve", "exit 3", "--port"},
 		{"serve --port many", "exit 2", "--port must be"},
 		{"serve --allow-dir missing", "exit 2", "no folder"},
+		{"serve --allow-extension flowctl", "exit 2", "is not an id"},
 		{"extension unpacked", "exit 0", "Load unpacked"},
 	} {
 		bt.Contains(t, p.run(t, strings.Fields(c[0])...), c[1:]...)
@@ -127,7 +129,7 @@ func TestClientCommands(t *testing.T) {
 		t.Errorf("%v; the tab got %v", err, chrome.Commands("a"))
 	}
 
-	guest, news := p.start(t, "mcp", "--env-file", "given.env")
+	guest, news := p.start(t, "mcp", "--env-file", "given.env", "--allow-extension", bt.ID)
 	bt.Contains(t, news, "using the broker")
 	guest.initialize(t)
 	guest.ask("page_call", `{"page":"a","action":"eval","code":"${env.FILED}"}`)
@@ -148,6 +150,28 @@ func TestClientCommands(t *testing.T) {
 	_ = guest.in.Close()
 	bt.Must(t, guest.Wait())
 	bt.Contains(t, p.run(t, "pages"), "exit 3", "flowctl serve")
+}
+
+func TestOnlyAnExtensionThatFlowctlWroteConnects(t *testing.T) {
+	if testing.Short() {
+		t.Skip("needs a browser")
+	}
+	app := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) { w.Write([]byte("<!doctype html><p>Tab")) }))
+	defer app.Close()
+	p, dir := newBridgeProject(t), t.TempDir()
+	serve, _ := p.start(t, "serve")
+	// No command has written this copy, so it is any extension that has the token.
+	bt.Must(t, extension.WriteOwn(dir))
+	bt.OpenOwnChromeFrom(t, dir, p.broker, app.URL)
+	bt.Contains(t, nextLine(t, serve.stderr), "refused the extension", "flowctl extension DIR")
+	bt.Contains(t, p.run(t, "pages"), "No page is online")
+
+	bt.Must(t, os.Symlink(dir, filepath.Join(p.dir, "link")))
+	bt.Contains(t, p.run(t, "extension", "link"), "exit 0")
+	bt.Eventually(t, "the tab is listed", func() bool {
+		_, pages := p.broker.Send(t, "GET", "/pages", nil, nil)
+		return strings.Contains(pages, app.URL)
+	})
 }
 
 func TestAnAgentsWorkIsSavedAsAFlowAndMCPLeavesNothingBehind(t *testing.T) {

@@ -9,10 +9,15 @@ import (
 )
 
 // Serve lists the pages that the extension in a user's Chrome announces, until its socket ends.
-func (r *Registry) Serve(extension *link.Link) {
+// onRequest gets the events that ask for something, and must not block.
+func (r *Registry) Serve(extension *link.Link, onRequest func(params json.RawMessage)) {
 	// An extension can speak only of its own pages.
 	pages := map[string]*entry{}
 	extension.Serve(func(name string, params json.RawMessage) {
+		if name == "request" {
+			onRequest(params)
+			return
+		}
 		var news struct {
 			Page
 			Reason string

@@ -12,6 +12,7 @@ const STATES = {
   connecting: ['warn', 'Connecting…', 'Looking for the broker at ADDRESS.'],
   absent: ['warn', 'No broker', 'Nothing answers at ADDRESS. Start flowctl serve or flowctl mcp.'],
   token: ['bad', 'Wrong token', 'The broker at ADDRESS wants its BRIDGE_TOKEN. Set it in the options.'],
+  refused: ['bad', 'Unknown to the broker', `Run flowctl extension on this extension’s folder, or start the broker with --allow-extension ${chrome.runtime.id}.`],
   stranger: ['bad', 'Not a flowctl broker', 'Another program answers at ADDRESS.'],
   unused: ['', 'Not connected', 'It connects once a site is allowed.'],
   off: ['', 'Switched off', 'No page can be seen or driven.'],

@@ -1,6 +1,6 @@
 // The toolbox in a person's own Chrome: on allowlisted pages, and out of the way while one is driven.
 
-import { loadSettings } from '../../own/settings.js';
+import { askBroker } from '../../own/worker/connection.js';
 import { pages } from '../../own/worker/pages.js';
 import { allowlist } from '../../own/worker/policy.js';
 import { recordPage } from '../../own/worker/recording.js';
@@ -14,7 +14,6 @@ const UNSEEING_ACTIONS = /^(ping|plog|netlog|watch|undo)$/;
 /** Commands come in runs, and the button should not blink between them. */
 const RETURN_MS = 1000;
 const LEAVE_MS = 1000;
-const BROKER_MS = 30000;
 const STATUS_WAIT_MS = 10000;
 
 /** @type {Map<number, {commands: number, timer: number}>} The tabs whose toolbox has been sent away. */
@@ -70,22 +69,6 @@ function pageOf(tabId) {
   const page = pages.get(tabId);
   if (!page) throw new Error('this page is not on the allowlist');
   return page;
-}
-
-/**
- * @param {string} path
- * @param {object} [body]
- */
-async function askBroker(path, body) {
-  const { port, token } = await loadSettings();
-  const url = new URL(`http://127.0.0.1:${port}${path}`);
-  url.searchParams.set('token', token);
-  const response = await fetch(url, {
-    method: body ? 'POST' : 'GET', body: body && JSON.stringify(body), credentials: 'omit', redirect: 'error', signal: AbortSignal.timeout(BROKER_MS),
-  }).catch(() => Promise.reject(new Error(`no broker answers on port ${port}: start flowctl serve or flowctl mcp`)));
-  const answer = await response.json().catch(() => Promise.reject(new Error(`port ${port} is not a flowctl broker's`)));
-  if (!response.ok) throw new Error(answer.error);
-  return answer;
 }
 
 /** @param {number} tabId The run is remembered, as it may take the tab to another document. */
