@@ -46,6 +46,7 @@ func TestInAManagedBrowser(t *testing.T) {
 	t.Run("a guest sees downloads", b.download)
 	t.Run("a file page reaches no file outside", b.files)
 	t.Run("a failed run can be continued", b.resume)
+	t.Run("each flow of a file gets a clean page", b.several)
 }
 
 func (b inBrowser) do(t *testing.T, command object) string {
@@ -141,6 +142,14 @@ func (b inBrowser) files(t *testing.T) {
 	b.do(t, object{"action": "tab_close"})
 	if pages := b.List(t.Context()).Pages; len(pages) > 0 {
 		t.Errorf("a closed page is listed: %v", pages)
+	}
+}
+
+func (b inBrowser) several(t *testing.T) {
+	flow := `steps: [{do: nav, url: "` + b.app + `"}, {expect: {js: "!localStorage.seen && (localStorage.seen = 1)"}}]` + "\n---\n"
+	report := b.report(t, bridge.RunRequest{Fresh: true, YAML: flow + "steps: [{do: eval, code: nope}]\n---\n" + flow})
+	if got := statuses(report); got != "inline:passed inline#2:failed inline#3:passed" || report.Page == "" || report.Page != report.Flows[1].Page {
+		t.Errorf("%s, with the page %q", got, report.Page)
 	}
 }
 

@@ -9,6 +9,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/flowctl/flowctl/internal/doubts"
 	"github.com/flowctl/flowctl/internal/registry"
 	"github.com/flowctl/flowctl/internal/wire"
 	"github.com/flowctl/flowctl/runner"
@@ -38,6 +39,9 @@ type pageState struct {
 	arrival string
 	session leasedSession
 	tab     *runner.Tab
+	// config is what tab was made with. retired holds the tabs of earlier ones, for the secrets that they have seen.
+	config  *Config
+	retired []*runner.Tab
 	history history
 	// seed and saved are the last run's, for one that goes on from a step.
 	seed  int64
@@ -62,21 +66,32 @@ func (s *Service) stateOf(ctx context.Context, lease *registry.Lease) (*pageStat
 	s.mu.Lock()
 	old := s.states[lease.Page.ID]
 	s.mu.Unlock()
-	state := old
-	if old == nil || old.arrival != lease.Arrival {
-		state = &pageState{arrival: lease.Arrival}
+	state, config := old, s.config.Load()
+	if old == nil || old.arrival != lease.Arrival || old.config != config {
+		state = &pageState{arrival: lease.Arrival, config: config}
 		var err error
-		if state.tab, err = runner.NewTab(&state.session, s.options.Runner); err != nil {
+		if state.tab, err = runner.NewTab(&state.session, config.Runner); err != nil {
 			return nil, err
 		}
 		if old != nil {
 			old.tab.Close()
-			state.history = old.history.clone()
+			state.history, state.retired = old.history.clone(), old.retired
+			if old.arrival == lease.Arrival {
+				state.seed, state.saved, state.retired = old.seed, old.saved, append(state.retired, old.tab)
+			}
 		}
 		s.remember(ctx, lease.Page.ID, state)
 	}
 	state.session = leasedSession{Session: s.confine(lease)}
 	return state, nil
+}
+
+// redact masks the secrets that only the page's earlier tabs know.
+func (p *pageState) redact(text string) string {
+	for _, tab := range p.retired {
+		text = tab.Redact(text)
+	}
+	return text
 }
 
 // remember also forgets the pages that have gone, once there are many: some come back.
@@ -118,6 +133,9 @@ func duration(seconds json.Number, usual, most time.Duration) (time.Duration, er
 func (s *Service) Call(ctx context.Context, page string, command map[string]any, timeout time.Duration) (Outcome, error) {
 	keys, err := stepKeys(command)
 	if err != nil {
+		return Outcome{}, err
+	}
+	if _, err := s.currentConfig(); err != nil {
 		return Outcome{}, err
 	}
 	page = s.redirect(ctx, page, keys)
@@ -218,7 +236,14 @@ func (s *Service) perform(ctx context.Context, lease *registry.Lease, keys map[s
 		lasting.warnings = result.Warnings
 		state.history.add(lease.Page.URL, lasting, state.session.typedPassword)
 	}
-	outcome := Outcome{OK: result.OK, Data: mapStrings(value, s.mask), Error: result.Error, URL: result.URL, Warnings: result.Warnings, Files: result.Attachments}
+	outcome := Outcome{OK: result.OK, Data: mapStrings(value, s.mask), Error: state.redact(result.Error), URL: state.redact(result.URL), Files: result.Attachments}
+	for _, warning := range result.Warnings {
+		outcome.Warnings = append(outcome.Warnings, state.redact(warning))
+	}
+	// The outcome has no steps of a subflow or a login to hold their doubts.
+	for _, doubt := range doubts.In(result.Steps...) {
+		outcome.Warnings = append(outcome.Warnings, state.redact(doubt.Warning+" (in step "+doubt.Step+")"))
+	}
 	if result.OK && step.Do == "screenshot" {
 		outcome.Data, outcome.Picture = nil, result.Picture
 	}

@@ -178,7 +178,7 @@ func (s *Service) Export(ctx context.Context, page, name string) (string, error)
 	if len(state.history.steps) == 0 {
 		return "", refuse(http.StatusNotFound, "there is nothing to export: no action has succeeded on page %s", lease.Page.ID)
 	}
-	base := cmp.Or(s.options.Runner.BaseURL, s.options.Runner.DefaultBaseURL)
+	base := cmp.Or(state.config.Runner.BaseURL, state.config.Runner.DefaultBaseURL)
 	return s.masker.Mask(string(flowtext.Marshal(state.history.flow(cmp.Or(name, "exported"), base)))), nil
 }
 

@@ -61,7 +61,10 @@ func (s *Service) managedBrowser() (*browser.Browser, error) {
 		return nil, errClosing
 	}
 	if s.browser == nil {
-		launched, err := browser.Launch(s.life, s.options.Browser)
+		s.launchedWith = s.config.Load().Browser
+		options := s.launchedWith
+		options.AllowFileURL = func(address string) bool { return s.allowFileURL(address) == nil }
+		launched, err := browser.Launch(s.life, options)
 		if err != nil {
 			return nil, refusal{http.StatusServiceUnavailable, err}
 		}
@@ -94,6 +97,12 @@ func (s *Service) closeSuperseded(flow string) {
 	for _, page := range earlier {
 		s.closeIfIdle(page.id)
 	}
+}
+
+func (s *Service) isKept(id string) bool {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	return slices.ContainsFunc(s.kept, func(page keptPage) bool { return page.id == id })
 }
 
 // claim spares a kept page from being superseded.

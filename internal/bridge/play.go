@@ -2,11 +2,13 @@ package bridge
 
 import (
 	"context"
+	"fmt"
 	"maps"
 	"math/rand/v2"
 	"net/http"
 	"slices"
 
+	"github.com/flowctl/flowctl/internal/doubts"
 	"github.com/flowctl/flowctl/internal/registry"
 	"github.com/flowctl/flowctl/runner"
 	"github.com/flowctl/flowctl/schema"
@@ -15,9 +17,13 @@ import (
 // job is a run that has been checked.
 type job struct {
 	*Service
-	flow     *schema.Flow
-	warnings schema.Diagnostics
-	options  runner.Options
+	// name is the flow's, or that of a file of several.
+	name  string
+	flows []*schema.Flow
+	// notes are warnings about the whole run.
+	notes   []string
+	config  *Config
+	options runner.Options
 	// page is empty for a run in a clean managed page.
 	page string
 }
@@ -33,23 +39,29 @@ func (s *Service) prepare(ctx context.Context, request RunRequest) (*job, error)
 	if err != nil {
 		return nil, err
 	}
-	j := &job{Service: s, warnings: d.warnings, options: s.options.Runner}
-	if j.flow, err = d.main(); err != nil {
+	j := &job{Service: s, name: stem(d.path), config: d.config, options: d.config.Runner}
+	if j.flows, j.notes, err = d.tests(request.FromStep); err != nil {
 		return nil, err
+	}
+	if len(j.flows) == 1 {
+		j.name = j.flows[0].Name
+	}
+	for _, warning := range d.warnings {
+		j.notes = append(j.notes, warning.Error())
 	}
 	j.options.FromStep, j.options.Vars = request.FromStep, merged(j.options.Vars, request.Vars)
 	if request.StopOnFail != nil {
 		j.options.KeepGoing = !*request.StopOnFail
 	}
-	problems := runner.Check([]*schema.Flow{j.flow}, j.options)
+	problems := runner.Check(j.flows, j.options)
 	if problems.HasErrors() {
 		return nil, refusal{http.StatusBadRequest, withEnvAdvice(problems)}
 	}
 	if j.page, err = s.pageToRunIn(ctx, request); err != nil {
 		return nil, err
 	}
-	if j.page != "" {
-		if err := runner.CheckForTab(j.flow).Err(); err != nil {
+	for _, flow := range j.flows {
+		if err := runner.CheckForTab(flow).Err(); err != nil && j.page != "" {
 			return nil, refusal{http.StatusBadRequest, err}
 		}
 	}
@@ -63,21 +75,33 @@ func merged(under, over map[string]any) map[string]any {
 	return all
 }
 
-// main returns the flow of a file that a run means: the only one, the one named as the file is, or the only test.
-func (d draft) main() (*schema.Flow, error) {
-	candidates := d.flows
-	if i := slices.IndexFunc(d.flows, func(flow *schema.Flow) bool { return flow.Name == stem(d.path) && !flow.Library }); i >= 0 {
-		candidates = d.flows[i : i+1]
-	} else if len(d.flows) > 1 {
-		candidates = slices.DeleteFunc(slices.Clone(d.flows), func(flow *schema.Flow) bool { return flow.Library })
+// tests returns the flows that a run means: the one that is named, or else those of the file that flowctl run would run.
+func (d draft) tests(fromStep string) (flows []*schema.Flow, notes []string, err error) {
+	only := func(keep func(*schema.Flow) bool) []*schema.Flow {
+		return slices.DeleteFunc(slices.Clone(d.flows), func(flow *schema.Flow) bool { return !keep(flow) })
 	}
-	if len(candidates) != 1 {
-		return nil, badInput("%s holds %d flows and a run takes one: mark the others with library: true", shown(d.path), len(d.flows))
+	if d.flow != "" {
+		flows = only(func(flow *schema.Flow) bool { return flow.Name == d.flow })
+	} else if flows = only(func(flow *schema.Flow) bool { return !flow.Library }); len(flows) == 0 {
+		flows = slices.Clone(d.flows)
+	}
+	if count := len(flows); count > 1 && fromStep != "" {
+		// Step ids repeat from flow to flow.
+		flows = slices.DeleteFunc(flows, func(flow *schema.Flow) bool { return flow.Name != stem(d.path) })
+		if len(flows) == 0 {
+			return nil, nil, badInput("%s holds %d flows and from_step takes one: give that flow's name", shown(d.path), count)
+		}
+		notes = []string{fmt.Sprintf("warning: from_step ran only %q of the %d flows; give the name of another to go on in that", flows[0].Name, count)}
+	}
+	if len(flows) == 0 {
+		return nil, nil, badInput("%s holds no flow to run", shown(d.path))
 	}
 	// Whoever names a library flow wants it to run.
-	flow := *candidates[0]
-	flow.Library = false
-	return &flow, nil
+	for i, flow := range flows {
+		flows[i] = new(*flow)
+		flows[i].Library = false
+	}
+	return flows, notes, nil
 }
 
 func (s *Service) pageToRunIn(ctx context.Context, request RunRequest) (string, error) {
@@ -92,26 +116,48 @@ func (s *Service) pageToRunIn(ctx context.Context, request RunRequest) (string, 
 	return onlyPage(chosen, "give page, or fresh for a clean one")
 }
 
-// play reports a run that could not begin as one that failed.
+// play runs every flow, whatever became of those before it.
 func (j *job) play(ctx context.Context) Report {
-	play := j.playFresh
-	if j.page != "" {
-		play = j.playInPage
+	var reports []Report
+	for _, flow := range j.flows {
+		own := *j
+		reports = append(reports, own.playFlow(ctx, flow))
 	}
-	report, err := play(ctx)
-	if err != nil {
-		report.FlowResult = runner.FlowResult{Flow: j.flow.Name, File: j.flow.File, Status: runner.Failed, Reason: err.Error(), Steps: []runner.StepResult{}}
-		if ctx.Err() != nil {
-			report.Status, report.Reason = runner.Interrupted, "not started: the run was cancelled"
+	report := reports[0]
+	if len(reports) > 1 {
+		// Later failures may have taken the place of a kept page.
+		for i := range reports {
+			if j.page == "" && !j.isKept(reports[i].Page) {
+				reports[i].Page = ""
+			}
 		}
+		report = combine(j.name, reports)
 	}
-	for _, warning := range j.warnings {
-		report.Diagnostics = append(report.Diagnostics, warning.Error())
+	report.Diagnostics = append(report.Diagnostics, j.notes...)
+	if j.page == "" && j.browserIsStale(j.config) {
+		report.Diagnostics = append(report.Diagnostics, staleBrowser)
 	}
 	return report
 }
 
-func (j *job) playFresh(ctx context.Context) (Report, error) {
+// playFlow reports a flow that could not begin as one that failed. It changes the job's options.
+func (j *job) playFlow(ctx context.Context, flow *schema.Flow) Report {
+	play := j.playFresh
+	if j.page != "" {
+		play = j.playInPage
+	}
+	report, err := play(ctx, flow)
+	if err != nil {
+		report.FlowResult = runner.FlowResult{Flow: flow.Name, File: flow.File, Status: runner.Failed, Reason: err.Error(), Steps: []runner.StepResult{}}
+		if ctx.Err() != nil {
+			report.Status, report.Reason = runner.Interrupted, "not started: the run was cancelled"
+		}
+	}
+	report.TestsWithDoubts = doubts.Tests(report.FlowResult)
+	return report
+}
+
+func (j *job) playFresh(ctx context.Context, flow *schema.Flow) (Report, error) {
 	managed, err := j.managedBrowser()
 	if err != nil {
 		return Report{}, err
@@ -124,7 +170,7 @@ func (j *job) playFresh(ctx context.Context) (Report, error) {
 			saved = vars
 		}
 	}
-	result, err := runner.Run(ctx, tabs, []*schema.Flow{j.flow}, j.options)
+	result, err := runner.Run(ctx, tabs, []*schema.Flow{flow}, j.options)
 	if tabs.held != nil && (len(result.Flows) == 0 || result.Flows[0].Status != runner.Failed) {
 		tabs.held.confined.Release(false)
 		tabs.held = nil
@@ -133,9 +179,9 @@ func (j *job) playFresh(ctx context.Context) (Report, error) {
 		return Report{}, err
 	}
 	report := Report{FlowResult: result.Flows[0]}
-	j.closeSuperseded(j.flow.Name)
+	j.closeSuperseded(flow.Name)
 	if tabs.held != nil {
-		report.Page = j.keep(tabs.held, j.flow.Name)
+		report.Page = j.keep(tabs.held, flow.Name)
 		// Without this the page can still be inspected.
 		if lease, err := j.lease(ctx, report.Page); err == nil {
 			defer lease.Release(true)
@@ -147,7 +193,7 @@ func (j *job) playFresh(ctx context.Context) (Report, error) {
 	return report, nil
 }
 
-func (j *job) playInPage(ctx context.Context) (Report, error) {
+func (j *job) playInPage(ctx context.Context, flow *schema.Flow) (Report, error) {
 	lease, err := j.leaseForRun(ctx, j.page)
 	if err != nil {
 		return Report{}, err
@@ -170,7 +216,7 @@ func (j *job) playInPage(ctx context.Context) (Report, error) {
 	}
 	defer tab.Close()
 	beginFlow(ctx, &state.session)
-	result, saved, err := tab.Flow(ctx, j.flow, merged(state.saved, j.options.Vars))
+	result, saved, err := tab.Flow(ctx, flow, merged(state.saved, j.options.Vars))
 	if err := endFlow(ctx, &state.session); err != nil {
 		result.Diagnostics = append(result.Diagnostics, "warning: the flow's mocks and emulation may still be in force: "+err.Error())
 	}

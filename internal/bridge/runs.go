@@ -34,13 +34,6 @@ type RunRequest struct {
 	Fresh      bool           `json:"fresh"`
 }
 
-// Report is the result of a run.
-type Report struct {
-	runner.FlowResult
-	// Page is where it ran, if that page is still there.
-	Page string `json:"page,omitempty"`
-}
-
 // Status is how far a run has come.
 type Status struct {
 	RunID      string        `json:"run_id"`
@@ -75,7 +68,7 @@ func (s *Service) Start(ctx context.Context, request RunRequest) (*Run, error) {
 	}
 	running, cancel := context.WithCancel(s.life)
 	run := &Run{Cancel: cancel, changed: make(chan struct{}), status: Status{
-		RunID: strings.ToLower(rand.Text()[:runIDLength]), Flow: job.flow.Name, Status: Running, StepsTotal: countSteps(job.flow, request.FromStep),
+		RunID: strings.ToLower(rand.Text()[:runIDLength]), Flow: job.name, Status: Running, StepsTotal: countSteps(job.flows, request.FromStep),
 	}}
 	job.options.OnStepEnd = run.stepEnded
 
@@ -93,9 +86,12 @@ func (s *Service) Start(ctx context.Context, request RunRequest) (*Run, error) {
 	return run, nil
 }
 
-func countSteps(flow *schema.Flow, fromStep string) int {
-	first := max(slices.IndexFunc(flow.Steps, func(step *schema.Step) bool { return step.ID == fromStep }), 0)
-	return (len(flow.Steps) - first + len(flow.Teardown)) * max(len(flow.Rows), 1)
+func countSteps(flows []*schema.Flow, fromStep string) (count int) {
+	for _, flow := range flows {
+		first := max(slices.IndexFunc(flow.Steps, func(step *schema.Step) bool { return step.ID == fromStep }), 0)
+		count += (len(flow.Steps) - first + len(flow.Teardown)) * max(len(flow.Rows), 1)
+	}
+	return count
 }
 
 // forgetOldRuns needs the mutex.
@@ -177,6 +173,9 @@ func (r *Run) stepEnded(step runner.StepResult) {
 func (r *Run) finish(report Report) {
 	r.update(func(status *Status) {
 		report.Run, r.ended = status.RunID, time.Now()
+		for i := range report.Flows {
+			report.Flows[i].Run = status.RunID
+		}
 		status.Status, status.Report, status.Passed, status.Failed = report.Status, &report, report.Passed, report.Failed
 	})
 }

@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"net/http"
 	"sync"
+	"sync/atomic"
 
 	"github.com/flowctl/flowctl/broker"
 	"github.com/flowctl/flowctl/browser"
@@ -33,13 +34,18 @@ type Options struct {
 	Defaults schema.Defaults
 	Runner   runner.Options
 	Browser  browser.Options
+	// Reload, if set, is asked before each command and flow for what replaces those three, or nil if
+	// nothing has changed. Its calls do not overlap.
+	Reload func() (*Config, error)
 }
 
 // Service is safe for concurrent use.
 type Service struct {
 	options Options
-	pages   *registry.Registry
-	masker  secret.Masker
+	// config stands in for the part of options that can change.
+	config atomic.Pointer[Config]
+	pages  *registry.Registry
+	masker secret.Masker
 	// life ends on Close, which waits for work.
 	life context.Context
 	end  context.CancelFunc
@@ -47,6 +53,9 @@ type Service struct {
 	// opening is held while a first page is opened, and launching while the browser starts.
 	opening, launching sync.Mutex
 	browser            *browser.Browser
+	launchedWith       browser.Options
+	// saving is held while a file of the library is changed, and reloading during Reload.
+	saving, reloading sync.Mutex
 
 	mu sync.Mutex
 	// At most one of host and guest is set.
@@ -62,19 +71,7 @@ type Service struct {
 func New(options Options) *Service {
 	s := &Service{options: options, port: options.Port, pages: new(registry.Registry), states: map[string]*pageState{}}
 	s.life, s.end = context.WithCancel(context.Background())
-	s.options.Runner.Env = func(name string) (string, bool) {
-		value, ok := options.Env[name]
-		return value, ok
-	}
-	s.options.Browser.AllowFileURL = func(address string) bool { return s.allowFileURL(address) == nil }
-	for name, value := range options.Env {
-		if secret.IsSecretName(name) {
-			s.options.Runner.Secrets = append(s.options.Runner.Secrets, value)
-		}
-	}
-	for _, value := range s.options.Runner.Secrets {
-		s.masker.Add(value)
-	}
+	s.adopt(Config{options.Defaults, options.Runner, options.Browser})
 	return s
 }
 

@@ -21,8 +21,12 @@ const (
 	Origin = "chrome-extension://" + ID
 )
 
+// Doubt is a warning of the stand-in's.
+const Doubt = "doubt(empty_value): the list is empty; check its length"
+
 // Extension stands in for the one in a user's Chrome. Its pages answer eval with "PAGE CODE",
-// except that the code "hang" never ends and "fail" fails. All else succeeds with no data.
+// except that the code "hang" never ends, "fail" fails, and "doubt" has the warning Doubt.
+// All else succeeds with no data.
 type Extension struct {
 	socket *websocket.Conn
 	// Hanging gets the page of each command that begins to hang, and Cancelled once that is cancelled.
@@ -104,6 +108,8 @@ func (e *Extension) handle(_ string, params json.RawMessage) func(context.Contex
 			<-ctx.Done()
 			e.Cancelled <- page
 			return reply, nil
+		case code == "doubt":
+			reply.Warnings = []string{Doubt}
 		case code == "fail":
 			reply.Failure = &wire.Failure{Message: "it failed as asked"}
 		case asked.Command.Action == "eval":

@@ -16,7 +16,6 @@ import (
 
 	"github.com/flowctl/flowctl/internal/bridge"
 	"github.com/flowctl/flowctl/internal/mcpserver"
-	"github.com/flowctl/flowctl/runner"
 )
 
 const (
@@ -116,14 +115,8 @@ func (f *serveFlags) options(s *settings, baseURL string) (bridge.Options, error
 	if f.given.EnvFile != "" {
 		maps.Copy(options.Env, s.env)
 	}
-	options.Defaults, options.Browser = s.Defaults, s.browserOptions(1)
-	options.Runner = runner.Options{
-		Vars: s.flagVars, DefaultVars: s.Vars, DefaultBaseURL: baseURL, Secrets: s.Secrets, Timeout: s.Timeout, SlowMo: s.SlowMo,
-		TestIDAttribute: s.TestIDAttribute, Artifacts: s.Artifacts, Seed: s.seed(), Proxy: s.Proxy, IgnoreHTTPSErrors: s.IgnoreHTTPSErrors,
-	}
-	if s.targetByFlag() {
-		options.Runner.BaseURL = baseURL
-	}
+	config := s.bridgeConfig(baseURL)
+	options.Defaults, options.Runner, options.Browser = config.Defaults, config.Runner, config.Browser
 	return options, nil
 }
 
@@ -140,14 +133,10 @@ type serving struct {
 func (a *app) withService(ctx context.Context, f *serveFlags, patience time.Duration, use func(context.Context, serving) error) error {
 	first, second, stop := watchSignals(ctx)
 	defer stop()
-	s, err := f.resolve()
-	if err != nil {
-		return err
-	}
+	config := &liveConfig{flags: f.flags, served: map[string]string{}}
+	defer config.close()
+	s, baseURL, err := config.read()
 	a.mask = newMasker(s.Secrets)
-	var beside services
-	defer func() { a.warn(beside.close(second)) }()
-	baseURL, err := beside.baseURL(s)
 	if err != nil {
 		return err
 	}
@@ -158,6 +147,7 @@ func (a *app) withService(ctx context.Context, f *serveFlags, patience time.Dura
 	if options.IsExtension, err = a.extensionCheck(f.allowExtensions); err != nil {
 		return err
 	}
+	options.Reload = config.reload
 	service := bridge.New(options)
 	defer func() {
 		patient, cancel := context.WithTimeout(second, patience)

@@ -152,6 +152,37 @@ func TestClientCommands(t *testing.T) {
 	bt.Contains(t, p.run(t, "pages"), "exit 3", "flowctl serve")
 }
 
+func TestTheConfigIsReadAnewWhenItChanges(t *testing.T) {
+	p := newBridgeProject(t)
+	bt.Write(t, p.dir, "flows/say.yaml", "steps: [{do: eval, code: '${vars.word}'}]")
+	p.start(t, "serve", "--allow-extension", bt.ID)
+	bt.Connect(t, p.broker, "a")
+	run := func() string {
+		_, report := p.broker.Send(t, "POST", "/flows/run", `{"name": "say"}`, nil)
+		return report
+	}
+	call := func(command string) string {
+		_, outcome := p.broker.Send(t, "POST", "/call/a", command, nil)
+		return outcome
+	}
+	bt.Contains(t, run(), "${vars.word} is not defined")
+	bt.Contains(t, call(`{"action": "eval", "code": "hunter22", "secret": true}`), `"ok":true`)
+	for _, word := range []string{"tea", "jam"} {
+		bt.Write(t, p.dir, "flowctl.yaml", "vars: {word: "+word+"}")
+		bt.Contains(t, run(), `"status":"passed"`, "code="+word)
+		bt.Contains(t, call(`{"action": "eval", "code": "${vars.word}"}`), `"data":"a `+word)
+	}
+	bt.Contains(t, call(`{"expect": {"equals": ["hunter22", "other"]}}`), `last seen: \"***\"`)
+
+	bt.Write(t, p.dir, "flowctl.yaml", "varz: {}")
+	_, list := p.broker.Send(t, "GET", "/flows", nil, nil)
+	for _, refusal := range []string{run(), call(`{"action": "ping"}`), list} {
+		bt.Contains(t, refusal, "flowctl.yaml:1:1")
+	}
+	bt.Write(t, p.dir, "flowctl.yaml", "vars: {word: tea}\ndefaults: {teardown: [{do: eval, code: fail}]}")
+	bt.Contains(t, run(), `"status":"failed"`, "it failed as asked")
+}
+
 func TestOnlyAnExtensionThatFlowctlWroteConnects(t *testing.T) {
 	if testing.Short() {
 		t.Skip("needs a browser")

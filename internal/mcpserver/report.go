@@ -9,6 +9,7 @@ import (
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"github.com/flowctl/flowctl/internal/bridge"
+	"github.com/flowctl/flowctl/internal/doubts"
 	"github.com/flowctl/flowctl/internal/httpjson"
 	"github.com/flowctl/flowctl/runner"
 )
@@ -22,6 +23,8 @@ const (
 const (
 	maxFailures   = 3
 	maxNearMisses = 3
+	maxDoubts     = 10
+	maxFlowsNamed = 20
 )
 
 // partialNote keeps the pass of a flow's last steps from being taken for that of the flow.
@@ -45,9 +48,22 @@ type runReply struct {
 	Failures   []stepFailure `json:"failures,omitempty"`
 	Screenshot string        `json:"screenshot,omitempty"`
 	Page       string        `json:"page,omitempty"`
+	// Doubts holds the first few. They are among the Warnings too.
+	TestsWithDoubts int      `json:"tests_with_doubts,omitempty"`
+	Doubts          []string `json:"doubts,omitempty"`
+	// Flows is set when several ran, and FlowsLeftOut counts those that it has no room for.
+	Flows        []flowOutcome `json:"flows,omitempty"`
+	FlowsLeftOut int           `json:"flows_left_out,omitempty"`
+}
+
+type flowOutcome struct {
+	Flow   string        `json:"flow"`
+	Status runner.Status `json:"status"`
 }
 
 type stepFailure struct {
+	// Flow is set when several ran.
+	Flow       string   `json:"flow,omitempty"`
 	Step       string   `json:"step"`
 	Row        int      `json:"row,omitempty"`
 	URL        string   `json:"url"`
@@ -61,7 +77,7 @@ func (s *Server) statusReply(status bridge.Status) (*mcp.CallToolResult, error) 
 		return jsonReply(status)
 	}
 	limit := maxFailureReply
-	if report.OK {
+	if report.OK && report.TestsWithDoubts == 0 && report.Flows == nil {
 		limit = maxPassReply
 	}
 	_, partial := s.partialRuns.Load(status.RunID)
@@ -105,7 +121,6 @@ func pictured(report *bridge.Report) *runner.StepResult {
 // summarise gives each text a share of the room.
 func summarise(status bridge.Status, room int) runReply {
 	report := status.Report
-	short := func(text string, limit int) string { return clip(withoutBase64(text), limit) }
 	reply := runReply{
 		OK: report.OK, Flow: clip(report.Flow, max(room, 64)), Status: report.Status, RunID: status.RunID,
 		Passed: report.Passed, Failed: report.Failed, Total: max(report.Total, status.StepsTotal), MS: report.MS, Reason: short(report.Reason, room),
@@ -115,31 +130,67 @@ func summarise(status bridge.Status, room int) runReply {
 	} else {
 		reply.Page = report.Page
 	}
-	for _, row := range report.Rows {
-		if reply.Reason == "" && !row.OK && row.Reason != "" {
-			reply.Reason = short(fmt.Sprintf("row %d: %s", row.Row, row.Reason), room)
-		}
-	}
 	if warnings := append(warningsOf(report.Steps), report.Diagnostics...); len(warnings) > 0 {
 		reply.Warnings, reply.Warning = len(warnings), short(warnings[0], min(room, maxPassReply))
 	}
 	if step := pictured(report); step != nil && len(step.Attachments) > 0 && len(step.Attachments[0]) <= room {
 		reply.Screenshot = step.Attachments[0]
 	}
-	for _, step := range report.Steps {
-		if step.OK || len(reply.Failures) == maxFailures {
+	reply.TestsWithDoubts = report.TestsWithDoubts
+	if report.Flows == nil {
+		reply.addFlow("", report.FlowResult, room)
+	}
+	for _, flow := range report.Flows {
+		reply.addFlow(clip(flow.Flow, 64), flow.FlowResult, room)
+	}
+	reply.nameFlows(report.Flows, room)
+	return reply
+}
+
+func short(text string, limit int) string { return clip(withoutBase64(text), limit) }
+
+// addFlow adds a flow's failures and doubts. name is empty if it ran alone.
+func (r *runReply) addFlow(name string, flow runner.FlowResult, room int) {
+	prefix := ""
+	if name != "" {
+		prefix = name + ": "
+	}
+	for _, row := range flow.Rows {
+		if r.Reason == "" && !row.OK && row.Reason != "" {
+			r.Reason = short(fmt.Sprintf("%srow %d: %s", prefix, row.Row, row.Reason), room)
+		}
+	}
+	for _, doubt := range doubts.In(flow.Steps...) {
+		// Rows repeat their doubts.
+		if text := short(prefix+doubt.String(), room/maxDoubts); len(r.Doubts) < maxDoubts && !slices.Contains(r.Doubts, text) {
+			r.Doubts = append(r.Doubts, text)
+		}
+	}
+	for _, step := range flow.Steps {
+		if step.OK || len(r.Failures) == maxFailures {
 			continue
 		}
-		share := room / (1 + 3*len(reply.Failures))
-		failure := stepFailure{Step: clip(step.ID, 100), Row: step.Row, URL: short(step.URL, share/10), Error: short(step.Error, share)}
+		share := room / (1 + 3*len(r.Failures))
+		failure := stepFailure{Flow: name, Step: clip(step.ID, 100), Row: step.Row, URL: short(step.URL, share/10), Error: short(step.Error, share)}
 		for _, miss := range nearMissesOf(step) {
 			if !strings.Contains(failure.Error, miss.Locator) && len(failure.NearMisses) < maxNearMisses {
 				failure.NearMisses = append(failure.NearMisses, short(miss.Locator+" is "+miss.Element, share/10))
 			}
 		}
-		reply.Failures = append(reply.Failures, failure)
+		r.Failures = append(r.Failures, failure)
 	}
-	return reply
+}
+
+// nameFlows lists those that did not pass first.
+func (r *runReply) nameFlows(flows []bridge.Report, room int) {
+	for _, passed := range []bool{false, true} {
+		for _, flow := range flows {
+			if (flow.Status == runner.Passed) == passed && len(r.Flows) < maxFlowsNamed {
+				r.Flows = append(r.Flows, flowOutcome{clip(flow.Flow, min(room, 64)), flow.Status})
+			}
+		}
+	}
+	r.FlowsLeftOut = len(flows) - len(r.Flows)
 }
 
 func warningsOf(steps []runner.StepResult) []string {

@@ -21,27 +21,17 @@ type saveReply struct {
 }
 
 func (s *Server) save(name, source string) (*mcp.CallToolResult, error) {
-	replaces := s.replaces(name, source)
 	saved, err := s.service.Save(name, source)
 	if err != nil {
 		return nil, err
 	}
-	reply := saveReply{entryReply: replyOf(saved), Replaced: replaces}
+	reply := saveReply{entryReply: replyOf(saved), Replaced: saved.Replaced}
 	// A variable that this server was not given is no fault of a file that is meant for CI.
 	reply.Warnings = slices.DeleteFunc(slices.Clone(saved.Warnings), undefinedEnv.MatchString)
 	if names := envNames(source, saved); names != nil {
 		reply.Note = "flowctl run needs " + strings.Join(names, ", ") + " in its environment or --env-file"
 	}
 	return jsonReply(reply)
-}
-
-func (s *Server) replaces(name, source string) bool {
-	draft, err := s.service.Validate(name, source)
-	if err != nil {
-		return false
-	}
-	earlier, err := s.service.Get(draft.Name)
-	return err == nil && earlier != source
 }
 
 // envNames also looks in the warnings, which know of subflows in other files.

@@ -232,6 +232,28 @@ func TestAPassFromAStepSaysThatItIsPartial(t *testing.T) {
 	}
 }
 
+func TestRepliesShowDoubts(t *testing.T) {
+	c := connect(t, "stdio")
+	bt.Connect(t, c.broker, "a")
+	c.call(t, "flow", object{"op": "save", "yaml": "flow: inner\nlibrary: true\nsteps: [{do: eval, code: doubt}]"})
+	reply := c.call(t, "flow", object{"op": "run", "yaml": "data: [{n: 1}, {n: 2}]\nsteps: [{do: ping}, {do: flow, name: inner}, {do: eval, code: doubt}]"})
+	bt.Contains(t, reply, `{"ok":true`, `"tests_with_doubts":2,"doubts":["s02/s01: `+bt.Doubt+`","s03: `+bt.Doubt+`"]`)
+	bt.Contains(t, c.call(t, "page_call", object{"action": "eval", "code": "doubt"}), `"warnings":["`+bt.Doubt+`"]`)
+	bt.Contains(t, c.call(t, "page_call", object{"action": "flow", "name": "inner"}), `"warnings":["`+bt.Doubt+` (in step s01)"]`)
+	bt.Lacks(t, c.call(t, "flow", object{"op": "run", "yaml": "steps: [{do: ping}]"}), "doubt")
+}
+
+func TestARunOfSeveralFlowsSaysWhichFailed(t *testing.T) {
+	c := connect(t, "stdio")
+	bt.Connect(t, c.broker, "a")
+	bt.Contains(t, c.call(t, "flow", object{"op": "run", "yaml": "flow: one\nsteps: [{do: ping}]\n---\nflow: two\nsteps: [{do: eval, code: fail}]"}),
+		`error: {"ok":false`, `"failures":[{"flow":"two","step":"s01"`, `"flows":[{"flow":"two","status":"failed"},{"flow":"one","status":"passed"}]`)
+	many := c.call(t, "flow", object{"op": "run", "yaml": strings.Repeat("---\nsteps: [{do: eval, code: doubt}]\n", 50)})
+	if bt.Contains(t, many, `"tests_with_doubts":50`, `"flows_left_out":30`); len(many) >= 4000 {
+		t.Errorf("%d characters", len(many))
+	}
+}
+
 func TestACallThatGoesWrongSaysWhatToChange(t *testing.T) {
 	c := connect(t, "stdio")
 	bt.Connect(t, c.broker, "a")

@@ -71,7 +71,7 @@ var (
 		Name: "flow",
 		Description: "Write, run and keep YAML flows: browser tests that replay in one call. Ops: " +
 			"help (the language; read it before writing a flow), export (a page's successful page_calls as a flow, passwords left out; remove the detours), " +
-			"validate, run (name or yaml), save (yaml; replaces a flow of that name), list, get, delete, status and cancel (run_id). " +
+			"validate, run (name or yaml; every flow of a file), save (yaml; replaces a flow of that name, keeps its file's others), list, get, delete, status and cancel (run_id). " +
 			"A run with no page uses the user's one open tab, or else a clean one. A failure gives the step, the reason, a picture " +
 			"and the page, left open to inspect and to go on with page and from_step. From then on, give page to the page tools.",
 		InputSchema: input(object{

@@ -1,6 +1,6 @@
 'use strict';
 
-/** @typedef {{id: string, do: string, params: string, ok: boolean, skipped?: boolean, ms: number, error?: string, steps?: ReportedStep[]}} ReportedStep */
+/** @typedef {{id: string, do: string, params: string, ok: boolean, skipped?: boolean, ms: number, error?: string, warnings?: string[], steps?: ReportedStep[]}} ReportedStep */
 
 /**
  * @param {ReportedStep[]} steps
@@ -9,7 +9,7 @@
 function reportLines(steps) {
   return steps.flatMap((step) => [
     `${step.skipped ? '–' : step.ok ? '✓' : '✗'} ${step.id} ${step.do} ${step.params} · ${step.ms} ms`,
-    ...[...(step.error?.split('\n') ?? []), ...reportLines(step.steps ?? [])].map((line) => `  ${line}`),
+    ...[...(step.error?.split('\n') ?? []), ...(step.warnings ?? []), ...reportLines(step.steps ?? [])].map((line) => `  ${line}`),
   ]);
 }
 
