@@ -14,6 +14,7 @@ import (
 	"github.com/onsi/ginkgo/v2"
 	"github.com/onsi/ginkgo/v2/types"
 
+	"github.com/flowctl/flowctl/internal/doubts"
 	"github.com/flowctl/flowctl/internal/plaintext"
 	"github.com/flowctl/flowctl/runner"
 	"github.com/flowctl/flowctl/schema"
@@ -82,8 +83,8 @@ func explain(err error) string {
 	return err.Error()
 }
 
-// printable keeps the text of a file or a page from steering the terminal.
-func printable(text string) string { return plaintext.Harmless(text) }
+// printable keeps the text of a file or a page from steering the terminal or a CI runner.
+func printable(text string) string { return plaintext.ForLog(plaintext.Harmless(text)) }
 
 // attachEvidence runs as soon as a spec fails, whatever failed it, before any teardown.
 func (p *Page) attachEvidence() {
@@ -125,6 +126,12 @@ func addEntry(name string, lines ...string) {
 
 func noteWarnings(step runner.StepResult) {
 	for _, warning := range step.Warnings {
-		ginkgo.GinkgoWriter.Println(printable("warning: " + step.Do + " " + step.Params + ": " + warning))
+		if !doubts.Is(warning) {
+			ginkgo.GinkgoWriter.Println(printable("warning: " + step.Do + " " + step.Params + ": " + warning))
+		}
+	}
+	doubted.report(doubtLines(step))
+	for _, inner := range step.Steps {
+		noteWarnings(inner)
 	}
 }

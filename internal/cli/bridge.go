@@ -14,10 +14,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	extension "github.com/flowctl/flowctl/chrome-extension"
 	"github.com/flowctl/flowctl/internal/bridge"
 	"github.com/flowctl/flowctl/internal/mcpserver"
-	"github.com/flowctl/flowctl/runner"
 )
 
 const (
@@ -66,6 +64,7 @@ type serveFlags struct {
 	launch              bool
 	url, flowsDir       string
 	allowEnv, allowDirs []string
+	allowExtensions     []string
 }
 
 func newServeFlags(cmd *cobra.Command) *serveFlags {
@@ -75,6 +74,7 @@ func newServeFlags(cmd *cobra.Command) *serveFlags {
 	f.set.StringVar(&f.flowsDir, "flows-dir", "", "keep the library in `DIR` (default "+defaultFlows+")")
 	f.set.StringSliceVar(&f.allowEnv, "allow-env", nil, "let flows and commands read the environment variable `NAME` (repeatable)")
 	f.set.StringArrayVar(&f.allowDirs, "allow-dir", nil, "let flows and commands read the files under `DIR` too (repeatable)")
+	f.set.StringSliceVar(&f.allowExtensions, "allow-extension", nil, "take the extension with this `ID` for flowctl's (repeatable)")
 	f.set.StringVar(&f.given.Artifacts, "artifacts", "", "keep screenshots and downloads in `DIR` (default "+defaultArtifacts+")")
 	f.addTarget()
 	f.addValues()
@@ -115,14 +115,8 @@ func (f *serveFlags) options(s *settings, baseURL string) (bridge.Options, error
 	if f.given.EnvFile != "" {
 		maps.Copy(options.Env, s.env)
 	}
-	options.Defaults, options.Browser = s.Defaults, s.browserOptions(1)
-	options.Runner = runner.Options{
-		Vars: s.flagVars, DefaultVars: s.Vars, DefaultBaseURL: baseURL, Secrets: s.Secrets, Timeout: s.Timeout, SlowMo: s.SlowMo,
-		TestIDAttribute: s.TestIDAttribute, Artifacts: s.Artifacts, Seed: s.seed(), Proxy: s.Proxy, IgnoreHTTPSErrors: s.IgnoreHTTPSErrors,
-	}
-	if s.targetByFlag() {
-		options.Runner.BaseURL = baseURL
-	}
+	config := s.bridgeConfig(baseURL)
+	options.Defaults, options.Runner, options.Browser = config.Defaults, config.Runner, config.Browser
 	return options, nil
 }
 
@@ -139,14 +133,10 @@ type serving struct {
 func (a *app) withService(ctx context.Context, f *serveFlags, patience time.Duration, use func(context.Context, serving) error) error {
 	first, second, stop := watchSignals(ctx)
 	defer stop()
-	s, err := f.resolve()
-	if err != nil {
-		return err
-	}
+	config := &liveConfig{flags: f.flags, served: map[string]string{}}
+	defer config.close()
+	s, baseURL, err := config.read()
 	a.mask = newMasker(s.Secrets)
-	var beside services
-	defer func() { a.warn(beside.close(second)) }()
-	baseURL, err := beside.baseURL(s)
 	if err != nil {
 		return err
 	}
@@ -154,6 +144,10 @@ func (a *app) withService(ctx context.Context, f *serveFlags, patience time.Dura
 	if err != nil {
 		return err
 	}
+	if options.IsExtension, err = a.extensionCheck(f.allowExtensions); err != nil {
+		return err
+	}
+	options.Reload = config.reload
 	service := bridge.New(options)
 	defer func() {
 		patient, cancel := context.WithTimeout(second, patience)
@@ -223,20 +217,4 @@ func (a *app) mcpCommand() *cobra.Command {
 		})
 	}
 	return cmd
-}
-
-func (a *app) extensionCommand() *cobra.Command {
-	return &cobra.Command{
-		Use:   "extension DIR",
-		Short: "Write the extension for your own Chrome",
-		Args:  cobra.ExactArgs(1),
-		RunE: func(_ *cobra.Command, args []string) error {
-			if err := extension.WriteOwn(args[0]); err != nil {
-				return environment(err)
-			}
-			say(a.stdout, "Wrote the extension to %s.\nIn chrome://extensions turn on Developer mode, choose Load unpacked and pick that folder.\n"+
-				"Then allow a site in the extension's popup, and start `flowctl serve` or `flowctl mcp`.", printable(args[0]))
-			return nil
-		},
-	}
 }
