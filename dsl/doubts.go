@@ -8,7 +8,7 @@ import (
 
 	"github.com/onsi/ginkgo/v2"
 
-	"github.com/flowctl/flowctl/internal/doubts"
+	"github.com/flowctl/flowctl/internal/doubt"
 	"github.com/flowctl/flowctl/runner"
 )
 
@@ -31,7 +31,7 @@ var doubted doubtLog
 func doubtLines(step runner.StepResult) []string {
 	var lines []string
 	for _, warning := range step.Warnings {
-		if doubts.Is(warning) {
+		if doubt.Is(warning) {
 			lines = append(lines, strings.TrimSpace(step.Do+" "+step.Params)+": "+warning)
 		}
 	}

@@ -14,7 +14,7 @@ import (
 	"github.com/onsi/ginkgo/v2"
 	"github.com/onsi/ginkgo/v2/types"
 
-	"github.com/flowctl/flowctl/internal/doubts"
+	"github.com/flowctl/flowctl/internal/doubt"
 	"github.com/flowctl/flowctl/internal/plaintext"
 	"github.com/flowctl/flowctl/runner"
 	"github.com/flowctl/flowctl/schema"
@@ -126,7 +126,7 @@ func addEntry(name string, lines ...string) {
 
 func noteWarnings(step runner.StepResult) {
 	for _, warning := range step.Warnings {
-		if !doubts.Is(warning) {
+		if !doubt.Is(warning) {
 			ginkgo.GinkgoWriter.Println(printable("warning: " + step.Do + " " + step.Params + ": " + warning))
 		}
 	}

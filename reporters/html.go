@@ -13,7 +13,7 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/flowctl/flowctl/internal/doubts"
+	"github.com/flowctl/flowctl/internal/doubt"
 	"github.com/flowctl/flowctl/runner"
 )
 
@@ -197,7 +197,7 @@ func (h *htmlWriter) stepOf(step runner.StepResult, depth int) htmlStep {
 	shown := htmlStep{StepResult: step, Depth: depth, Parent: len(step.Steps) > 0, Pictures: map[string]int{}}
 	shown.Picture, shown.Visual, shown.Steps, shown.Warnings = nil, nil, nil, nil
 	for _, warning := range step.Warnings {
-		if doubts.Is(warning) {
+		if doubt.Is(warning) {
 			shown.Doubts = append(shown.Doubts, warning)
 		} else {
 			shown.Warnings = append(shown.Warnings, warning)

@@ -8,7 +8,8 @@ import (
 	"iter"
 	"strings"
 
-	"github.com/flowctl/flowctl/internal/doubts"
+	"github.com/flowctl/flowctl/internal/doubt"
+	"github.com/flowctl/flowctl/internal/doubt/doubted"
 	"github.com/flowctl/flowctl/runner"
 )
 
@@ -146,7 +147,7 @@ func (t test) warnings() []string {
 	}
 	for _, step := range walk(t.steps) {
 		for _, warning := range step.Warnings {
-			if !doubts.Is(warning) {
+			if !doubt.Is(warning) {
 				warnings = append(warnings, step.ID+": "+warning)
 			}
 		}
@@ -154,7 +155,7 @@ func (t test) warnings() []string {
 	return warnings
 }
 
-func (t test) doubts() []doubts.Doubt { return doubts.In(t.steps...) }
+func (t test) doubts() []doubted.Doubt { return doubted.In(t.steps...) }
 
 func (t test) doubtLines() string {
 	var lines []string

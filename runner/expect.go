@@ -192,6 +192,9 @@ func (s *stepRun) askPage(ctx context.Context, e *expectation, maxMS, holdMS int
 	}
 	if e.key == "if" {
 		command.Action = "condition"
+		if s.player.probing {
+			command.Args["as_expect"] = true
+		}
 	}
 	reply, f := s.send(ctx, command, millis(holdMS))
 	switch {

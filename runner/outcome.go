@@ -81,7 +81,7 @@ func (r *flowRecord) result(env *environment) FlowResult {
 	}
 	for _, warning := range r.flow.Lint(r.main) {
 		// A doubt is its step's warning.
-		if _, isDoubt := doubt.Parse(warning.Message); !isDoubt {
+		if !doubt.Is(warning.Message) {
 			result.Diagnostics = append(result.Diagnostics, env.secrets.maskerFor(nil)(warning.Error()))
 		}
 	}

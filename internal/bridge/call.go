@@ -9,7 +9,7 @@ import (
 	"slices"
 	"time"
 
-	"github.com/flowctl/flowctl/internal/doubts"
+	"github.com/flowctl/flowctl/internal/doubt/doubted"
 	"github.com/flowctl/flowctl/internal/registry"
 	"github.com/flowctl/flowctl/internal/wire"
 	"github.com/flowctl/flowctl/runner"
@@ -241,7 +241,7 @@ func (s *Service) perform(ctx context.Context, lease *registry.Lease, keys map[s
 		outcome.Warnings = append(outcome.Warnings, state.redact(warning))
 	}
 	// The outcome has no steps of a subflow or a login to hold their doubts.
-	for _, doubt := range doubts.In(result.Steps...) {
+	for _, doubt := range doubted.In(result.Steps...) {
 		outcome.Warnings = append(outcome.Warnings, state.redact(doubt.Warning+" (in step "+doubt.Step+")"))
 	}
 	if result.OK && step.Do == "screenshot" {

@@ -8,7 +8,7 @@ import (
 	"net/http"
 	"slices"
 
-	"github.com/flowctl/flowctl/internal/doubts"
+	"github.com/flowctl/flowctl/internal/doubt/doubted"
 	"github.com/flowctl/flowctl/internal/registry"
 	"github.com/flowctl/flowctl/runner"
 	"github.com/flowctl/flowctl/schema"
@@ -153,7 +153,7 @@ func (j *job) playFlow(ctx context.Context, flow *schema.Flow) Report {
 			report.Status, report.Reason = runner.Interrupted, "not started: the run was cancelled"
 		}
 	}
-	report.TestsWithDoubts = doubts.Tests(report.FlowResult)
+	report.TestsWithDoubts = doubted.Tests(report.FlowResult)
 	return report
 }
 

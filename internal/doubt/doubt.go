@@ -49,6 +49,12 @@ func Parse(warning string) (Doubt, bool) {
 	return Doubt{Code: code, Text: text}, isDoubt && complete
 }
 
+// Is reports whether a step's warning is a doubt.
+func Is(warning string) bool {
+	_, ok := Parse(warning)
+	return ok
+}
+
 // ExemptedBy reports whether a regex under ignore lets the doubt pass. It must name the code, so that one
 // meant for a fault cannot exempt a doubt by chance.
 func (d Doubt) ExemptedBy(pattern *regexp.Regexp) bool {

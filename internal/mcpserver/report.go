@@ -9,7 +9,7 @@ import (
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"github.com/flowctl/flowctl/internal/bridge"
-	"github.com/flowctl/flowctl/internal/doubts"
+	"github.com/flowctl/flowctl/internal/doubt/doubted"
 	"github.com/flowctl/flowctl/internal/httpjson"
 	"github.com/flowctl/flowctl/runner"
 )
@@ -160,7 +160,7 @@ func (r *runReply) addFlow(name string, flow runner.FlowResult, room int) {
 			r.Reason = short(fmt.Sprintf("%srow %d: %s", prefix, row.Row, row.Reason), room)
 		}
 	}
-	for _, doubt := range doubts.In(flow.Steps...) {
+	for _, doubt := range doubted.In(flow.Steps...) {
 		// Rows repeat their doubts.
 		if text := short(prefix+doubt.String(), room/maxDoubts); len(r.Doubts) < maxDoubts && !slices.Contains(r.Doubts, text) {
 			r.Doubts = append(r.Doubts, text)

@@ -90,23 +90,29 @@ function isVerdict(error) {
  * Takes the first verdict of a page that is ready, and throws it if it is against.
  * @param {Job} job
  * @param {Witness[]} witnesses
+ * @returns {Promise<Doubt[]>}
  */
 async function checkOnce(job, witnesses) {
-  const refutation = await job.retry(NAVIGATION_MS, async (attempt) => {
+  const verdict = await job.retry(NAVIGATION_MS, async (attempt) => {
     if (!job.tab.blank) await callPage(job, (await reach(job, undefined, attempt)).world, 'awaitParsed', attempt);
-    return checkAll(witnesses, { ...attempt, waitMs: 0, thorough: true }).then(() => undefined, (error) => {
+    return checkAll(witnesses, { ...attempt, waitMs: 0, thorough: true }).catch((error) => {
       if (!isVerdict(error)) throw error;
       return error;
     });
   });
-  if (refutation) throw refutation;
+  if (!Array.isArray(verdict)) throw verdict;
+  return verdict;
 }
 
-/** @param {Job} job */
+/**
+ * With `args.as_expect` it stands for one look at an expectation, and keeps to its rules.
+ * @param {Job} job
+ */
 export async function condition(job) {
-  const claims = claimsOf(job.args.checks, true);
+  const claims = claimsOf(job.args.checks, !job.args.as_expect);
   try {
-    await checkOnce(job, witnessesFor(job, claims));
+    const doubts = await checkOnce(job, witnessesFor(job, claims));
+    if (job.args.as_expect) job.doubts = doubts;
     return true;
   } catch (error) {
     if (error instanceof Refutation && !NO_VERDICT.has(error.problem.kind ?? '')) return false;

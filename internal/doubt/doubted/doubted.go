@@ -1,18 +1,12 @@
-// Package doubts finds, in a result, the warnings that say that a step passed but probably checked nothing.
-package doubts
+// Package doubted finds the doubts in a result.
+package doubted
 
 import (
-	"regexp"
-
+	"github.com/flowctl/flowctl/internal/doubt"
 	"github.com/flowctl/flowctl/runner"
 )
 
-var opening = regexp.MustCompile(`^doubt\(\w+\): `)
-
-// Is reports whether a step's warning is a doubt.
-func Is(warning string) bool { return opening.MatchString(warning) }
-
-// Doubt is one such warning.
+// Doubt is a step's warning that is one.
 type Doubt struct {
 	// Step is the step's id, after those of the steps that called its flow: "login/s02".
 	Step string
@@ -28,7 +22,7 @@ func In(steps ...runner.StepResult) []Doubt {
 	var found []Doubt
 	for _, step := range steps {
 		for _, warning := range step.Warnings {
-			if Is(warning) {
+			if doubt.Is(warning) {
 				found = append(found, Doubt{step.ID, step.Line, step.Row, warning})
 			}
 		}
@@ -44,8 +38,8 @@ func Tests(flows ...runner.FlowResult) int {
 	count := 0
 	for _, flow := range flows {
 		rows := map[int]bool{}
-		for _, doubt := range In(flow.Steps...) {
-			rows[doubt.Row] = true
+		for _, found := range In(flow.Steps...) {
+			rows[found.Row] = true
 		}
 		count += len(rows)
 	}
