@@ -33,7 +33,7 @@ func (in *instance) targetOpened(params json.RawMessage) {
 	var event struct {
 		SessionID  string
 		TargetInfo struct {
-			Type, TargetID, OpenerID, BrowserContextID string
+			Type, URL, TargetID, OpenerID, BrowserContextID string
 			CanAccessOpener                            bool
 		}
 	}
@@ -45,7 +45,7 @@ func (in *instance) targetOpened(params json.RawMessage) {
 	owner := in.contexts[tab.BrowserContextID]
 	in.mu.Unlock()
 	if tab.Type != "page" {
-		go in.workerStarted(owner, event.SessionID, tab.TargetID)
+		go in.workerStarted(owner, event.SessionID, tab.TargetID, tab.URL)
 		return
 	}
 	if owner != nil && !owner.noteTab(tab.TargetID, event.SessionID) {

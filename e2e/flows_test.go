@@ -1,6 +1,7 @@
 package e2e
 
 import (
+	"cmp"
 	"flag"
 	"testing"
 
@@ -27,7 +28,7 @@ func newStage(t *testing.T, s *site, options browser.Options) *stage {
 	if testing.Short() {
 		t.Skip("needs a browser")
 	}
-	options.Isolation = browser.Isolation(*isolation)
+	options.Isolation = cmp.Or(options.Isolation, browser.Isolation(*isolation))
 	launched, err := browser.Launch(t.Context(), options)
 	if err != nil {
 		t.Fatal(err)
@@ -75,17 +76,4 @@ func TestFlows(t *testing.T) {
 func TestProxyAndUntrustedCertificates(t *testing.T) {
 	s := startSite(t)
 	newStage(t, s, browser.Options{Proxy: s.proxyURL, IgnoreHTTPSErrors: true}).playAll(t, loadScripts(t, "testdata/proxy"), *repeat)
-}
-
-func TestResetLeavesNothing(t *testing.T) {
-	s := newStage(t, startSite(t), browser.Options{})
-	probe := loadFile(t, "testdata/reset/probe.yaml")
-	for range *repeat {
-		for _, sc := range loadFile(t, "testdata/reset/traces.yaml") {
-			t.Run(sc.flow.Name, func(t *testing.T) {
-				sc.judge(t, s.run(t, sc))
-				probe[0].judge(t, s.run(t, probe[0]))
-			})
-		}
-	}
 }

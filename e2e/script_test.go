@@ -20,12 +20,14 @@ import (
 
 // script is a flow with the x- keys that say what it needs and how it must end.
 type script struct {
-	name     string
-	flow     *schema.Flow
-	Page     string            `yaml:"x-page"`
-	Files    map[string]string `yaml:"x-files"`
-	Steps    []outcome         `yaml:"steps"`
-	Teardown []outcome         `yaml:"teardown"`
+	name          string
+	flow          *schema.Flow
+	Page          string            `yaml:"x-page"`
+	Files         map[string]string `yaml:"x-files"`
+	Undone        bool              `yaml:"x-undone"`
+	UndoneInShell bool              `yaml:"x-undone-in-shell"`
+	Steps         []outcome         `yaml:"steps"`
+	Teardown      []outcome         `yaml:"teardown"`
 }
 
 type outcome struct {

@@ -2,6 +2,7 @@ package e2e
 
 import (
 	"cmp"
+	"context"
 	"encoding/json"
 	"fmt"
 	"io"
@@ -17,6 +18,8 @@ import (
 	"sync/atomic"
 	"testing"
 	"time"
+
+	"github.com/coder/websocket"
 )
 
 const pageStart = `<!doctype html><meta charset="utf-8"><link rel="icon" href="data:,">
@@ -37,6 +40,9 @@ type site struct {
 	folders atomic.Int64
 }
 
+// requestCount is the key of a connection's count of answered requests.
+type requestCount struct{}
+
 func startSite(t *testing.T) *site {
 	s := &site{}
 	mux := http.NewServeMux()
@@ -46,7 +52,15 @@ func startSite(t *testing.T) *site {
 	mux.Handle("/", http.FileServer(http.Dir("testdata")))
 	mux.HandleFunc("/own/", s.serveOwn)
 
-	plain, secure := httptest.NewServer(mux), httptest.NewUnstartedServer(mux)
+	plain, secure := httptest.NewUnstartedServer(mux), httptest.NewUnstartedServer(mux)
+	plain.Config.ConnContext = func(ctx context.Context, _ net.Conn) context.Context {
+		return context.WithValue(ctx, requestCount{}, new(atomic.Int64))
+	}
+	plain.Config.Handler = http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		mux.ServeHTTP(w, r)
+		r.Context().Value(requestCount{}).(*atomic.Int64).Add(1)
+	})
+	plain.Start()
 	secure.Config.ErrorLog = log.New(io.Discard, "", 0) // Browsers hang up on its certificate.
 	secure.StartTLS()
 	// The proxy answers plain requests itself, and tunnels to the HTTPS server only.
@@ -140,6 +154,11 @@ func delay(r *http.Request, key string) {
 
 func endpoints() map[string]http.HandlerFunc {
 	var hits atomic.Int64
+	var gates, socketCounts sync.Map
+	gate := func(r *http.Request) *heldReplies {
+		found, _ := gates.LoadOrStore(r.URL.Query().Get("key"), &heldReplies{released: make(chan struct{})})
+		return found.(*heldReplies)
+	}
 	return map[string]http.HandlerFunc{
 		// reply sends body. Through shape it is also the slow, status, redirect and set-cookie endpoint.
 		"reply": func(w http.ResponseWriter, r *http.Request) {
@@ -168,9 +187,39 @@ func endpoints() map[string]http.HandlerFunc {
 			shape(w, r)
 			_, _ = io.WriteString(w, r.URL.Query().Get("body"))
 		},
+		// held is answered once release has been asked for with the same key.
+		"held": func(w http.ResponseWriter, r *http.Request) {
+			select {
+			case <-gate(r).released:
+				shape(w, r)
+			case <-r.Context().Done():
+			}
+		},
+		"release": func(_ http.ResponseWriter, r *http.Request) {
+			held := gate(r)
+			held.once.Do(func() { close(held.released) })
+		},
+		// connection says whether its connection has been used before. Browser contexts share none.
+		"connection": func(w http.ResponseWriter, r *http.Request) {
+			_, _ = fmt.Fprint(w, r.Context().Value(requestCount{}).(*atomic.Int64).Load() > 0)
+		},
+		// socket sends how many sockets with its key have reached it, and closes.
+		"socket": func(w http.ResponseWriter, r *http.Request) {
+			count, _ := socketCounts.LoadOrStore(r.URL.Query().Get("key"), new(atomic.Int64))
+			nth := count.(*atomic.Int64).Add(1)
+			if socket, err := websocket.Accept(w, r, nil); err == nil {
+				_ = socket.Write(r.Context(), websocket.MessageText, fmt.Append(nil, "socket ", nth))
+				_ = socket.Close(websocket.StatusNormalClosure, "")
+			}
+		},
 		// drop hangs up without an answer.
 		"drop": func(http.ResponseWriter, *http.Request) { panic(http.ErrAbortHandler) },
 	}
+}
+
+type heldReplies struct {
+	once     sync.Once
+	released chan struct{}
 }
 
 // echo describes the request as JSON.

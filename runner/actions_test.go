@@ -32,7 +32,7 @@ func TestCommands(t *testing.T) {
 		`{do: route, url: /a, json: [1], times: 2}`:        `"route","args":{"response":{"base64":"WzFd","headers":[{"name":"content-type","value":"application/json"}],"status":200},"times":2,"url":"/a"},` + waits,
 		`{do: route, url: /a, file: a.txt, status: 404}`:   `"route","args":{"response":{"base64":"YWJj","headers":[{"name":"content-type","value":"text/plain; charset=utf-8"}],"status":404},"url":"/a"},` + waits,
 		`{do: route, url: /a, har: a.har}`:                 `"route","args":{"har":[{"body":"","method":"GET","response":{"base64":"YWJj","headers":[{"name":"content-type","value":"text/plain"}],"status":200},"url":"http://a/"}],"url":"/a"},` + waits,
-		`{do: upload, label: a, files: [a.txt]}`:           `"upload","args":{"files":[{"path":PATH}]},"target":{"label":"a"},` + waits,
+		`{do: upload, label: a, files: [a.txt]}`:           `"upload","args":{"files":[{"name":"a.txt","path":PATH,"size":3}]},"target":{"label":"a"},` + waits,
 		`{do: emulate, device: Desktop HD, user_agent: u}`: `"emulate","args":{"mobile":false,"scale":1,"touch":false,"user_agent":"u","viewport":{"height":1080,"width":1920}},` + waits,
 
 		`{do: upload, label: a, files: [a.txt, {name: b.csv, content: abc}]}`: `"upload","args":{"files":[{"base64":"YWJj","mime":"text/plain","name":"a.txt"},{"base64":"YWJj","mime":"text/csv","name":"b.csv"}]},"target":{"label":"a"},` + waits,
@@ -42,7 +42,9 @@ func TestCommands(t *testing.T) {
 			play(t, b, load(t, "vars: {zip: 007}\nsteps: ["+step+"]", "a.txt", "abc", "a.har",
 				`{"log":{"entries":[{"request":{"method":"GET","url":"http://a/"},"response":{"status":200,"headers":[{"name":"content-type","value":"text/plain"}],"content":{"text":"abc"}}}]}}`), Options{})
 			path, _ := filepath.Abs("a.txt")
-			equal(t, jsonOf(b.sessions[0].commands[1]), `{"action":`+strings.Replace(want, "PATH", jsonOf(path), 1)+`,"begins":true}`)
+			command := b.sessions[0].commands[1]
+			command.Begins = false
+			equal(t, jsonOf(command), `{"action":`+strings.Replace(want, "PATH", jsonOf(path), 1)+`}`)
 		})
 	}
 }
@@ -63,7 +65,7 @@ steps:
 	const dialog = `,"dialog":{"accept":true,"text":"Ada"}`
 	commands := b.sessions[0].commands
 	commands[3].Trace = nil
-	equal(t, jsonOf(commands[0].Args), `{"faults":[],"requests":true,"testid_attribute":"data-qa"}`)
+	equal(t, jsonOf(commands[0].Args), `{"console":false,"faults":[],"requests":true,"testid_attribute":"data-qa"}`)
 	equal(t, jsonOf(commands[1]), `{"action":"back","wait_ms":10,"max_ms":30000,`+shared+dialog+`,"begins":true}`)
 	equal(t, jsonOf(commands[2]), `{"action":"expect","args":{"checks":[{"not":[{"request":{"url":"/y"}}],"url_is":"http://app.test/x"}],"hold_ms":30},"wait_ms":10,"max_ms":20,`+shared+dialog+`}`)
 	equal(t, jsonOf(commands[3]), `{"action":"expect","args":{"checks":[{"js":"vars.a"}]},"wait_ms":10,"max_ms":20,`+shared+`,"vars":{"a":"b"}}`)

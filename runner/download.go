@@ -141,7 +141,7 @@ func describeWanted(wanted keys) string {
 
 func describeDownloads(downloads []wire.Download, wanted keys) string {
 	if len(downloads) == 0 {
-		return "no download since the last action began"
+		return "no download since the last action"
 	}
 	lines := make([]string, len(downloads))
 	for i, download := range downloads {

@@ -56,7 +56,7 @@ func TestDownloads(t *testing.T) {
 		{"{expect: {download: {contains: coffee}}}", "failed s01 s02!", `r.csv\", holding`},
 		{"{expect: {download: {name: other.csv}}}", "failed s01 s02!", "other.csv"},
 		{"{expect: {download: {}}, max_wait_ms: 500}", "failed s01 s02!", "not finished"},
-		{"{do: back, expect: {download: {}}}", "failed s01 s02!", "no download since the last action began"},
+		{"{do: back, expect: {download: {}}}", "failed s01 s02!", "no download since the last action"},
 		{"{expect: {not: {download: {contains: tea}}}}", "failed s01 s02!", "should not be"},
 		{"{expect: {not: {download: {contains: tea}}}, max_wait_ms: 10}", "failed s01 s02!", "not finished"},
 		{"{expect: {not: {download: {contains: coffee}}}}", "passed s01 s02", ""},
@@ -70,10 +70,10 @@ func TestDownloads(t *testing.T) {
 			synctest.Test(t, func(t *testing.T) {
 				b := &fakeBrowser{answer: func(s *fakeSession, c wire.Command) (*wire.Reply, error) {
 					if c.Action == "click" {
-						done := wire.Download{Name: "r.csv", Path: "saved", Finished: true}
-						s.setDownloads(wire.Download{Name: "r.csv"})
+						done := wire.Download{Window: 1, Name: "r.csv", Path: "saved", Finished: true}
+						s.setDownloads(wire.Download{Window: 1, Name: "r.csv"})
 						time.AfterFunc(time.Second, func() { s.setDownloads(done) })
-						time.AfterFunc(8*time.Second, func() { s.setDownloads(done, wire.Download{Name: "late.csv", Finished: true}) })
+						time.AfterFunc(8*time.Second, func() { s.setDownloads(done, wire.Download{Window: 1, Name: "late.csv", Finished: true}) })
 					}
 					return nil, nil
 				}}

@@ -34,6 +34,7 @@ type fakeSession struct {
 	// commands holds each as it would arrive.
 	commands []wire.Command
 	released []bool
+	window   int
 
 	mu        sync.Mutex
 	downloads []wire.Download
@@ -65,6 +66,9 @@ func (s *fakeSession) Do(ctx context.Context, sent wire.Command) (wire.Reply, er
 		return wire.Reply{}, err
 	}
 	s.commands = append(s.commands, c)
+	if c.Begins {
+		s.window++
+	}
 	if s.browser.answer != nil {
 		if reply, err := s.browser.answer(s, c); err != nil {
 			return wire.Reply{}, err
@@ -72,7 +76,7 @@ func (s *fakeSession) Do(ctx context.Context, sent wire.Command) (wire.Reply, er
 			return *reply, nil
 		}
 	}
-	reply := wire.Reply{URL: "http://app.test/"}
+	reply := wire.Reply{URL: "http://app.test/", Window: s.window}
 	switch text := jsonOf([]any{c.Args, c.Target}); {
 	case strings.Contains(text, "HANG"):
 		<-ctx.Done()

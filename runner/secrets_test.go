@@ -21,7 +21,7 @@ func playWithLoginAPI(t *testing.T, flow string, files ...string) []StepResult {
 		if c.Action != "expect" {
 			return nil, nil
 		}
-		heard := keys{"status": 200, "body": "", "json": keys{"token": "heard-token", "name": "Bob Jones"}}
+		heard := keys{"status": 200, "body": `{"token": "heard-token", "name": "Bob Jones"}`}
 		return &wire.Reply{Data: data(keys{"saved": keys{"heard": heard}})}, nil
 	}}
 	return play(t, b, load(t, flow, files...), Options{BaseURL: api.URL}).Flows[0].Steps

@@ -207,7 +207,7 @@ teardown: [{do: back}]
 	result := play(t, b, flows, Options{})
 	equal(t, outline(result), "failed s01 s02! t01")
 	contains(t, result.Flows[0].Steps[1].Error, "http_5xx: 503 (http://a/pay)")
-	equal(t, jsonOf(b.sessions[0].commands[0].Args), `{"faults":["http_5xx","page_error"],"requests":false,"testid_attribute":"data-testid"}`)
+	equal(t, jsonOf(b.sessions[0].commands[0].Args), `{"console":false,"faults":["http_5xx","page_error"],"requests":false,"testid_attribute":"data-testid"}`)
 }
 
 func TestTraceRidesOnTheNextCommand(t *testing.T) {

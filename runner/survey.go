@@ -39,6 +39,8 @@ func surveyOf(flow *schema.Flow) survey {
 			if step.Do == "clipboard" {
 				s.locks = append(s.locks, clipboardLock)
 			}
+			// A shared worker that starts unwatched is out of a later route's reach.
+			s.requests = s.requests || step.Do == "route"
 			s.logs = s.logs || step.Do == "netlog" || step.Do == "plog"
 			for _, checksOf := range []func(schema.Lookup) ([]map[string]any, error){step.Expect, step.If} {
 				checks, err := checksOf(placeholder)

@@ -4,12 +4,15 @@ import * as host from './host.js';
 import { ignore } from './problems.js';
 import { Channel, targets } from './tab.js';
 
+const ADOPTION_MS = 2000;
+
 /**
  * Listens to a worker that is waiting to start.
  * @param {import('./session.js').Session} session
  * @param {string} targetId
+ * @param {string} url
  */
-export async function adoptWorker(session, targetId) {
+export async function adoptWorker(session, targetId, url) {
   session.leftovers.note('a shared or service worker');
   if (!session.current) return;
   const channel = new Channel(session.current, { targetId }, true);
@@ -35,4 +38,29 @@ export async function adoptWorker(session, targetId) {
   channel.prepareWorker();
   // The browser answers this one itself, so by then it has taken all that went before.
   await channel.send('Inspector.enable').catch(ignore);
+  channel.workerUrl = url;
+  session.changed();
+}
+
+/** @param {{resourceType: string, networkId?: string}} paused */
+export function isWorkerScript({ resourceType, networkId }) {
+  return resourceType === 'Other' && !networkId;
+}
+
+/**
+ * A shared worker's requests can be intercepted only if that was asked for before its script arrived.
+ * @param {Channel} channel
+ * @param {string} url The script's.
+ */
+export async function awaitWorker({ isWorker, tab: { session } }, url) {
+  if (isWorker || session.borrowed) return;
+  const adopted = () => session.workers().some(({ workerUrl }) => workerUrl.split('#')[0] === url);
+  const { promise, resolve } = Promise.withResolvers();
+  const watcher = () => adopted() && resolve(true);
+  const timer = setTimeout(resolve, ADOPTION_MS);
+  session.watchers.add(watcher);
+  watcher();
+  await promise;
+  clearTimeout(timer);
+  session.watchers.delete(watcher);
 }

@@ -173,7 +173,7 @@ export class Job {
       try {
         return await attempt({ waitMs: Math.min(left, slice), last, thorough: number > 0, number });
       } catch (error) {
-        if (!(error instanceof Obstacle)) throw error;
+        if (!(error instanceof Obstacle) || error.problem.fatal) throw error;
         this.note(error.problem);
         const cleared = await clear?.();
         // Neither input that was swallowed nor a click that dismissed something was the action's.

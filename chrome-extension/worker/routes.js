@@ -1,5 +1,6 @@
 // Intercepted requests: mocks, HTTP credentials, and the empty documents that stand in for an origin.
 
+import { awaitWorker, isWorkerScript } from './background-workers.js';
 import { isDownloadRequest } from './downloads.js';
 import { ignore } from './problems.js';
 import { ReportedRequest } from './reported-request.js';
@@ -67,28 +68,28 @@ export class Routes {
     await this.session.everywhere((channel) => this.apply(channel), true);
   }
 
-  /** What must be intercepted, if anything. A download's request is heard of in no other way. */
-  get pattern() {
+  /** What must be intercepted, if anything. A download's request is heard of in no other way, and a worker's script is held for a moment. */
+  get patterns() {
     const { requests, borrowed } = this.session;
-    if (this.list.length || this.credentials || this.hold) return { urlPattern: '*' };
-    return requests.enabled && !borrowed ? { urlPattern: '*', resourceType: 'Document' } : undefined;
+    if (this.list.length || this.credentials || this.hold) return [{ urlPattern: '*' }];
+    return requests.enabled && !borrowed ? ['Document', 'Other'].map((resourceType) => ({ urlPattern: '*', resourceType })) : undefined;
   }
 
   /** @param {Channel} channel */
   prepare(channel) {
-    return this.pattern && this.apply(channel);
+    return this.patterns && this.apply(channel);
   }
 
   /** @param {Channel} channel */
   apply(channel) {
-    const { pattern } = this;
+    const { patterns } = this;
     const mocking = this.list.length > 0;
     // A web worker's requests are intercepted with those of its page.
     if (channel.isWorker && channel.address.sessionId) return undefined;
-    if (!pattern && !channel.intercepts) return undefined;
-    channel.intercepts = Boolean(pattern);
+    if (!patterns && !channel.intercepts) return undefined;
+    channel.intercepts = Boolean(patterns);
     return Promise.all([
-      pattern ? channel.send('Fetch.enable', { patterns: [pattern], handleAuthRequests: Boolean(this.credentials) }) : channel.send('Fetch.disable'),
+      patterns ? channel.send('Fetch.enable', { patterns, handleAuthRequests: Boolean(this.credentials) }) : channel.send('Fetch.disable'),
       // What the cache or a service worker answers would never reach a route.
       channel.send('Network.setCacheDisabled', { cacheDisabled: mocking }),
       channel.send('Network.setBypassServiceWorker', { bypass: mocking }),
@@ -147,11 +148,12 @@ export class Routes {
     const route = this.list.findLast((each) => each.left > 0 && each.matches(request.url) && (each.method?.toUpperCase() ?? method) === method
       && (!each.har || each.url || recordingFor(each.har, { ...request, method })));
     if (!preflightFor) requests.left(id, request.headers);
+    if (route && !preflightFor) this.use(route);
+    if (isWorkerScript(paused)) await awaitWorker(channel, request.url);
     if (!route && this.hold) await this.hold(request);
     if (!route) return this.pass(channel, requestId, download);
     if (preflightFor) return fulfil(channel, requestId, preflightAnswer(preflightFor, headers), headers);
 
-    this.use(route);
     const recording = route.har && recordingFor(route.har, request);
     if (recording) recording.used = true;
     if (route.har && !recording) activity.warn(`the HAR has no ${request.method} ${request.url}, so the request failed`);

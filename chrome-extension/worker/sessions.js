@@ -22,7 +22,7 @@ export const sessionMethods = {
     if (!sessions.has(id)) sessions.set(id, new Session());
     return sessionOf(id).adopt(targetId, openerId, held);
   },
-  adoptWorker: ({ session, targetId }) => adoptWorker(sessionOf(session), targetId),
+  adoptWorker: ({ session, targetId, url }) => adoptWorker(sessionOf(session), targetId, url),
   prepared: async ({ session, targetId }) => void (await sessionOf(session).tabs.find((tab) => tab.targetId === targetId)?.prepared),
   released: ({ session, targetId }) => sessionOf(session).release(targetId),
   async currentTab({ session }) {

@@ -30,6 +30,8 @@ export class Channel {
     this.address = address;
     this.isWorker = isWorker;
     this.isTop = !isWorker && address.sessionId === undefined;
+    /** A worker's script, once the worker is listened to. */
+    this.workerUrl = '';
     this.closed = false;
     this.intercepts = false;
     /** @type {Map<string, Promise<string | undefined>>} The ids of its scripts for new documents, by purpose. */
@@ -176,6 +178,7 @@ const TAB_EVENTS = {
     const channel = new Channel(tab, { targetId: tab.targetId, sessionId }, targetInfo.type === 'worker');
     if (channel.isWorker) {
       tab.workers.set(sessionId, channel);
+      channel.workerUrl = targetInfo.url;
       channel.prepareWorker();
       void channel.resume();
       return;

@@ -174,7 +174,7 @@ function scriptWitness(job, claim) {
 function eventWitness(job, claim) {
   const find = EVENT_CHECKS[claim.key](job.session, claim.want);
   /** @param {import('./event-checks.js').Finding} finding */
-  const refutation = ({ seen }) => new Refutation(claim, { kind: 'false', message: '', seen: seen().join('; ') || 'none since the last action began' });
+  const refutation = ({ seen, found }) => new Refutation(claim, { kind: 'false', fatal: found, message: '', seen: seen().join('; ') || 'none since the last action' });
   const decided = () => {
     const { found, pending } = find();
     return found || (claim.negated && !pending);

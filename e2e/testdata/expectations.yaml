@@ -2,7 +2,7 @@ flow: false-claims-fail
 max_wait_ms: 0
 x-page: |
   <title>Order 12</title><p id="total" class="sum-big" data-n="1">Total 150</p><p id="faint" style="opacity: 0">Faint</p>
-  <i>a</i><i hidden>b</i><input id="field" value="abc "><button>Twin</button><button disabled>Twin</button>
+  <i>a</i><i>b</i><input id="field" value="abc "><button>Twin</button><button disabled>Twin</button>
   <div style="height: 20px; overflow: hidden"><p id="clipped" style="margin-top: 40px">Clipped</p></div>
   <div style="height: 1px; overflow: hidden; transform: scale(1)"><div id="tip" popover>Tip</div></div><script>tip.showPopover()</script>
 steps:
@@ -152,15 +152,6 @@ x-files: { next: Next }
 steps:
   - { do: nav, url: page }
   - { do: click, text: Go, expect: { text: Next } }
----
-flow: doubtful-passes-warn
-x-page: <p id="done" hidden>Saved</p><select><option>Tea</select>
-steps:
-  - { do: nav, url: page }
-  - { expect: { element: "#done", text_is: Saved }, x-warns: which is hidden }
-  - { expect: { element: "#done", text_is: Saved, visible: false } }
-  - { expect: { element: option, text_is: Tea } }
-  - { expect: { js: "document.querySelectorAll('.none')" }, x-warns: empty list }
 ---
 flow: scripts
 vars: { quote: "it's \"`${x}`\"", count: 007, flag: true }

@@ -31,7 +31,8 @@ export async function expect(job) {
       return doubts;
     });
   } catch (error) {
-    throw explained(error, claims, `did not hold within ${job.command.max_ms} ms`);
+    const atOnce = error instanceof Obstacle && error.problem.fatal;
+    throw explained(error, claims, atOnce ? 'did not hold' : `did not hold within ${job.command.max_ms} ms`);
   }
   if (job.args.hold_ms) await holdAll(job, witnesses, claims, job.args.hold_ms);
   return { saved: await savedResponses(job, claims) };

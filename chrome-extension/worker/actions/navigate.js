@@ -7,6 +7,8 @@ import { Failure, ignore } from '../problems.js';
 /** @typedef {import('../job.js').Job} Job */
 /** @typedef {import('../tab.js').Tab} Tab */
 
+const HISTORY_MS = 2000;
+
 /** With these the browser shows its own page, but the server did answer. */
 const ANSWERED = new Set(['net::ERR_HTTP_RESPONSE_CODE_FAILURE', 'net::ERR_INVALID_AUTH_CREDENTIALS']);
 
@@ -109,12 +111,22 @@ async function report(job, tab, errorText) {
 }
 
 /**
+ * A page tells the debugger of its new address before it tells the browser, whose history would still end at the old one.
+ * @param {Job} job
+ */
+async function awaitHistory(job) {
+  const { main, frozen, top } = job.page;
+  if (!main.pending && !frozen) await job.race(top.send('Page.getFrameTree').catch(ignore), HISTORY_MS);
+}
+
+/**
  * @param {Job} job
  * @param {number} step
  */
 async function traverse(job, step) {
   const tab = job.page;
   const deadline = performance.now() + job.command.max_ms;
+  await awaitHistory(job);
   const { currentIndex, entries } = await job.send('Page.getNavigationHistory');
   const entry = entries[currentIndex + step];
   if (!entry) throw new Failure(`there is no page to go ${step < 0 ? 'back' : 'forward'} to`);
@@ -138,6 +150,7 @@ export function forward(job) {
 export async function reload(job) {
   const tab = job.page;
   const deadline = performance.now() + job.command.max_ms;
+  await awaitHistory(job);
   const loader = tab.main.loaders.at(-1);
   const { refusals } = tab;
   await job.send('Page.reload');

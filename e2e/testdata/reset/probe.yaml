@@ -2,46 +2,58 @@ flow: probe
 x-page: |
   <style>div { height: 3000px } div:hover { color: red }</style>
   <div></div>
-  <script>onkeydown = (event) => { window.modified = event.shiftKey || event.ctrlKey; };</script>
+  <script>
+    const activated = navigator.userActivation.hasBeenActive;
+    onkeydown = (event) => { window.modified = event.shiftKey || event.ctrlKey; };
+  </script>
 steps:
   - expect: { url_is: "about:blank" }
   - { do: tab_list, save_as: tabs }
+  - { do: nav, url: /_/connection }
+  - { do: read, selector: body, save_as: reused }
+  - { do: http, url: "/_/release?key=${vars.key}" }
   - { do: nav, url: page }
   - { do: press, key: a }
   - do: eval
-    save_as: found
+    save_as: seen
     code: |
-      const permission = async (name) => (await navigator.permissions.query({ name })).state;
-      const isEmpty = async (iterable) => (await Array.fromAsync(await iterable)).length === 0;
-      const sent = (await (await fetch('/_/echo')).json()).headers;
-      const cached = Number(await (await fetch('/_/count?header=Cache-Control:max-age=600')).text());
-      const clean = {
-        tabs: vars.tabs.length === 1 && vars.tabs[0].tabId === 1,
-        cookies: !sent.cookie,
-        headers: !sent['x-left'] && !sent.authorization && !sent['user-agent'].includes('Left') && !sent['accept-language']?.includes('de'),
-        credentials: (await fetch('/_/private')).status === 401,
-        local: localStorage.length === 0,
-        session: sessionStorage.length === 0,
-        indexedDB: await isEmpty(indexedDB.databases()),
-        caches: await isEmpty(caches.keys()),
-        files: await isEmpty((await navigator.storage.getDirectory()).keys()),
-        buckets: await isEmpty(navigator.storageBuckets.keys()),
-        locks: await isEmpty((await navigator.locks.query()).held),
-        serviceWorker: await isEmpty(navigator.serviceWorker.getRegistrations()) && !navigator.serviceWorker.controller,
-        httpCache: Number(await (await fetch('/_/count')).text()) === cached + 1,
-        name: window.name === '',
-        history: history.length <= 2 && history.state === null && document.referrer === '' && opener === null,
-        viewport: innerWidth === 1280 && innerHeight === 720 && devicePixelRatio === 1 && visualViewport.scale === 1 && scrollY === 0,
-        touch: navigator.maxTouchPoints === 0,
-        media: matchMedia('(prefers-color-scheme: light) and (prefers-reduced-motion: no-preference)').matches,
-        locale: !navigator.language.startsWith('de') && !Intl.DateTimeFormat().resolvedOptions().locale.startsWith('de'),
-        timezone: Intl.DateTimeFormat().resolvedOptions().timeZone !== 'Pacific/Chatham',
-        clock: new Date().getFullYear() !== 2001,
-        script: !('left' in window),
+      const list = async (iterable) => Array.fromAsync(await iterable, (item) => item.name ?? item.scope ?? item);
+      const number = async (url) => Number(await (await fetch(url)).text());
+      const permissions = ['geolocation', 'notifications', 'clipboard-read', 'midi'].map(async (name) => (await navigator.permissions.query({ name })).state);
+      await number('/_/count?header=Cache-Control:max-age=600');
+      const socket = new WebSocket(`ws://${location.host}/_/socket`);
+      const state = {
+        activated,
+        socket: await new Promise((resolve) => { socket.onopen = socket.onerror = (event) => resolve(event.type); }),
+        tabs: vars.tabs.map((tab) => tab.tabId),
+        credentials: (await fetch('/_/private')).status,
+        local: { ...localStorage },
+        session: { ...sessionStorage },
+        indexedDB: await list(indexedDB.databases()),
+        caches: await caches.keys(),
+        files: await list((await navigator.storage.getDirectory()).keys()),
+        buckets: await navigator.storageBuckets.keys(),
+        locks: await list((await navigator.locks.query()).held),
+        serviceWorkers: await list(navigator.serviceWorker.getRegistrations()),
+        controlled: navigator.serviceWorker.controller !== null,
+        fromCache: performance.getEntriesByType('resource')[0].transferSize === 0,
+        name,
+        history: [history.length, history.state, document.referrer, opener === null],
+        viewport: [innerWidth, innerHeight, devicePixelRatio, visualViewport.scale, scrollY, screen.width],
+        touch: [navigator.maxTouchPoints, 'ontouchstart' in window],
+        media: ['hover: hover', 'pointer: fine', 'prefers-color-scheme: dark', 'prefers-reduced-motion: reduce'].map((query) => matchMedia(`(${query})`).matches),
+        agent: [navigator.userAgent, navigator.userAgentData?.mobile, navigator.languages],
+        intl: Intl.DateTimeFormat().resolvedOptions(),
+        year: new Date().getFullYear(),
+        script: 'left' in window,
         online: navigator.onLine,
-        permissions: await permission('geolocation') !== 'granted' && await permission('notifications') !== 'granted',
-        pointer: !document.querySelector('div:hover'),
-        modifiers: window.modified === false,
+        permissions: await Promise.all(permissions),
+        hovered: document.querySelector('div:hover') !== null,
+        modified: window.modified,
+        headers: { ...(await (await fetch('/_/echo')).json()).headers, referer: undefined },
       };
-      return Object.keys(clean).filter((key) => !clean[key]).join() || 'nothing';
-  - expect: { equals: ["${vars.found}", nothing] }
+      // Only where there may be one, since a shared worker rules the next reset out.
+      if ((await fetch('long-lived.js')).ok) {
+        state.visits = await new Promise((resolve) => { new SharedWorker('long-lived.js', { extendedLifetime: true }).port.onmessage = (event) => resolve(event.data); });
+      }
+      return { state, reused: vars.reused === 'true' };

@@ -26,3 +26,7 @@ steps:
   - { do: eval, frame: iframe, code: "document.querySelector('b').style.background = 'navy'" }
   - { expect: { screenshot: framed, element: { selector: b, frame: iframe } }, max_wait_ms: 0, x-fails: differs from its baseline }
   - { expect: { screenshot: absent }, max_wait_ms: 0, x-fails: no baseline.*--update-snapshots }
+  - { expect: { screenshot: card, element: "#card", mask: "#card" }, x-fails: leaves nothing to compare }
+  - { expect: { screenshot: card, element: "#card", mask: "#stamp", max_diff: 0.9 }, x-fails: leaves nothing to compare }
+  - { do: nav, url: /_/drop, x-fails: could not open }
+  - { expect: { not: { screenshot: card } }, max_wait_ms: 0, x-fails: failed to load }
