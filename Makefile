@@ -30,7 +30,7 @@ test-clients: browser bench/mcp/$(INSTALLED)
 test-flows: demo
 	scripts/run-doc-examples.sh $(FLOWCTL)
 
-# Options go in the environment: FLOWCTL_BROWSER=shell RUNS=500 make stress
+# Options go in the environment: HOSTS=shell RUNS=500 make stress
 stress: browser shell
 	scripts/stress.sh
 

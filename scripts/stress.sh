@@ -10,11 +10,15 @@ for _ in $(seq "$(getconf _NPROCESSORS_ONLN)"); do
 	sh -c 'while :; do :; done' &
 	spinners="$spinners $!"
 done
-go test ./e2e -count=1 -timeout 2h -run Flows -runs "${RUNS:-2000}"
+for host in ${HOSTS:-full shell}; do
+	[ "$host" = shell ] || host=
+	FLOWCTL_BROWSER=$host go test ./e2e -count=1 -timeout 2h -run '^TestFlows$' -runs "${RUNS:-2000}"
+done
 # shellcheck disable=SC2086
 kill $spinners
 spinners=
 
+go test ./e2e -count=1 -run AReset -isolation-seed 2 -isolation-mixes 40
 go test ./browser -count=1 -race -fault-seeds 5 -flood-mb 100
 # The rest loads the extension as a person does, which the shell cannot.
 [ "${FLOWCTL_BROWSER:-}" != shell ] || unset FLOWCTL_BROWSER

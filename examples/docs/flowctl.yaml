@@ -1,0 +1,2 @@
+defaults:
+  fail_on: [doubt]
