@@ -15,6 +15,7 @@ const BLOCKING_CORS_ERROR = /Preflight|DisallowedByMode|CorsDisabledScheme|Netwo
  * @property {string} [frameId]
  * @property {string} [loaderId] That of the document which asked, or which is being fetched.
  * @property {string} [type]
+ * @property {number} began
  * @property {string} method
  * @property {string} url
  * @property {string} body What was sent, as far as it is known.
@@ -107,7 +108,7 @@ export class Requests {
    */
   begin(channel, { requestId, frameId, loaderId, type, request }) {
     /** @type {Exchange} */
-    const exchange = { id: requestId, channel, frameId, loaderId, type, method: request.method, url: request.url, body: request.postData ?? '' };
+    const exchange = { id: requestId, channel, frameId, loaderId, type, began: performance.now(), method: request.method, url: request.url, body: request.postData ?? '' };
     keep(this.open, requestId, exchange);
     const headers = this.early.get(requestId);
     if (headers) this.left(requestId, headers);

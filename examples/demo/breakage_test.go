@@ -103,7 +103,7 @@ var breakages = []struct {
 	},
 	{
 		"slow reply", answer("POST /api/products", neverAnswer), "saved",
-		[]string{`request: \S+/api/products has not been answered after \d+ ms`}, []string{`alert`, `console:`},
+		[]string{`request: POST \S+/api/products has not been answered after \d+ ms`}, []string{`alert`, `console:`},
 	},
 	{
 		"moved into a frame", inFrame, "name",

@@ -111,7 +111,8 @@ function soughtBy(failed) {
 
 /** @param {import('../session.js').Session} session */
 function openRequests({ requests }) {
-  return Array.from(requests.open.values()).filter(isUnanswered).map(({ method, url }) => `${method} ${shorten(url, URL_CHARS)} has not been answered`);
+  return Array.from(requests.open.values()).filter(isUnanswered)
+    .map(({ method, url, began }) => `${method} ${shorten(url, URL_CHARS)} has not been answered after ${Math.round(performance.now() - began)} ms`);
 }
 
 /**
