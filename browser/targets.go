@@ -34,7 +34,7 @@ func (in *instance) targetOpened(params json.RawMessage) {
 		SessionID  string
 		TargetInfo struct {
 			Type, URL, TargetID, OpenerID, BrowserContextID string
-			CanAccessOpener                            bool
+			CanAccessOpener                                 bool
 		}
 	}
 	if json.Unmarshal(params, &event) != nil {

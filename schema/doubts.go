@@ -169,7 +169,7 @@ func (l *linter) shadowedVars(caller *Flow, step *Step) {
 		if step.node.Get("vars").Get(name) != nil || strings.Contains(value.Text, "${") {
 			continue
 		}
-		source := ""
+		var source string
 		switch {
 		case saved.saves[name]:
 			source = "save_as"

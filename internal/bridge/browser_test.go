@@ -170,7 +170,7 @@ steps:
 		t.Fatalf("after failures in %q and %q, %v are open", first.Page, second.Page, pages)
 	}
 	bt.Contains(t, b.do(t, object{"action": "plog"}), "early")
-		bt.Contains(t, b.do(t, object{"action": "plog", "q": "[flow:"}), "[flow:mend] s02 type")
+	bt.Contains(t, b.do(t, object{"action": "plog", "q": "[flow:"}), "[flow:mend] s02 type")
 	mended := strings.Replace(flow("Order"), "auto_wait_ms: 100", "exact: true", 1)
 	bt.Contains(t, b.run(t, bridge.RunRequest{YAML: mended, Page: second.Page, FromStep: "s04"}), passed, `"total":2`)
 }
