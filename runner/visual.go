@@ -54,6 +54,9 @@ func (s *stepRun) checkPicture(ctx context.Context, e *expectation, check ownChe
 	} else if err != nil {
 		return failf("the baseline cannot be read: %v", err)
 	}
+	if f := c.awaitDocument(ctx, e.key == "if"); f != nil {
+		return f
+	}
 	f := c.await(ctx)
 	if f == nil {
 		f = c.hold(ctx, millis(e.holdMS))
@@ -90,6 +93,17 @@ func (c *pictureCheck) withoutBaseline(ctx context.Context, mayUpdate bool) *fai
 	c.attachPictures()
 	f := failf("there is no baseline at %s", c.shown)
 	f.Details = []string{"fix: run with --update-snapshots, look at the picture and commit it"}
+	return f
+}
+
+// awaitDocument keeps a page that is still arriving, and so differs from any baseline, from deciding a negation or a condition.
+func (c *pictureCheck) awaitDocument(ctx context.Context, isCondition bool) *failure {
+	if !c.check.negated && !isCondition {
+		return nil
+	}
+	command := c.command("await_document", keys{"condition": isCondition})
+	command.Target, command.MaxMS = c.check.fields.child("element"), msUntil(c.deadline)
+	_, f := c.send(ctx, command, longWaitMS*time.Millisecond)
 	return f
 }
 

@@ -2,7 +2,7 @@
 // The claims of an expectation that a page can judge.
 
 /** @typedef {{holds: boolean, seen: () => string, matches?: Element[]}} Finding */
-/** @typedef {Call & {claims: Claim[], frameHidden?: boolean, frameShown?: Share}} ClaimsCall */
+/** @typedef {Call & {claims: Claim[], frameHidden?: boolean, frameShown?: Share, final?: boolean}} ClaimsCall */
 
 const EXCERPT_CHARS = 300;
 const HOLD_LOOK_MS = 100;
@@ -193,8 +193,11 @@ function judgeClaims(call) {
       if (claim.negative && !isParsed()) throw stillLoading();
       return finding;
     } catch (error) {
-      if (error instanceof Obstacle) error.problem.claim = index;
-      throw error;
+      if (!(error instanceof Obstacle)) throw error;
+      // The rest of the document may yet make it true.
+      const obstacle = call.final && !error.problem.fatal && !isParsed() ? stillLoading() : error;
+      obstacle.problem.claim = index;
+      throw obstacle;
     }
   });
 }

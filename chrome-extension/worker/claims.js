@@ -10,7 +10,8 @@ const ELEMENT_KEYS = ['count', 'visible', 'enabled', 'checked', 'focused', 'in_v
  * @returns {Claim[]}
  */
 export function claimsOf(checks, isCondition) {
-  return checks.flatMap((map, check) => claimsOfMap(map, check, false)).map((claim) => ({ ...claim, mayBeAbsent: isCondition }));
+  return checks.flatMap((map, check) => claimsOfMap(map, check, false))
+    .map((claim) => ({ ...claim, mayBeAbsent: isCondition && (claim.key === 'visible' || claim.key === 'count') }));
 }
 
 /**

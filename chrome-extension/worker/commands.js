@@ -4,7 +4,7 @@ import { select, upload } from './actions/choose.js';
 import { cookies, jarGet, jarSet } from './actions/cookies.js';
 import { drag } from './actions/drag.js';
 import { evidence, noteCommand } from './actions/evidence.js';
-import { awaitDownloads, condition, expect } from './actions/expect.js';
+import { awaitDocument, awaitDownloads, condition, expect } from './actions/expect.js';
 import { drain, flush } from './actions/flush.js';
 import { blur, clipboard, focus, press, type } from './actions/keyboard.js';
 import { stateLoad, stateSave } from './actions/login-state.js';
@@ -27,6 +27,7 @@ const KEPT_TRACE_LINES = 50;
 
 /** @type {Record<string, (job: Job) => Promise<unknown>>} */
 const ACTIONS = {
+  await_document: awaitDocument,
   await_downloads: awaitDownloads,
   back,
   blur,

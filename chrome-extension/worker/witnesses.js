@@ -10,7 +10,7 @@ import { explainMissing, framesOf, MissingFrame, reach, refuseErrorPage } from '
 import { runUserCode } from './user-code.js';
 
 /** @typedef {import('./job.js').Job} Job */
-/** @typedef {import('./job.js').Try} Try */
+/** @typedef {import('./job.js').Try & {final?: boolean}} Try With `final` a refutation is not tried again, so it too needs a parsed document. */
 /** @typedef {import('./targets.js').Place} Place */
 
 /**
@@ -64,7 +64,6 @@ function documentWitness(job, claims) {
     const { place, missing } = await reachForClaims(job, claims, operation === 'hold' ? { ...attempt, waitMs: 0 } : attempt);
     await refuseErrorPageFor(job, place, claims[0]);
     if (missing) {
-      await callPage(job, place.world, 'awaitParsed', attempt);
       requireStaying(place, claims);
       return [{ code: 'missing_scope', text: `${missing.message}, so nothing was checked in it; check that the frame is gone, or mend its locator` }];
     }
@@ -106,7 +105,8 @@ function judgeBlankUrl(claims) {
 async function reachForClaims(job, claims, attempt) {
   const mayBeAbsent = claims.every(holdsWhenAbsent);
   try {
-    return { place: await reach(job, claims[0].locator, mayBeAbsent ? { ...attempt, waitMs: 0, last: false } : attempt) };
+    if (!mayBeAbsent && !attempt.final) return { place: await reach(job, claims[0].locator, attempt) };
+    return { place: await reachPastParsing(job, claims[0].locator, attempt) };
   } catch (error) {
     if (!(error instanceof MissingFrame)) throw error;
     if (mayBeAbsent) return { place: error.place, missing: error.problem };
@@ -116,14 +116,40 @@ async function reachForClaims(job, claims, attempt) {
 }
 
 /**
+ * Takes a frame to be missing only once the document around it is parsed, since the rest of that may bring it.
+ * @param {Job} job
+ * @param {Locator | undefined} locator
+ * @param {Try} attempt
+ * @returns {Promise<Place>}
+ */
+export async function reachPastParsing(job, locator, attempt) {
+  for (let parsed; ;) {
+    try {
+      return await reach(job, locator, { ...attempt, waitMs: 0, last: false });
+    } catch (error) {
+      if (!(error instanceof MissingFrame) || error.place.world === parsed) throw error;
+      parsed = error.place.world;
+      await callPage(job, parsed, 'awaitParsed', attempt);
+    }
+  }
+}
+
+/**
  * @param {Job} job
  * @param {Place} place
  * @param {Claim} claim The one to blame.
  */
 function refuseErrorPageFor(job, place, claim) {
-  return refuseErrorPage(job, place).catch((error) => {
-    throw error.problem?.kind === 'unreachable' ? new Refutation(claim, error.problem) : error;
-  });
+  return refuseErrorPage(job, place).catch((error) => blameErrorPage(error, claim));
+}
+
+/**
+ * As a refutation the error page ends a condition at once; any other obstacle is waited out.
+ * @param {any} error
+ * @param {Claim} claim
+ */
+function blameErrorPage(error, claim) {
+  throw error.problem?.kind === 'unreachable' ? new Refutation(claim, error.problem) : error;
 }
 
 /**
@@ -181,7 +207,7 @@ function eventWitness(job, claim) {
   };
   return {
     async check(attempt) {
-      if (claim.negated) await awaitAftermath(job, attempt);
+      if (claim.negated) await awaitAftermath(job, attempt).catch((error) => blameErrorPage(error, claim));
       await job.until(decided, attempt.waitMs);
       // A policy's refusal comes on the heels of the request, so once the page has answered it has been heard.
       if (find().likely && job.msLeft <= 0) await callPage(job, (await reach(job, undefined, attempt)).world, 'settle');

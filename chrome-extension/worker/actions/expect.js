@@ -7,8 +7,8 @@ import { NAVIGATION_MS } from '../job.js';
 import { callPage } from '../page-calls.js';
 import { Failure, Obstacle, shorten } from '../problems.js';
 import { savedResponse } from '../requests.js';
-import { reach, refuseErrorPage } from '../targets.js';
-import { Refutation, witnessesFor } from '../witnesses.js';
+import { MissingFrame, reach, refuseErrorPage } from '../targets.js';
+import { reachPastParsing, Refutation, witnessesFor } from '../witnesses.js';
 
 /** @typedef {import('../job.js').Job} Job */
 /** @typedef {import('../witnesses.js').Witness} Witness */
@@ -39,7 +39,7 @@ export async function expect(job) {
 
 /**
  * @param {Witness[]} witnesses
- * @param {import('../job.js').Try} attempt
+ * @param {import('../witnesses.js').Try} attempt
  * @returns {Promise<Doubt[]>}
  */
 async function checkAll(witnesses, attempt) {
@@ -95,7 +95,7 @@ function isVerdict(error) {
 async function checkOnce(job, witnesses) {
   const verdict = await job.retry(NAVIGATION_MS, async (attempt) => {
     if (!job.tab.blank) await callPage(job, (await reach(job, undefined, attempt)).world, 'awaitParsed', attempt);
-    return checkAll(witnesses, { ...attempt, waitMs: 0, thorough: true }).catch((error) => {
+    return checkAll(witnesses, { ...attempt, waitMs: 0, thorough: true, final: true }).catch((error) => {
       if (!isVerdict(error)) throw error;
       return error;
     });
@@ -121,16 +121,30 @@ export async function condition(job) {
 }
 
 /**
- * The page's part of a download check: the runner has the files. With `args.negated` it waits until all that were asked for have begun.
+ * The page's part of a picture check: waits until the target's document is parsed. A missing frame is for the picture to report.
+ * @param {Job} job
+ */
+export async function awaitDocument(job) {
+  await job.retry(job.args.condition ? NAVIGATION_MS : job.command.max_ms, async (attempt) => {
+    const place = await reachPastParsing(job, job.command.target, attempt).catch((error) => {
+      if (!(error instanceof MissingFrame)) throw error;
+      return error.place;
+    });
+    await callPage(job, place.world, 'awaitParsed', attempt);
+  });
+}
+
+/**
+ * The page's part of a download check: the runner has the files. With `args.settle` it waits until all that were asked for have begun.
  * @param {Job} job
  * @returns {Promise<number>} How many have begun in the event window.
  */
 export async function awaitDownloads(job) {
   const { downloads } = job.session.window;
   await job.retry(job.command.max_ms, async (attempt) => {
-    if (job.args.negated && !job.tab.blank) await awaitAftermath(job, attempt);
+    if (job.args.settle && !job.tab.blank) await awaitAftermath(job, attempt);
     else if (job.session.current?.main.unreachable) await refuseErrorPage(job, await reach(job, undefined, attempt));
-    const awaited = () => job.args.negated && downloads.find(({ begun }) => !begun);
+    const awaited = () => job.args.settle && downloads.find(({ begun }) => !begun);
     await job.until(() => !awaited(), attempt.waitMs);
     const download = awaited();
     if (download) throw new Obstacle({ message: `the page asked for the download ${shorten(download.url, 200)}, which has not begun` });
