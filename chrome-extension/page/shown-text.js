@@ -58,8 +58,24 @@ function spacedText(element, { transform, seenOnly }) {
 
 /** @param {Element} box */
 function mayHideText(box) {
-  const { opacity, overflow, fontSize } = getComputedStyle(box);
-  return opacity === '0' || fontSize === '0px' || (overflow !== 'visible' && !boxesOf(box).length);
+  const style = getComputedStyle(box);
+  const squeezes = style.overflow !== 'visible' || style.transform !== 'none' || style.scale !== 'none';
+  return hasNoOpacity(box) || style.fontSize === '0px' || hasClearText(style) || (squeezes && !boxesOf(box).length);
+}
+
+/** @param {CSSStyleDeclaration} style */
+function hasClearText({ webkitTextFillColor: colour }) {
+  return /^rgba\(.*, 0\)$/.test(colour);
+}
+
+/**
+ * Clear letters may still be drawn, by a shadow, a stroke or a background that is clipped to them.
+ * @param {Element} box
+ */
+function paintsNoText(box) {
+  const style = getComputedStyle(box);
+  return hasClearText(style) && style.textShadow === 'none' && style.webkitTextStrokeWidth === '0px' && !(box instanceof SVGElement)
+    && !flatClosest(box, (ancestor) => getComputedStyle(ancestor).backgroundClip.includes('text'));
 }
 
 /**
@@ -70,7 +86,9 @@ function hidesOwnText(box) {
   if (box instanceof HTMLSelectElement) return false;
   const { fontSize, overflow } = getComputedStyle(box);
   const clippers = [...(overflow === 'visible' ? [] : [box]), ...clippersOf(box)];
-  return fontSize === '0px' || (isTransparent(box) && !isAppearing(box)) || clippers.some((clipper) => !boxesOf(clipper).length && !isAppearing(clipper));
+  const texts = flatChildren(box).filter((child) => child instanceof Text).flatMap(rectsOfText);
+  const gone = isTransparent(box) || (texts.length > 0 && texts.every(({ width, height }) => !width || !height));
+  return fontSize === '0px' || paintsNoText(box) || (gone && !isAppearing(box)) || clippers.some((clipper) => !boxesOf(clipper).length && !isAppearing(clipper));
 }
 
 /**

@@ -112,8 +112,8 @@ function paintingBoxesOf(element) {
 
 /** @param {Element} box */
 function hasNoOpacity(box) {
-  const { opacity, display } = getComputedStyle(box);
-  return opacity === '0' && display !== 'contents';
+  const { opacity, filter, display } = getComputedStyle(box);
+  return (opacity === '0' || filter.includes('opacity(0)')) && display !== 'contents';
 }
 
 /** @param {Element} element */
@@ -133,7 +133,7 @@ function isAppearing(element) {
     && timeline instanceof DocumentTimeline && effect instanceof KeyframeEffect && (endless || effect.getComputedTiming().endTime !== Infinity)
     && effect.getKeyframes().some((frame) => Object.keys(frame).some((name) => property.test(name))));
   const clear = boxes.filter(hasNoOpacity);
-  if (!clear.every((box) => animates(box, /^opacity$/, true))) return false;
+  if (!clear.every((box) => animates(box, /^(opacity|filter)$/, true))) return false;
   return boxesOf(element).length ? clear.length > 0 : boxes.some((box) => animates(box, /^(transform|scale|(max)?(height|width)|gridTemplateRows)$/i, false));
 }
 

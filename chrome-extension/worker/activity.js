@@ -1,12 +1,11 @@
 // Dialogs, console lines and errors: answered, remembered within bounds, and reported.
 
-import { ConsoleLine, describeValue } from './console.js';
+import { consoleText, describeValue, isWhole } from './console.js';
 import { BoundedList } from './event-window.js';
 import { ignore, quote, shorten } from './problems.js';
 
 const KEPT_ERRORS = 20;
 const LINE_CHARS = 4000;
-const LINES_READ_AT_ONCE = 500;
 
 /** @typedef {{kind: string, text: string, url?: string}} Fault */
 
@@ -30,12 +29,6 @@ export class Activity {
     this.dialogAnswer = undefined;
     /** A person has the window, and answers the dialogs that no command has an answer for. */
     this.attended = false;
-    /** A step may ask about console lines, so their objects are read before the page can change them. */
-    this.readsConsole = false;
-    /** @type {Set<Promise<unknown>>} The lines whose objects are being read. */
-    this.reading = new Set();
-    /** @type {WeakMap<object, ConsoleLine>} By their events. */
-    this.lines = new WeakMap();
     /** @type {Fault[]} The latest of the whole flow. */
     this.errors = [];
     /** @type {string[]} The kinds of fault to report. */
@@ -84,7 +77,9 @@ export class Activity {
     if (method === 'Page.javascriptDialogOpening') {
       if (!this.attended || this.dialogAnswer) this.answerDialog(channel, params);
     } else if (method === 'Runtime.consoleAPICalled' && !channel.tab.isolatedWorld(channel, params.executionContextId)) {
-      this.logged(channel, params);
+      const text = consoleText(params.args);
+      this.session.window.console.add({ text, cut: !params.args.every(isWhole) }, text.length);
+      if (params.type === 'error' || params.type === 'assert') this.fault('console_error', text, params.stackTrace?.callFrames[0]?.url);
     } else if (method === 'Runtime.exceptionThrown') {
       const { exception, text, url, stackTrace } = params.exceptionDetails;
       this.fault('page_error', exception ? describeValue(exception) : text, url ?? stackTrace?.callFrames[0]?.url);
@@ -92,27 +87,6 @@ export class Activity {
       const { source, text, url } = params.entry;
       remember(this.errors, { kind: source, text: shorten(text, LINE_CHARS), url }, KEPT_ERRORS);
     }
-  }
-
-  /**
-   * @param {import('./tab.js').Channel} channel
-   * @param {{type: string, args: any[], stackTrace?: {callFrames: {url: string}[]}}} event
-   */
-  logged(channel, event) {
-    const line = new ConsoleLine(channel, event.args);
-    this.lines.set(event, line);
-    this.session.window.console.add(line, line.text.length);
-    const isError = event.type === 'error' || event.type === 'assert';
-    const report = () => isError && this.fault('console_error', line.text, event.stackTrace?.callFrames[0]?.url);
-    if (!line.partial || !(this.readsConsole || isError) || this.reading.size >= LINES_READ_AT_ONCE) {
-      report();
-      return;
-    }
-    const reading = line.read().then(() => {
-      this.reading.delete(reading);
-      report();
-    });
-    this.reading.add(reading);
   }
 
   /**

@@ -9,9 +9,34 @@ import { reach, refuseErrorPage } from './targets.js';
 /** Even a check with no time to wait lets the tasks run that are next in line. */
 const LEAST_MS = 50;
 const WORKER_MS = 500;
+const POPUP_MS = 2000;
 
-/** @type {WeakSet<Job>} */
-const settled = new WeakSet();
+/** @type {WeakMap<Job, number>} */
+const settled = new WeakMap();
+
+/**
+ * When all that the input set off had begun. A page that polls makes later requests without end.
+ * @param {Job} job
+ */
+export function settledAt(job) {
+  return settled.get(job) ?? job.began;
+}
+
+/**
+ * Has the next wait take in what has begun since the last.
+ * @param {Job} job
+ */
+export function unsettle(job) {
+  settled.delete(job);
+}
+
+/**
+ * Whether the tabs that the page has opened have asked for their pages. A sandbox may have refused one.
+ * @param {import('./session.js').Session} session
+ */
+function popupsStarted({ window, tabsOpened, tabs }) {
+  return !window.tabsAnnounced || (tabsOpened >= window.tabsAnnounced && tabs.every((tab) => tab.moves > 0 || tab.main.pending || tab.blank));
+}
 
 /**
  * Waits until the page is parsed, and the tasks that its frames and workers have queued have run. Timers are not waited for.
@@ -28,7 +53,8 @@ export async function awaitAftermath(job, attempt) {
     await Promise.all(worlds.map((world) => world && callPage(job, world, 'awaitQueuedTasks', { waitMs }).catch(unlessGone)));
     const tasks = job.session.workers().map((worker) => worker.send('Runtime.evaluate', { expression: 'new Promise((done) => setTimeout(done))', awaitPromise: true }).catch(ignore));
     await job.race(Promise.all(tasks), Math.min(waitMs, WORKER_MS));
+    await job.until(() => popupsStarted(job.session), Math.min(waitMs, POPUP_MS));
   }
   if (!place.world.alive || place.frame.pending) throw documentGone();
-  settled.add(job);
+  if (!settled.has(job)) settled.set(job, performance.now());
 }

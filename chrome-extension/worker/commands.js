@@ -17,6 +17,7 @@ import { tabActivate, tabClose, tabList, tabOpen } from './actions/tabs.js';
 import { TRACE_ACTIONS, watchForTrace } from './actions/trace.js';
 import { STRESS_ACTIONS } from './actions/stress.js';
 import { doubtArrival } from './arrival.js';
+import { WholeLines } from './console.js';
 import { RECORD_ACTIONS } from './record/actions.js';
 import { Job } from './job.js';
 import { LIVE_ACTIONS, placeBids } from './live/actions.js';
@@ -83,7 +84,7 @@ const ACTIONS = {
 async function configure({ session, args }) {
   session.testIdAttribute = args.testid_attribute || 'data-testid';
   session.activity.faultKinds = args.faults ?? [];
-  session.activity.readsConsole = Boolean(args.console);
+  if (args.console || session.activity.faultKinds.includes('console_error')) await session.addOn(WholeLines).start();
   if (args.trace) await watchForTrace(session);
   if (args.requests || session.activity.faultKinds.some((kind) => kind === 'http_5xx' || kind === 'request_failed')) await session.requests.enable();
 }

@@ -1,69 +1,78 @@
 // The text of console lines.
 
-import { describeDeeply } from './scripts/describe-deeply.js';
+import { ignore } from './problems.js';
+import { describeLogged } from './scripts/describe-logged.js';
 
+/** @typedef {import('./tab.js').Channel} Channel */
+
+const TAG = 'flowctl.logged';
+const SCRIPT = `(${describeLogged})('${TAG}')`;
 const NESTING_SUBTYPES = new Set([undefined, 'array', 'error', 'map', 'set', 'proxy']);
 
-export class ConsoleLine {
+/** Makes a session's console lines include what is nested in their objects. */
+export class WholeLines {
+  /** @param {import('./session.js').Session} session */
+  constructor(session) {
+    this.session = session;
+    /** @type {WeakMap<Channel, Promise<{identifier?: string} | void>>} */
+    this.scripts = new WeakMap();
+  }
+
+  start() {
+    return this.session.everywhere((channel) => this.prepare(channel), true);
+  }
+
   /**
-   * @param {import('./tab.js').Channel} channel
-   * @param {any[]} args Runtime.RemoteObjects.
+   * Where this fails, lines say that they are not whole.
+   * @param {Channel} channel
    */
-  constructor(channel, args) {
-    this.channel = channel;
-    this.args = args;
-    this.text = consoleText(args);
-    /** The text still lacks what is nested in its objects. */
-    this.partial = args.some(hasMore);
-    /** Its objects went away with their page before they were read. */
-    this.lost = false;
-    /** @type {Promise<void> | undefined} */
-    this.reading = undefined;
+  prepare(channel) {
+    if (!this.scripts.has(channel)) {
+      channel.send('Runtime.setCustomObjectFormatterEnabled', { enabled: true }).catch(ignore);
+      const added = channel.isWorker
+        ? channel.send('Runtime.evaluate', { expression: SCRIPT })
+        : channel.send('Page.addScriptToEvaluateOnNewDocument', { source: SCRIPT, runImmediately: true });
+      this.scripts.set(channel, added.catch(ignore));
+    }
+    return this.scripts.get(channel);
   }
 
-  /** Completes the text. The browser's event shows only the first level of an object. */
-  read() {
-    this.reading ??= this.partial ? this.readObjects() : Promise.resolve();
-    return this.reading;
-  }
-
-  async readObjects() {
-    const objects = this.args.filter(hasMore);
-    const reply = await this.channel.send('Runtime.callFunctionOn', {
-      objectId: objects[0].objectId,
-      functionDeclaration: String(describeDeeply),
-      arguments: objects.map(({ objectId }) => ({ objectId })),
-      returnByValue: true,
-      silent: true,
-    }).catch(() => undefined);
-    const texts = reply?.result.value;
-    this.lost = !Array.isArray(texts);
-    if (!this.lost) this.text = consoleText(this.args, (arg) => texts[objects.indexOf(arg)] ?? describeValue(arg));
-    this.partial = false;
-    this.channel.tab.session.changed();
+  undo() {
+    return this.session.everywhere(async (channel) => {
+      const identifier = (await this.scripts.get(channel))?.identifier;
+      if (identifier) await channel.send('Page.removeScriptToEvaluateOnNewDocument', { identifier });
+    });
   }
 }
 
 /**
- * Whether a value holds more than its preview shows.
+ * @param {any} value A Runtime.RemoteObject.
+ * @returns {{text: string, whole: boolean} | undefined} What describeLogged made of it.
+ */
+function descriptionOf({ customPreview }) {
+  const [tag, extent, text] = customPreview ? JSON.parse(customPreview.header) : [];
+  return tag === TAG ? { text, whole: extent === 'whole' } : undefined;
+}
+
+/**
+ * Whether the text of a value leaves nothing out.
  * @param {any} value A Runtime.RemoteObject.
  */
-function hasMore({ type, subtype, objectId, preview }) {
-  if (type !== 'object' || !objectId || !NESTING_SUBTYPES.has(subtype)) return false;
-  if (!preview || preview.overflow || preview.entries || subtype === 'proxy') return true;
-  /** @type {{name: string, type: string, subtype?: string, value?: string}[]} */
-  const properties = preview.properties;
-  if (subtype === 'error') return properties.some(({ name }) => name !== 'stack' && name !== 'message');
-  return properties.some((each) => each.type === 'accessor' || (each.type === 'object' && each.subtype !== 'null') || each.value?.includes('…'));
+export function isWhole(value) {
+  const { type, subtype, preview } = value;
+  if (type !== 'object' || !NESTING_SUBTYPES.has(subtype)) return true;
+  /** @type {{name: string, type: string, value?: string}[]} */
+  const properties = preview?.properties ?? [];
+  const flat = () => preview && !preview.overflow && !preview.entries && properties.every((each) => !/object|accessor/.test(each.type) && !each.value?.includes('…'));
+  return descriptionOf(value)?.whole ?? (value.className === 'Window' || Boolean(flat()));
 }
 
 /**
  * @param {any[]} args
- * @param {(value: any) => string} [describe]
  * @returns {string}
  */
-export function consoleText(args, describe = describeValue) {
-  const rest = args.map((arg) => describe(arg));
+export function consoleText(args) {
+  const rest = args.map(describeValue);
   if (args[0]?.type !== 'string') return rest.join(' ');
   const first = String(rest.shift()).replace(/%[sdifoOc]/g, (mark) => {
     const value = rest.shift() ?? mark;
@@ -78,6 +87,8 @@ export function consoleText(args, describe = describeValue) {
  */
 export function describeValue(value) {
   const { preview } = value;
+  const described = descriptionOf(value);
+  if (described) return described.text;
   if (!preview || (value.subtype && value.subtype !== 'array')) return 'value' in value ? String(value.value) : value.description ?? value.type;
   const isArray = value.subtype === 'array';
   const parts = preview.properties.map((/** @type {any} */ { name, value: inner }) => (isArray ? inner : `${name}: ${inner}`));

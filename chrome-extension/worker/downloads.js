@@ -20,7 +20,8 @@ export class Downloads {
    */
   asked(url) {
     url = url.slice(0, URL_CHARS);
-    const { window } = this.session;
+    const { window, leftovers } = this.session;
+    leftovers.note('a download');
     const early = window.downloads.find((each) => !each.asked && each.url === url);
     if (early) early.asked = true;
     else window.downloads.push({ url, asked: true, begun: false });

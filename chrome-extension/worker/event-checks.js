@@ -22,7 +22,10 @@ import { urlMatcher } from './url-pattern.js';
 
 const LISTED_EVENTS = 5;
 
-/** @type {Record<string, (session: Session, want: any) => () => Finding>} Each makes a function that looks anew at each call. */
+/**
+ * @type {Record<string, (session: Session, want: any) => (until?: number) => Finding>}
+ * Each makes a function that looks anew at each call. Requests made after `until` count, but are not waited for.
+ */
 export const EVENT_CHECKS = {
   dialog: (session, want) => lineFinder(session.window.dialogs, want, 'dialogs'),
   console: (session, want) => lineFinder(session.window.console, want, 'console lines'),
@@ -35,7 +38,7 @@ function plain(text) {
 }
 
 /**
- * @param {import('./event-window.js').BoundedList<{text: string} & Partial<import('./console.js').ConsoleLine>>} lines
+ * @param {import('./event-window.js').BoundedList<{text: string, cut?: boolean}>} lines
  * @param {string} want
  * @param {string} what
  * @returns {() => Finding}
@@ -49,11 +52,7 @@ function lineFinder(lines, want, what) {
     for (; next < lines.items.length; next++) {
       const line = lines.items[next];
       if (plain(line.text).includes(needle)) return { found: true, seen: () => [quote(line.text)] };
-      if (line.partial) {
-        void line.read?.();
-        return { pending: `the objects of ${quote(line.text)} have not been read yet`, seen: () => [] };
-      }
-      if (line.lost) lost = `the page went away before the objects of ${quote(line.text)} could be read`;
+      if (line.cut) lost = `not all that is nested in ${quote(line.text)} could be read`;
     }
     return { unseen: overflowOf(lines, what) ?? (lost || undefined), seen: () => lines.items.slice(-LISTED_EVENTS).map(({ text }) => quote(text)) };
   };
@@ -70,7 +69,7 @@ function overflowOf({ overflowed, items }, what) {
 /**
  * @param {Session} session
  * @param {WantedRequest} want
- * @returns {() => Finding}
+ * @returns {(until?: number) => Finding}
  */
 function requestFinder(session, want) {
   const { requests } = session.window;
@@ -81,7 +80,7 @@ function requestFinder(session, want) {
   /** @type {Set<Exchange>} Those that have not been ruled out. */
   const candidates = new Set();
   const seen = () => (atUrl.length ? atUrl : requests.items).slice(-LISTED_EVENTS).map(describeExchange);
-  return () => {
+  return (until = Infinity) => {
     for (const exchange of requests.items.slice(next).filter(({ url }) => matchesUrl(url))) {
       atUrl.push(exchange);
       if ((want.method?.toUpperCase() ?? exchange.method) === exchange.method) candidates.add(exchange);
@@ -93,9 +92,11 @@ function requestFinder(session, want) {
       const verdict = judgeExchange(session, exchange, want);
       const subject = `${exchange.method} ${shorten(exchange.url, 200)}`;
       if (verdict === 'yes') return { found: true, exchange, seen: () => [describeExchange(exchange)] };
-      if (verdict === 'no') candidates.delete(exchange);
-      else if (verdict === 'unseen') finding.unseen ??= `the browser does not tell ${exchange.statusHidden ? `with what status ${subject} was turned down` : `all that ${subject} sent`}`;
-      else finding.pending ??= `${subject} ${exchange.status ? `answered ${exchange.status}, but the page has not read all of the body` : 'has no answer yet'}`;
+      if (verdict === 'no') {
+        // The status of a request that outlived its page may still be heard.
+        if (exchange.status !== undefined) candidates.delete(exchange);
+      } else if (verdict === 'unseen') finding.unseen ??= `the browser does not tell ${exchange.statusHidden ? `with what status ${subject} was turned down` : `all that ${subject} sent`}`;
+      else if (verdict === 'likely' || exchange.began <= until) finding.pending ??= `${subject} ${exchange.status ? `answered ${exchange.status}, but the page has not read all of the body` : 'has no answer yet'}`;
       finding.likely ||= verdict === 'likely';
     }
     return finding;

@@ -35,11 +35,13 @@ export class EventWindow {
     this.number = number;
     /** @type {BoundedList<{text: string}>} */
     this.dialogs = new BoundedList();
-    /** @type {BoundedList<import('./console.js').ConsoleLine>} */
+    /** @type {BoundedList<{text: string, cut?: boolean}>} */
     this.console = new BoundedList();
     /** @type {BoundedList<import('./requests.js').Exchange>} */
     this.requests = new BoundedList();
     /** @type {{url: string, begun: boolean, asked: boolean}[]} The page's word of a download and the browser's come in either order. */
     this.downloads = [];
+    /** How many tabs the session will have had once those that the page has opened are there. */
+    this.tabsAnnounced = 0;
   }
 }

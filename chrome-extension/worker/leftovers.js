@@ -4,7 +4,7 @@
 const LASTING_HEADER = /^(accept-ch|critical-ch|strict-transport-security|set-login|secure-session-registration)$/i;
 
 /** Requests of these types end with their page. Others, such as beacons, may be answered after it has gone. */
-const PAGE_BOUND_TYPES = new Set(['Document', 'EventSource', 'Font', 'Image', 'Manifest', 'Media', 'Script', 'Stylesheet', 'TextTrack', 'WebSocket', 'XHR']);
+const PAGE_BOUND_TYPES = new Set(['Document', 'EventSource', 'Font', 'Manifest', 'Media', 'Script', 'Stylesheet', 'TextTrack', 'WebSocket', 'XHR']);
 
 const FOLLOWED_REQUESTS = 100000;
 
@@ -34,7 +34,8 @@ export class Leftovers {
     switch (method) {
       case 'Network.requestWillBeSent':
         if (/^\w+:\/\/[^/]*@/.test(params.request.url)) this.note('credentials in an address');
-        if (PAGE_BOUND_TYPES.has(params.type) || !params.request.url.startsWith('http')) this.settle(requestId);
+        // An image that a page asks for as it goes is a beacon too.
+        if (PAGE_BOUND_TYPES.has(params.type) || (params.type === 'Image' && staysOpen(channel)) || !params.request.url.startsWith('http')) this.settle(requestId);
         else this.expect(requestId, params.type);
         break;
       case 'Network.requestWillBeSentExtraInfo':
@@ -82,7 +83,7 @@ export class Leftovers {
 }
 
 /**
- * Whether a request that is given up now is really cancelled. A document that goes gives up even those that the browser carries on with.
+ * Whether no document is going away. One that goes gives up even the requests that the browser carries on with.
  * @param {import('./tab.js').Channel} channel
  */
 function staysOpen({ isTop, tab }) {

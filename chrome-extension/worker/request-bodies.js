@@ -1,4 +1,4 @@
-// What a request sent. The browser leaves files from disk out of the bodies that it reports.
+// What a request sent. The browser leaves uploaded files out of the bodies that it reports.
 
 import { decoded } from './url-pattern.js';
 
@@ -36,9 +36,10 @@ export function bodyContains({ body, bodyState, length }, uploads, part) {
     // A file that is the whole body is known by its size.
     const sized = uploads.filter(({ size }) => size === length);
     if (new Set(sized.map(({ text }) => text)).size === 1 && sized[0].text !== undefined) [body, whole] = [sized[0].text, true];
-  } else if (uploads.length) {
+  } else {
+    const complete = length === new Blob([body]).size;
     body = body.replace(EMPTY_FILE_PART, (_, headers, name) => {
-      const text = uploads.findLast((upload) => upload.name === name)?.text;
+      const text = complete ? '' : uploads.findLast((upload) => upload.name === name)?.text;
       whole &&= text !== undefined;
       return headers + (text ?? '');
     });

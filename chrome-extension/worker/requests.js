@@ -41,11 +41,13 @@ export class Requests {
     this.open = new Map();
     /** @type {Map<string, Record<string, string>>} The headers of requests that left before the page told of them. */
     this.early = new Map();
+    /** @type {Map<string, Exchange>} Those that ended with no status. The browser may still hear one. */
+    this.givenUp = new Map();
     /** @type {Set<string>} Those that a route aborted on purpose. */
     this.aborted = new Set();
     /** @type {Set<string>} Those that a route answered with a server error. */
     this.mockedErrors = new Set();
-    /** @type {import('./request-bodies.js').Upload[]} The files from disk that upload steps gave. */
+    /** @type {import('./request-bodies.js').Upload[]} The files that upload steps gave. */
     this.uploads = [];
   }
 
@@ -85,18 +87,15 @@ export class Requests {
     const exchange = this.open.get(params.requestId);
     if (method === 'Network.requestWillBeSent') {
       if (exchange && params.redirectResponse) Object.assign(exchange, responseOf(params.redirectResponse), { done: true, redirected: true });
-      // A preflight is the browser's request, not the page's.
-      if (!params.request.url.startsWith('data:') && params.initiator?.type !== 'preflight') this.begin(channel, params);
+      if (!params.request.url.startsWith('data:')) this.begin(channel, params, exchange?.began);
     } else if (method === 'Network.requestWillBeSentExtraInfo') {
       this.left(params.requestId, params.headers);
+    } else if (method === 'Network.responseReceivedExtraInfo') {
+      this.arrived(exchange ?? this.givenUp.get(params.requestId), params.statusCode, params.headers);
     } else if (!exchange) {
       return;
     } else if (method === 'Network.responseReceived') {
       this.answered(Object.assign(exchange, { channel }), params.response);
-    } else if (method === 'Network.responseReceivedExtraInfo' && exchange.type === 'Script' && !exchange.loaderId && !exchange.channel.isWorker) {
-      // A shared worker has its script before anyone can listen to it.
-      const status = params.statusCode === 304 ? 200 : params.statusCode;
-      if (status < 300 || status >= 400) this.answered(exchange, { status, headers: params.headers });
     } else if (method === 'Network.loadingFinished' || method === 'Network.loadingFailed') {
       this.end(exchange, params);
     }
@@ -104,16 +103,18 @@ export class Requests {
 
   /**
    * @param {import('./tab.js').Channel} channel
-   * @param {{requestId: string, frameId?: string, loaderId?: string, type?: string, request: any}} event
+   * @param {{requestId: string, frameId?: string, loaderId?: string, type?: string, request: any, initiator?: {type: string}}} event
+   * @param {number} [began] A redirect goes on with what began earlier.
    */
-  begin(channel, { requestId, frameId, loaderId, type, request }) {
+  begin(channel, { requestId, frameId, loaderId, type, request, initiator }, began = performance.now()) {
     /** @type {Exchange} */
-    const exchange = { id: requestId, channel, frameId, loaderId, type, began: performance.now(), method: request.method, url: request.url, body: request.postData ?? '' };
+    const exchange = { id: requestId, channel, frameId, loaderId, type: initiator?.type === 'preflight' ? 'Preflight' : type, began, method: request.method, url: request.url, body: request.postData ?? '' };
     keep(this.open, requestId, exchange);
     const headers = this.early.get(requestId);
     if (headers) this.left(requestId, headers);
     this.early.delete(requestId);
-    if (!this.enabled) return;
+    // A preflight is the browser's request, not the page's: only its server error counts.
+    if (!this.enabled || exchange.type === 'Preflight') return;
     this.session.window.requests.add(exchange, exchange.url.length);
     if (request.hasPostData && !request.postData) void loadBody(exchange).then(() => this.session.changed());
   }
@@ -131,15 +132,31 @@ export class Requests {
   }
 
   /**
+   * Takes a status from the network that the page may never be told of.
+   * @param {Exchange | undefined} exchange
+   * @param {number} status
+   * @param {Record<string, string>} headers
+   */
+  arrived(exchange, status, headers) {
+    if (!exchange || exchange.status !== undefined) return;
+    // A shared worker has its script before anyone can listen to it.
+    const isWorkerScript = exchange.type === 'Script' && !exchange.loaderId && !exchange.channel.isWorker;
+    // An error page from a gateway lacks CORS headers. A success that the page may not read is none, and a challenge is not the last word.
+    const counts = status >= 400 ? status !== 401 && status !== 407 : status < 300 && (isWorkerScript || exchange.error === 'net::ERR_ABORTED');
+    if (counts || (status === 304 && isWorkerScript)) this.answered(exchange, { status: status === 304 ? 200 : status, headers });
+  }
+
+  /**
    * @param {Exchange} exchange
    * @param {{status: number, headers: Record<string, string>}} response
    */
   answered(exchange, response) {
-    const { id, channel, type, frameId = '', loaderId } = Object.assign(exchange, responseOf(response));
     const { status } = response;
+    const isNews = exchange.status !== status;
+    const { id, channel, type, frameId = '', loaderId } = Object.assign(exchange, responseOf(response));
     const frame = type === 'Document' && channel.tab.frames.get(frameId);
     if (frame) frame.answer = { loaderId, status, mocked: this.mockedErrors.has(id) };
-    if (status >= 500) this.fault('http_5xx', exchange, `answered ${status}`);
+    if (status >= 500 && isNews) this.fault('http_5xx', exchange, `answered ${status}`);
   }
 
   /**
@@ -152,7 +169,8 @@ export class Requests {
     Object.assign(exchange, { done: true, error: errorText, statusHidden, sent: !unsent, blocked: unsent ? refusal : undefined });
     this.open.delete(exchange.id);
     const meant = canceled || this.aborted.delete(exchange.id) || errorText === 'net::ERR_HTTP_RESPONSE_CODE_FAILURE';
-    if (exchange.error && !meant) this.fault('request_failed', exchange, `failed: ${exchange.error}`);
+    if (exchange.status === undefined) keep(this.givenUp, exchange.id, exchange);
+    if (exchange.error && !meant && exchange.type !== 'Preflight') this.fault('request_failed', exchange, `failed: ${exchange.error}`);
     if (statusHidden) this.fault('http_5xx', exchange, 'was turned down, and only the headless shell tells with what status');
     if (canceled && becameDownload(exchange)) this.session.downloads.asked(exchange.url);
   }
@@ -175,11 +193,18 @@ export function becameDownload({ type, status, headers = {} }) {
   return type === 'Document' && status === 200 && (/^attachment/i.test(headers['content-disposition'] ?? '') || !/html/.test(headers['content-type'] ?? 'html'));
 }
 
+/** @param {Exchange} exchange An open one. */
+export function mayBecomeDownload(exchange) {
+  return exchange.type === 'Document' && (isUnanswered(exchange) || (becameDownload(exchange) && Boolean(exchange.channel.tab.frames.get(exchange.frameId ?? '')?.pending)));
+}
+
 /**
  * Whether an answer may still come. The browser reports no end for the requests of a document that has gone.
  * @param {Exchange} exchange
  */
-export function isUnanswered({ id, channel, type, frameId, loaderId, status, done }) {
+export function isUnanswered({ id, channel, type, frameId, loaderId, status, done, error }) {
+  // A beacon is given up only by its page.
+  if (type === 'Ping' && error === 'net::ERR_ABORTED') return status === undefined;
   if (done || status !== undefined || channel.closed || channel.tab.ended) return false;
   if (channel.isWorker || type === 'WebSocket' || type === 'Download') return true;
   const frame = channel.tab.frames.get(frameId ?? '');

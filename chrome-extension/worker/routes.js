@@ -9,7 +9,7 @@ import { urlMatcher } from './url-pattern.js';
 /** @typedef {import('./tab.js').Channel} Channel */
 /** @typedef {{status: number, headers: {name: string, value: string}[] | null, base64?: string}} Mock */
 /** @typedef {{method: string, url: string, body?: string, response: Mock, used?: boolean}} Recording */
-/** @typedef {{url?: string, method?: string, times?: number, delay_ms?: number, abort?: boolean, response?: Mock, har?: Recording[], internal?: boolean}} RouteKeys */
+/** @typedef {{url?: string, method?: string, times?: number, delay_ms?: number, abort?: boolean, response?: Mock, har?: Recording[]}} RouteKeys */
 /** @typedef {RouteKeys & {matches: (url: string) => boolean, left: number}} Route */
 
 export class Routes {

@@ -106,9 +106,9 @@ function endFailed(request, message = 'closed before the connection') {
 }
 
 /**
- * An archive holds no sockets, so they pass it.
+ * A mock of a successful reply is not meant for a socket under the same path, and an archive holds none.
  * @param {import('./routes.js').Route} route
  */
-function answersSockets({ left, method = 'GET', har, internal }) {
-  return left > 0 && method.toUpperCase() === 'GET' && !har && !internal;
+function answersSockets({ left, method = 'GET', abort, response }) {
+  return left > 0 && method.toUpperCase() === 'GET' && Boolean(abort || (response && response.status >= 300));
 }

@@ -1,5 +1,6 @@
 // One tab: its debugger channels, its frames, and the events that keep them current.
 
+import { WholeLines } from './console.js';
 import { Frame, World } from './frame.js';
 import * as host from './host.js';
 import { Keyboard, Mouse } from './input.js';
@@ -63,8 +64,8 @@ export class Channel {
 
   /** A worker that waits to start may never answer, so nothing is awaited. */
   prepareWorker() {
-    const { requests, routes, sockets, environment } = this.tab.session;
-    const sent = [this.send('Runtime.enable'), ...[requests, routes, sockets, environment].map((part) => part.prepare(this))];
+    const { requests, routes, sockets, environment, addOns } = this.tab.session;
+    const sent = [this.send('Runtime.enable'), ...[requests, routes, sockets, environment, addOns.get(WholeLines)].map((part) => part?.prepare?.(this))];
     if (this.address.sessionId) sent.push(this.send('Target.setAutoAttach', AUTO_ATTACH));
     void Promise.allSettled(sent);
   }
@@ -272,6 +273,9 @@ const TAB_EVENTS = {
   },
   'Page.downloadWillBegin'(tab, { frameId }) {
     tab.frame(frameId).pending = undefined;
+  },
+  'Page.windowOpen'({ session }) {
+    session.window.tabsAnnounced = Math.max(session.window.tabsAnnounced, session.tabsOpened) + 1;
   },
   'Page.fileChooserOpened'(tab, params, channel) {
     tab.chooser = { ...params, channel };

@@ -1,6 +1,7 @@
 // The sources that judge an expectation's claims: a document, the page's own world, and the session's events.
 
-import { awaitAftermath } from './aftermath.js';
+import { awaitAftermath, settledAt } from './aftermath.js';
+import { doubtFrame } from './arrival.js';
 import { holdsWhenAbsent } from './claims.js';
 import { EVENT_CHECKS } from './event-checks.js';
 import { GRACE_MS, TIMED_OUT } from './job.js';
@@ -77,7 +78,7 @@ function documentWitness(job, claims) {
       throw new Refutation(claim, sought && absent ? await explainMissing(job, place, sought, error.problem) : error.problem);
     });
     requireStaying(place, claims);
-    return doubts ?? [];
+    return [...(doubts ?? []), ...(claims.some((claim) => claim.negative) ? doubtFrame(place) : [])];
   };
   return {
     check: (attempt) => ask('check', attempt),
@@ -202,7 +203,7 @@ function eventWitness(job, claim) {
   /** @param {import('./event-checks.js').Finding} finding */
   const refutation = ({ seen, found }) => new Refutation(claim, { kind: 'false', fatal: found, message: '', seen: seen().join('; ') || 'none since the last action' });
   const decided = () => {
-    const { found, pending } = find();
+    const { found, pending } = find(settledAt(job));
     return found || (claim.negated && !pending);
   };
   return {
@@ -211,7 +212,7 @@ function eventWitness(job, claim) {
       await job.until(decided, attempt.waitMs);
       // A policy's refusal comes on the heels of the request, so once the page has answered it has been heard.
       if (find().likely && job.msLeft <= 0) await callPage(job, (await reach(job, undefined, attempt)).world, 'settle');
-      const finding = find();
+      const finding = find(settledAt(job));
       const { found, pending, likely, unseen, exchange } = finding;
       if (!found && pending && job.msLeft > 0) throw new Refutation(claim, { kind: 'loading', message: pending });
       // What brought the error page about may be expected by its status.

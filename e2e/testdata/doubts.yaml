@@ -2,6 +2,7 @@ flow: hidden-text
 x-page: |
   <p id="done" hidden>Saved</p><select style="opacity: 0"><option>Tea</select>
   <p id="part">Total <b style="opacity: 0">50</b></p><div style="height: 0; overflow: hidden"><p>Folded</p></div><p style="font-size: 0">Tiny</p>
+  <p style="color: transparent">Clear</p><p style="scale: 0">Shrunk</p><p style="color: transparent; background: red text">Painted</p>
   <p style="opacity: 0">Twice</p><p>Twice</p><ul><li>One<li hidden>Two</ul><iframe hidden srcdoc="<p>Framed"></iframe>
   <div style="opacity: 0"><div popover id="menu">Rename</div></div><script>menu.showPopover()</script>
 steps:
@@ -15,7 +16,9 @@ steps:
   - { expect: { text: Total 50 }, x-warns: hidden_text }
   - { expect: { text: Folded }, x-warns: hidden_text }
   - { expect: { text: Tiny }, x-warns: hidden_text }
-  - { expect: [{ text: Twice }, { text: Tea }, { text: Rename }, { element: "#menu" }] }
+  - { expect: { text: Clear }, x-warns: hidden_text }
+  - { expect: { text: Shrunk }, x-warns: hidden_text }
+  - { expect: [{ text: Painted }, { text: Twice }, { text: Tea }, { text: Rename }, { element: "#menu" }] }
   - { expect: { element: li, count: 2 } }
   - { expect: { element: li, count: 2, visible: true }, x-warns: hidden_text }
   - { expect: { element: li, text_is: [One, Two] }, x-warns: hidden_text }
@@ -37,14 +40,17 @@ steps:
   - { expect: { js: "document.querySelectorAll('.none')" }, x-warns: ^doubt\(empty_value\) }
 ---
 flow: pages-that-did-not-arrive
-x-page: <a href="page?status=503">Broken</a> <a href="/mocked">Mocked</a>
-x-files: { stops: <h1>Statement</h1><script>stop()</script><p>Overdrawn }
+x-page: <a href="page?status=503">Broken</a> <a href="/mocked">Mocked</a> <a href="/_/drop">Dead</a>
+x-files: { framing: '<iframe src="page?status=502"></iframe>', stops: <h1>Statement</h1><script>stop()</script><p>Overdrawn }
 steps:
   - { do: nav, url: "page?status=500", x-warns: ^doubt\(server_error\).*answered 500 }
   - { do: click, text: Broken, x-warns: ^doubt\(server_error\).*answered 503 }
   - { do: reload, expect: { request: { status: 503 } }, x-warns: ^http.*answered 503$ }
   - { do: route, url: /mocked, status: 500, body: Sorry }
   - { do: click, text: Mocked, expect: { text: Sorry } }
+  - { do: nav, url: framing, expect: { element: { selector: b, frame: iframe }, count: 0 }, x-warns: ^doubt\(server_error\).*answered 502 }
+  - { do: nav, url: page }
+  - { do: click, text: Dead, x-warns: ^doubt\(never_loaded\).*failed to load }
   - { do: nav, url: stops, expect: { no_text: Overdrawn }, x-warns: ^doubt\(never_loaded\) }
 ---
 flow: a-fatal-doubt-is-waited-out

@@ -36,7 +36,9 @@ x-page: |
   <button onclick="fetch('/_/held?key=never')">Poll</button>
   <a download href="/_/download?name=a.csv&ms=200">Link</a>
   <button onclick="Object.assign(document.createElement('a'), { download: 'b.csv', href: window.URL.createObjectURL(new Blob(['b'])) }).click()">Blob</button>
-  <a href="/_/download?name=c.csv&ms=200">Navigation</a>
+  <a href="/_/download?name=c.csv&ms=200">Navigation</a> <a href="/_/download?name=d.csv&ms=200" target="_blank">Popup</a>
+  <button onclick="document.body.append(Object.assign(document.createElement('iframe'), { src: '{{other}}/../../../_/download?name=e.csv&ms=200' }))">Frame</button>
+  <button onclick="setInterval(() => fetch('/_/reply?ms=150'), 100); fetch('/_/reply?ms=150')">Tick</button>
 steps:
   - { do: nav, url: page }
   - { do: click, text: Queue, expect: { not: { console: late } }, max_wait_ms: 1000, x-fails: late }
@@ -48,8 +50,23 @@ steps:
   - { do: click, text: Link, expect: { not: { download: {} } }, x-fails: a\.csv }
   - { do: click, text: Blob, expect: { not: { download: {} } }, x-fails: b\.csv }
   - { do: click, text: Navigation, expect: { not: { download: {} } }, x-fails: c\.csv }
+  - { do: click, text: Popup, expect: { not: { download: {} } }, x-fails: d\.csv }
+  - { do: click, text: Frame, expect: { not: { download: {} } }, x-fails: e\.csv }
   - { do: click, text: Link, expect: { not: { download: { name: other.csv } } } }
   - { do: click, text: Queue, expect: { not: { download: {} } } }
+  - { do: click, text: Tick, expect: { not: { request: { status: 500 } } } }
+---
+flow: server-errors-that-the-page-never-hears-of
+fail_on: http_5xx
+steps:
+  - { do: nav, url: page }
+  - { do: eval, code: "fetch(new URL('/_/reply?status=502', vars.other)).catch(() => {})", expect: { request: { status: 502 } }, x-fails: answered 502 }
+  - { do: eval, code: "fetch(new URL('/_/reply?status=501', vars.other), { method: 'PUT' }).catch(() => {})", x-fails: OPTIONS .* answered 501 }
+  - { do: eval, code: "fetch(new URL('/_/reply', vars.other)).catch(() => {})", expect: { not: { request: { status: 200 } } } }
+  - do: eval
+    code: "void fetch('/_/reply?status=503&ms=300', { keepalive: true }); location.reload()"
+    expect: { request: { status: 503 } }
+    x-fails: answered 503
 ---
 flow: blocked-requests-were-not-made
 x-page: <meta http-equiv="Content-Security-Policy" content="img-src 'none'">
@@ -95,6 +112,7 @@ x-page: |
 steps:
   - { do: nav, url: page }
   - { do: eval, code: connect(own), expect: { text: socket 1, request: { url: /_/socket, status: 101 } } }
+  - { do: route, url: /_/socket, json: [] }
   - { do: route, url: /_/socket, abort: true, times: 1 }
   - { do: eval, code: connect(own), expect: { text: closed 1006 true, request: { url: /_/socket } } }
   - { do: eval, code: connect(own), expect: { text: socket 2 } }
@@ -157,7 +175,8 @@ steps:
   - { do: eval, code: "send(new FormData(document.forms[0]))", expect: { request: { body_contains: From disk }, not: { request: { body_contains: other } } } }
   - { do: eval, code: "send(document.forms[0].doc.files[0])", expect: { request: { body_contains: From disk } } }
   - { do: eval, code: "send(document.forms[0].doc.files[0].slice(2))", expect: { not: { request: { body_contains: disk } } }, max_wait_ms: 300, x-fails: request }
-  - { do: click, text: Post, expect: { request: { method: POST, body_contains: From disk } } }
+  - { do: upload, label: Letter, files: { name: a.txt, content: Written here } }
+  - { do: click, text: Post, expect: { request: { method: POST, body_contains: Written here } } }
   - { do: netlog, save_as: log, expect: { js: "vars.log.items[0].type === 'form' && vars.log.items[0].status === 200" } }
 ---
 flow: saved-replies-keep-long-integers
@@ -172,9 +191,12 @@ steps:
   - do: eval
     code: |
       const loop = { a: [{ b: new Map([['card', new Set(['4111'])]]) }], long: 'x'.repeat(5000) + 'end', c: 1, d: 2, e: 3, sixth: 'last' };
-      console.log('sent %o', Object.assign(loop, { loop }), new Error('outer', { cause: new Error('inner') }));
-    expect: [{ console: "sent {a: [{b: {card: [4111]}}]" }, { console: xend }, { console: "sixth: last, loop: [circular]" }, { console: "Caused by: Error: inner" }]
+      console.log('sent %o', Object.assign(loop, { loop }), new Error('outer', { cause: new Error('inner') }), new URLSearchParams('q=tea'));
+      loop.a = 'changed';
+    expect: [{ console: "sent {a: [{b: {card: [4111]}}]" }, { console: xend }, { console: "q: tea" }, { console: "sixth: last, loop: [circular]" }, { console: "Caused by: Error: inner" }]
+  - { expect: { not: { console: changed } } }
   - { do: plog, redact: false, save_as: log, expect: { js: "vars.log.items.length === 1 && vars.log.items[0].text.includes('4111')" } }
+  - { do: eval, code: "console.log(Array.from({ length: 150000 }, () => ({})))", expect: { not: { console: x } }, max_wait_ms: 3000, x-fails: not all that is nested }
   - { do: eval, code: "console.log('first'); for (let i = 0; i < 2500; i++) console.log(i)" }
   - { expect: { not: { console: first } }, max_wait_ms: 0, x-fails: first }
 ---

@@ -103,7 +103,7 @@ async function uploadThroughChooser(job, tab) {
  * @param {boolean} multiple
  */
 async function giveFiles(job, frame, backendNodeId, multiple) {
-  /** @type {{path?: string, name: string, size: number, base64?: string}[]} */
+  /** @type {{path?: string, name: string, size?: number, base64?: string}[]} */
   const files = job.args.files;
   const { world } = frame;
   if (!world) throw new Failure('the page went away before it was given the files');
@@ -112,8 +112,8 @@ async function giveFiles(job, frame, backendNodeId, multiple) {
   job.requireLive();
   job.beginInput();
   const { requests } = job.session;
-  for (const { path, name, size, base64 } of files) {
-    if (path && requests.enabled) remember(requests.uploads, { name, size, text: base64 === undefined ? undefined : fromBase64(base64) }, KEPT_UPLOADS);
+  for (const { name, base64, size = atob(base64 ?? '').length } of requests.enabled ? files : []) {
+    remember(requests.uploads, { name, size, text: base64 === undefined ? undefined : fromBase64(base64) }, KEPT_UPLOADS);
   }
   await job.answer(frame.tab, files[0]?.path
     ? world.channel.send('DOM.setFileInputFiles', { backendNodeId, files: files.map(({ path }) => path) })

@@ -1,12 +1,12 @@
 // Expectations and conditions.
 
-import { awaitAftermath } from '../aftermath.js';
+import { awaitAftermath, unsettle } from '../aftermath.js';
 import { claimsOf, wording } from '../claims.js';
 import { EVENT_CHECKS } from '../event-checks.js';
 import { NAVIGATION_MS } from '../job.js';
 import { callPage } from '../page-calls.js';
 import { Failure, Obstacle, shorten } from '../problems.js';
-import { savedResponse } from '../requests.js';
+import { mayBecomeDownload, savedResponse } from '../requests.js';
 import { MissingFrame, reach, refuseErrorPage } from '../targets.js';
 import { reachPastParsing, Refutation, witnessesFor } from '../witnesses.js';
 
@@ -72,7 +72,8 @@ async function holdAll(job, witnesses, claims, ms) {
         if (left() > 0) await job.pause(Math.min(left(), HOLD_PAUSE_MS));
       }
     }));
-    await checkOnce(job, witnesses);
+    unsettle(job);
+    job.doubts.push(...await checkOnce(job, witnesses));
   } catch (error) {
     broken = true;
     throw explained(error, claims, `held for only ${Math.round(performance.now() - began)} of ${ms} ms`);
@@ -145,10 +146,10 @@ export async function awaitDownloads(job) {
   await job.retry(job.command.max_ms, async (attempt) => {
     if (job.args.settle && !job.tab.blank) await awaitAftermath(job, attempt);
     else if (job.session.current?.main.unreachable) await refuseErrorPage(job, await reach(job, undefined, attempt));
-    const awaited = () => job.args.settle && downloads.find(({ begun }) => !begun);
+    const awaited = () => job.args.settle && (downloads.find(({ begun }) => !begun) ?? Array.from(job.session.requests.open.values()).find(mayBecomeDownload));
     await job.until(() => !awaited(), attempt.waitMs);
     const download = awaited();
-    if (download) throw new Obstacle({ message: `the page asked for the download ${shorten(download.url, 200)}, which has not begun` });
+    if (download) throw new Obstacle({ message: `the page asked for ${shorten(download.url, 200)}, which may yet be a download` });
   });
   return downloads.filter(({ begun }) => begun).length;
 }

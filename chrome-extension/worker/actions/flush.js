@@ -1,6 +1,5 @@
 // Lets the pages' errors be heard before a step or a flow is judged.
 
-import { GRACE_MS } from '../job.js';
 import { callPage } from '../page-calls.js';
 import { unlessGone } from '../problems.js';
 import { isUnanswered } from '../requests.js';
@@ -14,8 +13,6 @@ import { isUnanswered } from '../requests.js';
 export async function flush(job) {
   const tab = job.session.current;
   if (tab?.main.world && !tab.blank && !tab.main.pending && !tab.frozen) await callPage(job, tab.main.world, 'settle').catch(unlessGone);
-  const { reading } = job.session.activity;
-  if (reading.size) await job.race(Promise.all(reading), GRACE_MS);
 }
 
 /**

@@ -52,7 +52,7 @@ export async function stateLoad(job) {
 async function onEmptyPage(job, origin, expression) {
   const { tab, session: { routes } } = job;
   const url = `${origin}/.flowctl-empty`;
-  const route = await job.answer(tab, routes.add({ url, response: EMPTY_PAGE, internal: true }));
+  const route = await job.answer(tab, routes.add({ url, response: EMPTY_PAGE }));
   try {
     const { loaderId, errorText } = await job.send('Page.navigate', { url });
     if (errorText || !(await job.until(() => tab.main.loaders.includes(loaderId) && tab.main.loaded, STEP_MS))) {

@@ -17,16 +17,11 @@ export class Journal {
     this.calls = [];
   }
 
-  /**
-   * @param {LogEntry} entry
-   * @returns {LogEntry} The record.
-   */
+  /** @param {LogEntry} entry */
   log(entry) {
     // A flood of chatter must not push out the errors.
     if (this.logs.length >= KEPT_LOGS) this.logs.splice(Math.max(0, this.logs.slice(0, KEPT_LOGS / 2).findIndex(({ level }) => level !== 'error')), 1);
-    const record = { seq: ++this.cursor, ...entry };
-    this.logs.push(record);
-    return record;
+    this.logs.push({ seq: ++this.cursor, ...entry });
   }
 
   /**

@@ -1,6 +1,6 @@
 // Keeps each tab's journal from the debugger's events. A person's own Chrome replaces it with own/worker/page-recorder.js.
 
-import { consoleText, describeValue } from '../console.js';
+import { consoleText, describeValue, WholeLines } from '../console.js';
 import { ignore, shorten } from '../problems.js';
 import { becameDownload } from '../requests.js';
 import { Journal } from './journal.js';
@@ -35,8 +35,7 @@ export class Recorder {
   }
 
   start() {
-    this.session.activity.readsConsole = true;
-    return this.session.requests.enable();
+    return Promise.all([this.session.requests.enable(), this.session.addOn(WholeLines).start()]);
   }
 
   /** @param {Tab} tab */
@@ -90,10 +89,7 @@ export class Recorder {
     else if (method === 'Network.requestWillBeSent') this.begin(channel, params);
     else if (method.startsWith('Network.')) this.follow(channel, method, params);
     const entry = LOG_EVENTS[method]?.(params);
-    if (!entry) return;
-    const record = this.journalOf(tab).log({ ts: Date.now(), ...entry, text: shorten(entry.text, TEXT_CHARS), trace: isTraceLine(channel, params) });
-    const line = this.session.activity.lines.get(params);
-    void line?.reading?.then(() => Object.assign(record, { text: shorten(line.text, TEXT_CHARS) }));
+    if (entry) this.journalOf(tab).log({ ts: Date.now(), ...entry, text: shorten(entry.text, TEXT_CHARS), trace: isTraceLine(channel, params) });
   }
 
   /**

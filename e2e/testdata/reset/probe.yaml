@@ -45,7 +45,7 @@ steps:
         agent: [navigator.userAgent, navigator.userAgentData?.mobile, navigator.languages],
         intl: Intl.DateTimeFormat().resolvedOptions(),
         year: new Date().getFullYear(),
-        script: 'left' in window,
+        scripts: ['left' in window, 'devtoolsFormatters' in window, 'flowctlSocket' in window],
         online: navigator.onLine,
         permissions: await Promise.all(permissions),
         hovered: document.querySelector('div:hover') !== null,

@@ -7,7 +7,7 @@ x-files:
 steps:
   - { do: nav, url: form, expect: { text: ready } }
   - { do: type, label: Search, text: tea }
-  - { do: click, text: Go, expect: { url_contains: q=tea, text: ready } }
+  - { do: click, text: Go, expect: { url_contains: q=tea, text: ready, not: { console: error } } }
 ---
 flow: storage
 x-undone: true
@@ -83,6 +83,16 @@ flow: beacon
 steps:
   - { do: nav, url: page }
   - { do: eval, code: "void (onpagehide = () => navigator.sendBeacon('/_/held?header=Set-Cookie:beacon=1%3BPath=/&key=' + vars.key))" }
+---
+flow: image-on-leaving
+steps:
+  - { do: nav, url: page }
+  - { do: eval, code: "void (onpagehide = () => { new Image().src = '/_/held?header=Set-Cookie:image=1%3BPath=/&key=' + vars.key; })" }
+---
+flow: slow-download
+steps:
+  - { do: nav, url: page }
+  - { do: eval, code: "Object.assign(document.createElement('a'), { download: '', href: '/_/held?header=Set-Cookie:file=1%3BPath=/&key=' + vars.key }).click()" }
 ---
 flow: keepalive
 steps:
