@@ -149,10 +149,10 @@ func (sc scene) cells() []cell {
 	var afterRelease []cell
 	for _, c := range checks {
 		v := verdicts[c.name]
-		if v == elsewhere {
-			continue
-		}
 		for i, step := range fourWays(sc.scoped(c.yaml)) {
+			if v[i] == "" {
+				continue
+			}
 			next := cell{step: step, want: v[i]}
 			if v[i] == "fail" || v[i] == "error" {
 				next.step += ", max_wait_ms: 0"

@@ -71,7 +71,7 @@ var groups = map[string]string{
 	"DENY":       "STATE_DENY visible:false count:0",
 }
 
-// A verdict is what a check must do as expect, as expect under not, as if, and as if under not.
+// A verdict is what a check must do as expect, as expect under not, as if, and as if under not. An empty one is not run.
 type verdict [4]string
 
 var (
@@ -124,7 +124,8 @@ var scenes = []scene{
 	{name: "steady true", page: placed, ready: orderPlaced, rules: placedRules},
 	{name: "steady false", page: draft, total: "0", rules: draftRules},
 
-	{name: "loading", page: draft, held: true, rules: loadingRules},
+	// An if does not wait for a download to finish, so that cell has no fixed outcome.
+	{name: "loading", page: draft, held: true, rules: with(loadingRules, rule{"download", verdict{"fail", "fail", "", "skip"}})},
 
 	{name: "error page", page: placed, visit: visitDropped, why: "failed to load", rules: errorRules},
 	{name: "5xx page", page: placed, visit: visit5xx, ready: orderPlaced, rules: placedRules},

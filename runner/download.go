@@ -30,14 +30,12 @@ func (s *stepRun) checkDownloads(ctx context.Context, e *expectation, negated bo
 
 func (s *stepRun) checkDownload(ctx context.Context, e *expectation, check ownCheck) *failure {
 	wanted := check.fields.child("download")
-	// A negation and a condition both act on there being none, so they wait for those under way.
-	settle := check.negated || e.key == "if" && !s.player.probing
-	begun, f := s.awaitDownloads(ctx, e, settle)
+	begun, f := s.awaitDownloads(ctx, e, check.negated)
 	if f != nil {
 		return f
 	}
 	deadline := e.deadline
-	if e.key == "if" && settle {
+	if e.key == "if" && check.negated {
 		deadline = time.Now().Add(millis(s.command("", nil).MaxMS))
 	}
 	for late := false; ; {
@@ -61,7 +59,7 @@ func (s *stepRun) checkDownload(ctx context.Context, e *expectation, check ownCh
 			f := failf("a download that might match has not finished")
 			f.Expected, f.Seen = "no "+describeWanted(wanted), describeDownloads(downloads, wanted)
 			return f
-		case late, e.key == "if" && !pending:
+		case late:
 			return unmet("no such download finished", "a "+describeWanted(wanted), describeDownloads(downloads, wanted))
 		}
 		select {
@@ -74,12 +72,12 @@ func (s *stepRun) checkDownload(ctx context.Context, e *expectation, check ownCh
 	}
 }
 
-// awaitDownloads has the page say how many downloads have begun. With settle it waits for those that were asked for.
-func (s *stepRun) awaitDownloads(ctx context.Context, e *expectation, settle bool) (begun int, f *failure) {
+// awaitDownloads has the page say how many downloads have begun. Before a negation it waits for those that were asked for.
+func (s *stepRun) awaitDownloads(ctx context.Context, e *expectation, negated bool) (begun int, f *failure) {
 	if _, changed := s.page.session.Downloads(); changed == nil {
 		return 0, failf("flowctl cannot see the downloads of your own Chrome")
 	}
-	command := s.command("await_downloads", keys{"settle": settle})
+	command := s.command("await_downloads", keys{"negated": negated})
 	if e.key == "expect" {
 		command.MaxMS = msUntil(e.deadline)
 	}

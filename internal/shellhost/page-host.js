@@ -5,7 +5,8 @@
 /** @type {WeakMap<Element, ShadowRoot>} */
 const reportedRoots = new WeakMap();
 const hostEvents = new EventTarget();
-let scansUnderWay = 0;
+/** @type {Set<string>} By token: a context's id may be reused in another process, so an earlier page's scan can end here. */
+const scansUnderWay = new Set();
 
 /**
  * @param {Element} element
@@ -16,7 +17,7 @@ function closedShadowRootOf(element) {
 }
 
 function hostIsReady() {
-  return scansUnderWay === 0;
+  return scansUnderWay.size === 0;
 }
 
 /** @param {string} message */
@@ -36,14 +37,18 @@ function keepRoots(roots) {
 function requestScan() {
   const { flowctlScan } = /** @type {any} */ (globalThis);
   if (!flowctlScan) return;
-  scansUnderWay++;
-  flowctlScan('');
+  const token = String(Math.random());
+  scansUnderWay.add(token);
+  flowctlScan(token);
 }
 
-/** @param {Node[]} roots */
-function finishScan(roots) {
+/**
+ * @param {string} token
+ * @param {Node[]} roots
+ */
+function finishScan(token, roots) {
   keepRoots(roots);
-  scansUnderWay--;
+  scansUnderWay.delete(token);
   hostEvents.dispatchEvent(new Event('ready'));
 }
 

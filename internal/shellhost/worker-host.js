@@ -57,7 +57,7 @@ function hear(sessionId, method, params) {
   if (method === 'Target.detachedFromTarget') forget(params.sessionId);
   if (!address) return;
   if (method === 'Target.attachedToTarget') addresses.set(params.sessionId, { targetId: address.targetId, sessionId: params.sessionId });
-  if (method === 'Runtime.bindingCalled' && params.name === SCAN_BINDING) scanForClosedRoots(sessionId, params.executionContextId).catch(() => {});
+  if (method === 'Runtime.bindingCalled' && params.name === SCAN_BINDING) scanForClosedRoots(sessionId, params.executionContextId, params.payload).catch(() => {});
   else listener?.onEvent(address, method, params);
 }
 
@@ -85,14 +85,15 @@ function forget(sessionId) {
  * Hands a document the closed shadow roots that its parser made, which no script can see.
  * @param {string} sessionId
  * @param {number} contextId
+ * @param {string} token
  */
-async function scanForClosedRoots(sessionId, contextId) {
+async function scanForClosedRoots(sessionId, contextId, token) {
   const { result: { objectId } } = await call(sessionId, 'Runtime.evaluate', { expression: 'document', contextId });
   const { outerHTML } = await call(sessionId, 'DOM.getOuterHTML', { objectId, includeShadowDOM: true });
   const tree = outerHTML.includes('shadowrootmode="closed"') ? (await call(sessionId, 'DOM.describeNode', { objectId, depth: -1, pierce: true })).node : {};
   const roots = await Promise.allSettled(closedRootsIn(tree).map((backendNodeId) => call(sessionId, 'DOM.resolveNode', { backendNodeId, executionContextId: contextId })));
   const found = roots.flatMap((root) => (root.status === 'fulfilled' ? [{ objectId: root.value.object.objectId }] : []));
-  await call(sessionId, 'Runtime.callFunctionOn', { objectId, functionDeclaration: '(...roots) => finishScan(roots)', arguments: found });
+  await call(sessionId, 'Runtime.callFunctionOn', { objectId, functionDeclaration: '(token, ...roots) => finishScan(token, roots)', arguments: [{ value: token }, ...found] });
 }
 
 /**

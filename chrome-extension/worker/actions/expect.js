@@ -137,16 +137,16 @@ export async function awaitDocument(job) {
 }
 
 /**
- * The page's part of a download check: the runner has the files. With `args.settle` it waits until all that were asked for have begun.
+ * The page's part of a download check: the runner has the files. With `args.negated` it waits until all that were asked for have begun.
  * @param {Job} job
  * @returns {Promise<number>} How many have begun in the event window.
  */
 export async function awaitDownloads(job) {
   const { downloads } = job.session.window;
   await job.retry(job.command.max_ms, async (attempt) => {
-    if (job.args.settle && !job.tab.blank) await awaitAftermath(job, attempt);
+    if (job.args.negated && !job.tab.blank) await awaitAftermath(job, attempt);
     else if (job.session.current?.main.unreachable) await refuseErrorPage(job, await reach(job, undefined, attempt));
-    const awaited = () => job.args.settle && (downloads.find(({ begun }) => !begun) ?? Array.from(job.session.requests.open.values()).find(mayBecomeDownload));
+    const awaited = () => job.args.negated && (downloads.find(({ begun }) => !begun) ?? Array.from(job.session.requests.open.values()).find(mayBecomeDownload));
     await job.until(() => !awaited(), attempt.waitMs);
     const download = awaited();
     if (download) throw new Obstacle({ message: `the page asked for ${shorten(download.url, 200)}, which may yet be a download` });
