@@ -8,6 +8,7 @@ import (
 	"maps"
 	"strings"
 	"sync/atomic"
+	"time"
 
 	"github.com/flowctl/flowctl/internal/cdp"
 	"github.com/flowctl/flowctl/internal/link"
@@ -24,6 +25,8 @@ type session struct {
 	watched atomic.Bool
 	// atWarning is set while the tab may show a certificate warning.
 	atWarning atomic.Bool
+	// atPage is set while the tab shows more than the blank page.
+	atPage atomic.Bool
 }
 
 func (s *session) Do(ctx context.Context, command wire.Command) (wire.Reply, error) {
@@ -46,6 +49,7 @@ func (s *session) Do(ctx context.Context, command wire.Command) (wire.Reply, err
 	if err != nil {
 		s.spoiled.Store(true)
 	}
+	s.atPage.Store(reply.URL != "" && reply.URL != "about:blank")
 	if reply.Failure != nil && strings.Contains(reply.Failure.Message, "net::ERR_CERT_") {
 		s.atWarning.Store(true)
 	}
@@ -75,19 +79,32 @@ func (s *session) assist(ctx context.Context, command *wire.Command) error {
 }
 
 // navigateByPipe does the navigations that an extension is refused: to a data: URL, and away from a certificate warning.
+// It also leaves the blank page, whose user activation an extension's navigation would pass on from the flow before.
 func (s *session) navigateByPipe(ctx context.Context, command *wire.Command) error {
 	url, _ := command.Args["url"].(string)
 	in := s.context.instance
-	if warned := s.atWarning.Swap(false); in.process.Shell || !warned && !strings.HasPrefix(url, "data:") {
+	fromBlank := !s.atPage.Load() && strings.HasPrefix(url, "http")
+	if warned := s.atWarning.Swap(false); in.process.Shell || !warned && !fromBlank && !strings.HasPrefix(url, "data:") {
 		return nil
 	}
-	var targetID string
-	if err := in.ask(ctx, "currentTab", object{"session": s.context.id}, &targetID); err != nil {
+	var tab struct {
+		TargetID  string
+		Departure json.RawMessage
+	}
+	if err := in.ask(ctx, "departure", object{"session": s.context.id, "command": command}, &tab); err != nil {
 		return err
 	}
+	limited, cancel := context.WithTimeout(ctx, time.Duration(command.MaxMS)*time.Millisecond)
+	defer cancel()
 	var result json.RawMessage
-	err := in.process.Conn.Call(ctx, s.context.pipeSession(targetID), "Page.navigate", object{"url": url}, &result)
-	addArg(command, "navigated", result)
+	err := in.process.Conn.Call(limited, s.context.pipeSession(tab.TargetID), "Page.navigate", object{"url": url}, &result)
+	command.Begins = false
+	addArg(command, "departure", tab.Departure)
+	if err == nil {
+		addArg(command, "navigated", result)
+	} else if ctx.Err() == nil && limited.Err() != nil {
+		return nil // The extension gives the navigation up.
+	}
 	return err
 }
 

@@ -37,9 +37,6 @@ export function listen(onEvent, onDetach) {
 /** The name of the isolated world in which the page scripts arrive by themselves. */
 export const WORLD_NAME = chrome.runtime.getManifest().name;
 
-/** An extension's navigation counts as the page's own, so within an origin it passes user activation on. A reload does not. */
-export const NAVIGATION_KEEPS_ACTIVATION = true;
-
 /** @param {{name: string, origin: string}} context */
 export function isOwnWorld(context) {
   return context.origin === location.origin;

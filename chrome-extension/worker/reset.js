@@ -1,6 +1,5 @@
 // Makes a used session as good as a new one, or says why it cannot.
 
-import * as host from './host.js';
 import { Job } from './job.js';
 import { evaluate, worldOf } from './page-calls.js';
 import { Failure, ignore, unlessGone } from './problems.js';
@@ -16,21 +15,12 @@ const LAST_ANSWERS_MS = 100;
  */
 export async function goBlank(job) {
   const { tab } = job;
-  const world = await worldOf(job, tab.main, 0);
-  await untilBlank(job, () => evaluate(world, "location.replace('about:blank')").catch(unlessGone));
-  tab.blank = true;
-}
-
-/**
- * @param {Job} job
- * @param {() => Promise<unknown>} navigate
- */
-async function untilBlank(job, navigate) {
-  const { tab, tab: { main } } = job;
+  const { main } = tab;
   const loader = main.loaders.at(-1);
-  await job.answer(tab, navigate(), LEAVE_MS, 0);
+  await job.answer(tab, evaluate(await worldOf(job, main, 0), "location.replace('about:blank')").catch(unlessGone), LEAVE_MS, 0);
   const left = () => main.loaders.at(-1) !== loader && main.url === 'about:blank' && main.loaded && !main.pending;
   if (!(await job.until(left, LEAVE_MS))) throw new Failure('the page could not be left');
+  tab.blank = true;
 }
 
 /**
@@ -59,7 +49,6 @@ export async function reset(session, signal) {
   const state = forgotten?.result.value ?? {};
   if (state.origin !== origin) return 'session storage out of reach';
   if (state.decided) return `the ${state.decided} permission`;
-  if (state.activated && host.NAVIGATION_KEEPS_ACTIVATION) await untilBlank(job, () => tab.top.send('Page.reload'));
   const reason = leftOver(session, tab) || (session.leftovers.awaited.size ? 'a late request' : '');
   session.forgetFlow();
   return reason;

@@ -1,5 +1,6 @@
 // What the broker may ask about sessions.
 
+import { prepareDeparture } from './actions/navigate.js';
 import { adoptWorker } from './background-workers.js';
 import { runCommand } from './commands.js';
 import { reset } from './reset.js';
@@ -25,11 +26,7 @@ export const sessionMethods = {
   adoptWorker: ({ session, targetId, url }) => adoptWorker(sessionOf(session), targetId, url),
   prepared: async ({ session, targetId }) => void (await sessionOf(session).tabs.find((tab) => tab.targetId === targetId)?.prepared),
   released: ({ session, targetId }) => sessionOf(session).release(targetId),
-  async currentTab({ session }) {
-    const tab = sessionOf(session).current;
-    await tab?.prepared;
-    return tab?.targetId;
-  },
+  departure: ({ session, command }) => prepareDeparture(sessionOf(session), command),
   do: ({ session, command }, signal) => runCommand(sessionOf(session), command, signal),
   reset: ({ session }, signal) => reset(sessionOf(session), signal),
   ping: () => true,

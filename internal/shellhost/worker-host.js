@@ -137,7 +137,6 @@ export function listen(onEvent, onDetach) {
 }
 
 export const WORLD_NAME = 'flowctl';
-export const NAVIGATION_KEEPS_ACTIVATION = false;
 
 /** @param {{name: string}} context */
 export function isOwnWorld(context) {

@@ -31,19 +31,32 @@ export function nav(job) {
 }
 
 /**
+ * The first half of a nav that goes through the browser's pipe. The nav command follows, with the answer in `args.navigated`.
+ * @param {import('../session.js').Session} session
+ * @param {Command} command
+ */
+export async function prepareDeparture(session, command) {
+  const tab = session.current;
+  await tab?.prepared;
+  session.activity.dialogAnswer = command.dialog;
+  if (command.begins) session.openWindow();
+  return tab && { targetId: tab.targetId, departure: { moves: tab.moves, refusals: tab.refusals, began: performance.now() } };
+}
+
+/**
  * @param {Job} job
  * @param {Tab} tab
  * @param {string} url
  */
 export async function openUrl(job, tab, url) {
-  const deadline = performance.now() + job.command.max_ms;
   const { main } = tab;
+  const { navigated, departure } = job.args;
+  const deadline = (departure?.began ?? performance.now()) + job.command.max_ms;
   // A renderer that is slow to start would commit unheard.
   if (tab.prepared) await job.race(tab.prepared, job.command.max_ms);
   job.requireLive();
-  const { moves, refusals } = tab;
-  // What an extension may not open, the browser has been asked for already.
-  const result = job.args.navigated ?? await job.race(tab.top.send('Page.navigate', { url }), deadline - performance.now());
+  const { moves, refusals } = departure ?? tab;
+  const result = departure ? navigated ?? TIMED_OUT : await job.race(tab.top.send('Page.navigate', { url }), deadline - performance.now());
   if (result === TIMED_OUT) throw abandon(job, tab, `${url} did not answer`);
   const { errorText, loaderId, isDownload } = result;
   if (isDownload) return { url: main.url, status: 200 };
@@ -98,8 +111,9 @@ function abandon(job, tab, what) {
  */
 async function report(job, tab, errorText) {
   const { main } = tab;
+  const heard = main.answer?.loaderId === main.loaders.at(-1) && !main.unreachable ? main.answer?.status : undefined;
   const read = async () => callPage(job, await worldOf(job, main, 0), 'status', { waitMs: 0 });
-  let status = await read().catch((error) => {
+  let status = heard && heard !== 304 ? heard : await read().catch((error) => {
     if (tab.frozen) throw error;
     return 0;
   });

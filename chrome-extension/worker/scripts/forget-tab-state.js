@@ -11,5 +11,5 @@ export async function forgetTabState() {
   ];
   const states = isSecureContext ? await Promise.allSettled(names.map((name) => navigator.permissions.query(/** @type {any} */ ({ name })))) : [];
   const decided = names[states.findIndex((state) => state.status === 'fulfilled' && state.value.state !== 'prompt')];
-  return { origin, decided, activated: navigator.userActivation.hasBeenActive };
+  return { origin, decided };
 }
