@@ -208,7 +208,10 @@ function eventWitness(job, claim) {
   };
   return {
     async check(attempt) {
-      if (claim.negated) await awaitAftermath(job, attempt).catch((error) => blameErrorPage(error, claim));
+      const { current } = job.session;
+      // A verdict that is not tried again must know what has begun, as a negation must.
+      const decisive = claim.negated || (attempt.final && !current?.blank && !current?.main.unreachable && !find().found);
+      if (decisive) await awaitAftermath(job, attempt).catch((error) => blameErrorPage(error, claim));
       await job.until(decided, attempt.waitMs);
       // A policy's refusal comes on the heels of the request, so once the page has answered it has been heard.
       if (find().likely && job.msLeft <= 0) await callPage(job, (await reach(job, undefined, attempt)).world, 'settle');

@@ -76,7 +76,7 @@ steps:
   - { do: nav, url: page }
   - { do: select, label: Jump, value: b, expect: { url_contains: next } }
   - { do: nav, url: page }
-  - { do: click, text: Broken, expect: { no_text: Failure }, max_wait_ms: 300, x-fails: failed to load }
+  - { do: click, text: Broken, expect: { no_text: Failure }, max_wait_ms: 300, x-fails: failed to load, x-warns: failed to load }
 ---
 flow: no-page-yet
 steps:

@@ -85,5 +85,5 @@ x-page: <title>Home</title><a href="/_/drop">Broken</a>
 steps:
   - { do: nav, url: page }
   - { do: tab_open, url: page }
-  - { do: click, text: Broken }
+  - { do: click, text: Broken, x-warns: never_loaded }
   - { do: tab_close, expect: { title: Home } }
