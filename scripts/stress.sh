@@ -3,16 +3,17 @@
 set -eu
 cd "$(dirname "$0")/.."
 
+cores=$(getconf _NPROCESSORS_ONLN)
 spinners=
 trap 'kill $spinners 2>/dev/null || true' EXIT
 trap 'exit 130' INT TERM
-for _ in $(seq "$(getconf _NPROCESSORS_ONLN)"); do
+for _ in $(seq "$cores"); do
 	sh -c 'while :; do :; done' &
 	spinners="$spinners $!"
 done
 for host in ${HOSTS:-full shell}; do
 	[ "$host" = shell ] || host=
-	FLOWCTL_BROWSER=$host go test ./e2e -count=1 -timeout 2h -run '^TestFlows$' -runs "${RUNS:-2000}"
+	FLOWCTL_BROWSER=$host go test ./e2e -count=1 -timeout 2h -parallel $((cores * 2)) -run '^TestFlows$' -runs "${RUNS:-2000}"
 done
 # shellcheck disable=SC2086
 kill $spinners
