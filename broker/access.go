@@ -59,7 +59,7 @@ func isLoopbackHost(hostPort string) bool {
 
 func (b *Broker) isExtensionOrigin(origin string) bool {
 	if id, ok := strings.CutPrefix(origin, extensionScheme); ok {
-		return b.options.IsExtension == nil || b.options.IsExtension(id)
+		return b.options.Extensions == nil || b.options.Extensions.Has(id)
 	}
 	return origin != "" && origin == b.options.WorkerOrigin
 }

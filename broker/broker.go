@@ -28,9 +28,9 @@ type Options struct {
 	Port int
 	// Token, if set, is required of every request.
 	Token string
-	// IsExtension reports whether an extension's id is that of flowctl's. It must be safe for concurrent use.
+	// Extensions reports whether an extension's id is that of flowctl's. It must be safe for concurrent use.
 	// If it is nil, only the Token keeps other extensions from the socket.
-	IsExtension func(id string) bool
+	Extensions interface{ Has(id string) bool }
 	// WorkerOrigin, if set, is the origin of a page that stands in for the extension. It must be unguessable.
 	// It is for flowctl's own packages, and may change.
 	WorkerOrigin string

@@ -14,6 +14,7 @@ import (
 
 	"github.com/flowctl/flowctl/broker"
 	bt "github.com/flowctl/flowctl/internal/bridgetest"
+	"github.com/flowctl/flowctl/internal/extensionid"
 	"github.com/flowctl/flowctl/internal/link"
 	"github.com/flowctl/flowctl/internal/registry"
 	"github.com/flowctl/flowctl/internal/wire"
@@ -32,7 +33,7 @@ func listen(t testing.TB, options broker.Options) (*broker.Broker, bt.Client) {
 
 func TestWhoMayConnect(t *testing.T) {
 	b, _ := listen(t, broker.Options{
-		Token: "sesame", Pages: new(registry.Registry), WorkerOrigin: "http://secret.localhost", IsExtension: func(id string) bool { return id == bt.ID },
+		Token: "sesame", Pages: new(registry.Registry), WorkerOrigin: "http://secret.localhost", Extensions: extensionid.Set(func(id string) bool { return id == bt.ID }),
 	})
 	if host, _, _ := net.SplitHostPort(b.Addr()); host != "127.0.0.1" {
 		t.Errorf("listens on %s", b.Addr())

@@ -65,7 +65,7 @@ func (in *instance) spawn(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	access := broker.Options{Token: in.token, IsExtension: func(id string) bool { return id == extensionid.Managed }}
+	access := broker.Options{Token: in.token, Extensions: extensionid.Set(func(id string) bool { return id == extensionid.Managed })}
 	var direct []string
 	if chrome.IsShell(path) {
 		if in.site, err = listenForWorker(ctx); err != nil {

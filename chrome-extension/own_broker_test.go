@@ -7,6 +7,7 @@ import (
 	"testing"
 
 	"github.com/flowctl/flowctl/broker"
+	"github.com/flowctl/flowctl/internal/extensionid"
 	"github.com/flowctl/flowctl/internal/registry"
 )
 
@@ -14,7 +15,7 @@ func TestABrokerTakesOnlyTheSocketOfAnExtensionThatItKnows(t *testing.T) {
 	app, c := serve(t, formPages), own(t, "shop.example.co.uk")
 	var known atomic.Bool
 	b, err := broker.Listen(t.Context(), broker.Options{
-		Token: brokerToken, Pages: new(registry.Registry), IsExtension: func(id string) bool { return known.Load() && id == c.id },
+		Token: brokerToken, Pages: new(registry.Registry), Extensions: extensionid.Set(func(id string) bool { return known.Load() && id == c.id }),
 	})
 	must(t, err)
 	t.Cleanup(func() { _ = b.Close() })

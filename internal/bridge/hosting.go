@@ -39,7 +39,7 @@ func (s *Service) Host(more map[string]http.Handler) error {
 		return errClosing
 	}
 	host, err := broker.Listen(s.life, broker.Options{
-		Port: s.port, Token: s.options.Token, IsExtension: s.options.IsExtension, Pages: s.pages, Routes: routes,
+		Port: s.port, Token: s.options.Token, Extensions: s.options.Extensions, Pages: s.pages, Routes: routes,
 	})
 	if err != nil {
 		return err

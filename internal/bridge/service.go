@@ -12,6 +12,7 @@ import (
 
 	"github.com/flowctl/flowctl/broker"
 	"github.com/flowctl/flowctl/browser"
+	"github.com/flowctl/flowctl/internal/extensionid"
 	"github.com/flowctl/flowctl/internal/peer"
 	"github.com/flowctl/flowctl/internal/registry"
 	"github.com/flowctl/flowctl/internal/secret"
@@ -21,10 +22,10 @@ import (
 
 // Options set up a Service.
 type Options struct {
-	// Port, Token and IsExtension are the broker's.
-	Port        int
-	Token       string
-	IsExtension func(id string) bool
+	// Port, Token and Extensions are the broker's.
+	Port       int
+	Token      string
+	Extensions extensionid.Set
 	// FlowsDir is the library, as an absolute path. It and AllowDirs hold all the files that may be read.
 	FlowsDir  string
 	AllowDirs []string

@@ -144,7 +144,7 @@ func (a *app) withService(ctx context.Context, f *serveFlags, patience time.Dura
 	if err != nil {
 		return err
 	}
-	if options.IsExtension, err = a.extensionCheck(f.allowExtensions); err != nil {
+	if options.Extensions, err = a.extensionCheck(f.allowExtensions); err != nil {
 		return err
 	}
 	options.Reload = config.reload

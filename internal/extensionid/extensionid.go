@@ -18,6 +18,11 @@ import (
 // Managed is the id in a browser that flowctl starts. It follows from the key in the manifest.
 const Managed = "hhjgbcbimdacolemfhjbdnpajpppdfli"
 
+// Set is the ids that a function accepts. A nil one has every id.
+type Set func(id string) bool
+
+func (s Set) Has(id string) bool { return s == nil || s(id) }
+
 var form = regexp.MustCompile(`^[a-p]{32}$`)
 
 // Valid reports whether text has the form of an id.
