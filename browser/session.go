@@ -41,10 +41,13 @@ func (s *session) Do(ctx context.Context, command wire.Command) (wire.Reply, err
 	var reply wire.Reply
 	err := s.assist(ctx, &command)
 	if refusal, refused := errors.AsType[*cdp.Error](err); refused {
-		return wire.Reply{Failure: &wire.Failure{Message: refusal.Message}}, nil
+		return wire.Reply{Failure: &wire.Failure{Message: fmt.Sprintf("the browser refused to %s: %s", command.Action, refusal.Message)}}, nil
 	}
 	if err == nil {
 		err = in.ask(ctx, "do", object{"session": s.context.id, "command": command}, &reply)
+	}
+	if err == nil && reply.Failure == nil && command.Action == "state_save" {
+		reply.Data, err = s.context.withCookies(ctx, reply.Data)
 	}
 	if err != nil {
 		s.spoiled.Store(true)
@@ -68,6 +71,12 @@ func (s *session) assist(ctx context.Context, command *wire.Command) error {
 		return err
 	case "nav":
 		return s.navigateByPipe(ctx, command)
+	case "cookies":
+		if command.Args["domain"] != nil {
+			all, err := s.context.cookies(ctx)
+			addArg(command, "all", all)
+			return err
+		}
 	case "watch":
 		s.watched.Store(true)
 	case "emulate":

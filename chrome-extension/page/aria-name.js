@@ -45,7 +45,7 @@ function labelTexts(element, shown = false) {
   const references = ariaLabelledBy(element);
   const texts = [
     references.length ? nameFromReferences(references, startNameWalk(element, shown)) : '',
-    element.getAttribute('aria-label') ?? '',
+    ariaAttribute(element, 'aria-label') ?? '',
   ];
   for (const label of ariaLabelElements(element)) {
     // Both forms, since a label's asterisk or colon is often generated or aria-hidden.
@@ -116,7 +116,7 @@ function nameBesideContent(element, role, walk) {
   }
   const value = element === walk.root ? null : embeddedControlName(element, role, walk);
   if (isName(value)) return value;
-  const label = element.getAttribute('aria-label');
+  const label = ariaAttribute(element, 'aria-label');
   if (isName(label) && element.localName !== 'slot') return label;
   const native = role === 'presentation' ? '' : hostLanguageName(element, walk);
   return isName(native) ? native : null;
@@ -183,7 +183,7 @@ function nameFromLabel(label, walk) {
  */
 function embeddedControlName(element, role, walk) {
   if (NAME_RANGE_ROLES.has(role)) {
-    return element.getAttribute('aria-valuetext') ?? element.getAttribute('aria-valuenow') ??
+    return ariaAttribute(element, 'aria-valuetext') ?? ariaAttribute(element, 'aria-valuenow') ??
       (element instanceof HTMLInputElement ? element.value : element.getAttribute('value'));
   }
   if (!['textbox', 'searchbox', 'combobox', 'listbox'].includes(role)) return null;
@@ -380,7 +380,7 @@ function foldName(text) {
 function nameSourceText(element, root, isRoot, query) {
   if (element === root && !isRoot) return '';
   const tag = element.localName;
-  if (tag === 'slot' || NAME_CAPTION_TAGS.has(tag) || shadowRootOf(element)) return null;
+  if (tag === 'slot' || NAME_CAPTION_TAGS.has(tag) || shadowRootOf(element) || internalsOf(element)) return null;
   if (!isRoot && ((tag !== 'button' && ARIA_LABELABLE_TAGS.has(tag)) || ariaLabelElements(element).length)) return null;
   if (tag === 'input' && implicitRole(element) === 'button') return null;
   let text = '';

@@ -95,7 +95,7 @@ function roleOf(element) {
  * @param {Element} element
  */
 function explicitRole(element) {
-  const attribute = element.getAttribute('role');
+  const attribute = ariaAttribute(element, 'role');
   if (!attribute) return '';
   if (ARIA_ROLES.has(attribute)) return attribute;
   return attribute.split(/\s+/).map(canonicalRole).find((role) => ARIA_ROLES.has(role)) ?? '';

@@ -27,7 +27,7 @@ const ARIA_WIDGET_ROLES = new Set([
  * @param {string} attribute
  */
 function ariaToken(element, attribute) {
-  return element.getAttribute(attribute)?.trim().toLowerCase() ?? '';
+  return ariaAttribute(element, attribute)?.trim().toLowerCase() ?? '';
 }
 
 /**
@@ -113,7 +113,7 @@ function ariaTristate(element, attribute) {
  */
 function ariaLevelState(element, role) {
   if (!ARIA_LEVELLED_ROLES.has(role)) return undefined;
-  const level = Number(element.getAttribute('aria-level'));
+  const level = Number(ariaAttribute(element, 'aria-level'));
   if (Number.isInteger(level) && level > 0) return level;
   if (role !== 'heading') return undefined;
   return element instanceof HTMLHeadingElement ? Number(element.localName[1]) : 2;

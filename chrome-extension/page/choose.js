@@ -43,6 +43,8 @@ function preferred(matches, locator) {
   prefer((element) => textKeys.every(({ test, read }) => read(element).some(test.whole)));
   prefer((element) => flatClosest(element, actsAsControl) !== null);
   prefer(isInteractiveItself(matches));
+  // A summary counts as a button only for want of a role of its own.
+  if (locator.role !== undefined) prefer((element) => element.localName !== 'summary' || element.hasAttribute('role'));
   return matches;
 }
 
@@ -130,6 +132,20 @@ function missing(locator) {
 }
 
 /**
+ * @param {Locator} locator
+ * @returns {string[]} Why a label that shows finds no field.
+ */
+function strayLabel({ label, exact }) {
+  if (label === undefined) return [];
+  const test = textTest(label, exact);
+  const stray = queryEveryRoot('label').find((each) => !/** @type {HTMLLabelElement} */ (each).control && isVisible(each) && textsOf(each).some(test.passes));
+  if (!stray) return [];
+  const target = stray.getAttribute('for');
+  const why = target === null ? 'it has no "for" and holds none' : `its "for" is ${quote(target)}, which is the id of none`;
+  return [`${describeElement(stray)} labels no field: ${why}`];
+}
+
+/**
  * Names the key that ruled everything out.
  * @param {Locator} locator
  * @returns {string[]}
@@ -142,8 +158,8 @@ function whyMissing(locator) {
     const visible = locateAll({ ...locator, nth: undefined }).filter(isReachable).length;
     if (visible) return [`there are ${visible} visible matches, and nth counts from 0`];
   }
-  if (role === undefined) return [];
-  const sameRole = queryEveryRoot(roleSelector(role)).filter((element) => canonicalRole(roleOf(element)) === canonicalRole(role));
+  if (role === undefined) return strayLabel(locator);
+  const sameRole = elementsThatMayHave(role).filter((element) => canonicalRole(roleOf(element)) === canonicalRole(role));
   const test = textTest(name ?? '', locator.exact);
   const hidden = sameRole.find((element) => isHiddenFromAria(element) && (name === undefined || textsOf(element).some(test.passes)));
   if (!hidden) return [];

@@ -5,6 +5,9 @@ const TEXT_FIELDS = 'input, textarea, [contenteditable]:not([contenteditable="fa
 const UNTYPED_INPUTS = new Set(['button', 'checkbox', 'file', 'hidden', 'image', 'radio', 'reset', 'submit']);
 const SET_INPUTS = new Set(['color', 'date', 'datetime-local', 'month', 'range', 'time', 'week']);
 
+/** What the fields hold that have passed the focus on since typing began. */
+let typedIntoEarlier = '';
+
 /**
  * @param {Element} element
  * @returns {boolean}
@@ -47,6 +50,7 @@ async function takeFocus(element) {
 function armKeyGuard(element, typing) {
   heldElement = element;
   const objection = () => (holdsFocus(element) ? '' : `the page moved focus from ${describeElement(element)} to ${describeElement(focusedElement() ?? document.body, false)}`);
+  editContextOf(element)?.addEventListener('textupdate', judgeInput);
   armGuard(KEY_EVENTS, objection, ({ type }) => (typing && type === 'beforeinput' && element.isConnected ? objection() : ''));
 }
 
@@ -78,22 +82,24 @@ function blurTarget(call) {
 
 /**
  * Focuses a field and selects what typing will replace. `mode` says what the worker does next:
- * 'type', 'set' (the field takes no typing) or 'open' (a read-only combobox wants a click first).
+ * 'type', 'editor' (see editors.js), 'set' (the field takes no typing) or 'open' (a read-only combobox wants a click first).
  * @param {TargetCall & {clear: boolean, opened?: boolean, wholeText?: string}} call
  */
 function prepareTyping(call) {
   return waitFor(call, async () => {
-    const field = controlFor(findTarget(call), TEXT_FIELDS);
+    const found = controlFor(findTarget(call), TEXT_FIELDS);
+    const editor = editorInputFor(found);
+    const field = editor ?? found;
     const password = isPasswordField(field);
     if (password) notifyWorker('password');
     const type = field instanceof HTMLInputElement ? field.type : '';
-    if (!(fitsCss(field, 'input, textarea') || isEditableText(field)) || UNTYPED_INPUTS.has(type)) {
+    if (!(editor || fitsCss(field, 'input, textarea') || isEditableText(field)) || UNTYPED_INPUTS.has(type)) {
       const message = call.locator.focused && field === document.body ? 'nothing has focus' : `${describeElement(field)} is not editable`;
       const inner = field === document.body ? [] : field.querySelectorAll(TEXT_FIELDS);
       throw new Obstacle({ kind: 'readonly', message, details: inner.length === 1 ? [`it holds ${describeElement(inner[0])}: target that, using within`] : [] });
     }
     if (!call.force) {
-      requireVisible(field);
+      requireVisible(editor ? editorBoxOf(editor) : field);
       requireEnabled(field);
       if (isReadOnly(field) && roleOf(field) === 'combobox' && !call.opened) return { mode: 'open', before: '', password };
       if (isReadOnly(field)) throw new Obstacle({ kind: 'readonly', message: `${describeElement(field)} is read-only` });
@@ -104,6 +110,8 @@ function prepareTyping(call) {
     }
     await takeFocus(field);
     heldElement = field;
+    typedIntoEarlier = '';
+    if (editor) return { mode: 'editor', before: '', password };
     const before = valueOfControl(field) ?? '';
     if (SET_INPUTS.has(type)) return { mode: 'set', before, password };
     await placeSelection(field, call.clear);
@@ -130,22 +138,42 @@ async function placeSelection(field, all) {
 }
 
 /**
- * Guards the next key of a field that is being typed into, taking focus back if it must.
+ * Guards the next key. It follows focus that is passed on to the next field, as code boxes do. Other focus is taken back.
  * @param {TargetCall} call
  */
 async function guardNextKey(call) {
-  const field = heldElement?.isConnected ? heldElement : controlFor(findTarget(call), TEXT_FIELDS);
-  if (!holdsFocus(field)) {
+  let field = heldElement?.isConnected ? heldElement : controlFor(findTarget(call), TEXT_FIELDS);
+  const full = field instanceof HTMLInputElement && field.value.length === field.maxLength;
+  // The page may pass it on only as it renders.
+  if (full && holdsFocus(field) && fieldAfter(field)) await afterRender();
+  beginLook();
+  const next = holdsFocus(field) ? undefined : fieldAfter(field);
+  if (next && holdsFocus(next)) {
+    typedIntoEarlier += valueOfControl(field) ?? '';
+    field = next;
+  } else if (!holdsFocus(field)) {
     await takeFocus(field);
-    await placeSelection(field, false);
+    if (!isEditorInput(field)) await placeSelection(field, false);
   }
   armKeyGuard(field, true);
+  return { password: isPasswordField(field) };
+}
+
+/**
+ * @param {Element} field
+ * @returns {Element | undefined}
+ */
+function fieldAfter(field) {
+  const takesKeys = (/** @type {Element} */ each) => !UNTYPED_INPUTS.has(each.getAttribute('type') ?? '') && isVisible(each) && !isDisabled(each);
+  const fields = inRenderedOrder(queryEveryRoot(TEXT_FIELDS).filter((each) => each === field || takesKeys(each)));
+  return fields.includes(field) ? fields[fields.indexOf(field) + 1] : undefined;
 }
 
 async function finishTyping() {
   const report = await releaseGuard();
   const field = heldElement?.isConnected ? heldElement : null;
-  return { ...report, value: field && valueOfControl(field), rich: field !== null && isEditableText(field) };
+  const value = field && !isEditorInput(field) ? valueOfControl(field) : undefined;
+  return { ...report, value: value === undefined ? null : typedIntoEarlier + value, rich: field !== null && isEditableText(field) };
 }
 
 /**

@@ -93,11 +93,13 @@ async function cornersFromFrame({ corners, viewport }) {
 
 /**
  * Checks that a point of the held frame is reachable from this document, and swallows presses that land here instead.
- * @param {{point: Point, viewport: Point, unguarded?: boolean}} call
+ * @param {{point: Point, viewport: Point, unguarded?: boolean, reveal?: boolean}} call
  */
 async function aimThroughFrame(call) {
   const frame = heldFrameElement();
   requireVisible(frame);
+  const reachable = () => elementAt(pointFromFrame(call)) === frame;
+  if (call.reveal && !reachable()) scrollPointClear(frame, () => pointFromFrame(call), reachable);
   await requireStill(frame, true);
   beginLook();
   const point = pointFromFrame(call);

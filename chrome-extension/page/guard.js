@@ -3,7 +3,7 @@
 
 const PRESS_EVENTS = ['pointerdown', 'mousedown', 'pointerup', 'mouseup', 'click', 'auxclick', 'dblclick', 'contextmenu'];
 const TOUCH_EVENTS = ['touchstart', 'touchend'];
-const KEY_EVENTS = ['keydown', 'keypress', 'beforeinput', 'textInput', 'input', 'keyup'];
+const KEY_EVENTS = ['keydown', 'keypress', 'beforeinput', 'textInput', 'textupdate', 'input', 'keyup'];
 const GUARD_LIFE_MS = 30000;
 
 /**
@@ -20,6 +20,9 @@ const GUARD_LIFE_MS = 30000;
 
 /** @type {Guard | undefined} */
 let guard;
+
+/** @type {Event | undefined} */
+let lastKeyDown;
 
 /** Runs before the page's scripts, to be the first listener, and again later, as document.open removes listeners. */
 function listenForInput() {
@@ -41,6 +44,7 @@ function armGuard(events, objection, escort) {
 function judgeInput(event) {
   if (!guard || !event.isTrusted || !guard.events.includes(event.type) || performance.now() > guard.expires) return;
   guard.seen.add(event.type);
+  if (event.type === 'keydown') lastKeyDown = event;
   if (event.type === 'pointermove') return;
   if (!guard.verdict) {
     beginLook();
@@ -69,11 +73,4 @@ async function releaseGuard() {
   for (const type of [...TOUCH_EVENTS, 'pointermove']) removeEventListener(type, judgeInput, true);
   await nextTask();
   return report;
-}
-
-/** The browser tells of a download only once its server has answered. */
-function watchForDownloads() {
-  /** @type {any} */ (globalThis).navigation?.addEventListener('navigate', (/** @type {any} */ event) => {
-    if (event.downloadRequest !== null) notifyWorker(`download ${event.destination.url.slice(0, 2000)}`);
-  });
 }

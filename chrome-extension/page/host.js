@@ -26,3 +26,8 @@ function hostIsReady() {
 function notifyWorker(message) {
   /** @type {any} */ (globalThis).flowctlNotify?.(message);
 }
+
+/** Whether flowctl started this browser. In a person's own, no manifest brings the page scripts. */
+function hostIsForTests() {
+  return globalThis.chrome?.runtime?.getManifest?.().content_scripts !== undefined;
+}

@@ -11,9 +11,14 @@ const FOLLOWED_CHANGES = 200;
 const hostIndexes = new WeakMap();
 
 /** @param {Element} element */
+function isCustomTag({ localName }) {
+  // On a form it may be a field of that name.
+  return typeof localName === 'string' && localName.includes('-');
+}
+
+/** @param {Element} element */
 function mayHostShadow(element) {
   const tag = element.localName;
-  // On a form it may be a field of that name.
   return typeof tag === 'string' && (SHADOW_HOST_TAGS.has(tag) || tag.includes('-'));
 }
 

@@ -54,10 +54,10 @@ function candidatesFor(locator, scopes) {
   if (locator.focused) return [focusedElement() ?? document.documentElement];
   if (locator.option !== undefined) return openOptions(locator.option);
   if (locator.testid !== undefined) return queryEveryRoot(`[${CSS.escape(testIdAttribute)}="${CSS.escape(locator.testid)}"]`);
-  if (locator.role !== undefined) return queryEveryRoot(roleSelector(locator.role));
+  if (locator.role !== undefined) return elementsThatMayHave(locator.role);
   const attribute = ATTRIBUTE_KEYS.find((key) => locator[key] !== undefined);
   if (attribute) return queryEveryRoot(`[${attribute}]`);
-  if (locator.label !== undefined) return Array.from(new Set([...queryEveryRoot(LABELLED), ...labelledCustomElements()]));
+  if (locator.label !== undefined) return Array.from(new Set([...queryEveryRoot(LABELLED), ...labelledCustomElements(), ...elementsWithInternals()]));
   if (locator.text !== undefined) return smallestWithText(textTest(locator.text, locator.exact));
   return queryEveryRoot('*');
 }
@@ -78,9 +78,10 @@ function elementWithBid(bid) {
 }
 
 /** @param {string} role */
-function roleSelector(role) {
+function elementsThatMayHave(role) {
   if (!isKnownRole(role.toLowerCase())) throw new Obstacle({ message: `${quote(role)} is not an ARIA role`, fatal: true });
-  return roleCandidates(canonicalRole(role.toLowerCase()));
+  const written = queryEveryRoot(roleCandidates(canonicalRole(role.toLowerCase())));
+  return written.concat(elementsWithInternals().filter((element) => !element.hasAttribute('role')));
 }
 
 function labelledCustomElements() {

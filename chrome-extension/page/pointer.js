@@ -9,6 +9,9 @@ const FINE_FRACTIONS = [0.02, 0.1, 0.3, 0.5, 0.7, 0.9, 0.98].flatMap((across, _,
 const POINTER_EVENTS = [...PRESS_EVENTS, 'pointermove'];
 const WRAPPER_DEPTH = 4;
 const TAP_FRAMES = 3;
+/** Shares of a line's length, from its middle outwards. They are uneven, so that not all fall between dashes. */
+const STROKE_FRACTIONS = [0.5, 0.47, 0.56, 0.39, 0.66, 0.29, 0.75, 0.21, 0.86, 0.12, 0.95, 0.04];
+const PROBED_SHAPES = 4;
 
 /**
  * Waits until the target can be pressed, and arms the guard.
@@ -28,8 +31,9 @@ function aim(call) {
     }
     let point = hitPoint(control, surface, call);
     // Scrolling helps a target that is out of view or under a sticky bar. Each way of doing it is tried in turn.
-    while (!point && scrolls < SCROLL_ALIGNMENTS.length && mayBeScrolledClear(surface, call)) {
-      const moved = bringIntoView(surface, SCROLL_ALIGNMENTS[scrolls++]);
+    while (!point && scrolls <= SCROLL_ALIGNMENTS.length && mayBeScrolledClear(surface, call)) {
+      const alignment = SCROLL_ALIGNMENTS[scrolls++];
+      const moved = alignment ? bringIntoView(surface, alignment) : scrollPointClear(surface, () => bestPoint(surface, call.position), () => hitPoint(control, surface, call));
       if (moved && !call.force) {
         await requireStill(surface, true);
         // That scroll was instant and is over, so the next target need not be watched for it.
@@ -102,21 +106,45 @@ function mayBeScrolledClear(surface, call) {
 }
 
 /**
+ * Where the pointer would go if all of the target showed.
+ * @param {Element} surface
+ * @param {Point | undefined} position
+ * @returns {Point}
+ */
+function bestPoint(surface, position) {
+  const bounds = boundsOf(surface);
+  return position ? { x: bounds.left + position.x, y: bounds.top + position.y } : strokePoints(surface)[0] ?? centreOf(boxesOf(surface)[0] ?? bounds);
+}
+
+/**
+ * Points along the outlines of a drawing. A bent line leaves most of its box empty.
+ * @param {Element} element
+ * @returns {Point[]}
+ */
+function strokePoints(element) {
+  if (!(element instanceof SVGElement)) return [];
+  const shapes = [element, ...element.querySelectorAll('*')].filter((shape) => shape instanceof SVGGeometryElement).filter(isRendered);
+  return shapes.slice(0, PROBED_SHAPES).flatMap((shape) => {
+    const [length, matrix] = [shape.getTotalLength(), shape.getScreenCTM()];
+    if (!length || !matrix) return [];
+    return STROKE_FRACTIONS.map((share) => shape.getPointAtLength(length * share).matrixTransform(matrix)).map(({ x, y }) => ({ x, y }));
+  });
+}
+
+/**
  * @param {Element} surface
  * @param {Point | undefined} position
  * @returns {Point[]} Points inside the viewport, best first.
  */
 function probePoints(surface, position) {
   const viewport = new DOMRect(0, 0, innerWidth, innerHeight);
-  if (position) {
-    const bounds = boundsOf(surface);
-    const point = { x: bounds.left + position.x, y: bounds.top + position.y };
-    return intersection(new DOMRect(point.x, point.y, 1, 1), viewport) ? [point] : [];
-  }
+  const shows = (/** @type {Point} */ { x, y }) => intersection(new DOMRect(x, y, 1, 1), viewport);
+  if (position) return [bestPoint(surface, position)].filter(shows);
   const boxes = boxesOf(surface).map((box) => intersection(box, viewport)).filter((box) => box !== null).slice(0, 8);
   // A shape may be hollow, and a label may be mostly link.
   const patchy = surface instanceof SVGElement || (surface instanceof HTMLLabelElement && surface.querySelector('a, button'));
-  return [...PROBE_FRACTIONS, ...(patchy ? FINE_FRACTIONS : [])].flatMap(([across, down]) => boxes.map((box) => ({ x: box.left + box.width * across, y: box.top + box.height * down })));
+  const grid = (/** @type {number[][]} */ fractions) => fractions.flatMap(([across, down]) => boxes.map((box) => ({ x: box.left + box.width * across, y: box.top + box.height * down })));
+  return [...grid(PROBE_FRACTIONS), ...strokePoints(surface).filter(shows), ...grid(patchy ? FINE_FRACTIONS : [])];
 }
 
 /**
@@ -175,6 +203,11 @@ function blocked(surface, position) {
   const point = probePoints(surface, position)[0];
   const hit = point && isInViewport(surface) ? elementAt(point) : null;
   const subject = describeElement(surface);
+  if (!isVisible(surface)) return new Obstacle({ kind: 'hidden', message: `${subject} has nothing to press, as it is hidden: ${whyHidden(surface)}` });
+  const { width, height } = boundsOf(surface);
+  if (position && (position.x < 0 || position.y < 0 || position.x > width || position.y > height)) {
+    return new Obstacle({ kind: 'covered', message: `the position ${position.x}, ${position.y} is outside ${subject}, which is ${Math.round(width)} by ${Math.round(height)}` });
+  }
   const clipper = !hit && clippersOf(surface).find((box) => !intersection(box.getBoundingClientRect(), boundsOf(surface)));
   if (clipper) return new Obstacle({ kind: 'covered', message: `${subject} is clipped by ${describeElement(clipper, false)}` });
   if (!hit) return new Obstacle({ kind: 'covered', message: `${subject} is outside the viewport, and scrolling does not bring it in` });
@@ -266,31 +299,4 @@ async function finishClick() {
 async function finishTap() {
   for (let frames = 0; frames < TAP_FRAMES && !guardReport().seen.includes('click'); frames++) await nextFrame();
   return releaseGuard();
-}
-
-/** @type {Event | undefined} */
-let dragStart;
-
-let dropEffect = '';
-
-function watchNativeDrag() {
-  dragStart = undefined;
-  dropEffect = '';
-  addEventListener('dragend', ({ dataTransfer }) => {
-    dropEffect = dataTransfer?.dropEffect ?? '';
-  }, { capture: true, once: true });
-  addEventListener('dragstart', (event) => {
-    dragStart = event;
-  }, { capture: true, once: true });
-}
-
-/** The browser sends no drop to what did not accept the drag, and ends it with no effect. */
-function nativeDropRefused() {
-  return dropEffect === 'none';
-}
-
-async function nativeDragBegan() {
-  // Libraries build what follows the pointer on the next frame.
-  await nextFrame();
-  return dragStart !== undefined && !dragStart.defaultPrevented;
 }

@@ -1,57 +1,153 @@
 'use strict';
 // The scroll action.
 
+/** @typedef {{point: Point, viewport: Point, dx: number, dy: number}} Turn Where the worker is to turn the wheel, and how far. */
+
 const SCREEN_SHARE = 0.8;
+/** How long a list that has taken the wheel may need to draw. Turning it on meanwhile would skip rows. */
+const REDRAW_MS = 500;
+
+/** @type {WeakSet<Element>} Boxes that clip their content and were seen to do nothing with the wheel. */
+const stillBoxes = new WeakSet();
+
+/** @type {WeakSet<Element>} Those that were seen to move. */
+const wheeledBoxes = new WeakSet();
+
+/** @type {Element | null} The box that was scrolled last. A virtual list drops the row by which it was found. */
+let heldScroller = null;
+
+/** @type {(() => Promise<void>) | undefined} */
+let afterWheel;
 
 /**
  * The box that scrolls for an element: itself, else the largest one inside it, else the nearest around it.
  * @param {Element | null} element Null for the page, which may scroll an inner box instead of itself.
- * @param {boolean} sideways
- * @returns {Element}
+ * @param {(box: Element) => boolean} scrolls
+ * @returns {Element | null}
  */
-function scrollerFor(element, sideways) {
-  const page = document.scrollingElement ?? document.documentElement;
-  /** @param {Element} box */
-  const scrolls = (box) => (sideways ? box.scrollWidth > box.clientWidth : box.scrollHeight > box.clientHeight)
-    && (box === page || /auto|scroll/.test(getComputedStyle(box)[sideways ? 'overflowX' : 'overflowY']));
-  if (scrolls(element ?? page)) return element ?? page;
-  const inside = queryEveryRoot('*').filter((box) => scrolls(box) && (!element || flatContains(element, box)) && isVisible(box));
+function scrollerFor(element, scrolls) {
+  if (scrolls(element ?? pageScroller())) return element ?? pageScroller();
+  const inside = queryEveryRoot('*').filter((box) => (!element || flatContains(element, box)) && scrolls(box) && isVisible(box));
   inside.sort((a, b) => b.clientWidth * b.clientHeight - a.clientWidth * a.clientHeight);
-  return inside[0] ?? flatClosest(element, scrolls) ?? page;
+  return inside[0] ?? flatClosest(element, scrolls);
 }
 
 /**
- * @param {Call & {locator?: Locator, dx?: number, dy?: number, screenful?: boolean}} call
- * @returns {Promise<void>}
+ * The box that may move its content by script, as virtual lists do, if it is nearer than the one that scrolls by itself.
+ * @param {Element | null} element
+ * @param {Element | null} scroller
+ * @param {boolean} sideways
+ */
+function wheelBoxFor(element, scroller, sideways) {
+  if (scroller && (!element || flatContains(element, scroller))) return null;
+  const length = (/** @type {Element} */ box) => (sideways ? box.clientWidth : box.clientHeight);
+  // A cell that cuts its text short is no list.
+  const least = element ? length(element) / 2 : 0;
+  const box = scrollerFor(element, (each) => !stillBoxes.has(each) && length(each) > least && (each.querySelector('* + *, canvas') !== null || shadowRootOf(each) !== null)
+    && /hidden|clip/.test(getComputedStyle(each)[sideways ? 'overflowX' : 'overflowY']));
+  return box && box !== scroller && (!scroller || flatContains(scroller, box)) ? box : null;
+}
+
+/**
+ * @param {Element | null} element
+ * @param {number | undefined} dx
+ * @param {number | undefined} dy With neither, it goes down by most of a screen.
+ * @param {number} [direction] -1 sends that screen up.
+ * @param {boolean} [alone] Nothing around the element may move.
+ * @returns {Promise<Turn | null>} Null when it has been scrolled.
+ */
+async function scrollBox(element, dx, dy, direction = 1, alone = false) {
+  const sideways = Boolean(dx) && !dy;
+  const found = scrollerFor(element, (each) => scrollsByItself(each, sideways) && (!alone || each === element));
+  const scroller = found ?? (alone && element ? element : pageScroller());
+  const box = wheelBoxFor(element, found, sideways);
+  const down = (/** @type {Element} */ each) => dy ?? (dx === undefined ? Math.min(each.clientHeight, innerHeight) * SCREEN_SHARE * direction : 0);
+  const destination = { left: scroller.scrollLeft + (dx ?? 0), top: scroller.scrollTop + down(scroller) };
+  const scrollByItself = () => scroller.scrollTo({ ...destination, behavior: 'instant' });
+  const point = box && wheelPoint(box);
+  heldScroller = point ? box : scroller;
+  if (point) {
+    afterWheel = watchWheel(box, point, scrollByItself);
+    return { point, viewport: { x: innerWidth, y: innerHeight }, dx: dx ?? 0, dy: down(box) };
+  }
+  scrollByItself();
+  await afterRender();
+  return null;
+}
+
+/** @param {Element} box */
+function wheelPoint(box) {
+  if (!isInViewport(box)) bringIntoView(box, 'nearest');
+  return probePoints(box, undefined).find((point) => flatContains(box, elementAt(point)));
+}
+
+/**
+ * @param {Element} box
+ * @param {Point} point
+ * @param {() => void} instead What to do if the box takes no notice.
+ * @returns {() => Promise<void>} To be called once the wheel has been turned.
+ */
+function watchWheel(box, point, instead) {
+  const row = elementAt(point) ?? box;
+  const state = () => {
+    const [inner, outer] = [row, box].map((each) => each.getBoundingClientRect());
+    return [row.isConnected, row.textContent, Math.round(inner.x - outer.x), Math.round(inner.y - outer.y)].join();
+  };
+  const before = state();
+  const listening = new AbortController();
+  /** @type {Event | undefined} */
+  let wheel;
+  addEventListener('wheel', (event) => (wheel = event), { capture: true, passive: true, signal: listening.signal });
+  return async () => {
+    const deadline = performance.now() + REDRAW_MS;
+    while ((!wheel || (wheel.defaultPrevented && state() === before)) && performance.now() < deadline) await nextFrame();
+    await afterRender();
+    listening.abort();
+    if (wheel?.defaultPrevented || state() !== before) wheeledBoxes.add(box);
+    // A list that has come to its end takes no notice either.
+    if (!wheel || wheeledBoxes.has(box)) return;
+    stillBoxes.add(box);
+    heldScroller = null;
+    instead();
+    await afterRender();
+  };
+}
+
+function finishWheel() {
+  return afterWheel?.();
+}
+
+/**
+ * @param {Call & {locator?: Locator, dx?: number, dy?: number, screenful?: boolean, again?: boolean}} call
+ * @returns {Promise<Turn | null>}
  */
 function scrollTarget(call) {
   return waitFor(call, async () => {
     const { locator, dx, dy } = call;
-    const element = locator ? findTarget({ ...call, locator }) : null;
+    const goesOn = call.again && locator && heldScroller?.isConnected && (wheeledBoxes.has(heldScroller) || !locateAll(locator).length);
+    const element = goesOn ? heldScroller : locator ? findTarget({ ...call, locator }) : null;
     if (element) requireVisible(element);
     notifyWorker('acting');
-    if (element && dx === undefined && dy === undefined && !call.screenful) {
-      bringIntoView(element, isInViewport(element) ? 'nearest' : 'center');
-    } else {
-      const scroller = scrollerFor(element, Boolean(dx) && !dy);
-      const top = dy ?? (dx === undefined ? Math.min(scroller.clientHeight, innerHeight) * SCREEN_SHARE : 0);
-      scroller.scrollBy({ left: dx ?? 0, top, behavior: 'instant' });
-    }
-    // The first frame fires scroll events; what their handlers render is there after the second.
-    await nextFrame();
-    await nextFrame();
+    if (!element || dx !== undefined || dy !== undefined || call.screenful) return scrollBox(element, dx, dy);
+    bringIntoView(element, isInViewport(element) ? 'nearest' : 'center');
+    await afterRender();
+    return null;
   });
 }
 
 /**
  * Brings a match into view if one has been rendered.
  * @param {TargetCall} call
- * @returns {boolean}
+ * @returns {{dx: number, dy: number} | null} How far off it still is, in a box that only the wheel moves.
  */
 function revealIfRendered(call) {
   const matches = locateAll(call.locator).filter(isVisible);
   if (!matches.length) throw missing(call.locator);
   const inView = () => matches.some((match) => isInViewport(match));
-  if (!inView()) bringIntoView(preferred(matches, call.locator)[0], 'center');
-  return inView();
+  const [best] = preferred(matches, call.locator);
+  if (!inView()) bringIntoView(best, 'center');
+  if (inView()) return null;
+  const [bounds, clip] = [boundsOf(best), clipOf(best)];
+  const [from, to] = [centreOf(clip), centreOf(bounds)];
+  return bounds.bottom <= clip.top || bounds.top >= clip.bottom ? { dx: 0, dy: to.y - from.y } : { dx: to.x - from.x, dy: 0 };
 }

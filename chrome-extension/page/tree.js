@@ -23,6 +23,8 @@ function emptyLook() {
     hiddenTexts: new Map(),
     /** @type {Element[]} The hidden children of shown elements that reading text came across. */
     hiddenIslands: [],
+    /** @type {Map<Element, Record<string, string>> | undefined} */
+    internals: undefined,
   };
 }
 

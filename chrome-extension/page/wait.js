@@ -109,6 +109,12 @@ function nextFrame() {
   });
 }
 
+/** The first frame fires scroll events and callbacks; what they render is there after the second. */
+async function afterRender() {
+  await nextFrame();
+  await nextFrame();
+}
+
 /**
  * Lets every queued task run, whatever its priority, and the animation frame that the page may have asked for.
  * @param {Call} call

@@ -1,6 +1,5 @@
 // Runs one command of the protocol and shapes its reply.
 
-import { select, upload } from './actions/choose.js';
 import { cookies, jarGet, jarSet } from './actions/cookies.js';
 import { drag } from './actions/drag.js';
 import { evidence, noteCommand } from './actions/evidence.js';
@@ -8,13 +7,16 @@ import { awaitDocument, awaitDownloads, condition, expect } from './actions/expe
 import { drain, flush } from './actions/flush.js';
 import { blur, clipboard, focus, press, type } from './actions/keyboard.js';
 import { stateLoad, stateSave } from './actions/login-state.js';
-import { highlight, read, scroll, storage } from './actions/look.js';
+import { highlight, read, storage } from './actions/look.js';
 import { back, forward, nav, reload } from './actions/navigate.js';
 import { check, click, hover, mouse, tap } from './actions/pointer.js';
 import { screenshot } from './actions/screenshot.js';
+import { scroll } from './actions/scroll.js';
 import { clock, emulate, evalCode, initScript, log, route } from './actions/script.js';
+import { select } from './actions/select.js';
 import { tabActivate, tabClose, tabList, tabOpen } from './actions/tabs.js';
 import { TRACE_ACTIONS, watchForTrace } from './actions/trace.js';
+import { upload } from './actions/upload.js';
 import { STRESS_ACTIONS } from './actions/stress.js';
 import { doubtArrival } from './arrival.js';
 import { WholeLines } from './console.js';
@@ -22,6 +24,7 @@ import { RECORD_ACTIONS } from './record/actions.js';
 import { Job } from './job.js';
 import { LIVE_ACTIONS, placeBids } from './live/actions.js';
 import { Failure } from './problems.js';
+import { explainError } from './protocol-errors.js';
 import { clearClipboard } from './reset.js';
 
 const KEPT_TRACE_LINES = 50;
@@ -109,7 +112,10 @@ export async function runCommand(session, command, signal) {
     data = await ACTIONS[command.action](job);
     await doubtArrival(job);
   } catch (error) {
-    failure = error instanceof Failure ? error.problem : { message: session.current?.ended || /** @type {Error} */ (error).message };
+    // The browser fails a closing tab's calls before it is known to have closed.
+    await session.current?.reattaching;
+    const ended = session.current?.ended;
+    failure = error instanceof Failure ? error.problem : ended ? { message: ended } : explainError(command.action, /** @type {Error} */ (error));
   }
   if (session.job === job) session.job = undefined;
   noteCommand(job, failure);

@@ -7,7 +7,7 @@ import { documentGone, Failure, ignore, Obstacle, unlessGone } from './problems.
 /** @typedef {import('./targets.js').Place} Place */
 
 /**
- * Awaits input. A tab that closes because of it never acknowledges it.
+ * Awaits input. A tab that closes or loses its debugger because of it never acknowledges it.
  * @param {Job} job
  * @param {import('./tab.js').Tab} tab
  * @param {() => Promise<unknown>} send
@@ -15,9 +15,11 @@ import { documentGone, Failure, ignore, Obstacle, unlessGone } from './problems.
 export async function sendInput(job, tab, send) {
   job.requireLive();
   job.beginInput();
+  const { detachments } = tab;
   await job.answer(tab, send().catch(async (error) => {
-    if (!(await job.until(() => tab.ended, 500))) throw error;
+    if (!(await job.until(() => tab.ended || tab.detachments > detachments, 500))) throw error;
   }));
+  await tab.reattaching;
   if (tab.ended === 'the tab crashed') throw new Failure(tab.ended);
 }
 

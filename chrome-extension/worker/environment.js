@@ -1,5 +1,6 @@
 // What a session's pages find around them: emulation, the clock and scripts that run first.
 
+import { hintsFor, learnOwnHints } from './client-hints.js';
 import { ignore } from './problems.js';
 import { installClock } from './scripts/clock.js';
 
@@ -7,6 +8,7 @@ import { installClock } from './scripts/clock.js';
 /** @typedef {Record<string, any>} Settings The keys of the emulate action. */
 
 const MANAGED_DEFAULTS = { viewport: { width: 1280, height: 720 }, color_scheme: 'light', reduced_motion: 'no-preference' };
+const UNTHROTTLED = { latency: 0, downloadThroughput: -1, uploadThroughput: -1 };
 
 /**
  * Each override, the keys that it depends on, and its commands. With the keys unset, they lift it.
@@ -32,7 +34,9 @@ const OVERRIDES = [
   },
   {
     keys: ['user_agent', 'locale'],
-    commands: ({ user_agent: agent, locale }) => [['Emulation.setUserAgentOverride', { userAgent: agent ?? (locale ? navigator.userAgent : ''), acceptLanguage: locale }]],
+    commands: ({ user_agent: agent, locale }) => [['Emulation.setUserAgentOverride', agent || locale
+      ? { userAgent: agent || navigator.userAgent, acceptLanguage: locale, userAgentMetadata: hintsFor(agent || undefined) }
+      : { userAgent: '' }]],
   },
   { keys: ['locale'], commands: ({ locale }) => [['Emulation.setLocaleOverride', { locale }]] },
   { keys: ['timezone'], commands: ({ timezone = '' }) => [['Emulation.setTimezoneOverride', { timezoneId: timezone }]] },
@@ -44,7 +48,10 @@ const OVERRIDES = [
   {
     keys: ['offline'],
     workers: true,
-    commands: ({ offline = false }) => [['Network.emulateNetworkConditions', { offline, latency: 0, downloadThroughput: -1, uploadThroughput: -1 }]],
+    commands: ({ offline = false }) => [
+      ['Network.emulateNetworkConditionsByRule', { offline, matchedNetworkConditions: offline ? [{ urlPattern: '', offline, ...UNTHROTTLED }] : [] }],
+      ['Network.overrideNetworkState', { offline, ...UNTHROTTLED }],
+    ],
   },
   { keys: ['headers'], workers: true, commands: ({ headers = {} }) => [['Network.setExtraHTTPHeaders', { headers }]] },
 ];
@@ -76,6 +83,7 @@ export class Environment {
 
   /** @param {Settings} settings */
   async emulate(settings) {
+    if (settings.locale) await learnOwnHints();
     const headers = settings.headers && { headers: { ...this.settings.headers, ...settings.headers } };
     this.settings = { ...this.settings, ...settings, ...headers };
     // Turning touch off does not bring back the mouse that the command line set.
@@ -94,8 +102,11 @@ export class Environment {
       .filter(({ keys, topOnly, workers }) => (channel.isWorker ? workers : channel.isTop || !topOnly) && keys.some((key) => changedKeys.includes(key)))
       .flatMap((override) => override.commands(settings));
     return Promise.all(commands.map(([method, params]) => channel.send(method, params).catch((error) => {
+      // Before Chrome 142 one command did the work of both.
+      if (method.startsWith('Network.') && /wasn't found/.test(error.message)) return channel.send('Network.emulateNetworkConditions', { offline: Boolean(settings.offline), ...UNTHROTTLED });
       // Locale and time zone belong to a process, which tabs of one session may share.
       if (!/already in effect/.test(error.message)) throw error;
+      return undefined;
     })));
   }
 

@@ -40,6 +40,7 @@ export class Frame {
     /** @type {string | undefined} */
     this.parentId = undefined;
     this.url = 'about:blank';
+    this.origin = '';
     /** The document is the browser's error page for `url`. */
     this.unreachable = false;
     /** @type {string[]} The loaders of its latest documents. */
@@ -51,7 +52,7 @@ export class Frame {
     this.mayHaveStopped = false;
     /** @type {{loaderId?: string, status: number, mocked: boolean} | undefined} How its latest document was answered, until that has been judged. */
     this.answer = undefined;
-    /** @type {{url: string, started: boolean} | undefined} A page may ask for a navigation that never starts. */
+    /** @type {{url: string, started: boolean, loaderId?: string} | undefined} A page may ask for a navigation that never starts. */
     this.pending = undefined;
     /** @type {World | undefined} The page's own world. */
     this.pageWorld = undefined;

@@ -2,14 +2,35 @@
 
 /** @typedef {{targetId: string, sessionId?: string}} Address */
 
+const REATTACH_MS = 2000;
+const REATTACH_PAUSE_MS = 10;
+
 /** @param {string} targetId */
 export function attach(targetId) {
   return chrome.debugger.attach({ targetId }, '1.3');
 }
 
+/**
+ * @param {string} targetId
+ * @returns {Promise<boolean>} False if the tab has closed, or stays at an address that is closed to extensions.
+ */
+export async function reattach(targetId) {
+  for (const deadline = performance.now() + REATTACH_MS; performance.now() < deadline;) {
+    const refusal = await attach(targetId).then(() => '', (error) => error.message);
+    if (!/^Cannot (access|attach)/.test(refusal)) return !refusal;
+    await new Promise((resolve) => setTimeout(resolve, REATTACH_PAUSE_MS));
+  }
+  return false;
+}
+
 /** @param {string} targetId */
 export function detach(targetId) {
   return chrome.debugger.detach({ targetId });
+}
+
+/** @param {string} targetId */
+export async function isSharedWorker(targetId) {
+  return (await chrome.debugger.getTargets()).some(({ id, type }) => id === targetId && type === 'worker');
 }
 
 /**

@@ -1,12 +1,14 @@
 // A tab's real mouse and keyboard. Events keep their order, so several can be sent without waiting between them.
 
-import { keyEvent, keyForCharacter, modifierBit, parseChord } from './keys.js';
+import { keyEvent, keysForCharacter, modifierBit, parseChord } from './keys.js';
 import { Failure } from './problems.js';
 
 /** @typedef {import('./tab.js').Tab} Tab */
 /** @typedef {ReturnType<typeof parseChord>[number]} Key */
 
 const IS_MAC = navigator.userAgent.includes('Macintosh');
+
+export const END_OF_TEXT = IS_MAC ? 'Meta+ArrowDown' : 'Control+End';
 
 /** @type {Record<string, number>} */
 const BUTTON_BITS = { left: 1, right: 2, middle: 4 };
@@ -57,12 +59,12 @@ export class Keyboard {
   }
 
   /**
-   * Presses the key of a character, or inserts it if the keyboard has none. A tab is inserted, as its key moves focus.
+   * Presses the keys of a character, or inserts one that no keyboard has.
    * @param {string} character
    */
   type(character) {
-    const key = character === '\t' ? null : keyForCharacter(character);
-    return key ? this.press([key]) : this.insert(character);
+    const keys = keysForCharacter(character);
+    return keys.length ? Promise.all(keys.map((key) => this.press([key]))) : this.insert(character);
   }
 }
 

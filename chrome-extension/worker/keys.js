@@ -99,12 +99,16 @@ function buildMacCommands() {
     [ALT, { ArrowLeft: 'moveWordLeft', ArrowRight: 'moveWordRight', ArrowUp: 'moveToBeginningOfParagraph', ArrowDown: 'moveToEndOfParagraph' }],
     [META, { ArrowLeft: 'moveToLeftEndOfLine', ArrowRight: 'moveToRightEndOfLine', ArrowUp: 'moveToBeginningOfDocument', ArrowDown: 'moveToEndOfDocument' }],
     [CONTROL, { KeyA: 'moveToBeginningOfParagraph', KeyE: 'moveToEndOfParagraph', KeyB: 'moveBackward', KeyF: 'moveForward', KeyP: 'moveUp', KeyN: 'moveDown' }],
+    [CONTROL, { ArrowLeft: 'moveToLeftEndOfLine', ArrowRight: 'moveToRightEndOfLine' }],
   ];
   /** @type {[number, Record<string, string>][]} */
   const others = [
     [0, { Backspace: 'deleteBackward', Delete: 'deleteForward', Home: 'scrollToBeginningOfDocument', End: 'scrollToEndOfDocument', PageUp: 'scrollPageBackward', PageDown: 'scrollPageForward' }],
     [SHIFT, { Backspace: 'deleteBackward', Home: 'moveToBeginningOfDocumentAndModifySelection', End: 'moveToEndOfDocumentAndModifySelection' }],
+    [SHIFT, { Delete: 'deleteForward', PageUp: 'pageUpAndModifySelection', PageDown: 'pageDownAndModifySelection' }],
     [ALT, { Backspace: 'deleteWordBackward', Delete: 'deleteWordForward' }],
+    [ALT | SHIFT, { Backspace: 'deleteWordBackward', Delete: 'deleteWordForward' }],
+    [CONTROL, { Backspace: 'deleteBackwardByDecomposingPreviousCharacter' }],
     [CONTROL, { KeyD: 'deleteForward', KeyH: 'deleteBackward', KeyK: 'deleteToEndOfParagraph', KeyT: 'transpose', KeyY: 'yank' }],
     [META, { Backspace: 'deleteToBeginningOfLine', KeyA: 'selectAll', KeyC: 'copy', KeyV: 'paste', KeyX: 'cut', KeyZ: 'undo' }],
     [META | SHIFT, { KeyZ: 'redo' }],
@@ -136,7 +140,7 @@ export function parseChord(text, isMac) {
     const known = KEYS.get(name === 'ControlOrMeta' ? (isMac ? 'Meta' : 'Control') : name === '\t' ? 'Tab' : name);
     if (known) return known;
     const char = name.normalize('NFC');
-    if (/^\P{Cc}$/u.test(char)) return { key: char, code: '', keyCode: 0, text: char, location: 0 };
+    if (/^\P{Cc}$/u.test(char)) return foreignKey(char);
     throw new Error(`unknown key ${JSON.stringify(name)}; ${adviceFor(name)}`);
   });
 }
@@ -173,12 +177,23 @@ function editDistance(a, b) {
 }
 
 /**
- * The key that types this character, or null when the layout has none. That includes a tab, whose key moves focus.
- * @param {string} char
- * @returns {KeyDefinition | null}
+ * The keys that type one character: a letter's marks each have their own. An emoji has none, and nor has a tab, whose key moves focus.
+ * @param {string} character
+ * @returns {KeyDefinition[]}
  */
-export function keyForCharacter(char) {
-  return (char.length === 1 && KEYS.get(char)) || null;
+export function keysForCharacter(character) {
+  const known = character.length === 1 && KEYS.get(character);
+  if (known) return [known];
+  return /[\p{Cc}\p{Cs}\p{Emoji_Presentation}\ufe0f\u{10000}-\u{10ffff}]/u.test(character) ? [] : Array.from(character, (part) => KEYS.get(part) ?? foreignKey(part));
+}
+
+/**
+ * A key of another layout.
+ * @param {string} character
+ * @returns {KeyDefinition}
+ */
+function foreignKey(character) {
+  return { key: character, code: '', keyCode: 0, text: character, location: 0 };
 }
 
 /**

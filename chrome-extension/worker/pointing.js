@@ -9,6 +9,13 @@ import { reach, withTarget } from './targets.js';
 /** @typedef {import('./targets.js').Place} Place */
 /** @typedef {{locator?: Locator, ms?: number, need?: string, position?: Point, undismissed?: boolean}} Aim */
 
+/**
+ * @typedef {object} Spot
+ * @property {Point} point In the tab's viewport.
+ * @property {boolean} intoFrame The target is a frame.
+ * @property {() => Promise<unknown>} arrive Moves the pointer there, unless it has just been.
+ */
+
 const DISMISS_MS = 1000;
 
 /**
@@ -16,7 +23,7 @@ const DISMISS_MS = 1000;
  * @template T
  * @param {Job} job
  * @param {Aim} aim
- * @param {(place: Place, point: Point, intoFrame: boolean) => Promise<T>} act
+ * @param {(place: Place, spot: Spot) => Promise<T>} act
  * @returns {Promise<T>}
  */
 export function atTarget(job, { locator, ms, need, position, undismissed }, act) {
@@ -28,14 +35,16 @@ export function atTarget(job, { locator, ms, need, position, undismissed }, act)
     const { intoFrame } = spot;
     const unguarded = call.force || need === 'drop' || need === 'landing';
     for (const world of place.outer.toReversed()) {
-      spot = await callPage(job, world, 'aimThroughFrame', { ...spot, unguarded }).catch((error) => {
-        // Only the target's own document can scroll it into the view of those around it.
+      spot = await callPage(job, world, 'aimThroughFrame', { ...spot, unguarded, reveal: rescroll !== undefined }).catch((error) => {
+        // The target's own document scrolls it into the view of those around it.
         if (error.problem?.kind === 'offscreen') rescroll = (rescroll ?? -1) + 1;
         throw error;
       });
     }
-    if (framed && !unguarded && !intoFrame && need !== 'tap') await enterFrame(job, place, spot.point);
-    return act(place, spot.point, intoFrame);
+    const { point } = spot;
+    const enters = framed && !unguarded && !intoFrame && need !== 'tap';
+    if (enters) await enterFrame(job, place, point);
+    return act(place, { point, intoFrame, arrive: async () => enters || place.frame.tab.mouse.move(point) });
   }), { locator, ms, clear: undismissed ? undefined : dismisser(job) });
 }
 
@@ -57,9 +66,9 @@ async function enterFrame(job, { world, frame: { tab } }, point) {
  * @returns {Promise<Place>}
  */
 export function clickOnce(job, aim) {
-  return atTarget(job, aim, async (place, point) => {
+  return atTarget(job, aim, async (place, { arrive }) => {
     const { mouse } = place.frame.tab;
-    await deliver(job, place, () => Promise.all([mouse.move(point), mouse.down(), mouse.up()]));
+    await deliver(job, place, () => Promise.all([arrive(), mouse.down(), mouse.up()]));
     return place;
   });
 }

@@ -140,10 +140,10 @@ export class Requests {
   arrived(exchange, status, headers) {
     if (!exchange || exchange.status !== undefined) return;
     // A shared worker has its script before anyone can listen to it.
-    const isWorkerScript = exchange.type === 'Script' && !exchange.loaderId && !exchange.channel.isWorker;
+    const forWorker = isWorkerScript(exchange);
     // An error page from a gateway lacks CORS headers. A success that the page may not read is none, and a challenge is not the last word.
-    const counts = status >= 400 ? status !== 401 && status !== 407 : status < 300 && (isWorkerScript || exchange.error === 'net::ERR_ABORTED');
-    if (counts || (status === 304 && isWorkerScript)) this.answered(exchange, { status: status === 304 ? 200 : status, headers });
+    const counts = status >= 400 ? status !== 401 && status !== 407 : status < 300 && (forWorker || exchange.error === 'net::ERR_ABORTED');
+    if (counts || (status === 304 && forWorker)) this.answered(exchange, { status: status === 304 ? 200 : status, headers });
   }
 
   /**
@@ -172,7 +172,7 @@ export class Requests {
     if (exchange.status === undefined) keep(this.givenUp, exchange.id, exchange);
     if (exchange.error && !meant && exchange.type !== 'Preflight') this.fault('request_failed', exchange, `failed: ${exchange.error}`);
     if (statusHidden) this.fault('http_5xx', exchange, 'was turned down, and only the headless shell tells with what status');
-    if (canceled && becameDownload(exchange)) this.session.downloads.asked(exchange.url);
+    if (canceled && becameDownload(exchange) && !isFramedPdf(exchange)) this.session.downloads.asked(exchange.url);
   }
 
   /**
@@ -185,12 +185,25 @@ export class Requests {
   }
 }
 
+/** @param {Exchange} exchange */
+export function isWorkerScript({ type, loaderId, channel }) {
+  return type === 'Script' && !loaderId && !channel.isWorker;
+}
+
 /**
  * Whether a navigation that was answered and then given up has been handed over as a download.
  * @param {{type?: string, status?: number, headers?: Record<string, string>}} exchange
  */
 export function becameDownload({ type, status, headers = {} }) {
   return type === 'Document' && status === 200 && (/^attachment/i.test(headers['content-disposition'] ?? '') || !/html/.test(headers['content-type'] ?? 'html'));
+}
+
+/**
+ * In place of one the full browser shows a button, and downloads nothing.
+ * @param {Exchange} exchange
+ */
+function isFramedPdf({ frameId, channel, headers = {} }) {
+  return frameId !== channel.tab.main.id && /^application\/pdf/i.test(headers['content-type'] ?? '') && !/^attachment/i.test(headers['content-disposition'] ?? '');
 }
 
 /** @param {Exchange} exchange An open one. */

@@ -35,8 +35,8 @@ export class Session {
     this.tabsOpened = 0;
     /** @type {Set<string>} The origins of all its documents. */
     this.origins = new Set();
-    /** @type {Set<string>} Those of top-level documents. */
-    this.topOrigins = new Set();
+    /** @type {Set<string>} Each way in which they were nested, from the top down, with spaces between. Each has storage of its own. */
+    this.nestings = new Set();
     /** @type {Set<string>} Its frames, removed ones too: a download may outlive the frame that began it. */
     this.frameIds = new Set();
     /** @type {Set<Channel>} Its shared and service workers. */
@@ -64,7 +64,7 @@ export class Session {
 
   /** Drops what was known of a flow, once a reset has undone it. */
   forgetFlow() {
-    for (const known of [this.addOns, this.origins, this.topOrigins, this.frameIds]) known.clear();
+    for (const known of [this.addOns, this.origins, this.nestings, this.frameIds]) known.clear();
     this.trace = [];
     this.window = new EventWindow(0);
     this.leftovers = new Leftovers();
@@ -172,9 +172,15 @@ export class Session {
    * @param {import('./frame.js').Frame} frame
    */
   noteOrigin(origin, frame) {
+    frame.origin = origin;
     if (!origin || origin === '://') return;
     this.origins.add(origin);
-    if (frame === frame.tab.main) this.topOrigins.add(origin);
+    /** @type {string[]} */
+    const chain = [];
+    for (let /** @type {typeof frame | undefined} */ at = frame; at; at = frame.tab.frames.get(at.parentId ?? '')) {
+      if (at.origin !== chain[0]) chain.unshift(at.origin);
+    }
+    if (chain.every((each) => each.startsWith('http'))) this.nestings.add(chain.join(' '));
   }
 
   /**

@@ -10,13 +10,14 @@ export const BINDING = 'flowctlNotify';
 export const SPARE_WORLD_NAME = 'flowctl-spare';
 
 const AUTO_ATTACH = { autoAttach: true, waitForDebuggerOnStart: true, flatten: true, filter: [{ type: 'iframe' }, { type: 'worker' }] };
+const UNHEARD = 'the browser took the debugger away for a moment, as it does for an address of another app, so requests made just then were neither seen nor mocked';
 
-/** @type {Map<string, Pick<Tab, 'hear' | 'end'>>} The tabs and background workers that the debugger is attached to. */
+/** @type {Map<string, Pick<Tab, 'hear' | 'detached'>>} The tabs and background workers that the debugger is attached to. */
 export const targets = new Map();
 
 host.listen(
   ({ targetId, sessionId }, method, params) => targets.get(targetId)?.hear(sessionId, method, params),
-  (targetId) => targets.get(targetId)?.end('the tab was closed'),
+  (targetId) => targets.get(targetId)?.detached(),
 );
 
 /** The connection to a tab, to one of its frames that runs in another process, or to a worker. */
@@ -44,7 +45,8 @@ export class Channel {
    * @param {Record<string, unknown>} [params]
    */
   send(method, params) {
-    return host.send(this.address, method, params);
+    const { reattaching } = this.tab;
+    return reattaching && this.isTop ? reattaching.then(() => host.send(this.address, method, params)) : host.send(this.address, method, params);
   }
 
   /** Sends everything at once: a target that waits to start answers only afterwards. */
@@ -93,12 +95,17 @@ export class Tab {
     this.blank = false;
     /** @type {Promise<unknown> | undefined} Ends once its renderer reports what it loads. */
     this.prepared = undefined;
+    /** @type {Promise<unknown> | undefined} Set while the debugger is on its way back. */
+    this.reattaching = undefined;
+    this.detachments = 0;
     /** Its first script may be paused, and a paused page answers calls halfway through a script and drops input. */
     this.held = false;
     /** Its last call went unanswered. */
     this.frozen = false;
     /** Counts the navigations of its frames, within a document too, and the refusals to leave one. */
     this.moves = 0;
+    /** Counts the navigations of its top frame that have started, whatever came of them. */
+    this.starts = 0;
     /** Counts the leave-page prompts that were dismissed. */
     this.refusals = 0;
     this.top = new Channel(this, { targetId });
@@ -121,6 +128,31 @@ export class Tab {
       this.end('the tab was closed');
       throw error;
     });
+  }
+
+  /** The browser takes an extension's debugger away from a tab that closes, but also from one that sets out for an address such as tel:. */
+  detached() {
+    this.detachments++;
+    this.reattaching ??= this.reattach().finally(() => {
+      this.reattaching = undefined;
+    });
+    this.session.changed();
+  }
+
+  async reattach() {
+    if (!(await host.reattach(this.targetId))) {
+      this.end('the tab was closed');
+      return;
+    }
+    for (const sessionId of [...this.channels.keys(), ...this.workers.keys()]) if (sessionId) this.hear(undefined, 'Target.detachedFromTarget', { sessionId });
+    for (const frame of this.frames.values()) frame.pending = undefined;
+    this.top.scripts.clear();
+    this.top.intercepts = false;
+    this.session.leftovers.note('a moment with no debugger');
+    if (this.session.requests.enabled) this.session.activity.warn(UNHEARD);
+    this.reattaching = undefined;
+    this.top.prepare().catch(ignore);
+    this.top.send('Page.getFrameTree').then(({ frameTree }) => learnFrames(this, frameTree), ignore);
   }
 
   /** @param {string} reason */
@@ -207,6 +239,8 @@ const TAB_EVENTS = {
     const { frameId, isDefault } = context.auxData ?? {};
     if (!frameId) return;
     const frame = tab.frame(frameId);
+    // A debugger that comes back is told of them again.
+    if ([frame.pageWorld, frame.world].some((world) => world?.uniqueId === context.uniqueId)) return;
     if (isDefault) {
       frame.pageWorld?.end();
       frame.pageWorld = new World(channel, context);
@@ -237,8 +271,9 @@ const TAB_EVENTS = {
   'Page.frameRequestedNavigation'(tab, { frameId, url, disposition }) {
     if (disposition === 'currentTab' && !url.startsWith('javascript:')) tab.frame(frameId).pending = { url, started: false };
   },
-  'Page.frameStartedNavigating'(tab, { frameId, url, navigationType }) {
-    if (!/samedocument/i.test(navigationType)) tab.frame(frameId).pending = { url, started: true };
+  'Page.frameStartedNavigating'(tab, { frameId, url, loaderId, navigationType }) {
+    if (frameId === tab.main.id) tab.starts++;
+    if (!/samedocument/i.test(navigationType)) tab.frame(frameId).pending = { url, started: true, loaderId };
   },
   'Page.frameNavigated'(tab, { frame: document, type }) {
     const frame = tab.frame(document.id);
@@ -271,8 +306,10 @@ const TAB_EVENTS = {
     frame.parsed = frame.loaded = true;
     if (frame.pending?.started) frame.pending = undefined;
   },
-  'Page.downloadWillBegin'(tab, { frameId }) {
-    tab.frame(frameId).pending = undefined;
+  // It came to nothing, as a download does, while the frame goes on loading other things.
+  'Network.loadingFailed'(tab, { requestId, canceled }) {
+    const frame = canceled && tab.frames.values().find(({ pending }) => pending?.loaderId === requestId);
+    if (frame) frame.pending = undefined;
   },
   'Page.windowOpen'({ session }) {
     session.window.tabsAnnounced = Math.max(session.window.tabsAnnounced, session.tabsOpened) + 1;

@@ -59,3 +59,51 @@ steps:
   - { do: nav, as: guest, url: /_/echo, expect: { no_text: session=, text: fr-FR, js: "!localStorage.who" } }
   - { do: storage, key: who, value: null }
   - { do: reload, expect: { js: "!localStorage.who" } }
+---
+flow: client-hints-follow-the-device
+x-page: <p>Hints</p>
+steps:
+  - { do: nav, url: page }
+  - { do: eval, code: "JSON.stringify(navigator.userAgentData)", save_as: own }
+  - { do: emulate, locale: de-DE }
+  - { do: reload, expect: { js: "navigator.userAgentData.brands.length > 0 && JSON.stringify(navigator.userAgentData) === vars.own" } }
+  - { do: emulate, device: Pixel 8 }
+  - { do: reload, expect: { js: "navigator.userAgentData.mobile && navigator.userAgentData.platform === 'Android'" } }
+  - { expect: { js: "navigator.userAgentData.getHighEntropyValues(['model']).then(({ model }) => model === 'Pixel 8')" } }
+  - { do: nav, url: /_/echo, expect: { text: '?1' } }
+---
+flow: the-clock-passes-over-a-frame-without-scripts
+fail_on: [console_error, page_error]
+x-page: <iframe sandbox srcdoc="<label><input type=checkbox> Agree</label>"></iframe><script>setTimeout(() => note('due'), 5000)</script>
+steps:
+  - { do: clock, set: "2031-01-01T00:00:00Z" }
+  - { do: nav, url: page }
+  - { do: clock, advance_ms: 5000, expect: { element: "#notes", text_is: due } }
+  - { do: check, frame: iframe, label: Agree }
+---
+flow: sign-in-everywhere
+library: true
+steps:
+  - { do: nav, url: "page?header=Set-Cookie:__Host-id=7%3BSecure%3BHttpOnly%3BPath=/" }
+  - { do: eval, code: "document.cookie = 'who=ada; Secure'; document.cookie = 'nameless'" }
+  - { do: eval, frame: iframe, code: "localStorage.who = 'bo'; document.cookie = 'chip=1; Secure; SameSite=None; Partitioned'" }
+  - { do: eval, frame: [iframe, iframe], code: "localStorage.who = 'cy'" }
+---
+flow: auth-keeps-secure-cookies-and-embedded-storage
+auth: sign-in-everywhere
+x-page: <iframe src="{{other}}widget"></iframe>
+x-files:
+  widget: <iframe id="back"></iframe><script>back.src = (location.ancestorOrigins[0] ?? '') + '/_/reply'</script>
+steps:
+  - { do: nav, url: page, expect: { js: "document.cookie === 'who=ada; nameless' && !localStorage.who" } }
+  - { do: eval, frame: iframe, code: "localStorage.who + document.cookie", save_as: widget }
+  - { do: eval, frame: [iframe, iframe], code: localStorage.who, save_as: inner }
+  - { do: nav, url: /_/echo, expect: { text: __Host-id=7, js: "vars.widget === 'bochip=1' && vars.inner === 'cy'" } }
+  - { do: nav, url: "${vars.other}widget", expect: { js: "!localStorage.who" } }
+---
+flow: the-browser-s-refusals-are-put-in-words
+x-page: <p>Plain</p>
+steps:
+  - { do: nav, url: page }
+  - { do: emulate, timezone: Mars/Olympus, x-fails: "does not know that time zone" }
+  - { do: nav, url: /_/drop, x-fails: closed the connection without an answer }

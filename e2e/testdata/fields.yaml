@@ -52,7 +52,7 @@ steps:
 ---
 flow: focus-is-taken-back
 x-page: |
-  <input aria-label="Card" oninput="if (this.value.length === 2) other.focus()"><input id="other">
+  <input aria-label="Card" oninput="if (this.value.length === 2) other.focus()"><input><input id="other">
   <input aria-label="Swapped" onfocus="this.outerHTML = '<input aria-label=Swapped>'">
   <p id="code" oninput="event.target.nextSibling?.focus()"><input aria-label="Digit"><input><input></p>
 steps:

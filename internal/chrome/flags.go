@@ -101,6 +101,9 @@ func commandLine(opts Options, profile string, m machine) []string {
 	}
 	if opts.Shell {
 		args = append(args, "--accept-lang=en-US,en") // it would send no such header
+		// No route sees a page that is fetched ahead. The full browser's profile turns that off; the shell has no setting.
+		args = append(args, "--enable-features=PrefetchMultipleActiveSetSizeLimitForBase:prefetch_multiple_active_set_size_limit_for_base_value/0,"+
+			"PrefetchUseContentRefactor:cacheable_duration/0")
 	}
 	if m.isLinux {
 		// One process fewer to start. Other systems would lose that process's sandbox.

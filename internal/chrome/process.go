@@ -94,6 +94,13 @@ func (p *Process) spawn(opts Options) error {
 	m := machine{isLinux: runtime.GOOS == "linux", isRoot: os.Geteuid() == 0, smallSharedMemory: smallSharedMemory()}
 	cmd := exec.Command(unwrap(p.Path), commandLine(opts, profile, m)...)
 	cmd.Env = append(os.Environ(), environment(temp)...)
+	if m.isLinux && !opts.Shell {
+		path, err := refuseAppLinks(p.Dir)
+		if err != nil {
+			return err
+		}
+		cmd.Env = append(cmd.Env, path)
+	}
 
 	browserReads, commands, err := os.Pipe()
 	if err != nil {

@@ -8,7 +8,8 @@ import (
 // preferences turns off what has no flag: password and autofill bubbles, which
 // take the focus, the translate offer, spelling marks, and connections or
 // requests that the page did not make. It allows third-party cookies, as a normal
-// window does: isolated contexts would follow Incognito and block them.
+// window does: isolated contexts would follow Incognito and block them. A PDF is
+// downloaded, as in the shell: its viewer is closed to an extension's debugger.
 const preferences = `{
 "credentials_enable_service": false,
 "credentials_enable_autosignin": false,
@@ -20,6 +21,7 @@ const preferences = `{
 "search": {"suggest_enabled": false},
 "alternate_error_pages": {"enabled": false},
 "signin": {"allowed": false, "allowed_on_next_startup": false},
+"plugins": {"always_open_pdf_externally": true},
 "net": {"network_prediction_options": 2}
 }`
 

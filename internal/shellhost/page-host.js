@@ -20,6 +20,10 @@ function hostIsReady() {
   return scansUnderWay.size === 0;
 }
 
+function hostIsForTests() {
+  return true;
+}
+
 /** @param {string} message */
 function notifyWorker(message) {
   /** @type {any} */ (globalThis).flowctlNotify?.(message);

@@ -30,7 +30,8 @@ func Page(socketURL string) ([]byte, error) {
 	}
 	// Marshal escapes "<", so nothing in it can end the script element.
 	settings, err := json.Marshal(map[string]any{
-		"url": socketURL, "worker": joined.Worker, "pageScripts": joined.Page, "shadowHook": shadowHook, "onDemand": joined.OnDemand,
+		"url": socketURL, "worker": joined.Worker, "pageScripts": joined.Page, "onDemand": joined.OnDemand,
+		"hooks": shadowHook + joined.OnDemand["page/main-world/internals.js"],
 	})
 	return fmt.Appendf(nil, `<!doctype html><meta charset="utf-8"><script>var hostSettings = %s; eval(hostSettings.worker)</script>`, settings), err
 }

@@ -2,7 +2,7 @@
 
 /** @typedef {{targetId: string, sessionId?: string}} Address */
 
-/** @type {{url: string, pageScripts: string, shadowHook: string, onDemand: Record<string, string>}} */
+/** @type {{url: string, pageScripts: string, hooks: string, onDemand: Record<string, string>}} */
 const settings = /** @type {any} */ (globalThis).hostSettings;
 
 const SCAN_BINDING = 'flowctlScan';
@@ -111,9 +111,19 @@ export async function attach(targetId) {
   addresses.set(sessionId, { targetId });
 }
 
+/** Here only a tab that has closed is let go. */
+export async function reattach() {
+  return false;
+}
+
 /** @param {string} targetId */
 export async function detach(targetId) {
   await call(undefined, 'Target.detachFromTarget', { sessionId: tabSessions.get(targetId) });
+}
+
+/** @param {string} targetId */
+export function isSharedWorker(targetId) {
+  return call(undefined, 'Target.getTargetInfo', { targetId }).then(({ targetInfo }) => targetInfo.type === 'shared_worker', () => false);
 }
 
 /**
@@ -148,7 +158,7 @@ export function pageScriptCommands() {
   return [
     ['Runtime.addBinding', { name: SCAN_BINDING, executionContextName: WORLD_NAME }],
     ['Page.addScriptToEvaluateOnNewDocument', { source: settings.pageScripts, worldName: WORLD_NAME, runImmediately: true }],
-    ['Page.addScriptToEvaluateOnNewDocument', { source: settings.shadowHook, runImmediately: true }],
+    ['Page.addScriptToEvaluateOnNewDocument', { source: settings.hooks, runImmediately: true }],
   ];
 }
 

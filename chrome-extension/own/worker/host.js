@@ -14,10 +14,18 @@ export const WORLD_NAME = chrome.runtime.getManifest().name;
 /** A gate is open before the engine adopts its tab. */
 export async function attach() {}
 
+/** The next command opens a new gate. */
+export async function reattach() {
+  return false;
+}
+
 /** @param {string} targetId */
 export async function detach(targetId) {
   await gates.get(targetId)?.close('the tab was let go');
 }
+
+/** @type {(targetId: string) => Promise<boolean>} None is listened to here. */
+export const isSharedWorker = async () => false;
 
 /**
  * @param {Address} address

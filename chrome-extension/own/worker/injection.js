@@ -10,7 +10,7 @@ import { allowlist } from './policy.js';
  * @type {{id: string, world: 'MAIN' | 'ISOLATED', js: string[]}[]}
  */
 const PAGE_SCRIPTS = [
-  { id: 'capture', world: 'MAIN', js: ['own/page/capture.js', 'own/page/capture-calls.js'] },
+  { id: 'capture', world: 'MAIN', js: ['own/page/capture.js', 'own/page/capture-calls.js', 'page/main-world/internals.js'] },
   { id: 'relay', world: 'ISOLATED', js: ['own/page/relay.js', 'toolbox/launcher.js'] },
 ];
 

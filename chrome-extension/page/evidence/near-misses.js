@@ -30,6 +30,8 @@ function findNearMisses(locator) {
     });
     return { nearMisses };
   }
+  // The words are right, so other fields are no help.
+  if (strayLabel(locator).length) return { nearMisses: [] };
   const { ranked, complete } = rankLookalikes(locator);
   const [best, next] = ranked;
   const leads = complete && best?.score >= SUCCESSOR_LIKENESS && best.score - (next?.score ?? 0) >= SUCCESSOR_LEAD;

@@ -67,7 +67,7 @@ function surveyDocument(textMax) {
     const style = getComputedStyle(element);
     const { display } = style;
     if (display === 'none') return;
-    const control = element.matches(SNAPSHOT_CANDIDATES) && (element.matches(SNAPSHOT_CERTAIN) || isInteractive(element));
+    const control = element.matches(SNAPSHOT_CANDIDATES) || internalsOf(element) ? element.matches(SNAPSHOT_CERTAIN) || isInteractive(element) : false;
     // A script's click handler shows only by the pointer that its element asks for.
     const clickable = !inClickable && (style.cursor === 'pointer' || element.hasAttribute('onclick'));
     if (control || (clickable && !(element instanceof HTMLLabelElement && element.control) && element !== document.body)) offer(element);

@@ -42,15 +42,7 @@ async function cookiesInScope(job) {
     const { url } = job.page.main;
     return (await job.send('Network.getCookies', { urls: [path === undefined ? url : new URL(path, url).href] })).cookies;
   }
-  return (await allCookies(job)).filter((cookie) => covers(cookie.domain, domain.replace(/^\./, '')));
-}
-
-/**
- * @param {Job} job
- * @returns {Promise<Cookie[]>}
- */
-export async function allCookies(job) {
-  return (await job.send('Network.getAllCookies')).cookies;
+  return job.args.all.filter((/** @type {Cookie} */ cookie) => covers(cookie.domain, domain.replace(/^\./, '')));
 }
 
 /**

@@ -17,12 +17,12 @@ const INTERCEPT_MS = 2000;
 export async function drag(job) {
   const { to, to_position: toPosition, position } = job.args;
   // Find the destination first, so that a wrong one fails before anything is picked up. One that appears only in a drag is found later.
-  const ahead = await atTarget(job, { locator: to, need: 'drop', position: toPosition, ms: 0 }, async (_, point) => point).catch((error) => {
+  const ahead = await atTarget(job, { locator: to, need: 'drop', position: toPosition, ms: 0 }, async (_, { point }) => point).catch((error) => {
     if (!(error instanceof Obstacle)) throw error;
   });
-  const source = await atTarget(job, { position }, async (place, point) => {
+  const source = await atTarget(job, { position }, async (place, { arrive }) => {
     const { mouse } = place.frame.tab;
-    await deliver(job, place, () => Promise.all([mouse.move(point), mouse.down()])).catch(async (error) => {
+    await deliver(job, place, () => Promise.all([arrive(), mouse.down()])).catch(async (error) => {
       if (mouse.held.size && !job.signal.aborted) await sendInput(job, place.frame.tab, () => Promise.all([mouse.move({ x: -1, y: -1 }), mouse.up()]));
       throw error;
     });
@@ -33,7 +33,7 @@ export async function drag(job) {
     await carrier.lift(source.world, ahead ?? undefined);
     // A library's own copy of what is dragged may lie over the destination; the browser's never does.
     const need = carrier.data ? 'landing' : 'drop';
-    await carrier.carry(await atTarget(job, { locator: to, need, position: toPosition, undismissed: true }, async (_, point) => point));
+    await carrier.carry(await atTarget(job, { locator: to, need, position: toPosition, undismissed: true }, async (_, { point }) => point));
     await carrier.drop();
     const refused = need === 'landing' && await callPage(job, source.world, 'nativeDropRefused').catch(ignore);
     if (refused) job.warn('the destination did not accept the drop');

@@ -3,7 +3,7 @@
 import { TIMED_OUT } from '../job.js';
 import { callPage, loadScripts } from '../page-calls.js';
 import { ignore, shorten } from '../problems.js';
-import { isUnanswered } from '../requests.js';
+import { isUnanswered, isWorkerScript } from '../requests.js';
 import { framesOf, reach } from '../targets.js';
 import { failurePicture } from './screenshot.js';
 
@@ -111,7 +111,8 @@ function soughtBy(failed) {
 
 /** @param {import('../session.js').Session} session */
 function openRequests({ requests }) {
-  return Array.from(requests.open.values()).filter(isUnanswered)
+  // The answer to a worker's script goes to the worker, which may have had it before anyone listened.
+  return Array.from(requests.open.values()).filter((exchange) => isUnanswered(exchange) && !isWorkerScript(exchange))
     .map(({ method, url, began }) => `${method} ${shorten(url, URL_CHARS)} has not been answered after ${Math.round(performance.now() - began)} ms`);
 }
 

@@ -1,24 +1,16 @@
 // type, press, focus and blur.
 
 import { deliver, guarded, sendInput } from '../delivery.js';
+import { typeIntoEditor } from '../editors.js';
 import { chord } from '../input.js';
 import { callPage, settle, worldOf } from '../page-calls.js';
 import { clickOnce, dismisser } from '../pointing.js';
 import { Failure, isGone, Obstacle, quote } from '../problems.js';
 import { reach, withTarget } from '../targets.js';
+import { deliverNext, deliverText, EDIT_MS, graphemesOf, guardOuterFrames } from '../typing.js';
 
 /** @typedef {import('../job.js').Job} Job */
 /** @typedef {import('../targets.js').Place} Place */
-
-const EDIT_MS = 1000;
-
-/**
- * @param {Job} job
- * @param {Place} place
- */
-async function guardOuterFrames(job, { outer }) {
-  for (const world of outer) await callPage(job, world, 'guardKeysForFrame');
-}
 
 /** @param {Job} job */
 export async function type(job) {
@@ -43,6 +35,10 @@ export async function type(job) {
       await settle(job, frame);
       return;
     }
+    if (field.mode === 'editor') {
+      await typeIntoEditor(job, place, text);
+      return;
+    }
     if (!text && (!clear || !field.before)) {
       await callPage(job, world, 'releaseGuard');
       return;
@@ -57,18 +53,7 @@ export async function type(job) {
 }
 
 /**
- * @param {Job} job
- * @param {Place} place
- * @param {() => Promise<unknown>} send
- */
-async function deliverText(job, place, send) {
-  const report = await deliver(job, place, send, 'finishTyping');
-  if (report?.lost) throw new Failure(`the field did not take the text: ${report.lost}`);
-  return report;
-}
-
-/**
- * With a locator every key goes to that field. Without one they follow focus, as a row of code boxes needs.
+ * With a locator each key is guarded. Without one they go wherever the focus is.
  * @param {Job} job
  * @param {Place} place
  * @param {string} text
@@ -76,7 +61,7 @@ async function deliverText(job, place, send) {
  */
 async function typeKeys(job, place, text, delayMs) {
   const { tab } = place.frame;
-  const [first, ...rest] = Array.from(new Intl.Segmenter().segment(text), ({ segment }) => segment);
+  const [first, ...rest] = graphemesOf(text);
   let report = await deliverText(job, place, () => tab.keyboard.type(first));
   let changed = report?.seen.includes('input');
   for (const character of rest) {
@@ -86,14 +71,7 @@ async function typeKeys(job, place, text, delayMs) {
       await settle(job, place.frame);
       continue;
     }
-    report = await job.retry(job.command.wait_ms, (attempt) => guarded(job, place, async () => {
-      await callPage(job, place.world, 'guardNextKey', { ...attempt, locator: job.command.target });
-      await guardOuterFrames(job, place);
-      return deliverText(job, place, () => tab.keyboard.type(character));
-    })).catch((error) => {
-      // Some keys have been delivered, so the whole text must not be tried again.
-      throw error instanceof Obstacle ? new Failure(`typing stopped part way: ${error.message}`) : error;
-    });
+    report = await deliverNext(job, place, () => tab.keyboard.type(character));
     changed ||= report?.seen.includes('input');
   }
   return job.command.target && report ? { ...report, seen: changed ? ['input'] : [] } : undefined;

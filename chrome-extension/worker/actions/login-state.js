@@ -1,27 +1,38 @@
 // Saves the cookies and storage of a login, and gives them to another session.
 
 import { evaluate, worldOf } from '../page-calls.js';
-import { Failure } from '../problems.js';
+import { Failure, quote } from '../problems.js';
 import { goBlank } from '../reset.js';
 import { loadOriginState, saveOriginState } from '../scripts/origin-state.js';
-import { allCookies } from './cookies.js';
 
 /** @typedef {import('../job.js').Job} Job */
 
 const STEP_MS = 30000;
+const FRAME_MS = 5000;
+const EMBEDDED_SITES = 20;
+const EMPTY_PATH = '/.flowctl-empty';
 const EMPTY_PAGE = { status: 200, headers: [{ name: 'content-type', value: 'text/html' }], base64: btoa('<!doctype html><link rel=icon href=data:,>') };
 
-/** @param {Job} job */
+/**
+ * The cookies are added by the browser's pipe, which alone can list them.
+ * @param {Job} job
+ */
 export async function stateSave(job) {
   /** @type {Record<string, any>} */
   const origins = {};
+  const { top = [], embedded = [] } = Object.groupBy(job.session.nestings, (nesting) => (nesting.includes(' ') ? 'embedded' : 'top'));
+  if (embedded.length > EMBEDDED_SITES) job.warn(`the login embeds ${embedded.length} sites, and only the storage of the first ${EMBEDDED_SITES} is kept`);
   // Leaving the page first lets its pagehide handlers write.
-  for (const origin of Array.from(job.session.topOrigins).filter((each) => each.startsWith('http'))) {
-    const state = await onEmptyPage(job, origin, `(${saveOriginState})()`);
+  for (const nesting of [...top, ...embedded.slice(0, EMBEDDED_SITES)]) {
+    const state = await onEmptyPage(job, nesting, `(${saveOriginState})()`).catch((error) => {
+      if (!nesting.includes(' ') || job.signal.aborted) throw error;
+      // A flow that never needed an advertisement's storage must not fail for it.
+      return { warnings: [error.message] };
+    });
     for (const warning of state.warnings ?? []) job.warn(warning);
-    if (holdsAnything({ ...state, warnings: undefined })) origins[origin] = state;
+    if (holdsAnything({ ...state, warnings: undefined })) origins[nesting] = state;
   }
-  return { origins, cookies: await allCookies(job) };
+  return origins;
 }
 
 /**
@@ -35,32 +46,52 @@ function holdsAnything(value) {
 /** @param {Job} job */
 export async function stateLoad(job) {
   const { origins, cookies } = job.args.state;
-  const settable = cookies.map((/** @type {any} */ cookie) => ({ ...cookie, expires: cookie.session ? undefined : cookie.expires }));
-  if (settable.length) await job.send('Network.setCookies', { cookies: settable });
+  await Promise.all(cookies.map((/** @type {any} */ cookie) => restoreCookie(job, cookie)));
   if (!Object.keys(origins).length) return;
-  for (const [origin, state] of Object.entries(origins)) await onEmptyPage(job, origin, `(${loadOriginState})(${JSON.stringify(state)})`);
+  for (const [nesting, state] of Object.entries(origins)) await onEmptyPage(job, nesting, `(${loadOriginState})(${JSON.stringify(state)})`);
   await goBlank(job);
   await job.send('Page.resetNavigationHistory');
 }
 
 /**
+ * @param {Job} job
+ * @param {any} cookie As the browser listed it.
+ */
+async function restoreCookie(job, cookie) {
+  // Loopback may set a Secure cookie over HTTP, but the debugger may not say that it did.
+  const settable = { ...cookie, expires: cookie.session ? undefined : cookie.expires, sourceScheme: cookie.secure ? 'Secure' : cookie.sourceScheme };
+  await job.send('Network.setCookies', { cookies: [settable] }).catch((error) => {
+    throw error instanceof Failure ? error : new Failure(`the browser refused the login's cookie ${quote(cookie.name)} for ${cookie.domain}`);
+  });
+}
+
+/**
  * Evaluates on an empty document of an origin, which neither its server nor its service worker hears of.
  * @param {Job} job
- * @param {string} origin
+ * @param {string} nesting The origin, after those that embed it.
  * @param {string} expression
  */
-async function onEmptyPage(job, origin, expression) {
+async function onEmptyPage(job, nesting, expression) {
   const { tab, session: { routes } } = job;
-  const url = `${origin}/.flowctl-empty`;
-  const route = await job.answer(tab, routes.add({ url, response: EMPTY_PAGE }));
+  const [top, ...embedded] = nesting.split(' ');
+  const owner = [top, ...embedded].reverse().join(' in ');
+  const unreachable = new Failure(`could not reach the storage of ${owner}`);
+  const route = await job.answer(tab, routes.add({ url: `**${EMPTY_PATH}`, response: EMPTY_PAGE }));
   try {
-    const { loaderId, errorText } = await job.send('Page.navigate', { url });
-    if (errorText || !(await job.until(() => tab.main.loaders.includes(loaderId) && tab.main.loaded, STEP_MS))) {
-      throw new Failure(`could not reach the storage of ${origin}`);
+    const { loaderId, errorText } = await job.send('Page.navigate', { url: top + EMPTY_PATH });
+    if (errorText || !(await job.until(() => tab.main.loaders.includes(loaderId) && tab.main.loaded, STEP_MS))) throw unreachable;
+    let frame = tab.main;
+    for (const [depth, origin] of embedded.entries()) {
+      // The browser refuses a frame that has the address of one around it.
+      const url = `${origin}/${depth}${EMPTY_PATH}`;
+      const embed = `new Promise((onload) => document.body.append(Object.assign(document.createElement('iframe'), { src: ${JSON.stringify(url)}, onload }))).then(() => {})`;
+      await job.answer(tab, evaluate(await worldOf(job, frame, STEP_MS), embed), STEP_MS);
+      const inner = () => tab.frames.values().find((each) => each.url === url && each.origin === origin);
+      await job.until(inner, FRAME_MS);
+      frame = inner() ?? await Promise.reject(unreachable);
     }
-    const world = await worldOf(job, tab.main, STEP_MS);
-    const { result, exceptionDetails } = await job.answer(tab, evaluate(world, expression), STEP_MS);
-    if (exceptionDetails) throw new Failure(`the storage of ${origin} could not be carried over: ${exceptionDetails.exception?.description}`);
+    const { result, exceptionDetails } = await job.answer(tab, evaluate(await worldOf(job, frame, STEP_MS), expression), STEP_MS);
+    if (exceptionDetails) throw new Failure(`the storage of ${owner} could not be carried over: ${exceptionDetails.exception?.description}`);
     return result.value;
   } finally {
     await job.answer(tab, routes.remove((each) => each === route));

@@ -1,8 +1,8 @@
-// read, scroll, highlight and storage.
+// read, highlight and storage.
 
 import { callPage } from '../page-calls.js';
 import { Obstacle } from '../problems.js';
-import { reach, withTarget } from '../targets.js';
+import { withTarget } from '../targets.js';
 
 /** @typedef {import('../job.js').Job} Job */
 
@@ -16,28 +16,6 @@ export async function read(job) {
     job.warn(`${error.message}, so the list is empty`);
     return [];
   }
-}
-
-/** @param {Job} job */
-export async function scroll(job) {
-  const { dx, dy, until } = job.args;
-  const { target } = job.command;
-  if (!until) {
-    await withTarget(job, ({ world }, call) => callPage(job, world, 'scroll', { ...call, locator: target, dx, dy }));
-    return;
-  }
-  // Every move belongs to the action, though all but the last end in an obstacle.
-  job.beginInput();
-  const sought = { frame: target?.frame, ...until };
-  await withTarget(job, async ({ world }, call) => {
-    const inView = await callPage(job, world, 'revealIfRendered', { ...call, waitMs: 0 }).catch(async (error) => {
-      if (error.problem?.kind !== 'missing') throw error;
-      const box = target ? (await reach(job, target, call)).world : world;
-      await callPage(job, box, 'scroll', { ...call, locator: target, dx, dy, screenful: true });
-      throw new Obstacle({ ...error.problem, message: `${error.message}, however far it is scrolled` });
-    });
-    if (!inView) throw new Obstacle({ message: 'scrolling does not bring it into view' });
-  }, { locator: sought });
 }
 
 /** @param {Job} job */

@@ -1,26 +1,19 @@
 // nav, back, forward and reload.
 
 import { TIMED_OUT } from '../job.js';
-import { callPage, worldOf } from '../page-calls.js';
+import { explainNetError } from '../net-errors.js';
+import { callPage, evaluate, worldOf } from '../page-calls.js';
 import { Failure, ignore } from '../problems.js';
 
 /** @typedef {import('../job.js').Job} Job */
 /** @typedef {import('../tab.js').Tab} Tab */
 
 const HISTORY_MS = 2000;
+/** How long the browser may take to tell of the navigation that cancelled another. */
+const RIVAL_MS = 100;
 
 /** With these the browser shows its own page, but the server did answer. */
 const ANSWERED = new Set(['net::ERR_HTTP_RESPONSE_CODE_FAILURE', 'net::ERR_INVALID_AUTH_CREDENTIALS']);
-
-/** @type {Record<string, string>} */
-const ERROR_HINTS = {
-  'net::ERR_CONNECTION_REFUSED': 'nothing is listening there: is the server running?',
-  'net::ERR_NAME_NOT_RESOLVED': 'the host name is not known',
-  'net::ERR_TOO_MANY_REDIRECTS': 'the server redirects without end',
-  'net::ERR_CERT_AUTHORITY_INVALID': 'the certificate is not trusted; --ignore-https-errors accepts it',
-  'net::ERR_INTERNET_DISCONNECTED': 'the browser is offline',
-  'net::ERR_UNSAFE_PORT': 'the browser refuses that port',
-};
 
 /** @type {Record<string, 'parsed' | 'loaded' | 'idle' | undefined>} */
 const MILESTONES = { commit: undefined, dom: 'parsed', load: 'loaded', idle: 'idle' };
@@ -48,7 +41,62 @@ export async function prepareDeparture(session, command) {
  * @param {Tab} tab
  * @param {string} url
  */
-export async function openUrl(job, tab, url) {
+export function openUrl(job, tab, url) {
+  return whileLeaving(job, tab, (hold) => navigate(job, tab, url, hold));
+}
+
+/**
+ * Keeps the page that is being left from going somewhere else first. Its answers are not waited for, as it may be frozen.
+ * @template T
+ * @param {Job} job
+ * @param {Tab} tab
+ * @param {(hold: () => void) => Promise<T>} leave `hold` does the same for a page that has come since.
+ */
+async function whileLeaving(job, tab, leave) {
+  /** @type {import('../frame.js').World | undefined} */
+  let held;
+  const hold = () => {
+    held = tab.blank ? undefined : tab.main.world;
+    if (held) evaluate(held, `flowrun("stayPut",{"ms":${job.command.max_ms}})`).catch(ignore);
+  };
+  if (!job.args.departure) hold();
+  try {
+    return await leave(hold);
+  } finally {
+    if (held?.alive) evaluate(held, 'flowrun("mayLeave",{})').catch(ignore);
+  }
+}
+
+/**
+ * Asks again if the page cancels the navigation with one of its own, which a frame or its history still can.
+ * @param {Job} job
+ * @param {Tab} tab
+ * @param {string} url
+ * @param {number} deadline
+ * @param {() => void} hold
+ */
+async function requestPage(job, tab, url, deadline, hold) {
+  for (;;) {
+    const { starts, refusals, detachments } = tab;
+    const result = await job.race(tab.top.send('Page.navigate', { url }), deadline - performance.now()).catch(async (error) => {
+      if (error instanceof Failure || !(await job.until(() => tab.detachments > detachments, RIVAL_MS))) throw error;
+      await tab.reattaching;
+      throw new Failure(tab.ended || { message: `could not open ${url}`, details: ['it leads to an address for another app, or to a page that the browser closes to extensions'] });
+    });
+    const aborted = result !== TIMED_OUT && result.errorText === 'net::ERR_ABORTED' && !result.isDownload && tab.refusals === refusals;
+    if (!aborted || !(await job.until(() => tab.starts > starts + 1, RIVAL_MS))) return result;
+    if (performance.now() > deadline) throw abandon(job, tab, `${tab.main.url} keeps navigating, and could not be left`);
+    hold();
+  }
+}
+
+/**
+ * @param {Job} job
+ * @param {Tab} tab
+ * @param {string} url
+ * @param {() => void} hold
+ */
+async function navigate(job, tab, url, hold) {
   const { main } = tab;
   const { navigated, departure } = job.args;
   const deadline = (departure?.began ?? performance.now()) + job.command.max_ms;
@@ -56,14 +104,14 @@ export async function openUrl(job, tab, url) {
   if (tab.prepared) await job.race(tab.prepared, job.command.max_ms);
   job.requireLive();
   const { moves, refusals } = departure ?? tab;
-  const result = departure ? navigated ?? TIMED_OUT : await job.race(tab.top.send('Page.navigate', { url }), deadline - performance.now());
+  const result = departure ? navigated ?? TIMED_OUT : await requestPage(job, tab, url, deadline, hold);
   if (result === TIMED_OUT) throw abandon(job, tab, `${url} did not answer`);
   const { errorText, loaderId, isDownload } = result;
   if (isDownload) return { url: main.url, status: 200 };
   if (errorText === 'net::ERR_ABORTED' && tab.refusals > refusals) return { url: main.url, status: 0 };
   if (errorText && !ANSWERED.has(errorText)) {
     if (errorText !== 'net::ERR_ABORTED') await job.until(() => main.loaders.includes(loaderId), 1000);
-    throw new Failure({ message: `could not open ${url}: ${errorText}`, details: errorText in ERROR_HINTS ? [ERROR_HINTS[errorText]] : [] });
+    throw new Failure({ message: `could not open ${url}: ${errorText}`, details: [explainNetError(errorText)] });
   }
   tab.blank = false;
   await awaitArrival(job, tab, () => (loaderId ? main.loaders.includes(loaderId) : tab.moves > moves), deadline);
@@ -152,12 +200,12 @@ async function traverse(job, step) {
 
 /** @param {Job} job */
 export function back(job) {
-  return traverse(job, -1);
+  return whileLeaving(job, job.page, () => traverse(job, -1));
 }
 
 /** @param {Job} job */
 export function forward(job) {
-  return traverse(job, 1);
+  return whileLeaving(job, job.page, () => traverse(job, 1));
 }
 
 /** @param {Job} job */
@@ -167,7 +215,9 @@ export async function reload(job) {
   await awaitHistory(job);
   const loader = tab.main.loaders.at(-1);
   const { refusals } = tab;
-  await job.send('Page.reload');
-  await awaitArrival(job, tab, () => tab.main.loaders.at(-1) !== loader || tab.refusals > refusals, deadline);
+  await whileLeaving(job, tab, async () => {
+    await job.send('Page.reload');
+    await awaitArrival(job, tab, () => tab.main.loaders.at(-1) !== loader || tab.refusals > refusals, deadline);
+  });
   return report(job, tab);
 }

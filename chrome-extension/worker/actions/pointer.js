@@ -13,10 +13,10 @@ import { withTarget } from '../targets.js';
 export async function click(job) {
   const { button, count = 1, modifiers = [], position } = job.args;
   const keys = modifiers.flatMap(chord);
-  const report = await atTarget(job, { position }, async (place, point, intoFrame) => {
+  const report = await atTarget(job, { position }, async (place, { arrive, intoFrame }) => {
     const { tab } = place.frame;
     const send = () => {
-      const sent = [tab.keyboard.down(keys), tab.mouse.move(point)];
+      const sent = [tab.keyboard.down(keys), arrive()];
       for (let clicks = 1; clicks <= count; clicks++) sent.push(tab.mouse.down(button, clicks), tab.mouse.up(button, clicks));
       return Promise.all([...sent, tab.keyboard.up(keys)]);
     };
@@ -42,10 +42,10 @@ export async function click(job) {
 
 /** @param {Job} job */
 export async function hover(job) {
-  await atTarget(job, { need: 'hover', position: job.args.position }, async (place, point, intoFrame) => {
+  await atTarget(job, { need: 'hover', position: job.args.position }, async (place, { arrive, intoFrame }) => {
     const { tab } = place.frame;
     requireCurrent(place);
-    await sendInput(job, tab, () => tab.mouse.move(point));
+    await sendInput(job, tab, arrive);
     const [report] = await disarm(job, place);
     if (report && !intoFrame && !report.seen.includes('pointermove')) throw new Obstacle({ kind: 'missed', message: 'the pointer did not reach the page' });
   });
@@ -53,7 +53,7 @@ export async function hover(job) {
 
 /** @param {Job} job */
 export async function tap(job) {
-  await atTarget(job, { need: 'tap', position: job.args.position }, (place, point) => deliver(job, place, () => place.frame.tab.mouse.tap(point), 'finishTap'));
+  await atTarget(job, { need: 'tap', position: job.args.position }, (place, { point }) => deliver(job, place, () => place.frame.tab.mouse.tap(point), 'finishTap'));
 }
 
 /** @param {Job} job */
@@ -77,7 +77,7 @@ export async function check(job) {
 export async function mouse(job) {
   const { op, position, button, dx = 0, dy = 0 } = job.args;
   const tab = job.page;
-  const point = job.command.target ? await atTarget(job, { need: 'drop', position }, async (_, at) => at) : position;
+  const point = job.command.target ? await atTarget(job, { need: 'drop', position }, async (_, spot) => spot.point) : position;
   if (point) await sendInput(job, tab, () => tab.mouse.move(point));
   else if (op === 'move') throw new Failure('a move needs a position or a locator');
   if (op === 'down') await sendInput(job, tab, () => tab.mouse.down(button));

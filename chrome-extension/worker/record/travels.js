@@ -73,7 +73,7 @@ export class Travels {
     if (method === 'Page.frameRequestedNavigation' && params.disposition === 'currentTab') where.byPage = true;
     if (method === 'Page.frameStartedNavigating') Object.assign(where, { kind: params.navigationType, asked: params.url });
     // It came to nothing, as a download does.
-    if (method === 'Page.downloadWillBegin' || (method === 'Page.frameStoppedLoading' && where.kind)) where.byPage = where.kind = undefined;
+    if (method === 'Page.frameStoppedLoading' && where.kind) where.byPage = where.kind = undefined;
     if (method === 'Page.frameNavigated' || method === 'Page.navigatedWithinDocument') this.arrive(tab, where, method === 'Page.frameNavigated');
   }
 

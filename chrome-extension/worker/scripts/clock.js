@@ -20,6 +20,8 @@
  * @param {number} startMs
  */
 export function installClock(startMs) {
+  // A sandboxed frame that may run no script would never finish an advance.
+  if (matchMedia('(scripting: none)').matches) return;
   const controlsKey = Symbol.for('flowctl.clock');
   const installed = Reflect.get(globalThis, controlsKey);
   if (installed) {

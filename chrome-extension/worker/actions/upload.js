@@ -1,61 +1,18 @@
-// select and upload.
+// upload.
 
 import { remember } from '../activity.js';
-import { chord } from '../input.js';
-import { sendInput } from '../delivery.js';
 import { callPage, evaluate, settle } from '../page-calls.js';
-import { clickOnce, dismisser } from '../pointing.js';
-import { Failure, ignore, isGone, Obstacle } from '../problems.js';
+import { clickOnce } from '../pointing.js';
+import { Failure, ignore, isGone } from '../problems.js';
 import { fromBase64 } from '../request-bodies.js';
+import { answerPicker } from '../scripts/answer-picker.js';
 import { holdInputs } from '../scripts/hold-inputs.js';
-import { callOnNode, framesOf, withTarget } from '../targets.js';
+import { callOnNode, withTarget } from '../targets.js';
 
 /** @typedef {import('../job.js').Job} Job */
 
 const KEPT_UPLOADS = 100;
 const TAKE_FILES_MS = 1000;
-
-/** @param {Job} job */
-export async function select(job) {
-  /** @type {string[]} */
-  const values = job.args.value;
-  const { place, found, chosen } = await withTarget(job, async (at, call) => {
-    if (at.barrier && !call.force) throw new Obstacle(at.barrier);
-    const list = await callPage(job, at.world, 'prepareSelect', { ...call, values });
-    if (list.native) job.beginInput();
-    return { place: at, found: list, chosen: list.native ? await callPage(job, at.world, 'commitSelect').catch(leftOnChange) : values };
-  }, { clear: dismisser(job) });
-  if (found.native) await settle(job, place.frame);
-  else await chooseFromList(job, place, values);
-  return chosen;
-
-  /**
-   * A select that navigates on change may take its document with it, and must not be set again on the next.
-   * @param {any} error
-   */
-  function leftOnChange(error) {
-    if (error.problem?.kind !== 'gone') throw error;
-    return values;
-  }
-}
-
-/**
- * @param {Job} job
- * @param {import('../targets.js').Place} place
- * @param {string[]} values
- */
-async function chooseFromList(job, { world, frame }, values) {
-  const isOpen = () => callPage(job, world, 'comboboxIsOpen').catch(ignore);
-  for (const option of values) {
-    if (!(await isOpen())) await clickOnce(job, {});
-    const locator = { option, frame: framesOf(job.command.target) };
-    // Clicking a chosen option of a list that takes several would drop it.
-    const needed = await withTarget(job, (at, call) => callPage(job, at.world, 'optionNeedsClick', call), { locator });
-    if (needed) await clickOnce(job, { locator });
-  }
-  // A list that takes several stays open, over what the next step wants.
-  if (await callPage(job, world, 'multipleListIsOpen').catch(ignore)) await sendInput(job, frame.tab, () => frame.tab.keyboard.press(chord('Escape')));
-}
 
 /** @param {Job} job */
 export async function upload(job) {
@@ -67,13 +24,17 @@ export async function upload(job) {
     return;
   }
   const { tab, pageWorld } = place.frame;
-  const hold = pageWorld && await job.answer(tab, evaluate(pageWorld, `(${holdInputs})()`, { returnByValue: false }).catch(ignore));
-  try {
-    await uploadThroughChooser(job, tab);
-  } finally {
-    const objectId = hold?.result.objectId;
-    if (objectId) pageWorld?.channel.send('Runtime.callFunctionOn', { objectId, functionDeclaration: 'function () { this(); }' }).catch(ignore);
-  }
+  const hooks = `((undo) => () => Promise.all(undo.map((each) => each())))([(${holdInputs})(), (${answerPicker})()])`;
+  const hooked = pageWorld && await job.answer(tab, evaluate(pageWorld, hooks, { returnByValue: false }).catch(ignore));
+  const objectId = hooked?.result.objectId;
+  const unhook = async () => objectId && pageWorld?.channel.send('Runtime.callFunctionOn', { objectId, functionDeclaration: 'function () { return this(); }', awaitPromise: true }).catch(ignore);
+  await uploadThroughChooser(job, tab).catch((error) => {
+    void unhook();
+    throw error;
+  });
+  const outcome = await job.answer(tab, unhook());
+  if (outcome?.exceptionDetails) throw new Failure(`the files could not be handed to the page's picker: ${outcome.exceptionDetails.exception?.description}`);
+  await settle(job, place.frame);
 }
 
 /**
@@ -92,7 +53,8 @@ async function uploadThroughChooser(job, tab) {
     intercept(false).catch(ignore);
   }
   const chooser = /** @type {import('../tab.js').Tab['chooser']} */ (tab.chooser);
-  if (!chooser?.backendNodeId) throw new Failure('the target is not a file input, and clicking it opened no file chooser');
+  if (!chooser) throw new Failure('the target is not a file input, and clicking it opened no file chooser');
+  if (!chooser.backendNodeId) throw new Failure('the page opened a picker that upload cannot answer: one for a folder or for saving, or one that it calls through a reference kept from earlier');
   await giveFiles(job, tab.frame(chooser.frameId), chooser.backendNodeId, chooser.mode === 'selectMultiple');
 }
 

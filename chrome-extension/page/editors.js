@@ -1,0 +1,85 @@
+'use strict';
+// Editors that draw their text themselves, and take input through an EditContext or a textarea out of sight.
+// That input holds only a part of the text, so they are cleared with keys and checked by what they show.
+
+const SLIVER_PX = 4;
+
+/**
+ * @param {Element} element
+ * @returns {(EventTarget & {text: string, updateSelection(start: number, end: number): void}) | null}
+ */
+function editContextOf(element) {
+  return element instanceof HTMLFormElement ? null : Reflect.get(element, 'editContext') ?? null;
+}
+
+/** @param {Element} element */
+function isSliver(element) {
+  const { width, height } = element.getBoundingClientRect();
+  return width < SLIVER_PX || height < SLIVER_PX;
+}
+
+/** @param {Element} element */
+function isEditorInput(element) {
+  if (editContextOf(element)) return true;
+  // A terminal's says that it is one line. A form's has a name, and holds all the text.
+  if (!(element instanceof HTMLTextAreaElement) || element.name || ariaToken(element, 'aria-multiline') === 'false' || !isRendered(element)) return false;
+  const { position, zIndex } = getComputedStyle(element);
+  return position === 'absolute' && (isSliver(element) || Number(zIndex) < 0 || clippersOf(element).slice(0, 1).some(isSliver));
+}
+
+/**
+ * The input of the editor that an element is, holds or is drawn by.
+ * @param {Element} element
+ * @returns {Element | undefined}
+ */
+function editorInputFor(element) {
+  if (fitsCss(element, TEXT_FIELDS) || editContextOf(element)) return isEditorInput(element) ? element : undefined;
+  if (element === document.body) return undefined;
+  const inputs = Array.from(element.querySelectorAll('*')).filter((each) => isEditorInput(each) && !isHiddenFromAria(each));
+  return inputs.length === 1 ? inputs[0] : undefined;
+}
+
+/**
+ * The box in which an editor shows its text.
+ * @param {Element} input
+ */
+function editorBoxOf(input) {
+  const drawsItself = editContextOf(input) && !isSliver(input) && getComputedStyle(input).position !== 'absolute';
+  return drawsItself ? input : flatClosest(flatParent(input), (box) => !isSliver(box)) ?? input;
+}
+
+/** What the held editor shows, and the part of its text that its input holds. Both are read once it has drawn. */
+async function readEditor() {
+  await afterRender();
+  beginLook();
+  const input = held();
+  const context = editContextOf(input);
+  const part = context?.text ?? /** @type {HTMLTextAreaElement} */ (input).value;
+  const box = editorBoxOf(input);
+  // What is painted on a canvas cannot be read.
+  const painted = context && (box.localName === 'canvas' || (!textsOf(box)[0] && box.querySelector('canvas')));
+  return { shown: painted ? part : textsOf(box)[0], part };
+}
+
+/**
+ * The browser leaves it to the page to tell an EditContext of the selection, and a small editor does not.
+ * @param {{all: boolean}} call
+ * @returns {boolean} False if the editor saw to the last key itself, or has no EditContext.
+ */
+function selectInEditContext({ all }) {
+  const context = lastKeyDown?.defaultPrevented ? null : editContextOf(held());
+  context?.updateSelection(all ? 0 : context.text.length, context.text.length);
+  return context !== null;
+}
+
+/**
+ * An editor closes the brackets and indents the lines of text that is typed, but takes a paste as it is.
+ * The real clipboard is shared with other flows, so this one is an event.
+ * @param {{text: string}} call
+ * @returns {boolean} Whether the editor took it.
+ */
+function pasteIntoEditor({ text }) {
+  const clipboardData = new DataTransfer();
+  clipboardData.setData('text/plain', text);
+  return holdsFocus(held()) && !held().dispatchEvent(new ClipboardEvent('paste', { clipboardData, bubbles: true, cancelable: true, composed: true }));
+}

@@ -1,0 +1,37 @@
+'use strict';
+// The roles and states that custom elements give themselves through ElementInternals. They show in no attribute.
+
+/** @returns {Map<Element, Record<string, string>>} As attributes, by element. */
+function allInternals() {
+  if (look.internals) return look.internals;
+  const found = (look.internals = new Map());
+  /** @param {Event} event */
+  const take = (event) => {
+    const answer = /** @type {InputEvent} */ (event);
+    const attributes = JSON.parse(answer.data ?? '[]');
+    answer.getTargetRanges().forEach(({ startContainer }, i) => found.set(startContainer, attributes[i]));
+  };
+  performance.addEventListener('flowctl-internals', take);
+  performance.dispatchEvent(new Event('flowctl-ask-internals'));
+  performance.removeEventListener('flowctl-internals', take);
+  return found;
+}
+
+function elementsWithInternals() {
+  return Array.from(allInternals().keys());
+}
+
+/** @param {Element} element */
+function internalsOf(element) {
+  return isCustomTag(element) ? allInternals().get(element) : undefined;
+}
+
+/**
+ * `role` or an ARIA attribute, as written or else as the element gave it to itself.
+ * @param {Element} element
+ * @param {string} name
+ * @returns {string | null}
+ */
+function ariaAttribute(element, name) {
+  return element.getAttribute(name) ?? internalsOf(element)?.[name] ?? null;
+}

@@ -1,0 +1,43 @@
+'use strict';
+// The navigations that a page begins.
+
+/** @type {AbortController | undefined} */
+let staying;
+
+/**
+ * @param {(event: any) => void} listener
+ * @param {AbortSignal} [signal]
+ */
+function onNavigate(listener, signal) {
+  /** @type {any} */ (globalThis).navigation?.addEventListener('navigate', listener, { signal });
+}
+
+/** The browser tells of a download only once its server has answered. */
+function watchForDownloads() {
+  onNavigate((event) => {
+    if (event.downloadRequest !== null) notifyWorker(`download ${event.destination.url.slice(0, 2000)}`);
+  });
+}
+
+/** Setting out for an address such as tel: would cost the tab its debugger, and the browser of a test has no other app to open. */
+function stayInBrowser() {
+  onNavigate((event) => {
+    if (!/^(https?|file|about|blob|data|filesystem|javascript):/.test(event.destination.url) && hostIsForTests()) event.preventDefault();
+  });
+}
+
+/**
+ * While a step takes the tab elsewhere, a redirect or reload by this page would cancel that.
+ * @param {{ms: number}} call
+ */
+function stayPut({ ms }) {
+  mayLeave();
+  staying = new AbortController();
+  onNavigate((event) => {
+    if (!event.destination.sameDocument && event.navigationType !== 'traverse' && event.downloadRequest === null) event.preventDefault();
+  }, AbortSignal.any([staying.signal, AbortSignal.timeout(ms)]));
+}
+
+function mayLeave() {
+  staying?.abort();
+}
