@@ -12,12 +12,13 @@ await build({
   bundle: true,
   minify: true,
   jsx: "automatic",
+  loader: { ".ttf": "file" },
   // This build of Vue compiles templates in the page.
   alias: { vue: "vue/dist/vue.esm-bundler.js" },
   define: { __VUE_OPTIONS_API__: "true", __VUE_PROD_DEVTOOLS__: "false", __VUE_PROD_HYDRATION_MISMATCH_DETAILS__: "false" },
 });
 
-for (const { name } of scripts.map((file) => parse(file))) {
+for (const { name } of scripts.filter((file) => !file.endsWith(".worker.js")).map((file) => parse(file))) {
   const styles = existsSync(`dist/${name}.css`) ? `<link rel="stylesheet" href="${name}.css">` : "";
   const markup = existsSync(`pages/${name}.html`) ? readFileSync(`pages/${name}.html`, "utf8") : "";
   writeFileSync(`dist/${name}.html`, `<!doctype html>
