@@ -27,8 +27,8 @@ func (e Env) Lookup(name string) (string, bool) {
 // Read reads an env file. The problems never quote a value.
 //
 // A line is NAME=value, perhaps after "export". A value without quotes ends before " #". One in
-// quotes may span lines; double quotes know the escapes \n, \r, \t, \", \\ and \$. Nothing expands,
-// and of two lines with one name the later wins.
+// quotes or backticks may span lines; double quotes know the escapes \n, \r, \t, \", \\ and \$.
+// Nothing expands, and of two lines with one name the later wins.
 func Read(path string) (Env, diag.List) {
 	name := path
 	if workingDir, err := os.Getwd(); err == nil && filepath.IsAbs(path) {
@@ -122,12 +122,24 @@ func (p *parser) value(name string) string {
 	switch rest := p.restOfLine(); {
 	case strings.HasPrefix(rest, `"`), strings.HasPrefix(rest, "'"):
 		return p.quoted(name)
+	case strings.HasPrefix(rest, "`"):
+		// A password may start with a backtick. With no partner it is plain text, as in dotenv.
+		if inside, after, closed := strings.Cut(p.text[p.at+1:], "`"); closed && endsValue(after) {
+			p.advance(len(inside) + 2)
+			return inside
+		}
 	case strings.HasPrefix(rest, "“"), strings.HasPrefix(rest, "‘"):
 		p.fail("the value of "+name+" starts with a curly quote", `use " instead, or put " around the value if the curly quote is part of it`)
 	}
 	plain, _, _ = strings.Cut(plain, " #")
 	plain, _, _ = strings.Cut(plain, "\t#")
 	return strings.Trim(plain, blanks)
+}
+
+// endsValue reports whether nothing but a comment is left of the line after a closing quote.
+func endsValue(after string) bool {
+	after = strings.TrimLeft(after, blanks)
+	return after == "" || after[0] == '\n' || after[0] == '#'
 }
 
 var escapes = map[byte]byte{'n': '\n', 'r': '\r', 't': '\t', '"': '"', '\\': '\\', '$': '$'}
@@ -143,8 +155,7 @@ func (p *parser) quoted(name string) string {
 		case c != rest[0]:
 			value = append(value, c)
 		default:
-			after, _, _ := strings.Cut(rest[i+1:], "\n")
-			if after = strings.Trim(after, blanks); after != "" && after[0] != '#' {
+			if !endsValue(rest[i+1:]) {
 				p.fail("the quotes around the value of "+name+" do not pair up", "close the quote at the end of the value, and use the other kind inside it")
 				return ""
 			}
