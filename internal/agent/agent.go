@@ -2,6 +2,7 @@
 package agent
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
@@ -38,7 +39,7 @@ var allowed = []string{
 	"back", "blur", "check", "click", "dom", "drag", "expect", "focus", "forward", "hover", "nav", "press", "read", "reload", "scroll", "select", "snapshot", "tap", "type", "wait",
 }
 
-// ErrNotDone says that the model gave up or ran out of steps.
+// ErrNotDone says that the model gave up, refused or ran out of steps.
 var ErrNotDone = errors.New("the task was not done")
 
 // Agent does one task.
@@ -65,7 +66,7 @@ func (a Agent) Do(ctx context.Context, task string) (string, error) {
 		if err != nil {
 			return "", err
 		}
-		messages = append(messages, message{"user", note}, message{"assistant", answer})
+		messages = append(messages, message{"user", note}, message{"assistant", cmp.Or(answer, "(no answer)")}) // Some APIs refuse an empty turn.
 		command := commandIn(answer)
 		action, _ := command["action"].(string)
 		switch action {

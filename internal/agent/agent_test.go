@@ -1,6 +1,7 @@
 package agent_test
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
@@ -9,6 +10,7 @@ import (
 	"net/http"
 	"net/http/httptest"
 	"strconv"
+	"strings"
 	"testing"
 	"time"
 
@@ -17,7 +19,7 @@ import (
 	bt "github.com/flowctl/flowctl/internal/bridgetest"
 )
 
-// trial is a task against a stand-in API, whose answers are completions or HTTP statuses.
+// trial is a task against a stand-in API, whose answers are completions, HTTP statuses, or a status, a space and a body.
 type trial struct {
 	requests, commands []string
 	result             string
@@ -30,11 +32,12 @@ func try(t *testing.T, pause time.Duration, answers ...string) *trial {
 		body, _ := io.ReadAll(r.Body)
 		answer := answers[min(len(got.requests), len(answers)-1)]
 		got.requests = append(got.requests, r.URL.Path+" "+r.Header.Get("Authorization")+" "+string(body))
-		if status, err := strconv.Atoi(answer); err == nil {
+		code, raw, _ := strings.Cut(answer, " ")
+		if status, err := strconv.Atoi(code); err == nil {
 			if status == http.StatusTooManyRequests {
 				w.Header().Set("Retry-After", "0")
 			}
-			http.Error(w, `{"error":{"message":"no use for sk-key"}}`, status)
+			http.Error(w, cmp.Or(raw, `{"error":{"message":"no use for sk-key"}}`), status)
 			return
 		}
 		_ = json.NewEncoder(w).Encode(map[string]any{"choices": []any{map[string]any{"message": map[string]any{"content": answer}}}})
@@ -78,6 +81,12 @@ func TestEndings(t *testing.T) {
 		{[]string{"500", "503", done}, time.Millisecond, 3, "<nil>", false},
 		{[]string{"500"}, time.Millisecond, 5, "tried 5 times", false},
 		{[]string{"401"}, 0, 1, "no use for ***", false},
+		{[]string{`429 {"error":{"message":"pay up","type":"insufficient_quota","code":null}}`}, 0, 1, "pay up", false},
+		{[]string{`429 {"error":{"message":"pay up","code":"insufficient_quota"}}`}, 0, 1, "pay up", false},
+		{[]string{`429 {"error":{"message":"slow down","code":429}}`, done}, 0, 2, "<nil>", false},
+		{[]string{completed(`"content":null,"refusal":"I will not"`)}, 0, 1, "refused: I will not", true},
+		{[]string{completed(`"content":[{"type":"refusal","refusal":"I will not"}]`)}, 0, 1, "refused: I will not", true},
+		{[]string{completed(`"content":null,"refusal":null`), done}, 0, 2, "<nil>", false},
 		{[]string{"200"}, 0, 1, "no completion", false},
 		{[]string{`{"action":"fail","result":"sold out"}`}, 0, 1, "sold out", true},
 		{[]string{`{"action":"back"}`}, 0, 5, "limit of 5 steps", true},
@@ -87,5 +96,29 @@ func TestEndings(t *testing.T) {
 		if len(got.requests) != c.requests || errors.Is(got.err, agent.ErrNotDone) != c.notDone {
 			t.Errorf("%v: %d requests, %v", c.answers, len(got.requests), got.err)
 		}
+	}
+}
+
+func completed(message string) string { return `200 {"choices":[{"message":{` + message + `}}]}` }
+
+func TestReasoningIsNotObeyed(t *testing.T) {
+	const early, back = `{"action":"done","result":"too early"}`, `{"action":"back"}`
+	parts := fmt.Sprintf(`"content":[{"type":"thinking","thinking":[{"type":"text","text":%[1]q}]},{"type":"reasoning","text":%[1]q},`+
+		`{"type":"text","text":%q},{"type":"text","text":%q}]`, early, back[:5], back[5:])
+	for answer, want := range map[string]string{
+		"<think>Is it " + early + "? No.</think>\n" + back:             "[map[action:back]]",
+		"Is it " + early + "? No.\n</think>" + back:                    "[map[action:back]]",
+		"<think>{</think><thinking>" + early + "</thinking>" + back:    "[map[action:back]]",
+		"[THINK]" + early + "[/THINK]" + back:                          "[map[action:back]]",
+		back + "<think>" + early + "</think>":                          "[map[action:back]]",
+		"<think>Is it " + early:                                        "[]",
+		`<think>é</think> {"action":"type","text":"</think>é<think>"}`: "[map[action:type text:</think>é<think>]]",
+		completed(parts): "[map[action:back]]",
+	} {
+		got := try(t, 0, answer, done)
+		if got.result != "bought" || fmt.Sprint(got.commands) != want {
+			t.Fatalf("%s: %+v", answer, got)
+		}
+		bt.Lacks(t, got.requests[1], "too early", `"content":""`)
 	}
 }

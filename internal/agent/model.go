@@ -91,20 +91,17 @@ func (m Model) post(ctx context.Context, body []byte) (string, error) {
 	if err != nil {
 		return "", passing{error: fmt.Errorf("the model's API broke off: %w", err)}
 	}
-	var reply struct {
-		Choices []struct{ Message message }
-		Error   struct{ Message string }
-	}
+	var reply reply
 	_ = json.Unmarshal(data, &reply) // Whatever else it is gets quoted.
 	if response.StatusCode == http.StatusOK && len(reply.Choices) > 0 {
-		return reply.Choices[0].Message.Content, nil
+		return reply.Choices[0].Message.answer()
 	}
 	said := cmp.Or(reply.Error.Message, string(data))
 	if m.Key != "" {
 		said = strings.ReplaceAll(said, m.Key, "***")
 	}
 	err = fmt.Errorf("the model's API answered %s with no completion: %.300s", response.Status, said)
-	if response.StatusCode == http.StatusTooManyRequests || response.StatusCode >= http.StatusInternalServerError {
+	if response.StatusCode == http.StatusTooManyRequests && !reply.isOutOfCredit() || response.StatusCode >= http.StatusInternalServerError {
 		return "", passing{err, response.Header.Get("Retry-After")}
 	}
 	return "", err
