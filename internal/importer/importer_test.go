@@ -84,6 +84,33 @@ func TestTheMostLastingLocatorWins(t *testing.T) {
 	}
 }
 
+func TestOnlyTheClickOnASelectedOptionIsLeftOut(t *testing.T) {
+	const selected = "open|/; select|id=size|label=Large; "
+	for commands, kept := range map[string]bool{
+		selected + "click|css=option:nth-child(2)":                                  false,
+		selected + "click|css=#size>option[value='a b']":                            false,
+		selected + "click|xpath=(//option[@value='http://a/b'])[2]":                 false,
+		selected + "clickAt|//select/option[contains(.,'Large')]|1,1":               false,
+		selected + "click|id=large||id=large|xpath=//select/option[2]":              false,
+		selected + "assertConfirmation|Sure?; acceptConfirmation; click|css=option": false,
+		selected + "click|css=.option":                                              true,
+		selected + "click|css=mat-option:nth-child(2)":                              true,
+		selected + "click|css=option-list":                                          true,
+		selected + "click|linkText=Another option":                                  true,
+		selected + "click|xpath=//select[option]/../button":                         true,
+		selected + "click|xpath=//a[@href='/option']":                               true,
+		selected + "type|id=a|b; click|css=option":                                  true,
+	} {
+		result := convert(t, side(commands))
+		if strings.Contains(string(result.YAML), "do: click") != kept || result.Skipped > 0 {
+			t.Errorf("%s\n%s", commands, result.YAML)
+		}
+	}
+	if warnings := convert(t, side("click|css=option")).Warnings.Render(); !strings.Contains(warnings, "change it to select") {
+		t.Errorf("a lone click on an option warned: %s", warnings)
+	}
+}
+
 func TestWhatIsNotConvertedIsNamedAndSkipped(t *testing.T) {
 	for source, want := range map[string]string{
 		recording(``): "no steps",

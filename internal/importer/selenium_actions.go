@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"net/url"
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 )
@@ -12,7 +13,9 @@ var (
 	numberPair = regexp.MustCompile(`^\s*(-?[\d.]+)\s*[,x]\s*(-?[\d.]+)\s*$`)
 	keyCode    = regexp.MustCompile(`\$\{KEY_(\w+)\}`)
 	plainKey   = regexp.MustCompile(`^F\d\d?$`)
-	keyNames   = map[string]string{
+	// optionLocator matches CSS and XPath whose last element is an <option>.
+	optionLocator = regexp.MustCompile(`^(?:css=(?:.*[\s>+~])?option(?:[.#:][\w-]+(?:\([^)]*\))?|\[[^\]]*\])*|(?:xpath=|[(./]).*/option(?:\[[^\]]*\]|\))*)$`)
+	keyNames      = map[string]string{
 		"ENTER": "Enter", "RETURN": "Enter", "TAB": "Tab", "ESC": "Escape", "ESCAPE": "Escape", "SPACE": "Space",
 		"BACKSPACE": "Backspace", "BACK_SPACE": "Backspace", "BKSP": "Backspace", "DELETE": "Delete", "DEL": "Delete", "INSERT": "Insert",
 		"UP": "ArrowUp", "DOWN": "ArrowDown", "LEFT": "ArrowLeft", "RIGHT": "ArrowRight",
@@ -32,7 +35,7 @@ func (t *test) action() bool {
 		t.frames = nil
 		t.act(keys{"do": "nav", "url": t.text(cmp.Or(t.target, t.baseURL))})
 	case "click", "clickAt":
-		t.act(t.pointing(keys{"do": "click"}))
+		t.click()
 	case "doubleClick", "doubleClickAt":
 		t.act(t.pointing(keys{"do": "click", "count": 2}))
 	case "mouseOver":
@@ -101,6 +104,19 @@ func (t *test) pointing(step keys) keys {
 		step["position"] = keys{"x": x, "y": y}
 	}
 	return step
+}
+
+// click leaves out the click on an <option> that the IDE records after select. A closed list has no option to hit.
+func (t *test) click() {
+	if slices.ContainsFunc(append(recordedTargets(t.at), t.target), optionLocator.MatchString) {
+		if t.dialogs.action["do"] == "select" {
+			t.comment("Left out, since select has chosen it: " + t.command + " " + t.target)
+			t.noteOpenedWindow()
+			return
+		}
+		t.note("a click reaches an <option> only in a list box; for a drop-down, change it to select")
+	}
+	t.act(t.pointing(keys{"do": "click"}))
 }
 
 func (t *test) selectOption() {

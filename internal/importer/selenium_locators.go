@@ -13,7 +13,9 @@ type located struct {
 	skipsHidden bool
 	// script is JavaScript for the first match, or null.
 	script string
-	rank   rank
+	// count is JavaScript for the number of matches.
+	count string
+	rank  rank
 }
 
 func (t *test) locate(locator string) located {
@@ -47,19 +49,25 @@ func (t *test) parseLocator(locator string) (located, bool) {
 		// Selenium goes by the text that shows, so a hidden link is no match.
 		l := t.byXPath("//a[normalize-space()=" + xpathString(query) + "]")
 		l.all = keys{"selector": "a", "text": t.text(query), "exact": true, "nth": 0}
-		l.first, l.rank = l.all, byText
+		l.first, l.rank, l.count = l.all, byText, countLinks(" === "+t.jsText(query))
 		return l, true
 	case "partialLinkText":
 		l := t.byXPath("//a[contains(normalize-space(), " + xpathString(query) + ")]")
 		l.all["nth"] = 0
-		l.first = l.all
+		l.first, l.count = l.all, countLinks(".includes("+t.jsText(query)+")")
 		return l, true
 	}
 	return located{}, false
 }
 
+// countLinks counts the links whose shown text passes a comparison.
+func countLinks(comparison string) string {
+	return `[...document.querySelectorAll("a")].filter(a => a.checkVisibility() && a.innerText.trim()` + comparison + ").length"
+}
+
 func (t *test) byCSS(css string) located {
 	l := located{all: keys{"selector": t.text(css)}, script: "document.querySelector(" + t.jsText(css) + ")", rank: rankOf(css)}
+	l.count = "document.querySelectorAll(" + t.jsText(css) + ").length"
 	if !variable.MatchString(css) {
 		l.all = cssLocator(css)
 	}
@@ -75,6 +83,7 @@ func (t *test) byXPath(xpath string) located {
 	return located{
 		all: keys{"xpath": t.text(xpath)}, first: keys{"xpath": t.text("(" + xpath + ")[1]")}, rank: rankOf(xpath),
 		script: "document.evaluate(" + t.jsText(xpath) + ", document, null, 9).singleNodeValue",
+		count:  "document.evaluate(" + t.jsText("count("+xpath+")") + ", document).numberValue",
 	}
 }
 

@@ -116,8 +116,9 @@ func (t *test) storing() bool {
 		}
 		t.saveFrom(t.locate(t.target[:at]), ".getAttribute("+t.jsText(t.target[at+1:])+")")
 	case "storeXpathCount":
-		count := t.jsText("count(" + strings.TrimPrefix(t.target, "xpath=") + ")")
-		t.save(inFrames(keys{"do": "eval", "code": "document.evaluate(" + count + ", document).numberValue"}, t.frames))
+		t.saveCount(t.byXPath(strings.TrimPrefix(t.target, "xpath=")))
+	case "storeElementCount":
+		t.saveCount(t.locate(t.target))
 	default:
 		return false
 	}
@@ -129,6 +130,8 @@ func (t *test) save(step keys) {
 	step["save_as"] = t.value
 	t.emit(step)
 }
+
+func (t *test) saveCount(l located) { t.save(inFrames(keys{"do": "eval", "code": l.count}, t.frames)) }
 
 func (t *test) saveFrom(l located, member string) {
 	t.emit(keys{"expect": present(l.all)})
