@@ -6,6 +6,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/flowctl/flowctl/internal/checkout"
 	"github.com/flowctl/flowctl/runner"
 )
 
@@ -26,12 +27,15 @@ type JUnitOptions struct {
 	// Strict leaves out what the Jenkins xUnit plugin's junit-10.xsd forbids: inline pictures,
 	// a test case's file and line, and the root's skipped and timestamp.
 	Strict bool
+	// Root is the folder that the paths of attachments start from, such as GitLab's CI_PROJECT_DIR.
+	// If it is empty, or a file is outside it, the path stays as it is.
+	Root string
 }
 
 // JUnit writes JUnit XML: a suite for each file, and a case for each flow or data row.
 // Errors outside any flow become errored cases of a suite named flowctl.
 func JUnit(w io.Writer, result *runner.Result, options JUnitOptions) error {
-	j := junitWriter{printer: newPrinter(w), strict: options.Strict, result: result}
+	j := junitWriter{printer: newPrinter(w), strict: options.Strict, root: options.Root, result: result}
 	tests := allTests(result)
 	errs := runErrors(result, tests)
 	total := count(tests)
@@ -55,6 +59,7 @@ func JUnit(w io.Writer, result *runner.Result, options JUnitOptions) error {
 type junitWriter struct {
 	printer
 	strict       bool
+	root         string
 	result       *runner.Result
 	pictureBytes int
 	textBytes    int
@@ -204,7 +209,7 @@ func (j *junitWriter) output(t test, steps string) {
 		paths = append(paths, try.attachments()...)
 	}
 	for _, path := range paths {
-		out.WriteString("[[ATTACHMENT|" + xmlText.Replace(oneLine(path)) + "]]\n")
+		out.WriteString("[[ATTACHMENT|" + xmlText.Replace(oneLine(checkout.Path(j.root, path))) + "]]\n")
 	}
 	// The doubts come first, since the end of a long text is cut.
 	warnings, doubted := t.warnings(), len(t.doubts())

@@ -4,8 +4,8 @@ import (
 	"errors"
 	"io"
 	"os"
-	"path/filepath"
 
+	"github.com/flowctl/flowctl/internal/checkout"
 	"github.com/flowctl/flowctl/reporters"
 	"github.com/flowctl/flowctl/runner"
 )
@@ -31,14 +31,4 @@ func (a *app) tellGitHub(console io.Writer, result *runner.Result) {
 }
 
 // inWorkspace returns a file's path from the root of the checkout, which is how GitHub finds it.
-func inWorkspace(file string) string {
-	workspace := os.Getenv("GITHUB_WORKSPACE")
-	if workspace == "" {
-		return file
-	}
-	relative, err := filepath.Rel(realPath(workspace), realPath(filepath.FromSlash(file)))
-	if err != nil || !filepath.IsLocal(relative) {
-		return file
-	}
-	return filepath.ToSlash(relative)
-}
+func inWorkspace(file string) string { return checkout.Path(os.Getenv("GITHUB_WORKSPACE"), file) }

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/flowctl/flowctl/internal/atomicfile"
+	"github.com/flowctl/flowctl/internal/checkout"
 	"github.com/flowctl/flowctl/reporters"
 	"github.com/flowctl/flowctl/runner"
 )
@@ -22,7 +23,7 @@ type report struct {
 // reports returns those that can be written, and an error for the others.
 func (s *settings) reports() ([]report, error) {
 	junit := func(w io.Writer, result *runner.Result) error {
-		return reporters.JUnit(w, result, reporters.JUnitOptions{Strict: s.JUnitStrict})
+		return reporters.JUnit(w, result, reporters.JUnitOptions{Strict: s.JUnitStrict, Root: checkout.GitLab()})
 	}
 	var usable []report
 	var errs []error

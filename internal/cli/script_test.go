@@ -116,7 +116,7 @@ func runFlowctl(ts *testscript.TestScript, wantCode string, args []string, meanw
 	var stdout, stderr bytes.Buffer
 	cmd := exec.CommandContext(ctx, "flowctl", args...)
 	cmd.Dir, cmd.Stdout, cmd.Stderr, cmd.WaitDelay = ts.MkAbs("."), &stdout, &stderr, time.Second
-	for _, name := range []string{"PATH", "HOME", "XDG_CACHE_HOME", "GOCOVERDIR", "TMPDIR", "FLOWCTL_BROWSER", "APP", "PORT", "GREETING", "CI_NODE_INDEX", "CI_NODE_TOTAL"} {
+	for _, name := range []string{"PATH", "HOME", "XDG_CACHE_HOME", "GOCOVERDIR", "TMPDIR", "FLOWCTL_BROWSER", "APP", "PORT", "GREETING", "CI_NODE_INDEX", "CI_NODE_TOTAL", "CI_PROJECT_DIR"} {
 		if value := ts.Getenv(name); value != "" {
 			cmd.Env = append(cmd.Env, name+"="+value)
 		}
