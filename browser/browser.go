@@ -26,7 +26,7 @@ const (
 // Options say which browser to start, and how. The zero value starts an installed one, headless.
 type Options struct {
 	// Path is a program, a command name, or "shell" for Chromium's headless shell. Empty
-	// means FLOWCTL_BROWSER, or else the first browser found.
+	// means FLOWCTL_BROWSER, or else the first browser found that is recent enough.
 	Path string
 	// Args are added to the browser's command line.
 	Args   []string

@@ -58,15 +58,11 @@ func (c *browserContext) prepare(ctx context.Context) error {
 			return err
 		}
 	}
-	if _, err := c.openTab(ctx); err != nil {
+	targetID, err := c.openTab(ctx)
+	if err != nil {
 		return err
 	}
-	select {
-	case err := <-c.adopted:
-		return err
-	case <-ctx.Done():
-		return context.Cause(ctx)
-	}
+	return c.awaitAdoption(ctx, targetID)
 }
 
 func (c *browserContext) openTab(ctx context.Context) (targetID string, err error) {

@@ -10,17 +10,16 @@ import (
 
 	extension "github.com/flowctl/flowctl/chrome-extension"
 	"github.com/flowctl/flowctl/internal/cdp"
+	"github.com/flowctl/flowctl/internal/chrome"
 )
 
-// loadExtension gives the browser a private copy of the extension, which knows only this broker.
-func (in *instance) loadExtension(ctx context.Context, socketURL string) error {
-	dir := filepath.Join(in.process.Dir, "extension")
-	if err := writeExtension(dir, socketURL, in.options.Toolbox); err != nil {
-		return fmt.Errorf("unpack the extension: %w", err)
-	}
-	err := in.call(ctx, "Extensions.loadUnpacked", object{"path": dir, "enableInIncognito": true}, nil)
+// extensionDir holds the browser's private copy of the extension, which knows only this broker.
+func (in *instance) extensionDir() string { return filepath.Join(in.process.Dir, "extension") }
+
+func (in *instance) loadExtension(ctx context.Context) error {
+	err := in.call(ctx, "Extensions.loadUnpacked", object{"path": in.extensionDir(), "enableInIncognito": true}, nil)
 	if _, refused := errors.AsType[*cdp.Error](err); refused {
-		return fmt.Errorf("%s cannot load flowctl's extension (%w); it may be too old, or a policy may forbid extensions", in.process.Path, err)
+		return fmt.Errorf("%s cannot load flowctl's extension (%w); a policy may forbid extensions\n%s", in.process.Path, err, chrome.OtherBrowser)
 	}
 	return err
 }

@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"github.com/flowctl/flowctl/broker"
+	"github.com/flowctl/flowctl/internal/cdp"
 	"github.com/flowctl/flowctl/internal/chrome"
 	"github.com/flowctl/flowctl/internal/extensionid"
 	"github.com/flowctl/flowctl/internal/link"
@@ -51,6 +52,9 @@ func startInstance(ctx context.Context, options Options) (*instance, error) {
 	go in.abandonAfter(in.process.Conn.Done())
 	if err := in.connect(ctx); err != nil {
 		if ctx.Err() == nil {
+			if errors.Is(err, context.Canceled) { // by the end of the pipe
+				err = cdp.ErrClosed
+			}
 			err = in.process.Explain(err)
 		}
 		return nil, errors.Join(err, in.close())
@@ -87,13 +91,23 @@ func (in *instance) spawn(ctx context.Context) error {
 func (in *instance) connect(ctx context.Context) error {
 	ctx, cancel := context.WithTimeoutCause(ctx, startTimeout, fmt.Errorf("%s did not start within %s", in.process.Path, startTimeout))
 	defer cancel()
-	defer context.AfterFunc(in.life, cancel)()
 
 	socketURL := "ws://" + in.broker.Addr() + "/extension?token=" + in.token
+	if in.site == nil { // meanwhile the browser starts
+		if err := writeExtension(in.extensionDir(), socketURL, in.options.Toolbox); err != nil {
+			return fmt.Errorf("unpack the extension: %w", err)
+		}
+	}
+	var err error
+	if in.version, err = in.process.Identify(ctx); err != nil {
+		return err
+	}
+	defer context.AfterFunc(in.life, cancel)()
+
 	hosted := make(chan error, 1)
 	if in.site != nil {
 		go func() { hosted <- in.hostWorker(ctx, socketURL) }()
-	} else if err := in.loadExtension(ctx, socketURL); err != nil {
+	} else if err := in.loadExtension(ctx); err != nil {
 		return err
 	} else {
 		close(hosted)
@@ -105,11 +119,6 @@ func (in *instance) connect(ctx context.Context) error {
 		return err
 	}
 	in.pool.warm(in.options.Warm)
-	var about struct{ Product string }
-	if err := in.call(ctx, "Browser.getVersion", nil, &about); err != nil {
-		return err
-	}
-	in.version = about.Product
 	if err := <-hosted; err != nil {
 		return err
 	}

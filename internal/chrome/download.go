@@ -57,14 +57,26 @@ func (in installer) installTestingBuild(ctx context.Context) (string, error) {
 	if err := in.provideLibraries(ctx, fresh); err != nil {
 		return "", err
 	}
-	if _, err := resolve(build.path()); err != nil {
-		_ = os.Rename(build.dir, filepath.Join(work.dir, "damaged"))
+	in.allowSandbox(ctx, fresh)
+	if err := ctx.Err(); err != nil {
+		return "", err
+	}
+	if in.checkBuild(ctx, build) != nil {
+		_ = os.Rename(build.dir, filepath.Join(work.dir, "replaced"))
 	}
 	moveErr := os.Rename(fresh.dir, build.dir)
-	if _, err := resolve(build.path()); err != nil { // otherwise this or a concurrent install succeeded
+	if err := in.checkBuild(ctx, build); err != nil { // otherwise this or a concurrent install succeeded
 		return "", errors.Join(moveErr, err)
 	}
 	return build.path(), nil
+}
+
+// checkBuild fails for a build that is missing, damaged or too old.
+func (in installer) checkBuild(ctx context.Context, build testingBuild) error {
+	if _, err := resolve(build.path()); err != nil {
+		return err
+	}
+	return in.checkInstalled(ctx, build.path())
 }
 
 func (in installer) latest(ctx context.Context, build testingBuild) (version, url string, err error) {

@@ -17,7 +17,7 @@ import (
 // how the browser ended, the end of its output and the remedy. While the
 // browser is well, and after Close, it returns err as it is. The result wraps err.
 func (p *Process) Explain(err error) error {
-	if err == nil || p.closed.Load() || errors.Is(err, context.Canceled) {
+	if _, done := errors.AsType[*explained](err); done || err == nil || p.closed.Load() || errors.Is(err, context.Canceled) {
 		return err
 	}
 	select {
@@ -90,7 +90,7 @@ var remedies = []struct {
 	},
 	{
 		[]string{"remote debugging is disallowed"},
-		"A policy on this machine (RemoteDebuggingAllowed) forbids automation. Name another browser with --browser.",
+		"A policy on this machine (RemoteDebuggingAllowed) forbids automation. " + OtherBrowser,
 	},
 	{
 		[]string{"No space left on device"},
@@ -112,7 +112,7 @@ func remedy(output string, state *os.ProcessState) string {
 	case state.String() == "signal: killed":
 		return "If nobody killed it, the system ran out of memory: try fewer --workers."
 	case state.Exited():
-		return "Unless it was closed by hand, check that it is Chrome, Chromium or Edge: `flowctl doctor` tests it."
+		return "Unless it was closed by hand, check that it is Chrome, Chromium or Edge: `flowctl doctor` tests it. " + OtherBrowser
 	}
 	return ""
 }

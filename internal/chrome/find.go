@@ -2,6 +2,7 @@
 package chrome
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"io"
@@ -10,6 +11,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"runtime"
+	"slices"
 	"strings"
 )
 
@@ -24,7 +26,7 @@ var ErrNotFound = errors.New("no browser found")
 
 // Find returns the absolute path of the browser to use: path, which may also be
 // a command name or "shell"; if that is empty, what FLOWCTL_BROWSER names; or
-// else an installed Chrome, Chromium or Edge.
+// else an installed Chrome, Chromium or Edge, passing over those that are too old.
 func Find(path string) (string, error) {
 	origin := ""
 	if path == "" {
@@ -92,16 +94,55 @@ func thisHost() host {
 }
 
 func (h host) find(shell bool) (string, error) {
-	for _, candidate := range h.candidates(shell) {
-		if path, err := resolve(candidate); err == nil && !h.isEmptySnapStub(path) {
-			return path, nil
+	// Asking for a version costs a process. With no choice, Identify does it for nothing.
+	if paths := h.installed(shell); len(paths) == 1 {
+		return paths[0], nil
+	}
+	return h.findRecent(context.Background(), shell)
+}
+
+// findRecent returns the best browser that is not too old.
+func (h host) findRecent(ctx context.Context, shell bool) (string, error) {
+	var tooOld error
+	for _, path := range h.installed(shell) {
+		err := h.checkInstalled(ctx, path)
+		if err == nil {
+			return path, ctx.Err()
 		}
+		tooOld = errors.Join(tooOld, err)
+	}
+	if tooOld != nil {
+		return "", withUpdateAdvice(tooOld)
 	}
 	if shell {
 		return "", fmt.Errorf("%w: Chromium's headless shell is not installed; run `flowctl install shell`", ErrNotFound)
 	}
 	return "", fmt.Errorf("%w: flowctl needs Chrome, Chromium or Edge; run `flowctl install`, or name one with --browser or %s",
 		ErrNotFound, browserVariable)
+}
+
+// installed lists the browsers that are there, best first, each by only one of its names.
+func (h host) installed(shell bool) []string {
+	var paths []string
+	for _, candidate := range h.candidates(shell) {
+		path, err := resolve(candidate)
+		if err == nil && !h.isEmptySnapStub(path) && !slices.ContainsFunc(paths, func(other string) bool { return installation(other) == installation(path) }) {
+			paths = append(paths, path)
+		}
+	}
+	return paths
+}
+
+// installation is the same for a browser's program and for the links and launchers that lead to it.
+func installation(path string) string {
+	if isSnap(path) {
+		return snapChromium
+	}
+	program, _ := filepath.EvalSymlinks(unwrap(path))
+	if folder := filepath.Dir(program); filepath.Base(folder) != "bin" {
+		return folder
+	}
+	return program
 }
 
 // candidates lists commands and paths, best first.

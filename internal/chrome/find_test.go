@@ -4,6 +4,7 @@ package chrome
 
 import (
 	"errors"
+	"fmt"
 	"os"
 	"path/filepath"
 	"testing"
@@ -39,6 +40,51 @@ func TestFindsEachSystemsBrowsers(t *testing.T) {
 		}
 		_, err = h.find(true)
 		wantError(t, err, "`flowctl install shell`")
+	}
+}
+
+func versioned(major int) string {
+	return fmt.Sprintf("#!/bin/sh\necho warning: 10.0.0.1 >&2; echo Google Chrome %d.0.7000.1 beta", major)
+}
+
+func TestOldBrowsersArePassedOver(t *testing.T) {
+	h := bareHost(t, "linux")
+	write(t, h.root+"/bin/google-chrome", versioned(145))
+	write(t, h.root+"/bin/chromium", versioned(99))
+	_, err := h.find(false)
+	wantError(t, err, "google-chrome is too old: it is version 145", "version 99", "needs 146", "`flowctl install`", "--browser shell")
+	want := write(t, h.root+"/bin/microsoft-edge", versioned(146))
+	if got, err := h.find(false); got != want {
+		t.Errorf("got %q, %v", got, err)
+	}
+}
+
+func TestWindowsVersionsAreReadFromTheFolder(t *testing.T) {
+	h := bareHost(t, "windows")
+	chrome := write(t, h.root+"/programs/Google/Chrome/Application/chrome.exe", "")
+	write(t, filepath.Dir(chrome)+"/99.0.4844.1/chrome.dll", "")
+	cached := write(t, h.cache+"/chrome-win64/chrome.exe", "")
+	write(t, h.cache+"/chrome-win64/145.0.7632.1.manifest", "")
+	_, err := h.find(false)
+	wantError(t, err, "version 99", cached+" is too old")
+	write(t, filepath.Dir(chrome)+"/146.0.7680.1/chrome.dll", "")
+	if got, err := h.find(false); got != chrome {
+		t.Errorf("got %q, %v", got, err)
+	}
+}
+
+func TestLoneBrowserIsNotRunToBeFound(t *testing.T) {
+	h := bareHost(t, "linux")
+	const script = "#!/bin/sh\n: >\"$PATH/ran\""
+	write(t, h.root+"/opt/google/chrome/chrome", script)
+	write(t, h.root+"/bin/other", "")
+	link := h.root + "/bin/google-chrome"
+	if err := os.Symlink(write(t, h.root+"/opt/google/chrome/google-chrome", script), link); err != nil {
+		t.Fatal(err)
+	}
+	got, err := h.find(false)
+	if _, notRun := os.Stat(h.root + "/bin/ran"); got != link || notRun == nil {
+		t.Errorf("got %q, %v; it ran: %v", got, err, notRun == nil)
 	}
 }
 

@@ -46,6 +46,8 @@ var commonFlags = []string{
 	"--disable-domain-reliability",                         // network error reports
 	"--disable-breakpad",                                   // crash reports
 	"--metrics-recording-only",                             // usage reports
+	"--disable-edgeupdater",                                // Edge's updater
+	"--disable-updater-scheduler",                          // and Chrome's
 	// Even signed out, Chrome keeps asking Google which accounts are signed in.
 	`--gaia-config-contents={"urls":{"list_accounts_url":{"url":"about:blank"}}}`,
 }
@@ -80,6 +82,24 @@ var disabledFeatures = []string{
 	"GlobalMediaControls",              // a toolbar button
 	"LensOverlay",                      // a toolbar button
 	"NetworkTimeServiceQuerying",       // asks Google for the time
+
+	"msForceBrowserSignIn",                       // Edge would sign in with the system's account
+	"msEdgeUpdateLaunchServicesPreferredVersion", // and register itself with the system as the version to open
+}
+
+var systemFlags = map[string][]string{
+	// One process fewer to start. Other systems would lose that process's sandbox.
+	"linux": {"--enable-features=NetworkServiceInProcess2"},
+	"windows": {
+		"--do-not-de-elevate",               // in an Administrator's terminal the browser would start again, and lose the pipe
+		"--edge-skip-compat-layer-relaunch", // so would Edge in compatibility mode
+		"--disable-stack-profiler",          // it can crash Chrome for Testing
+	},
+}
+
+var systemDisabledFeatures = map[string][]string{
+	"darwin":  {"MacAppCodeSignClone"},     // a killed browser would leave a copy of the app behind
+	"windows": {"TcpPortRandomizationWin"}, // a random port may still be in use, which fails the request
 }
 
 // listFlags take comma-separated lists. Chrome reads only the last of each
@@ -88,7 +108,7 @@ var listFlags = []string{"--disable-features", "--enable-features", "--blink-set
 
 // machine holds the facts that decide flags.
 type machine struct {
-	isLinux           bool
+	os                string
 	isRoot            bool
 	smallSharedMemory bool
 }
@@ -102,10 +122,7 @@ func commandLine(opts Options, profile string, m machine) []string {
 	if opts.Shell {
 		args = append(args, "--accept-lang=en-US,en") // it would send no such header
 	}
-	if m.isLinux {
-		// One process fewer to start. Other systems would lose that process's sandbox.
-		args = append(args, "--enable-features=NetworkServiceInProcess2")
-	}
+	args = append(args, systemFlags[m.os]...)
 	if m.isRoot {
 		args = append(args, "--no-sandbox") // Chrome refuses to run as root with one
 	}
@@ -122,7 +139,7 @@ func commandLine(opts Options, profile string, m machine) []string {
 	}
 	// Disabling beats enabling in Chrome, so leave alone what the user enables.
 	enabled := listValues(opts.Args, "--enable-features")
-	disabled := slices.DeleteFunc(slices.Clone(disabledFeatures), func(feature string) bool {
+	disabled := slices.DeleteFunc(slices.Concat(disabledFeatures, systemDisabledFeatures[m.os]), func(feature string) bool {
 		return slices.ContainsFunc(enabled, func(entry string) bool { return featureName(entry) == feature })
 	})
 	args = append(args, "--disable-features="+strings.Join(disabled, ","))

@@ -33,6 +33,21 @@ func TestFlagsThatDependOnTheSetting(t *testing.T) {
 	}
 }
 
+func TestEachSystemGetsItsOwnFlags(t *testing.T) {
+	for name, owner := range map[string]string{
+		"--do-not-de-elevate": "windows", "--edge-skip-compat-layer-relaunch": "windows", "--disable-stack-profiler": "windows",
+		"TcpPortRandomizationWin": "windows", "MacAppCodeSignClone": "darwin", "--enable-features=NetworkServiceInProcess2": "linux",
+		"--disable-edgeupdater": "all", "msForceBrowserSignIn": "all",
+	} {
+		for _, system := range []string{"linux", "darwin", "windows"} {
+			args := commandLine(Options{Args: []string{"--disable-features=Mine"}}, "p", machine{os: system})
+			if has := slices.Contains(append(args, listValues(args, "--disable-features")...), name); has != (owner == system || owner == "all") {
+				t.Errorf("%s has %s: %v", system, name, has)
+			}
+		}
+	}
+}
+
 func TestStartRefusesBadOptions(t *testing.T) {
 	for want, opts := range map[string]Options{
 		"is not a flag":         {Args: []string{"lang=de"}},

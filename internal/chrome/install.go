@@ -1,6 +1,7 @@
 package chrome
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -20,7 +21,7 @@ type InstallOptions struct {
 }
 
 // Install makes sure that there is a browser, and returns its path. It installs
-// nothing if one is found. It prefers the system's package, which gets security
+// nothing if a recent enough one is found. It prefers the system's package, which gets security
 // updates, to downloading Chrome for Testing into the user's cache.
 func Install(ctx context.Context, opts InstallOptions) (string, error) {
 	if named := os.Getenv(browserVariable); named == shellName {
@@ -30,6 +31,9 @@ func Install(ctx context.Context, opts InstallOptions) (string, error) {
 		path, err := resolve(named)
 		if err != nil {
 			return "", fmt.Errorf("%s is %q, which %w; correct or unset it", browserVariable, named, err)
+		}
+		if err := thisHost().checkInstalled(ctx, path); err != nil {
+			return "", fmt.Errorf("%w; update it, or unset %s, which names it", err, browserVariable)
 		}
 		return path, nil
 	}
@@ -47,20 +51,29 @@ type installer struct {
 }
 
 func (in installer) install(ctx context.Context) (string, error) {
-	if path, err := in.find(in.Shell); err == nil {
-		return path, nil
+	path, err := in.findRecent(ctx, in.Shell)
+	if err == nil || ctx.Err() != nil {
+		return path, err
+	}
+	isUpdate := !errors.Is(err, ErrNotFound)
+	if isUpdate {
+		in.sayf("%v", errors.Unwrap(err))
 	}
 	var packageErr error
 	if manager, ok := in.packageManager(); ok {
+		manager.refreshFirst = isUpdate
 		if packageErr = in.installPackages(ctx, manager); packageErr == nil {
-			return in.find(in.Shell)
+			if path, packageErr = in.findRecent(ctx, in.Shell); packageErr == nil {
+				return path, nil
+			}
+			packageErr = cmp.Or(errors.Unwrap(packageErr), packageErr) // without the advice to install
 		}
 		if ctx.Err() != nil || manager.isOnlyWay {
 			return "", errors.Join(packageErr, ctx.Err())
 		}
 		in.sayf("%v\nTrying Chrome for Testing instead.", packageErr)
 	}
-	path, err := in.installTestingBuild(ctx)
+	path, err = in.installTestingBuild(ctx)
 	if err != nil {
 		return "", errors.Join(packageErr, fmt.Errorf("cannot install Chrome for Testing: %w", err))
 	}

@@ -43,7 +43,7 @@ func bareInstaller(t *testing.T, osRelease string, download http.HandlerFunc) in
 	write(t, h.root+"/etc/os-release", osRelease)
 	zipURL := serve(t, download)
 	index := serve(t, http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) {
-		downloads := fmt.Sprintf(`[{"platform": "win64", "url": ""}, {"platform": "linux64", "url": %q}]`, zipURL)
+		downloads := fmt.Sprintf(`[{"platform": "win64", "url": "%[1]s/win"}, {"platform": "linux64", "url": %[1]q}]`, zipURL)
 		_, _ = fmt.Fprintf(w, `{"channels": {"Stable": {"version": "1.2", "downloads": {"chrome": %[1]s, "chrome-headless-shell": %[1]s}}}}`, downloads)
 	}))
 	return installer{host: h, InstallOptions: InstallOptions{Out: io.Discard}, index: index, stall: time.Minute}
@@ -52,6 +52,7 @@ func bareInstaller(t *testing.T, osRelease string, download http.HandlerFunc) in
 // fakeApt installs nothing before an update. It returns the reader of its log.
 func fakeApt(t *testing.T, root string) func() string {
 	write(t, root+"/bin/apt-get", `#!/bin/sh
+[ "$1" != --version ] || exit
 cd "${0%/*}"; echo "$*" >>log
 if [ "$1" = update ]; then : >updated; exit; fi
 [ -e updated ] || exit 100
@@ -114,6 +115,47 @@ func TestUbuntuDownloadsAndGetsLibraries(t *testing.T) {
 	}
 	if left, _ := os.ReadDir(in.cache); len(left) != 1 {
 		t.Errorf("the cache holds %v", left)
+	}
+}
+
+func TestOldPackageIsUpdated(t *testing.T) {
+	in := bareInstaller(t, "ID=debian\n", http.NotFound)
+	log, old := fakeApt(t, in.root), write(t, in.root+"/bin/chromium", versioned(145))
+	if path, err := in.install(t.Context()); path != old || !strings.HasPrefix(log(), "update -q\ninstall ") {
+		t.Errorf("got %q, %v, after %q", path, err, log())
+	}
+}
+
+func TestOldBrowsersGiveWayToADownload(t *testing.T) {
+	in := bareInstaller(t, "ID=debian\n", archive(entry{workingChrome.name, 0o755, versioned(146)}))
+	var out strings.Builder
+	in.Out = &out
+	write(t, in.root+"/bin/apt-get", "#!/bin/sh\n") // It has nothing newer.
+	write(t, in.root+"/bin/chromium", versioned(145))
+	cached := write(t, in.cache+"/"+workingChrome.name, versioned(140))
+	path, err := in.install(t.Context())
+	if found, _ := in.find(false); path != cached || found != cached || !strings.Contains(out.String(), "version 145") {
+		t.Errorf("installed %q, found %q: %v\n%s", path, found, err, &out)
+	}
+}
+
+func TestInstallRefusesAnOldNamedBrowser(t *testing.T) {
+	t.Setenv(browserVariable, write(t, t.TempDir()+"/chrome", versioned(145)))
+	_, err := Install(t.Context(), InstallOptions{})
+	wantError(t, err, "too old", "unset "+browserVariable)
+}
+
+func TestWindowsDownloadSetsUpTheSandbox(t *testing.T) {
+	for code, warns := range map[string]bool{"78": false, "79": true} {
+		in := bareInstaller(t, "", archive(entry{"chrome-win64/chrome.exe", 0o755, ""}, entry{
+			"chrome-win64/setup.exe", 0o755, "#!/bin/sh\n: >\"${1#--configure-browser-in-directory=}/configured\"; exit " + code,
+		}))
+		var out strings.Builder
+		in.os, in.Out = "windows", &out
+		path, err := in.install(t.Context())
+		if _, statErr := os.Stat(filepath.Join(filepath.Dir(path), "configured")); err != nil || statErr != nil || strings.Contains(out.String(), "warning") != warns {
+			t.Errorf("exit %s: %v, %v\n%s", code, err, statErr, &out)
+		}
 	}
 }
 

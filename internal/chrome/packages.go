@@ -17,6 +17,8 @@ type packageManager struct {
 	install []string
 	// refresh fetches the package lists, which container images ship without.
 	refresh []string
+	// refreshFirst is for an update: by old lists, the installed package is the newest.
+	refreshFirst bool
 	// isOnlyWay tells that Chrome for Testing cannot run on this system.
 	isOnlyWay bool
 }
@@ -39,7 +41,7 @@ func (in installer) packageManager() (packageManager, bool) {
 	case slices.Contains(family, "debian") && !slices.Contains(family, "ubuntu"):
 		return apt("install", name, "fonts-liberation"), true
 	case slices.Contains(family, "alpine"):
-		return packageManager{install: []string{"apk", "add", "--no-cache", name, "font-liberation"}, isOnlyWay: true}, true
+		return packageManager{install: []string{"apk", "add", "--upgrade", "--no-cache", name, "font-liberation"}, isOnlyWay: true}, true
 	case len(family) > 0 && family[0] == "fedora" && !in.Shell:
 		return packageManager{install: []string{"dnf", "install", "-y", name}}, true
 	}
@@ -66,9 +68,10 @@ func (in installer) installPackages(ctx context.Context, manager packageManager)
 	}
 	ctx, cancel := context.WithTimeout(ctx, packageTimeout)
 	defer cancel()
-	err := in.runAsRoot(ctx, manager.install)
-	if err == nil || manager.refresh == nil || ctx.Err() != nil {
-		return err
+	if !manager.refreshFirst || manager.refresh == nil {
+		if err := in.runAsRoot(ctx, manager.install); err == nil || manager.refresh == nil || ctx.Err() != nil {
+			return err
+		}
 	}
 	in.sayf("The package lists may be missing or old.")
 	// One broken source fails the refresh, though the others were fetched.

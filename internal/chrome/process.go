@@ -68,6 +68,9 @@ func Start(ctx context.Context, opts Options) (*Process, error) {
 	if err != nil {
 		return nil, err
 	}
+	if err := checkName(path); err != nil {
+		return nil, err
+	}
 	p := &Process{Path: path, Shell: opts.Shell || IsShell(path), swept: make(chan struct{})}
 	if opts.Shell = p.Shell; p.Shell && opts.Headed {
 		return nil, errors.New("the headless shell cannot show a window, as --headed and record need; use a full browser")
@@ -91,7 +94,7 @@ func (p *Process) spawn(opts Options) error {
 	if err := errors.Join(seedProfile(profile), os.Mkdir(temp, 0o700)); err != nil {
 		return err
 	}
-	m := machine{isLinux: runtime.GOOS == "linux", isRoot: os.Geteuid() == 0, smallSharedMemory: smallSharedMemory()}
+	m := machine{os: runtime.GOOS, isRoot: os.Geteuid() == 0, smallSharedMemory: smallSharedMemory()}
 	cmd := exec.Command(unwrap(p.Path), commandLine(opts, profile, m)...)
 	cmd.Env = append(os.Environ(), environment(temp)...)
 

@@ -106,6 +106,10 @@ func roundTrip(ctx context.Context, b runner.Browser) error {
 			reasons = append(reasons, step.Error)
 		}
 	}
+	reason := strings.TrimSpace(strings.Join(reasons, "\n"))
+	if strings.Contains(reason, chrome.OtherBrowser) {
+		return errors.New(reason)
+	}
 	return fmt.Errorf("%s\nThe browser starts but cannot be driven. Check that no browser policy blocks extensions or debugging, "+
-		"and that no firewall or proxy stands before 127.0.0.1. Or try another browser with --browser PATH", strings.TrimSpace(strings.Join(reasons, "\n")))
+		"and that no firewall or proxy stands before 127.0.0.1. Or try --browser shell, or another browser with --browser PATH", reason)
 }

@@ -10,7 +10,7 @@ func (a *app) installCommand() *cobra.Command {
 	return &cobra.Command{
 		Use:   "install [shell]",
 		Short: "Get a browser, unless there is one",
-		Long: "Get a browser, unless there is one: the system's Chromium package, or else Chrome for Testing.\n" +
+		Long: "Get a browser, unless there is a recent enough one: the system's Chromium package, or else Chrome for Testing.\n" +
 			"With shell, get Chromium's headless shell, which `run --browser shell` uses.",
 		Args:      cobra.MatchAll(cobra.MaximumNArgs(1), cobra.OnlyValidArgs),
 		ValidArgs: []string{"shell"},
