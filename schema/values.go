@@ -61,6 +61,9 @@ func (f *Flow) Fixtures(seed int64, row int, overrides map[string]any, lookup Lo
 	if tooLarge, ok := errors.AsType[fixture.TooLargeError](err); ok {
 		return nil, nil, interpolate.TooLarge(f.Position("fixtures", tooLarge.Name))
 	}
+	if problem, ok := errors.AsType[fixture.Problem](err); ok {
+		return nil, nil, Diagnostic{Position: f.Position("fixtures", problem.Name, problem.Key), Message: problem.Error()}
+	}
 	if err != nil {
 		return nil, nil, Diagnostic{Position: f.Position("fixtures"), Message: err.Error()}
 	}
