@@ -58,7 +58,7 @@ func (p *Page) SetClipboard(text string, options ...Option) {
 	p.do("clipboard", keys{"text": text}, options)
 }
 
-// Eval runs an expression, or statements with return, in the page's own world; await works. Unless result
+// Eval runs an expression or statements in the page's own world; await works. Unless result
 // is nil, the value is stored there as json.Unmarshal would. Pass data as [Vars] rather than inside the code.
 func (p *Page) Eval(code string, result any, options ...Option) {
 	p.eval(keys{"code": code}, result, options)

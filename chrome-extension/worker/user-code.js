@@ -1,5 +1,6 @@
 // Runs a flow's JavaScript in the page's own world, whatever its Content-Security-Policy.
 
+import { isPlainScript, returningLast } from './last-statement.js';
 import { evaluate } from './page-calls.js';
 import { documentGone, Failure, shorten } from './problems.js';
 
@@ -7,15 +8,19 @@ const STACK_LINES = 3;
 
 /**
  * Runs in the page. It leaves JSON alone, as a page may have replaced it.
- * @param {() => Promise<unknown>} run
+ * @param {() => any} run
+ * @param {boolean} incidental The value is that of a last statement, which may be there only for its effect.
+ *   So it is not awaited, called or used up, and it is no error if it cannot be read.
  */
-async function capture(run) {
+async function capture(run, incidental) {
+  let room = incidental ? 100000 : Infinity;
   /**
    * @param {any} value
    * @param {unknown[]} parents
    * @returns {unknown}
    */
   const plain = (value, parents) => {
+    if (--room < 0) throw new RangeError('too large');
     if (typeof value === 'bigint') return `${value}`;
     if (typeof value === 'number') return value - value === 0 ? value + 0 : null;
     if (typeof value === 'function' || typeof value === 'symbol') return undefined;
@@ -23,14 +28,27 @@ async function capture(run) {
     if (parents.includes(value) || parents.length > 64) return '[circular]';
     if (value instanceof Node || value === window) return `[${value.nodeName ?? 'window'}]`;
     if (value instanceof Error) return `${value}`;
+    if (incidental && (typeof value.then === 'function' || typeof value.next === 'function')) return undefined;
     const inner = [...parents, value];
     if (typeof value.toJSON === 'function' && !Array.isArray(value)) return plain(value.toJSON(), inner);
-    if (Symbol.iterator in value && !(value instanceof Map)) return [...value].map((item) => plain(item, inner) ?? null);
+    if (Symbol.iterator in value && !(value instanceof Map)) {
+      const items = [];
+      for (const item of value) items[items.length] = plain(item, inner) ?? null;
+      return items;
+    }
     const entries = value instanceof Map ? [...value] : Object.entries(value);
     return Object.fromEntries(entries.map(([key, item]) => [key, plain(item, inner)]).filter(([, item]) => item !== undefined));
   };
   try {
-    let value = await run();
+    let value = run();
+    if (incidental) {
+      try {
+        return { value: plain(value, []) };
+      } catch {
+        return {};
+      }
+    }
+    value = await value;
     // A function is truthy whatever it would return, so one that is given is called.
     if (typeof value === 'function') value = await value();
     return { value: plain(value, []), truthy: Boolean(value) };
@@ -41,25 +59,30 @@ async function capture(run) {
 
 /**
  * @param {import('./frame.js').Frame} frame
- * @param {string} code An expression, or statements with `return`.
+ * @param {string} code An expression, or statements.
  * @param {Record<string, unknown>} [vars]
  * @returns {Promise<{value?: unknown, truthy?: boolean, thrown?: string, details?: string[], returnless?: boolean}>}
+ *   `returnless` marks a value that no check may rest on.
  */
 export async function runUserCode({ pageWorld }, code, vars = {}) {
   if (!pageWorld) throw documentGone();
+  /** @param {string} expression */
+  const inPage = (expression) => evaluate(pageWorld, expression, { allowUnsafeEvalBlockedByCSP: false });
   /** @param {string} body */
-  const run = (body) => evaluate(pageWorld, `(${capture})(() => ((vars) => (async () => ${body})())(${JSON.stringify(vars)}))`, {
-    allowUnsafeEvalBlockedByCSP: false,
-  });
+  const run = (body, incidental = false) => inPage(
+    `(${capture})(() => ((vars) => (${incidental ? '' : 'async'} () => ${body})())(${JSON.stringify(vars)}), ${incidental})`);
+  /** @param {string} body */
+  const parses = async (body) => !(await inPage(`void (() => {${body}})`)).exceptionDetails;
   // Errors at run time come back as values, so one here means that nothing has run.
   let { result, exceptionDetails } = await run(`(${code.trim().replace(/;+$/, '')}\n)`);
   const uncommented = code.trim().replace(/;\s*\/\/.*$/, '');
   if (exceptionDetails && uncommented !== code.trim()) ({ result, exceptionDetails } = await run(`(${uncommented}\n)`));
-  const returnless = Boolean(exceptionDetails) && !/\breturn\b/.test(code);
-  if (exceptionDetails) ({ result, exceptionDetails } = await run(`{${code}\n}`));
+  const script = Boolean(exceptionDetails) && await isPlainScript(code, parses);
+  const returnless = script || (Boolean(exceptionDetails) && !/\breturn\b/.test(code));
+  if (exceptionDetails) ({ result, exceptionDetails } = await run(`{${script ? await returningLast(code, parses) : code}\n}`, script));
   if (exceptionDetails) throw new Failure(`the code does not parse: ${(exceptionDetails.exception?.description ?? exceptionDetails.text).split('\n')[0]}`);
   const { stack, thrown, ...outcome } = result.value;
   if (thrown === undefined) return { ...outcome, returnless };
   const details = String(stack ?? '').split('\n').map((line) => line.trim()).filter((line) => /^at .*\w+:\/\//.test(line)).slice(0, STACK_LINES);
-  return { thrown: shorten(thrown.replace(/\s+/g, ' '), 1000), details };
+  return { thrown: shorten(thrown.replace(/\s+/g, ' ').trim() || 'a value with no message', 1000), details };
 }
