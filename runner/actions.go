@@ -13,6 +13,12 @@ import (
 // keyMS is the allowance for one key, on top of delay_ms.
 const keyMS = 50
 
+// What a bare scroll and a bare wait do, as in Browser MCP.
+const (
+	defaultScrollDY = 600
+	defaultPauseMS  = 1000
+)
+
 // handler performs a step's action and returns its result for save_as.
 type handler func(*stepRun, context.Context) (any, *failure)
 
@@ -25,6 +31,8 @@ func handlerOf(action string) handler {
 		return (*stepRun).typeText
 	case "scroll":
 		return (*stepRun).scroll
+	case "storage":
+		return (*stepRun).storage
 	case "upload":
 		return (*stepRun).upload
 	case "eval":
@@ -119,8 +127,19 @@ func (s *stepRun) scroll(ctx context.Context) (any, *failure) {
 	command := s.action(s.args)
 	if s.args.has("until") {
 		command.WaitMS = s.control.number("auto_wait_ms", max(longWaitMS, s.scope.autoWaitMS))
+	} else if s.target == nil && !s.args.has("dx") && !s.args.has("dy") {
+		command.Args = keys{"dy": defaultScrollDY}
 	}
 	return s.perform(ctx, command)
+}
+
+// storage writes the JSON here, since JavaScript would round a long number.
+func (s *stepRun) storage(ctx context.Context) (any, *failure) {
+	args := s.args.without()
+	if args["value"] != nil {
+		args["value"] = args.text("value")
+	}
+	return s.perform(ctx, s.action(args))
 }
 
 func (s *stepRun) eval(ctx context.Context) (any, *failure) {
@@ -152,7 +171,7 @@ func (s *stepRun) wait(ctx context.Context) (any, *failure) {
 			return nil, f
 		}
 	}
-	return nil, pause(ctx, millis(s.args.number("ms", 0)))
+	return nil, pause(ctx, millis(s.args.number("ms", defaultPauseMS)))
 }
 
 func (s *stepRun) screenshot(ctx context.Context) (any, *failure) {

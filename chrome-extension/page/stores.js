@@ -4,7 +4,11 @@
 /** @param {{area?: string, key?: string, value?: string | null}} call */
 function useStorage({ area, key, value }) {
   const storage = area === 'session' ? sessionStorage : localStorage;
-  if (key === undefined) return { ...storage };
+  if (key === undefined) {
+    // Spreading would miss an item that is named as a method is, such as "key".
+    const names = Array.from({ length: storage.length }, (_, i) => storage.key(i) ?? '');
+    return Object.fromEntries(names.map((name) => [name, storage.getItem(name)]));
+  }
   if (value === undefined) return storage.getItem(key);
   return value === null ? storage.removeItem(key) : storage.setItem(key, value);
 }

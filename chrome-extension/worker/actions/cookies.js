@@ -11,7 +11,7 @@ export async function cookies(job) {
   if (job.session.borrowed && domain !== undefined && !covers(domain, new URL(job.page.main.url).hostname)) {
     throw new Failure('in your own Chrome, cookies reaches only the current site');
   }
-  if (op === 'set') return setCookies(job, [{ ...job.args, url: domain === undefined ? job.page.main.url : undefined, path: path ?? '/' }]);
+  if (op === 'set') return setCookies(job, [{ ...job.args, value: storable(job.args.value), url: domain === undefined ? job.page.main.url : undefined, path: path ?? '/' }]);
   if (op === 'clear' && name === undefined && domain === undefined && !job.session.borrowed) {
     await job.send('Network.clearBrowserCookies');
     return undefined;
@@ -22,6 +22,14 @@ export async function cookies(job) {
     name: cookie.name, domain: cookie.domain, path: cookie.path, partitionKey: cookie.partitionKey,
   })));
   return undefined;
+}
+
+/**
+ * URL-encodes a value that the browser would refuse. Any other stays as it is: it may be encoded already.
+ * @param {string} value
+ */
+function storable(value) {
+  return /[^ -~\u0080-\uffff]|;|^ | $/.test(value) ? encodeURIComponent(value.toWellFormed()) : value;
 }
 
 /**

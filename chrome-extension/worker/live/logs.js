@@ -96,7 +96,7 @@ export async function plog(job) {
     stack: entry.stack?.map((line) => shorten(maskPlace(line), 300)),
   }));
   const result = { doc: journal.doc, cursor: journal.cursor, navigated: journal.doc !== doc, counts, items, omitted: matches.length - items.length || undefined };
-  if (args.clear) await job.answer(tab, recorder.clear(tab, 'logs'));
+  if (args.clear || args.op === 'clear') await job.answer(tab, recorder.clear(tab, 'logs'));
   return result;
 }
 

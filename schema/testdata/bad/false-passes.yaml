@@ -17,7 +17,7 @@ steps:
   - { do: click, target: a, text: Save }
   - { do: type, nth: 1, text: Ada }
   - { do: press, key: Enter, frame: iframe }
-  - { do: scroll }
+  - { do: storage, value: a }
   - { do: drag, selector: a }
   - { do: cookies, name: a, value: b }
   - { do: cookies, op: set, name: a }

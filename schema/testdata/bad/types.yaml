@@ -9,7 +9,7 @@ steps:
   - { do: wait, ms: 1.5 }
   - { do: wait, ms: 600001 }
   - { do: wait, ms: "1${vars.n}" }
-  - { do: wait }
+  - { do: eval }
   - { do: nav, url: /, wait_until: networkidle }
   - { do: click, selector: a, on_fail: contine }
   - { do: click, selector: a, position: middle }
