@@ -156,6 +156,6 @@ func sleep(span time.Duration) {
 	select {
 	case <-time.After(span):
 	case <-specContext().Done():
-		failf("interrupted")
+		failf("interrupted: the spec timed out or was stopped during a wait")
 	}
 }

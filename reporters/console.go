@@ -99,7 +99,7 @@ func (c *Console) flowLines(flow *runner.FlowResult) {
 		case runner.Skipped:
 			mark, note = c.paint(yellow, "skip"), oneLine(t.reason)
 		case runner.Interrupted:
-			mark, note = c.paint(yellow, "stop"), "interrupted"
+			mark, note = c.paint(yellow, "stop"), errorPlace.ReplaceAllString(t.headline(), "")
 		case runner.Failed:
 			if len(t.attempts) > 0 {
 				note += fmt.Sprintf(", %d attempts", len(t.attempts)+1)

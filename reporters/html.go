@@ -173,6 +173,9 @@ func (h *htmlWriter) detailOf(t test) htmlDetail {
 	detail := htmlDetail{Diagnostics: t.flow.Diagnostics}
 	for _, try := range append(t.tries(), t) {
 		attempt := htmlAttempt{OK: try.ok(), MS: try.ms, Reason: try.reason, Steps: []htmlStep{}}
+		if !try.ok() && !slices.ContainsFunc(try.steps, func(step runner.StepResult) bool { return step.Error != "" }) {
+			attempt.Reason = strings.Join(try.problems(), "\n")
+		}
 		var ids []string
 		for depth, step := range walk(try.steps) {
 			// A subflow's ids repeat its caller's.

@@ -83,7 +83,7 @@ func sample(text string) *runner.Result {
 			},
 			{Flow: "login", File: "flows/a.yaml", Line: 9, Run: "r1", OK: true, Status: runner.Flaky, Attempts: attempts},
 			{Flow: "later", File: "flows/" + text, Run: "r1", OK: true, Status: runner.Skipped, Reason: text},
-			{Flow: "last", File: "flows/e.yaml", Run: "r1", Status: runner.Interrupted},
+			{Flow: "last", File: "flows/e.yaml", Run: "r1", Status: runner.Interrupted, Reason: "not started: the run was interrupted"},
 		},
 	}
 }

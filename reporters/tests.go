@@ -117,14 +117,14 @@ func (t test) problems() []string {
 	var problems []string
 	for _, step := range t.steps {
 		if stepFailed(step) {
-			problems = append(problems, cmp.Or(step.Error, "step "+step.ID+" failed"))
+			problems = append(problems, cmp.Or(step.Error, "step "+step.ID+" failed, and the result holds no reason"))
 		}
 	}
 	if t.reason != "" && !strings.Contains(strings.Join(problems, "\n"), t.reason) {
 		problems = append(problems, t.reason)
 	}
 	if len(problems) == 0 {
-		return []string{string(t.status)}
+		return []string{string(t.status) + ", and the result holds no reason"}
 	}
 	return problems
 }

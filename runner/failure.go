@@ -83,12 +83,11 @@ func (e timeoutError) Error() string { return fmt.Sprintf("%s timed out after %v
 
 // ended explains why ctx is done.
 func ended(ctx context.Context) *failure {
-	f := failf("interrupted")
 	if timeout, ok := errors.AsType[timeoutError](context.Cause(ctx)); ok {
-		f.Message = timeout.Error()
-	} else {
-		f.interrupted = true
+		return failf("%v", timeout)
 	}
+	f := failf("interrupted: %s", whyInterrupted(ctx))
+	f.interrupted = true
 	return f
 }
 

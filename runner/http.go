@@ -35,7 +35,7 @@ func (s *stepRun) http(ctx context.Context) (any, *failure) {
 	case limited.Err() != nil:
 		return nil, failf("%s got no whole answer within %v", what, limit).at("url")
 	default:
-		return nil, failf("%s failed: %v", what, err).at("url")
+		return nil, failf("%s failed: %s", what, explain(err)).at("url")
 	}
 
 	expected, ok := "2xx", response.Status/100 == 2

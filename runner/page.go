@@ -5,6 +5,7 @@ import (
 	"context"
 	"maps"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/flowctl/flowctl/internal/wire"
@@ -48,27 +49,30 @@ func (p *page) do(ctx context.Context, command wire.Command, extra time.Duration
 	reply, err := p.session.Do(limited, command)
 	switch {
 	case err == nil:
-		return reply, p.absorb(reply)
+		return reply, p.absorb(command.Action, reply)
 	case ctx.Err() != nil:
 		return wire.Reply{}, ended(ctx)
 	case limited.Err() != nil:
 		p.lost = failf("the browser did not answer within %v", limit)
 	default:
-		p.lost = failf("no answer from the browser: %v", err)
+		p.lost = failf("no answer from the browser: %s", explain(err))
 	}
 	p.lost.final = true
 	return wire.Reply{}, new(*p.lost)
 }
 
-func (p *page) absorb(reply wire.Reply) *failure {
+func (p *page) absorb(action string, reply wire.Reply) *failure {
 	if reply.URL != "" {
 		p.url = reply.URL
 	}
 	p.faults, p.window = append(p.faults, reply.Faults...), cmp.Or(reply.Window, p.window)
-	if reply.Failure != nil {
-		return &failure{Failure: *reply.Failure}
+	if reply.Failure == nil {
+		return nil
 	}
-	return nil
+	f := &failure{Failure: *reply.Failure}
+	// Reports take the first line for the headline.
+	f.Message = cmp.Or(strings.TrimSpace(f.Message), "the browser refused the "+action+" command and gave no reason")
+	return f
 }
 
 // emulate returns the arguments of the command for an emulate step or key, and remembers them.

@@ -56,7 +56,7 @@ func Run(ctx context.Context, browser Browser, flows []*schema.Flow, options Opt
 		result.Flows = append(result.Flows, record.result(env))
 	}
 	if err = r.browserError(); err != nil {
-		result.Errors = []string{env.secrets.maskerFor(nil)(err.Error())}
+		result.Errors = []string{env.secrets.maskerFor(nil)(explain(err))}
 	}
 	err = cmp.Or(ctx.Err(), err)
 	result.OK = err == nil && !slices.ContainsFunc(result.Flows, func(flow FlowResult) bool { return !flow.OK })

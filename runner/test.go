@@ -158,6 +158,8 @@ func (t *test) open(ctx context.Context) (wire.Session, *failure) {
 		return nil, ended(ctx)
 	case errors.Is(err, wire.ErrBrowserGone):
 		t.broken.CompareAndSwap(nil, &err)
+	case limited.Err() != nil:
+		return nil, failf("no tab could be opened: the browser gave none within %v", openLimit)
 	}
-	return nil, failf("no tab could be opened: %v", err)
+	return nil, failf("no tab could be opened: %s", explain(err))
 }

@@ -3,6 +3,7 @@ package bridge
 import (
 	"context"
 	"errors"
+	"fmt"
 	"time"
 
 	"github.com/flowctl/flowctl/internal/registry"
@@ -35,7 +36,10 @@ func endFlow(ctx context.Context, session wire.Session) error {
 	if reply, _ := session.Do(ctx, wire.Command{Action: "undo"}); reply.Failure != nil {
 		return errors.New(reply.Failure.Message)
 	}
-	return ctx.Err()
+	if ctx.Err() != nil {
+		return fmt.Errorf("the page did not answer within %v", undoTime)
+	}
+	return nil
 }
 
 // Borrowed is a runner.Browser, for one worker, whose every session is the same page as the last one left it.

@@ -64,6 +64,7 @@ func (p *progress) flowsSoFar(planned *plan) []runner.FlowResult {
 		}
 		flows = append(flows, runner.FlowResult{
 			Flow: t.Flow, File: t.File, Line: t.flow.Line, Project: t.Project, Tags: t.flow.Tags, Repeat: t.Repeat, Status: runner.Interrupted,
+			Reason: "interrupted: a second signal stopped the run before this flow had ended",
 		})
 	}
 	return flows

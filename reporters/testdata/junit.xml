@@ -132,7 +132,7 @@ Steps:
       <property name="shard" value="2/3"/>
     </properties>
     <testcase name="last" classname="flows/e.yaml" time="0.000" file="flows/e.yaml">
-      <error type="interrupted" message="interrupted">interrupted</error>
+      <error type="interrupted" message="not started: the run was interrupted">not started: the run was interrupted</error>
     </testcase>
   </testsuite>
 </testsuites>
