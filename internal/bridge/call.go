@@ -160,6 +160,8 @@ func (s *Service) Call(ctx context.Context, page string, command map[string]any,
 	lease, err := s.lease(ctx, page)
 	if errors.Is(err, context.DeadlineExceeded) {
 		return Outcome{}, refuse(http.StatusGatewayTimeout, "timeout: the page was busy with a run or another command for %v, and %s was not sent", timeout, step.Do)
+	} else if err != nil && s.life.Err() != nil {
+		return Outcome{}, errClosing
 	} else if err != nil {
 		return Outcome{}, err
 	}
@@ -181,7 +183,7 @@ func (s *Service) newStep(keys map[string]any) (*schema.Step, error) {
 
 // stepKeys turns a command into the keys of a step.
 func stepKeys(command map[string]any) (map[string]any, error) {
-	keys := maps.Clone(command)
+	keys := readBids(command)
 	action, named := keys["action"]
 	switch {
 	case named && keys["do"] != nil:

@@ -1,6 +1,7 @@
 package bridge
 
 import (
+	_ "embed" // for the index
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -18,9 +19,16 @@ const (
 	maxRunWait     = 24 * time.Hour
 )
 
+//go:embed index.txt
+var index []byte
+
 // routes holds those of the broker's routes that know of commands and flows.
 func (s *Service) routes() *http.ServeMux {
 	routes := http.NewServeMux()
+	routes.HandleFunc("GET /{$}", func(w http.ResponseWriter, _ *http.Request) {
+		w.Header().Set("Content-Type", "text/plain; charset=utf-8")
+		w.Write(index)
+	})
 	routes.HandleFunc("POST /call/{page}", s.serveCall)
 	routes.HandleFunc("POST /mark/{page}", s.serveCall)
 	routes.HandleFunc("GET /client", s.serveClient)
@@ -106,7 +114,7 @@ func (s *Service) serveRun(w http.ResponseWriter, r *http.Request) {
 		return
 	}
 	if request.Mode == "async" {
-		answer(w, run.Begun(), nil)
+		answer(w, withPoll(run.Begun()), nil)
 		return
 	}
 	switch status := run.Wait(r.Context(), patience, nil); {
@@ -115,8 +123,13 @@ func (s *Service) serveRun(w http.ResponseWriter, r *http.Request) {
 	case status.Report != nil:
 		answer(w, status.Report, nil)
 	default:
-		answer(w, status, nil)
+		answer(w, withPoll(status), nil)
 	}
+}
+
+func withPoll(status Status) Status {
+	status.Poll = "/flows/status?run_id=" + status.RunID
+	return status
 }
 
 // Begun is the status of the run at its start.

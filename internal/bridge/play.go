@@ -153,7 +153,7 @@ func (j *job) playFlow(ctx context.Context, flow *schema.Flow) Report {
 			report.Status, report.Reason = runner.Interrupted, "not started: the run was cancelled"
 		}
 	}
-	report.TestsWithDoubts = doubted.Tests(report.FlowResult)
+	report.TestsWithDoubts, report.RowCounts = doubted.Tests(report.FlowResult), countRows(report)
 	return report
 }
 

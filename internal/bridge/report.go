@@ -14,8 +14,35 @@ type Report struct {
 	Page string `json:"page,omitempty"`
 	// TestsWithDoubts counts flows and data rows.
 	TestsWithDoubts int `json:"tests_with_doubts,omitempty"`
+	// RowCounts is nil if there are no data rows.
+	*RowCounts
 	// Flows is set when several ran. The other fields then speak for them all.
 	Flows []Report `json:"flows,omitempty"`
+}
+
+// RowCounts sums up data rows. One that was interrupted has failed, so that no failed rows means a pass.
+type RowCounts struct {
+	DataRows   int `json:"data_rows"`
+	PassedRows int `json:"passed_rows"`
+	FailedRows int `json:"failed_rows"`
+}
+
+func countRows(flows ...Report) *RowCounts {
+	var counts RowCounts
+	for _, flow := range flows {
+		for _, row := range flow.Rows {
+			counts.DataRows++
+			if row.OK {
+				counts.PassedRows++
+			} else {
+				counts.FailedRows++
+			}
+		}
+	}
+	if counts.DataRows == 0 {
+		return nil
+	}
+	return &counts
 }
 
 // worstFirst ends with Skipped, so that a file is skipped only if all its flows are.
@@ -26,7 +53,7 @@ func combine(name string, flows []Report) Report {
 	worst := slices.MinFunc(flows, func(a, b Report) int {
 		return cmp.Compare(slices.Index(worstFirst, a.Status), slices.Index(worstFirst, b.Status))
 	})
-	all := Report{Flows: flows, Page: worst.Page, FlowResult: runner.FlowResult{
+	all := Report{Flows: flows, Page: worst.Page, RowCounts: countRows(flows...), FlowResult: runner.FlowResult{
 		Flow: name, File: worst.File, Line: flows[0].Line, OK: worst.OK, Status: worst.Status, Steps: []runner.StepResult{},
 	}}
 	if worst.Reason != "" {

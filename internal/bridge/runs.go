@@ -43,6 +43,8 @@ type Status struct {
 	Done       int           `json:"done"`
 	Passed     int           `json:"passed"`
 	Failed     int           `json:"failed"`
+	// Poll says how to ask again. The route or tool that leaves a run going sets it, in its own terms.
+	Poll string `json:"poll,omitempty"`
 	// Report is set once the run has ended.
 	Report *Report `json:"report,omitempty"`
 	// LastStep names the step that ended last.

@@ -1,6 +1,7 @@
 package mcpserver
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -42,6 +43,7 @@ type runReply struct {
 	MS     int64         `json:"ms"`
 	Reason string        `json:"reason,omitempty"`
 	Note   string        `json:"note,omitempty"`
+	*bridge.RowCounts
 	// Warning is the first of Warnings.
 	Warnings   int           `json:"warnings,omitempty"`
 	Warning    string        `json:"warning,omitempty"`
@@ -59,6 +61,8 @@ type runReply struct {
 type flowOutcome struct {
 	Flow   string        `json:"flow"`
 	Status runner.Status `json:"status"`
+	// Reason is a line on why it did not pass, since Failures has room for only a few.
+	Reason string `json:"reason,omitempty"`
 }
 
 type stepFailure struct {
@@ -74,6 +78,7 @@ type stepFailure struct {
 func (s *Server) statusReply(status bridge.Status) (*mcp.CallToolResult, error) {
 	report := status.Report
 	if report == nil {
+		status.Poll = fmt.Sprintf(`flow {"op":"status","run_id":%q}`, status.RunID)
 		return jsonReply(status)
 	}
 	limit := maxFailureReply
@@ -136,7 +141,7 @@ func summarise(status bridge.Status, room int) runReply {
 	if step := pictured(report); step != nil && len(step.Attachments) > 0 && len(step.Attachments[0]) <= room {
 		reply.Screenshot = step.Attachments[0]
 	}
-	reply.TestsWithDoubts = report.TestsWithDoubts
+	reply.TestsWithDoubts, reply.RowCounts = report.TestsWithDoubts, report.RowCounts
 	if report.Flows == nil {
 		reply.addFlow("", report.FlowResult, room)
 	}
@@ -186,11 +191,27 @@ func (r *runReply) nameFlows(flows []bridge.Report, room int) {
 	for _, passed := range []bool{false, true} {
 		for _, flow := range flows {
 			if (flow.Status == runner.Passed) == passed && len(r.Flows) < maxFlowsNamed {
-				r.Flows = append(r.Flows, flowOutcome{clip(flow.Flow, min(room, 64)), flow.Status})
+				r.Flows = append(r.Flows, flowOutcome{clip(flow.Flow, min(room, 64)), flow.Status, short(headlineOf(flow.FlowResult), room/maxFlowsNamed)})
 			}
 		}
 	}
 	r.FlowsLeftOut = len(flows) - len(r.Flows)
+}
+
+// headlineOf returns the first line of what went wrong first, or nothing if the flow is OK.
+func headlineOf(flow runner.FlowResult) string {
+	if flow.OK {
+		return ""
+	}
+	var reasons []string
+	for _, step := range flow.Steps {
+		reasons = append(reasons, step.Error)
+	}
+	for _, row := range flow.Rows {
+		reasons = append(reasons, row.Reason)
+	}
+	line, _, _ := strings.Cut(cmp.Or(append(reasons, flow.Reason)...), "\n")
+	return line
 }
 
 func warningsOf(steps []runner.StepResult) []string {

@@ -87,6 +87,9 @@ func (s *Server) pageCommand(action string) mcp.ToolHandler {
 		if err := arguments(request, &command); err != nil {
 			return nil, err
 		}
+		if err := unwrap(command); err != nil {
+			return nil, err
+		}
 		page := take(command, "page")
 		timeout, err := bridge.Timeout(json.Number(take(command, "timeout")))
 		if err != nil {
@@ -139,6 +142,21 @@ type callReply struct {
 	URL      string   `json:"url,omitempty"`
 	Warnings []string `json:"warnings,omitempty"`
 	Files    []string `json:"files,omitempty"`
+}
+
+// unwrap lifts the keys under cmd, where Browser MCP's clients may put them. A key beside cmd wins.
+func unwrap(command object) error {
+	inner, ok := command["cmd"].(object)
+	if !ok && command["cmd"] != nil {
+		return errors.New(`cmd must be an object, as in {"cmd": {"action": "click", "bid": 3}}`)
+	}
+	delete(command, "cmd")
+	for key, value := range inner {
+		if _, given := command[key]; !given {
+			command[key] = value
+		}
+	}
+	return nil
 }
 
 // take removes a key that is the tool's own, and returns it as text.

@@ -247,7 +247,7 @@ func TestARunOfSeveralFlowsSaysWhichFailed(t *testing.T) {
 	c := connect(t, "stdio")
 	bt.Connect(t, c.broker, "a")
 	bt.Contains(t, c.call(t, "flow", object{"op": "run", "yaml": "flow: one\nsteps: [{do: ping}]\n---\nflow: two\nsteps: [{do: eval, code: fail}]"}),
-		`error: {"ok":false`, `"failures":[{"flow":"two","step":"s01"`, `"flows":[{"flow":"two","status":"failed"},{"flow":"one","status":"passed"}]`)
+		`error: {"ok":false`, `"failures":[{"flow":"two","step":"s01"`, `"flows":[{"flow":"two","status":"failed","reason":"`, `{"flow":"one","status":"passed"}]`)
 	many := c.call(t, "flow", object{"op": "run", "yaml": strings.Repeat("---\nsteps: [{do: eval, code: doubt}]\n", 50)})
 	if bt.Contains(t, many, `"tests_with_doubts":50`, `"flows_left_out":30`); len(many) >= 4000 {
 		t.Errorf("%d characters", len(many))

@@ -64,7 +64,7 @@ var (
 			"kinds":  property("string", "Any of console,exception,rejection,resource,csp"),
 			"levels": property("string", "Any of debug,log,info,warn,error"), "q": property("string", "Text to look for"),
 			"limit": property("integer", ""), "text_max": property("integer", ""), "wait_ms": property("integer", "Wait for a new error, at most 20000"),
-			"clear": property("boolean", ""), "redact": property("boolean", ""),
+			"op": choice("", "list", "clear"), "clear": property("boolean", ""), "redact": property("boolean", ""),
 		}),
 	}
 	flowTool = &mcp.Tool{
@@ -97,6 +97,7 @@ func callTool(actions []string) *mcp.Tool {
 		"auto_wait_ms": property("integer", "How long to wait for the target (5000)"),
 		"max_wait_ms":  property("integer", "How long to wait for expect (5000)"),
 		"expect":       property("object", "Waits until it holds: {text}, {no_text}, {url_contains}, {element, text_contains}, ..."),
+		"cmd":          property("object", "May hold these keys instead"),
 		"timeout":      property("number", "Seconds until the whole call is cancelled (30, at most 120). Keep it above the waits"),
 	}, "action")
 	schema["additionalProperties"] = true

@@ -56,6 +56,10 @@ type Mark struct {
 	PageID *string `json:"pid"`
 	URL    string  `json:"url"`
 	Title  string  `json:"title"`
+	// Ago is the seconds since its page was last heard from, or went offline.
+	Ago int `json:"ago"`
+
+	heard time.Time
 }
 
 // Registry is safe for concurrent use. The zero value is empty.
@@ -138,7 +142,7 @@ func (r *Registry) unlist(e *entry, reason string) {
 	r.online = slices.DeleteFunc(r.online, func(other *entry) bool { return other == e })
 	close(e.gone)
 	if e.page.Mark != "" {
-		r.offline = append(r.offline, Mark{Mark: e.page.Mark, URL: e.page.URL, Title: e.page.Title})
+		r.offline = append(r.offline, Mark{Mark: e.page.Mark, URL: e.page.URL, Title: e.page.Title, heard: time.Now()})
 		r.offline = r.offline[max(len(r.offline)-maxOfflineMarks, 0):]
 	}
 	r.publish(Event{Type: "page_down", PageID: e.page.ID, Reason: cmp.Or(reason, "closed")})
@@ -192,8 +196,12 @@ func (r *Registry) Marks() []Mark {
 	marks := []Mark{}
 	for _, e := range r.online {
 		if e.page.Mark != "" {
-			marks = append(marks, Mark{Mark: e.page.Mark, Online: true, PageID: new(e.page.ID), URL: e.page.URL, Title: e.page.Title})
+			marks = append(marks, Mark{Mark: e.page.Mark, Online: true, PageID: new(e.page.ID), URL: e.page.URL, Title: e.page.Title, heard: e.heard})
 		}
 	}
-	return append(marks, r.offline...)
+	marks = append(marks, r.offline...)
+	for i := range marks {
+		marks[i].Ago = int(time.Since(marks[i].heard).Seconds())
+	}
+	return marks
 }
