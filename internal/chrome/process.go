@@ -97,7 +97,7 @@ func (p *Process) spawn(opts Options) error {
 	m := machine{os: runtime.GOOS, isRoot: os.Geteuid() == 0, smallSharedMemory: smallSharedMemory()}
 	cmd := exec.Command(unwrap(p.Path), commandLine(opts, profile, m)...)
 	cmd.Env = append(os.Environ(), environment(temp)...)
-	if m.isLinux && !opts.Shell {
+	if m.os == "linux" && !opts.Shell {
 		path, err := refuseAppLinks(p.Dir)
 		if err != nil {
 			return err
