@@ -44,6 +44,9 @@ func (t *Tab) Unsettle() {
 	t.player.pages[mainUser].emulation = keys{}
 }
 
+// SetBaseURL replaces the base URL of later steps. It is for flowctl's own packages, and may change.
+func (t *Tab) SetBaseURL(address string) { t.scope.baseURL = address }
+
 // Step runs a step from schema.NewStep. It also returns the action's result, which is not masked.
 func (t *Tab) Step(ctx context.Context, step *schema.Step) (StepResult, any) {
 	return t.step(ctx, step, false)

@@ -39,7 +39,11 @@ func endFlow(ctx context.Context, session wire.Session) error {
 }
 
 // Borrowed is a runner.Browser, for one worker, whose every session is the same page as the last one left it.
-type Borrowed struct{ lease *registry.Lease }
+type Borrowed struct {
+	// Origin is that of the page as it was borrowed. It is empty unless that was a web page.
+	Origin string
+	lease  *registry.Lease
+}
 
 // Borrow takes a page until the service is closed. Of rights, only those of the page's broker apply.
 func (s *Service) Borrow(ctx context.Context, page string) (*Borrowed, error) {
@@ -47,7 +51,7 @@ func (s *Service) Borrow(ctx context.Context, page string) (*Borrowed, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &Borrowed{lease}, nil
+	return &Borrowed{originNow(ctx, lease), lease}, nil
 }
 
 // Open implements runner.Browser.

@@ -42,6 +42,7 @@ func TestInAManagedBrowser(t *testing.T) {
 	b := inBrowser{host(t, bridge.Options{}), app.URL}
 	t.Run("explore, export and replay", b.explore)
 	t.Run("a run leaves the tab's cookies and storage, and lifts its mocks", b.leaveAlone)
+	t.Run("a relative URL resolves against the tab's origin", b.relative)
 	t.Run("a wait for an error leaves the page free", b.awaitError)
 	t.Run("a guest sees downloads", b.download)
 	t.Run("a file page reaches no file outside", b.files)
@@ -173,4 +174,24 @@ steps:
 	bt.Contains(t, b.do(t, object{"action": "plog", "q": "[flow:"}), "[flow:mend] s02 type")
 	mended := strings.Replace(flow("Order"), "auto_wait_ms: 100", "exact: true", 1)
 	bt.Contains(t, b.run(t, bridge.RunRequest{YAML: mended, Page: second.Page, FromStep: "s04"}), passed, `"total":2`)
+}
+
+func (b inBrowser) relative(t *testing.T) {
+	other := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) { w.Write([]byte("other")) }))
+	defer other.Close()
+	b.do(t, object{"action": "nav", "url": b.app + "/deep/page?q"})
+	b.do(t, object{"action": "nav", "url": "next", "expect": object{"url_is": "/next", "text": "real"}})
+	page := b.List(t.Context()).Pages[0].ID
+	bt.Contains(t, b.run(t, bridge.RunRequest{Page: page, YAML: "steps: [{do: nav, url: /run, expect: {url_is: /run, text: real}}]"}), passed)
+
+	// The origin is the one before the command: the same path elsewhere is no pass.
+	bt.Contains(t, b.call(t, "", object{"action": "nav", "url": other.URL + "/run", "expect": object{"url_is": "/run"}}), "url_is did not hold", other.URL)
+	b.do(t, object{"action": "nav", "url": "/moved", "expect": object{"text": "other"}})
+	exported, err := b.Export(t.Context(), page, "")
+	bt.Must(t, err)
+	bt.Contains(t, exported, "url: "+other.URL+"/moved")
+
+	b.do(t, object{"action": "nav", "url": "about:blank"})
+	bt.Contains(t, b.call(t, "", object{"action": "nav", "url": "/next"}), "no base URL")
+	b.do(t, object{"action": "nav", "url": b.app})
 }

@@ -224,6 +224,16 @@ func (s *Service) perform(ctx context.Context, lease *registry.Lease, keys map[s
 	if err != nil {
 		return Outcome{}, err
 	}
+	origin := ""
+	if options := state.config.Runner; options.BaseURL == "" && options.DefaultBaseURL == "" {
+		if mayNeedBase(keys) {
+			origin = originNow(ctx, lease)
+		}
+		state.tab.SetBaseURL(origin)
+	}
+	if origin != "" {
+		keys = withWholeURLs(keys, origin) // The history may be exported.
+	}
 	var lasting lastingStep
 	recorded := belongsInFlow(step)
 	if recorded {

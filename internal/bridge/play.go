@@ -53,11 +53,17 @@ func (s *Service) prepare(ctx context.Context, request RunRequest) (*job, error)
 	if request.StopOnFail != nil {
 		j.options.KeepGoing = !*request.StopOnFail
 	}
-	problems := runner.Check(j.flows, j.options)
-	if problems.HasErrors() {
+	// What is wrong with the flow is told before what is wrong with the page.
+	j.page, err = s.pageToRunIn(ctx, request)
+	if j.options.DefaultBaseURL == "" && err != nil {
+		j.options.DefaultBaseURL = UnknownOrigin
+	} else if j.options.DefaultBaseURL == "" && j.page != "" {
+		j.options.DefaultBaseURL = s.originOfPage(ctx, j.page)
+	}
+	if problems := runner.Check(j.flows, j.options); problems.HasErrors() {
 		return nil, refusal{http.StatusBadRequest, withEnvAdvice(problems)}
 	}
-	if j.page, err = s.pageToRunIn(ctx, request); err != nil {
+	if err != nil {
 		return nil, err
 	}
 	for _, flow := range j.flows {

@@ -104,7 +104,8 @@ func (a *app) pagesCommand() *cobra.Command {
 			return err
 		}
 		if len(pages) == 0 {
-			say(a.stderr, "No page is online.")
+			say(a.stderr, "No page is online. Open a site in Chrome, click the flowctl icon and press Allow.\n"+
+				"If Chrome has no such icon, run flowctl extension DIR and load that folder.")
 			return nil
 		}
 		table := tabwriter.NewWriter(a.stdout, 0, 0, 2, ' ', 0)

@@ -195,7 +195,7 @@ func TestOnlyAnExtensionThatFlowctlWroteConnects(t *testing.T) {
 	bt.Must(t, extension.WriteOwn(dir))
 	bt.OpenOwnChromeFrom(t, dir, p.broker, app.URL)
 	bt.Contains(t, nextLine(t, serve.stderr), "refused the extension", "flowctl extension DIR")
-	bt.Contains(t, p.run(t, "pages"), "No page is online")
+	bt.Contains(t, p.run(t, "pages"), "No page is online", "press Allow")
 
 	bt.Must(t, os.Symlink(dir, filepath.Join(p.dir, "link")))
 	bt.Contains(t, p.run(t, "extension", "link"), "exit 0")
@@ -238,4 +238,31 @@ func TestAnAgentsWorkIsSavedAsAFlowAndMCPLeavesNothingBehind(t *testing.T) {
 	if left, _ := filepath.Glob(filepath.Join(p.temp, "*")); len(left) > 0 {
 		t.Errorf("left behind: %v", left)
 	}
+}
+
+func TestRelativeURLsResolveAgainstAnOpenTab(t *testing.T) {
+	if testing.Short() {
+		t.Skip("needs a browser")
+	}
+	app := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		_, _ = fmt.Fprintf(w, "<!doctype html><p>Has %d letters", len(r.URL.Path))
+	}))
+	defer app.Close()
+	p := newBridgeProject(t)
+	bt.Write(t, p.dir, "flows/go.yaml", "steps: [{do: nav, url: /ab, expect: {url_is: /ab, text: Has 3 letters}}]")
+	p.start(t, "serve")
+	bt.Contains(t, p.run(t, "extension", "unpacked"), "exit 0")
+	bt.OpenOwnChromeFrom(t, filepath.Join(p.dir, "unpacked"), p.broker, app.URL+"/deep/page")
+	var id string
+	bt.Eventually(t, "the tab is listed", func() bool {
+		var pages []struct{ ID, URL string }
+		_, body := p.broker.Send(t, "GET", "/pages", nil, nil)
+		if json.Unmarshal([]byte(body), &pages) == nil && len(pages) == 1 {
+			id = pages[0].ID
+		}
+		return id != ""
+	})
+	bt.Contains(t, p.run(t, "call", id, `{"action":"nav","url":"abcd","expect":{"text":"Has 5 letters"}}`), "exit 0")
+	bt.Contains(t, p.run(t, "run", "flows/go.yaml", "--page", id), "exit 0", "1 passed")
+	bt.Contains(t, p.run(t, "run", "flows/go.yaml"), "exit 2", "no base URL")
 }

@@ -13,6 +13,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/flowctl/flowctl/internal/bridge"
 	"github.com/flowctl/flowctl/reporters"
 	"github.com/flowctl/flowctl/runner"
 )
@@ -153,6 +154,10 @@ func (r *run) prepare(ctx context.Context) (runner.Options, error) {
 		return runner.Options{}, err
 	}
 	options := r.runnerOptions(r.plan, baseURL)
+	usesOrigin := r.flags.page != "" && baseURL == ""
+	if usesOrigin {
+		options.DefaultBaseURL = bridge.UnknownOrigin
+	}
 	if r.plan.problems = append(r.plan.problems, runner.Check(nil, options)...).Sorted(); r.plan.problems.HasErrors() {
 		return options, r.plan.problems
 	}
@@ -165,7 +170,11 @@ func (r *run) prepare(ctx context.Context) (runner.Options, error) {
 	if len(r.plan.problems) > 0 {
 		say(r.stderr, "%s", r.mask.text(r.plan.problems.Render()))
 	}
-	return options, r.services.start(ctx, r.settings, options.Workers)
+	if err := r.services.start(ctx, r.settings, options.Workers); err != nil || !usesOrigin {
+		return options, err
+	}
+	options.DefaultBaseURL = r.services.pageOrigin
+	return options, runner.Check(nil, options).Err()
 }
 
 func (r *run) runFlows(first, second context.Context, options runner.Options) error {

@@ -16,6 +16,8 @@ type services struct {
 	servers     *webserver.Group
 	stopServing func()
 	servedAt    string
+	// pageOrigin is where the page of --page was at the start.
+	pageOrigin string
 }
 
 // closingBrowser is one that flowctl started, or the page of --page.
@@ -59,7 +61,7 @@ func (v *services) start(ctx context.Context, s *settings, workers int) error {
 		if page, err := borrowPage(starting, s.flags.page); err != nil {
 			fail(err)
 		} else {
-			v.browser = page
+			v.browser, v.pageOrigin = page, page.Origin
 		}
 	} else if launched, err := browser.Launch(starting, s.browserOptions(workers)); err != nil {
 		fail(environment(err))
