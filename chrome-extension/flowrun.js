@@ -54,6 +54,7 @@ const OPERATIONS = {
   stoppedBeforeLoad: () => document.readyState === 'complete' && navigationTiming()?.loadEventStart === 0,
   storage: useStorage,
   watchNativeDrag,
+  wholePicture,
 };
 
 /**

@@ -144,7 +144,10 @@ func own(t *testing.T, domains ...string) *ownChrome {
 func startOwnChrome(t *testing.T) *ownChrome {
 	t.Helper()
 	// Sites other than localhost's are needed, and all are the tests' own servers.
-	process, err := chrome.Start(t.Context(), chrome.Options{Args: []string{"--host-resolver-rules=MAP *.test 127.0.0.1, MAP *.example.co.uk 127.0.0.1"}})
+	process, err := chrome.Start(t.Context(), chrome.Options{Args: []string{
+		"--host-resolver-rules=MAP *.test 127.0.0.1, MAP *.example.co.uk 127.0.0.1",
+		"--blink-settings=hideScrollbars=false", // A person's Chrome has them.
+	}})
 	must(t, err)
 	atExit = append(atExit, func() { _ = process.Close() })
 	c := &ownChrome{t: t, process: process}

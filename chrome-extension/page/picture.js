@@ -51,6 +51,27 @@ async function steadyPicture() {
   }
 }
 
+/**
+ * Readies the page for a picture of all of it. Chrome takes that without scrollbars, which makes the page wider than
+ * it was measured, and draws sticky and fixed parts wherever scrolling has put them.
+ */
+async function wholePicture() {
+  const [left, top] = [scrollX, scrollY];
+  const viewport = document.scrollingElement ?? document.documentElement;
+  const hasScrollbar = viewport.clientWidth < innerWidth || viewport.clientHeight < innerHeight;
+  if (!hasScrollbar && !left && !top) return;
+  const sheet = new CSSStyleSheet();
+  sheet.replaceSync(':root { scrollbar-width: none !important }');
+  document.adoptedStyleSheets = [...document.adoptedStyleSheets, sheet];
+  scrollTo({ left: 0, top: 0, behavior: 'instant' });
+  pictureUndos.push(() => {
+    document.adoptedStyleSheets = document.adoptedStyleSheets.filter((other) => other !== sheet);
+    scrollTo({ left, top, behavior: 'instant' });
+  });
+  // The page hears of the scroll in one frame, and may move its header in the next.
+  for (let frames = 0; frames < 2; frames++) await nextFrame();
+}
+
 /** @param {Animation} animation */
 function stopAnimation(animation) {
   if (animation.playState !== 'running' || animation.playbackRate === 0) return;

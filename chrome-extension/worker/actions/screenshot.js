@@ -14,17 +14,19 @@ const EVIDENCE_MS = 4000;
 /** @param {Job} job */
 export function screenshot(job) {
   const { steady, mask = [] } = job.args;
+  const whole = job.args.full_page && !job.command.target;
   return withTarget(job, async (place, call) => {
     const { tab } = place.frame;
     if (steady) await refuseErrorPage(job, place);
     const worlds = () => Array.from(tab.frames.values(), (frame) => frame.world).filter((world) => world !== undefined);
     try {
+      if (whole) await callPage(job, place.world, 'wholePicture');
       if (steady) await Promise.all(worlds().map((world) => callPage(job, world, 'steadyPicture').catch(ignore)));
       const clip = await clipFor(job, place, call);
       for (const locator of mask) await callPage(job, (await reach(job, locator, call)).world, 'maskPicture', { locator });
       return await job.answer(tab, capture(tab, clip));
     } finally {
-      if (steady || mask.length) await Promise.all(worlds().map((world) => callPage(job, world, 'restorePicture').catch(ignore)));
+      if (steady || whole || mask.length) await Promise.all(worlds().map((world) => callPage(job, world, 'restorePicture').catch(ignore)));
     }
   });
 }
