@@ -14,15 +14,29 @@ function uniqueLocator(element) {
   const alone = own.find((locator) => picks(locator, element));
   if (alone) return alone;
   const kinds = own.length ? own.slice(0, 2) : [{ selector: CSS.escape(element.localName) }];
-  let scope = flatParent(element);
+  const scoped = scopedLocator(element, kinds, scopeLocators, picks);
+  if (scoped) return scoped;
+  const nth = locateAll(kinds[0]).filter(isReachable).indexOf(element);
+  return nth >= 0 ? { ...kinds[0], nth } : { selector: cssPath(element) };
+}
+
+/**
+ * One of the kinds, narrowed to the nearest box around the element in which it fits.
+ * @param {Element} element
+ * @param {Locator[]} kinds
+ * @param {(scope: Element) => Locator[]} locatorsOf
+ * @param {(locator: Locator, element: Element) => boolean} fits
+ * @returns {Locator | undefined}
+ */
+function scopedLocator(element, kinds, locatorsOf, fits) {
+  let scope = kinds.length ? flatParent(element) : null;
   for (let depth = 0; scope && scope !== document.body && depth < SCOPE_DEPTH; depth++, scope = flatParent(scope)) {
-    for (const within of scopeLocators(scope)) {
-      const scoped = kinds.map((kind) => ({ ...kind, within })).find((locator) => picks(locator, element));
+    for (const within of locatorsOf(scope)) {
+      const scoped = kinds.map((kind) => ({ ...kind, within })).find((locator) => fits(locator, element));
       if (scoped) return scoped;
     }
   }
-  const nth = locateAll(kinds[0]).filter(isReachable).indexOf(element);
-  return nth >= 0 ? { ...kinds[0], nth } : { selector: cssPath(element) };
+  return undefined;
 }
 
 /**
@@ -58,7 +72,7 @@ function plainLocators(element) {
   for (const key of ATTRIBUTE_KEYS) offer(element.getAttribute(key), (text) => ({ [key]: text }));
   if (!fitsCss(element, 'input, select, textarea') && !element.firstElementChild) offer(textsOf(element)[0], (text) => ({ text }));
   const id = element.getAttribute('id');
-  if (id && !looksGenerated(id)) locators.push({ selector: `#${CSS.escape(id)}` });
+  if (id && isLastingId(id)) locators.push({ selector: `#${CSS.escape(id)}` });
   const name = element.getAttribute('name');
   if (name && !looksGenerated(name)) locators.push({ selector: `${CSS.escape(element.localName)}[name="${CSS.escape(name)}"]` });
   if (namedRole && !locators.length) locators.push({ role });
@@ -84,16 +98,22 @@ function looksGenerated(name) {
   return /\d{3}|[:«]|^_r_|^(ember|mui|radix|react|el-id|headlessui|rc[_-]|mat-|cdk-)|(?=[a-f]*\d)[\da-f]{6}/i.test(name);
 }
 
+/** @param {string} id One that holds a count, as in `menu_item_27`, changes with whatever was counted before it. */
+function isLastingId(id) {
+  return !looksGenerated(id) && !/[-_]\d+($|[-_])|\d\d$/.test(id);
+}
+
 /**
  * @param {Element} element
+ * @param {(id: string) => boolean} [isUsable]
  * @returns {string}
  */
-function cssPath(element) {
+function cssPath(element, isUsable = (id) => !looksGenerated(id)) {
   const id = element.getAttribute('id');
-  if (id && !looksGenerated(id) && queryCss(`#${CSS.escape(id)}`).length === 1) return `#${CSS.escape(id)}`;
+  if (id && isUsable(id) && queryCss(`#${CSS.escape(id)}`).length === 1) return `#${CSS.escape(id)}`;
   const parent = parentOrHost(element);
   const tag = CSS.escape(element.localName);
   if (!parent) return tag;
   const twins = Array.from(element.parentNode?.children ?? []).filter((sibling) => sibling.localName === element.localName);
-  return `${cssPath(parent)} > ${tag}${twins.length > 1 ? `:nth-of-type(${twins.indexOf(element) + 1})` : ''}`;
+  return `${cssPath(parent, isUsable)} > ${tag}${twins.length > 1 ? `:nth-of-type(${twins.indexOf(element) + 1})` : ''}`;
 }

@@ -22,6 +22,12 @@ interface RecordingMessage {
   step?: RecordedStep;
   /** The step is a click that typing into the same field makes needless. */
   onlyFocuses?: boolean;
+  /** The step is a click on blank space, which counts only if the page answers it. */
+  idle?: boolean;
+  /** A text field had the focus before the step. */
+  leavesField?: boolean;
+  /** The page has answered the idle click with this id. */
+  answered?: boolean;
   /** A button of the bar. */
   control?: string;
   /** The page itself is moving through the tab's history. */

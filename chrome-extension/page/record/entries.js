@@ -11,6 +11,8 @@ let typingRun;
 /** @type {{select: Element, target: Locator, id: string, begun: number} | undefined} */
 let latestChoice;
 let lineWasBroken = false;
+/** Nothing has been typed since the last press. */
+let pressCameLast = false;
 
 /**
  * Whether a key only changes a field's text or caret, which the field's value accounts for.
@@ -28,6 +30,7 @@ function onlyEdits({ key, ctrlKey, metaKey, altKey }, field) {
 
 /** @param {KeyboardEvent} event */
 function recordKey(event) {
+  pressCameLast = false;
   const element = innermostTarget(event);
   if (!element || !event.key || event.isComposing || UNRECORDED_KEYS.test(event.key)) return;
   const field = textFieldOf(element);
@@ -86,6 +89,7 @@ function recordValue(run) {
 
 /** @param {InputEvent} event */
 function prepareEdit(event) {
+  pressCameLast = false;
   const element = innermostTarget(event);
   const field = element && textFieldOf(element);
   if (field && !isEditorCommand(event, field)) watchOwnEdit(event, field);
@@ -118,6 +122,8 @@ function recordInput(event) {
   if (element instanceof HTMLInputElement && element.type === 'file') recordFiles(element);
   const field = element && textFieldOf(element);
   if (!field || isEditorCommand(event, field)) return;
+  // A toolbar's button edits with execCommand. Typing its result too would pass where the button is broken.
+  if (pressCameLast && event instanceof InputEvent && /^(insertText|delete)/.test(event.inputType) && !flatContains(field, latestPress?.element ?? null)) return;
   lineWasBroken = true;
   const run = runOf(field);
   const typed = typedValue(field);

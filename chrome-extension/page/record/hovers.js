@@ -1,16 +1,21 @@
 'use strict';
-// A control that a style sheet shows only under the pointer needs a hover step before it.
+// What style sheets show only under the pointer. A control needs a hover step before it, and text is no part of a name.
+
+/** @type {WeakMap<object, Map<Node, string[]>>} The selectors of each tree, for as long as a look lasts. */
+const revealers = new WeakMap();
+
+const GENERATED_BOX = /::?(before|after)$/;
 
 /**
  * @param {CSSRuleList} rules
- * @returns {string[]} The selectors of the rules that show something inside or beside a hovered element.
+ * @returns {string[]} The selectors of the rules that show something under the pointer.
  */
 function revealingSelectors(rules) {
   return Array.from(rules).flatMap((rule) => {
     if (!(rule instanceof CSSStyleRule)) return rule instanceof CSSGroupingRule ? revealingSelectors(rule.cssRules) : [];
-    const { display, visibility } = rule.style;
-    const reveals = rule.selectorText.includes(':hover') && ((display && display !== 'none') || visibility === 'visible');
-    return reveals ? rule.selectorText.split(/,(?![^(]*\))/).filter((selector) => /^[^(]*:hover\S*\s+\S/.test(selector)) : [];
+    const { display, visibility, content } = rule.style;
+    const reveals = rule.selectorText.includes(':hover') && ((display && display !== 'none') || visibility === 'visible' || Boolean(content));
+    return reveals ? rule.selectorText.split(/,(?![^(]*\))/).filter((selector) => selector.includes(':hover')) : [];
   });
 }
 
@@ -24,9 +29,42 @@ function readableSelectors(sheet) {
 }
 
 /** @param {Element} element */
+function revealersAround(element) {
+  const root = /** @type {Document | ShadowRoot} */ (element.getRootNode());
+  const known = revealers.get(look) ?? new Map();
+  revealers.set(look, known);
+  if (!known.has(root)) known.set(root, [...root.styleSheets, ...root.adoptedStyleSheets].flatMap(readableSelectors));
+  return /** @type {string[]} */ (known.get(root));
+}
+
+/**
+ * The texts in an element that are there because the pointer is over it.
+ * @param {Element} element
+ * @returns {string[]}
+ */
+function textsShownByHover(element) {
+  return revealersAround(element).flatMap((selector) => {
+    const [plain, pseudo] = selector.split(GENERATED_BOX);
+    try {
+      // A hover step sees to what a box around the element shows.
+      if (element.parentElement?.closest(plain)) return [];
+      const parts = Array.from(element.querySelectorAll(plain));
+      if (!pseudo) return showsAnother(selector) ? parts.map((part) => normalise(accessibleName(part) || textsOf(part)[0])) : [];
+      return [...(fitsCss(element, plain) ? [element] : []), ...parts].map((part) => normalise(generatedName(part, `::${pseudo}`, false)));
+    } catch {
+      return []; // The comma was inside a string.
+    }
+  }).filter(Boolean);
+}
+
+/** @param {string} selector Whether it is about something inside or beside the hovered element. */
+function showsAnother(selector) {
+  return /^[^(]*:hover\S*\s+\S/.test(selector);
+}
+
+/** @param {Element} element */
 function recordHoversFor(element) {
-  const { styleSheets } = /** @type {Document | ShadowRoot} */ (element.getRootNode());
-  const hovered = Array.from(styleSheets).flatMap(readableSelectors).flatMap((selector) => {
+  const hovered = revealersAround(element).filter(showsAnother).flatMap((selector) => {
     try {
       const shown = element.closest(selector);
       return shown?.parentElement?.closest(selector.slice(0, selector.indexOf(':hover') + ':hover'.length)) ?? [];
@@ -36,7 +74,7 @@ function recordHoversFor(element) {
   });
   for (const box of inRenderedOrder(Array.from(new Set(hovered)))) {
     // Its whole text would include what the hover shows.
-    const target = scopeLocators(box).find((locator) => picks(locator, box) && !repeatsSecret(JSON.stringify(locator))) ?? recordedLocator(box);
+    const target = atRest(box, scopeLocators(box)).find((locator) => picks(locator, box) && !repeatsSecret(JSON.stringify(locator))) ?? recordedLocator(box);
     recordStep({ do: 'hover', target });
   }
 }

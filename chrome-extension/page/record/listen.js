@@ -48,8 +48,14 @@ function hearInput(event) {
     flushReactions();
     beginLook(event.type === 'pointerdown');
     noteSecretFields();
+    endIdleWatch(event);
+    endHovers();
   }
   beginLook();
+  if (event instanceof PointerEvent && event.type === 'pointerover' && recordingView.mode !== 'stopped') {
+    endIdleWatch(event);
+    noteArrival(event);
+  }
   if (event instanceof MouseEvent && takePointer(event)) return;
   if (event.target instanceof Element && fitsCss(event.target, 'flowctl-ui')) return;
   if (recordingView.mode === 'asserting' && event instanceof KeyboardEvent && event.key === 'Escape') {
@@ -86,7 +92,7 @@ function showRecording({ view, testIdAttribute: attribute }) {
   if (view.mode !== recordingView.mode) typingRun = latestChoice = latestPress = undefined;
   recordingView = view;
   // Each time, since document.open removes listeners.
-  for (const type of [...PRESS_EVENTS, ...Object.keys(INPUT_RECORDERS)]) addEventListener(type, hearInput, true);
+  for (const type of ['pointerover', ...PRESS_EVENTS, ...Object.keys(INPUT_RECORDERS)]) addEventListener(type, hearInput, true);
   /** @type {any} */ (globalThis).navigation?.addEventListener('navigate', hearNavigation);
   if (view.mode !== 'asserting') outlineElement(null);
   if (window === top) drawBar();

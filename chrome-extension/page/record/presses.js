@@ -59,11 +59,11 @@ function checkableFor(element) {
 
 /** @param {PointerEvent} event */
 function recordPress(event) {
-  [earlierPress, latestPress] = [latestPress, undefined];
+  [earlierPress, latestPress, pressCameLast] = [latestPress, undefined, true];
   const hit = innermostTarget(event);
   // A select's list is the browser's own, and the choice arrives as input.
   if (!hit || !event.isPrimary || !MOUSE_BUTTONS[event.button] || flatClosest(hit, (element) => element instanceof HTMLSelectElement) || isOnScrollbar(hit, event)) return;
-  const element = meantElement(hit);
+  const element = isBackground(hit) ? document.body : meantElement(hit);
   const point = { x: event.clientX, y: event.clientY };
   /** @type {RecordedStep} */
   const step = { do: 'click', target: recordedLocator(element) };
@@ -73,14 +73,17 @@ function recordPress(event) {
   const bounds = element.getBoundingClientRect();
   // The middle of a backdrop or a container belongs to something else.
   const middle = elementAt(centreOf(bounds));
-  if (element instanceof HTMLCanvasElement || (!actsAsControl(element) && (!middle || meantElement(middle) !== element))) {
+  if (element instanceof HTMLCanvasElement || element === document.body || (!actsAsControl(element) && (!middle || meantElement(middle) !== element))) {
     step.position = { x: Math.round(point.x - bounds.x), y: Math.round(point.y - bounds.y) };
   }
   recordScrollTo(element, step.target);
   recordHoversFor(element);
   const toggle = event.button || modifiers.length ? undefined : checkableFor(element);
   const onlyFocuses = textFieldOf(element) === element && !event.button && !fitsCss(element, '[role=combobox], [aria-haspopup]');
-  latestPress = { id: recordStep(step, { onlyFocuses }), step, element, point, toggle };
+  const idle = !event.button && !modifiers.length && !toggle && looksBlank(hit);
+  const focused = focusedElement();
+  latestPress = { id: recordStep(step, { onlyFocuses, idle, leavesField: Boolean(focused && textFieldOf(focused)) }), step, element, point, toggle };
+  if (idle) watchForAnswer(latestPress.id);
 }
 
 /**

@@ -1,8 +1,10 @@
 'use strict';
-// What the recorder's page scripts share: their state, their locators and their line to the worker.
+// What the recorder's page scripts share: their state, the element that is meant, and their line to the worker.
 
 const SECRET_HINT = /passw(or)?d|pwd/i;
 const SHORTEST_SECRET = 4;
+const ICON_CONTROL_RATIO = 3;
+const ICON_CONTROL_PIXELS = 64;
 
 /** @type {RecordingView} */
 let recordingView = { mode: 'paused', steps: 0 };
@@ -70,35 +72,6 @@ function repeatsSecret(text) {
 }
 
 /**
- * @param {Element} element
- * @returns {Locator}
- */
-function recordedLocator(element) {
-  if (element === document.body || element === document.documentElement) return { selector: element.localName };
-  const locator = inItsRow(uniqueLocator(element), element);
-  /** @type {(part: Locator) => boolean} */
-  const leaks = ({ name, label, text, title, within }) => repeatsSecret([name, label, text, title].join('\n')) || Boolean(within && leaks(within));
-  return leaks(locator) ? { selector: cssPath(element) } : locator;
-}
-
-/**
- * What is alone in a filtered table may be in another row when a replay gets there before the filter.
- * @param {Locator} locator
- * @param {Element} element
- * @returns {Locator}
- */
-function inItsRow(locator, element) {
-  const row = flatClosest(flatParent(element), (ancestor) => roleOf(ancestor) === 'row');
-  if (!row || locator.within || locator.nth !== undefined) return locator;
-  const key = locateAll({ selector: 'td, th[scope=row], [role=cell], [role=gridcell], [role=rowheader]' }, [row]).find((cell) => textsOf(cell)[0]);
-  const text = key ? textsOf(key)[0] : '';
-  // A calendar's rows have only numbers.
-  if (!/\p{L}/u.test(text) || text.length > LONGEST_LOCATOR_TEXT || (locator.name ?? locator.text)?.includes(text)) return locator;
-  const scoped = { ...locator, within: { role: 'row', text } };
-  return picks(scoped, element) ? scoped : locator;
-}
-
-/**
  * The element that an event is for, also inside a closed shadow root.
  * @param {Event} event
  * @returns {Element | null}
@@ -130,6 +103,18 @@ function liesOver(cover, field) {
 }
 
 /**
+ * Whether a control is only its icons, as a closed menu may be, whatever its role says that it holds.
+ * @param {Element} control
+ * @param {Element} hit
+ */
+function isIconControl(control, hit) {
+  const { width, height } = control.getBoundingClientRect();
+  if (textsOf(hit)[0] || !liesOver(hit, control) || width > height * ICON_CONTROL_RATIO || height > ICON_CONTROL_PIXELS) return false;
+  const icons = Array.from(control.querySelectorAll('svg, img, i')).filter((icon) => isVisible(icon) && liesOver(icon, control));
+  return fitsCss(control, '[aria-haspopup], [aria-expanded]') || (icons.length === 1 && !textsOf(control)[0]);
+}
+
+/**
  * What a person who points at an element means: the control that it is part of, or else itself.
  * @param {Element} hit
  * @returns {Element}
@@ -137,16 +122,19 @@ function liesOver(cover, field) {
 function meantElement(hit) {
   const control = flatClosest(hit, actsAsControl);
   if (control instanceof HTMLLabelElement) return control.control && textFieldOf(control.control) && isVisible(control.control) ? control.control : control;
-  const holdsOthers = control && !textFieldOf(control)
+  const holdsOthers = control && !textFieldOf(control) && !isIconControl(control, hit)
     && (/^(listbox|menu|menubar|tablist|tree|treegrid|radiogroup|toolbar|group|table|list|row|rowgroup)$/.test(roleOf(control)) || (roleOf(control) === 'generic' && control.childElementCount > 1));
   if (control && !holdsOthers) return control;
   // A drawn select lays its text over the input that has the role and the label.
   const combobox = queryEveryRoot('input[role=combobox]').find((input) => isVisible(input) && sharesWrapper(input, hit) && liesOver(hit, input));
   if (combobox) return combobox;
   const drawing = flatClosest(hit, (element) => element instanceof SVGSVGElement);
-  const part = drawing && !plainLocators(hit).length ? drawing : hit;
-  // A wrapper that adds only a box, such as a cell around a span, is the one with a role or a test id.
+  const part = drawing && !atRest(hit, plainLocators(hit)).length ? drawing : hit;
   const text = textsOf(part)[0];
+  // An icon's name may be on a box around it that has no role.
+  const namer = text ? null : flatClosest(part, (box) => fitsCss(box, '[title], [aria-label]') || dataLocators(box).length > 0);
+  if (namer && isIconControl(namer, part)) return namer;
+  // A wrapper that adds only a box, such as a cell around a span, is the one with a role or a test id.
   for (let /** @type {Element | null} */ box = part; box && box !== document.body && textsOf(box)[0] === text; box = flatParent(box)) {
     if (box.hasAttribute(testIdAttribute) || /^(cell|gridcell|columnheader|rowheader|heading|status|alert)$/.test(roleOf(box))) return box;
     if (!text && box !== part) break;

@@ -9,6 +9,9 @@ import { urlExpectation } from './addresses.js';
  * @property {Locator[] | null} [frames] The way to its document; null when that is not known.
  * @property {boolean} [onlyFocuses]
  * @property {boolean} [opensChooser]
+ * @property {boolean} [idle] A click on blank space that the page has not answered.
+ * @property {boolean} [leavesField]
+ * @property {string} [startedAt] Where the page was before it.
  * @property {string} [arrivedAt] Where the page went after it.
  * @property {{message: string, answer?: unknown}} [dialog]
  */
@@ -39,17 +42,39 @@ export class Journal {
   rewrite(id, step) {
     const index = this.entries.findLastIndex((entry) => entry.id === id);
     if (index < 0) return false;
-    if (step) this.entries[index].step = step;
+    if (step) Object.assign(this.entries[index], { step, idle: false });
     else this.entries.splice(index, 1);
     return true;
+  }
+
+  /** @param {string} id An idle click that has turned out to do something. */
+  keep(id) {
+    const entry = this.entries.findLast((each) => each.id === id);
+    if (entry) entry.idle = false;
   }
 
   /** @returns {{base_url?: string, steps: Line[]}} */
   flow() {
     const first = URL.parse(this.entries[0]?.step.url ?? '');
     const base = first?.protocol.startsWith('http') ? first.origin : undefined;
-    return { base_url: base, steps: tidy(this.entries).map((entry) => lineOf(entry, base)) };
+    const lines = tidy(withoutIdleClicks(this.entries)).map((entry) => lineOf(entry, base));
+    return { base_url: base, steps: lines.filter(({ keys }) => keys.do || keys.expect) };
   }
+}
+
+/**
+ * Such a click still moves the focus. That matters to a key that goes wherever the focus is, and to a field that waits to be left.
+ * @param {Entry[]} entries
+ */
+function withoutIdleClicks(entries) {
+  /** @type {Entry[]} */
+  const kept = [];
+  for (const entry of entries.toReversed()) {
+    const next = kept.at(-1)?.step;
+    const takesFocus = next?.target && /^(click|type|select|check|press)$/.test(next.do ?? '');
+    if (!entry.idle || entry.arrivedAt || (!takesFocus && (entry.leavesField || next?.do === 'press'))) kept.push(entry);
+  }
+  return kept.reverse();
 }
 
 /**
@@ -90,7 +115,7 @@ function leadsUpTo(earlier, { step, frames }) {
  * @param {string} [base]
  * @returns {Line}
  */
-function lineOf({ step, frames, arrivedAt, dialog }, base) {
+function lineOf({ step, frames, startedAt = '', arrivedAt, dialog }, base) {
   const keys = { ...step };
   /** @type {(locator: Locator) => Locator} */
   const framed = (locator) => (frames?.length ? { ...locator, frame: /** @type {any} */ (frames.length > 1 ? frames : frames[0]) } : locator);
@@ -100,7 +125,7 @@ function lineOf({ step, frames, arrivedAt, dialog }, base) {
   if (keys.expect) keys.expect = { ...keys.expect, element: framed(keys.expect.element) };
   if (base && keys.url?.startsWith(`${base}/`) && !keys.url.startsWith(`${base}//`)) keys.url = keys.url.slice(base.length);
   if (dialog?.answer) keys.dialog = dialog.answer;
-  const expected = { ...(dialog?.message && { dialog: dialog.message }), ...(arrivedAt && urlExpectation(arrivedAt, base)) };
+  const expected = { ...(dialog?.message && { dialog: dialog.message }), ...(arrivedAt && urlExpectation(startedAt, arrivedAt, base)) };
   if (Object.keys(expected).length) keys.expect = { ...keys.expect, ...expected };
   if (frames === null) return { keys, comment: 'This was in a frame that went away before it could be named: add frame.' };
   const absent = keys.files?.some((/** @type {unknown} */ file) => typeof file === 'string');

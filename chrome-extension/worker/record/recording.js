@@ -14,10 +14,13 @@ import { Travels } from './travels.js';
 /** @typedef {import('../tab.js').Tab} Tab */
 
 const BINDING = 'flowctlRecord';
-const SCRIPTS = ['steps', 'presses', 'scrolls', 'hovers', 'entries', 'assertions', 'bar', 'listen'].map((name) => `page/record/${name}.js`);
+const SCRIPTS = ['steps', 'locators', 'resting', 'presses', 'idle-clicks', 'scrolls', 'hovers', 'entries', 'assertions', 'bar', 'listen']
+  .map((name) => `page/record/${name}.js`);
 const HEARTBEAT_MS = 1000;
 const WORLD_MS = 1000;
 const DIALOG_CHARS = 100;
+/** Signs that the page has answered a click, which its own scripts may not live to report. */
+const ANSWERS = /^Page\.(windowOpen|frameRequestedNavigation|javascriptDialogOpening|fileChooserOpened)$/;
 
 /** @type {Record<string, RecordingView['mode']>} */
 const MODES = { pause: 'paused', resume: 'recording', assert: 'asserting', stop: 'stopped' };
@@ -87,6 +90,7 @@ export class Recording {
   hear(channel, method, params) {
     if (this.closed) return;
     const { tab } = channel;
+    if (ANSWERS.test(method) && this.journal.last) this.journal.last.idle = false;
     if (method === 'Runtime.bindingCalled' && params.name === BINDING) {
       const world = tab.isolatedWorld(channel, params.executionContextId);
       const frame = world && tab.frames.values().find((each) => each.world === world);
@@ -113,11 +117,12 @@ export class Recording {
    * @param {Frame} frame
    * @param {RecordingMessage} message
    */
-  take(frame, { id, step, onlyFocuses, control, traverses }) {
+  take(frame, { id, step, onlyFocuses, idle, leavesField, answered, control, traverses }) {
     if (control) this.control(control, frame.tab);
     if (traverses) this.travels.of(frame.tab).byPage = true;
-    if (!id || this.journal.rewrite(id, step) || !step || !this.isOn) return;
-    const entry = this.add(frame.tab, { id, step, onlyFocuses });
+    if (id && answered) this.journal.keep(id);
+    if (!id || answered || this.journal.rewrite(id, step) || !step || !this.isOn) return;
+    const entry = this.add(frame.tab, { id, step, onlyFocuses, idle, leavesField });
     if (frame === frame.tab.main) return;
     // The step may remove its own frame, and then the way found earlier must do.
     entry.frames = this.paths.get(frame) ?? null;
@@ -130,7 +135,7 @@ export class Recording {
    */
   add(tab, entry) {
     this.travels.enter(tab);
-    return this.journal.add(entry);
+    return this.journal.add({ startedAt: this.travels.of(tab).url, ...entry });
   }
 
   /**

@@ -98,20 +98,24 @@ export class Travels {
       const entry = recording.add(tab, { step });
       this.readHistory(tab, kind?.startsWith('history') ? entry : undefined);
     } else {
-      if (!isSamePlace(from, url) && tab === this.current) this.expect(tab, url);
+      if (tab === this.current) this.expect(tab, from, url);
       this.readHistory(tab);
     }
   }
 
   /**
    * @param {Tab} tab
+   * @param {string} from
    * @param {string} url
    */
-  expect(tab, url) {
+  expect(tab, from, url) {
     const { last } = this.recording.journal;
+    if (last) last.idle = false;
+    // A page may add or drop a query once it has arrived.
+    if (isSamePlace(from, url) && !last?.arrivedAt) return;
     // An assertion was about the page before.
-    if (last?.step.do) last.arrivedAt = url;
-    else this.recording.add(tab, { step: {}, arrivedAt: url });
+    if (last?.step.do || last?.arrivedAt) Object.assign(last, { startedAt: last.startedAt ?? from, arrivedAt: url });
+    else this.recording.add(tab, { step: {}, startedAt: from, arrivedAt: url });
   }
 
   /**

@@ -36,3 +36,57 @@ steps:
   - { do: click, text: Order }
   - { do: click, text: Return }
   - expect: { element: output, text_is: 12;34;, url_is: /outer.html }
+---
+flow: names
+steps:
+  - { do: nav, url: /names.html }
+  - { do: hover, selector: "[data-tooltip-content=Italic]" }
+  - { do: click, selector: "[data-tooltip-content=Bold]" }
+  - { do: click, selector: "[data-tooltip-content=Italic]" }
+  - { do: click, selector: "p > button:nth-child(3)" }
+  - { do: click, selector: "[data-hint]" }
+  - { do: click, selector: .follow }
+  - { do: click, text: Start }
+  - { do: click, selector: "[role=menu] svg", nth: 1 }
+  - { do: click, text: Note }
+  - { do: click, text: Stop }
+  - { do: click, role: combobox, nth: 1 }
+  - { do: click, role: option, nth: 1 }
+  - { do: click, selector: .bin, nth: 1 }
+  - { do: click, selector: .opener, nth: 1 }
+  - { do: click, selector: "[data-tooltip-content=Copy] svg" }
+  - { do: click, text: Stress }
+  - expect: { element: output, text_is: bold;italic;print;save;unfollow;Start;note;Stop;Default;no teapot;project;copy;**; }
+---
+flow: blank-clicks
+steps:
+  - { do: nav, url: /blank.html }
+  - { do: click, selector: "#void" }
+  - { do: type, label: Town, text: Oslo }
+  - { do: click, text: Only words }
+  - { do: type, label: Street, text: Kaia }
+  - { do: click, selector: "#void" }
+  - { do: press, key: Escape }
+  - { do: click, text: Open }
+  - { do: click, selector: "#outside" }
+  - { do: click, selector: "#filler" }
+  - { do: click, selector: "#storer" }
+  - { do: click, role: main, position: { x: 20, y: 40 } }
+  - { do: click, text: Report }
+  - { do: click, selector: "#void" }
+  - expect: { element: output, text_is: "body;ground;true,Oslo!,yes;" }
+---
+flow: addresses
+steps:
+  - { do: nav, url: /addresses.html }
+  - { do: click, text: Query }
+  - { do: click, text: Named in the query }
+  - { do: click, text: Sibling }
+  - { do: click, text: Deeper }
+  - { do: click, text: Plain }
+  - { do: click, text: Saved }
+  - { do: click, text: Tidied }
+  - { do: click, text: There and back }
+  - { do: click, text: Home }
+  - { do: click, text: Route }
+  - expect: { element: output, text_is: Q;N;S;D;P;S;T;T;H;R; }

@@ -1,0 +1,81 @@
+'use strict';
+// What an element is called while the pointer is elsewhere. A tooltip may name it, or take its title, only under the
+// pointer, and a replay has to find it before its own pointer gets there.
+
+/** @type {Map<Element, Locator[]>} The features of what the pointer is over, as they were when it arrived. */
+const arrivals = new Map();
+/** @type {WeakSet<Element>} Those that the pointer is still over, but whose later changes are the work of a press or a key. */
+let operated = new WeakSet();
+/** @type {WeakMap<Element, {gained: Set<string>, lost: Locator[]}>} A tooltip's name may outlast the hover that gave it. */
+const hoverChanges = new WeakMap();
+
+/**
+ * Runs before the page hears of the pointer.
+ * @param {PointerEvent} event
+ */
+function noteArrival(event) {
+  const path = [];
+  for (let box = innermostTarget(event); box && box !== document.body && path.length <= SCOPE_DEPTH; box = flatParent(box)) path.push(box);
+  for (const element of arrivals.keys()) {
+    if (path.includes(element)) continue;
+    noteHoverChanges(element);
+    arrivals.delete(element);
+    operated.delete(element);
+  }
+  for (const element of path) if (!arrivals.has(element)) arrivals.set(element, featureLocators(element));
+}
+
+/** @param {Element} element */
+function noteHoverChanges(element) {
+  const before = arrivals.get(element);
+  if (!before || operated.has(element) || !isVisible(element)) return;
+  const now = featureLocators(element);
+  /** @type {(some: Locator[], others: Locator[]) => Locator[]} */
+  const missingFrom = (some, others) => some.filter((locator) => !isBareRole(locator) && !others.some((other) => formatLocator(other) === formatLocator(locator)));
+  const changes = hoverChanges.get(element) ?? { gained: new Set(), lost: [] };
+  for (const locator of missingFrom(now, before)) changes.gained.add(formatLocator(locator));
+  // Other words may have changed for good while the pointer happened to be there.
+  const title = before.find((locator) => locator.title)?.title;
+  if (title && !element.getAttribute('title')) changes.lost = missingFrom(before, now).filter((locator) => (locator.title ?? locator.name) === title);
+  hoverChanges.set(element, changes);
+}
+
+/** Call it as a press or a key arrives, before the page reacts. */
+function endHovers() {
+  for (const element of arrivals.keys()) {
+    // A replay's pointer is there too by now.
+    if (operated.has(element)) hoverChanges.get(element)?.lost.splice(0);
+    noteHoverChanges(element);
+    operated.add(element);
+  }
+}
+
+/**
+ * Leaves out of an element's locators what only the pointer gives it.
+ * @param {Element} element
+ * @param {Locator[]} locators
+ * @returns {Locator[]}
+ */
+function atRest(element, locators) {
+  const gained = hoverChanges.get(element)?.gained;
+  const shown = locators.length ? textsShownByHover(element) : [];
+  const kept = locators.filter((locator) => !gained?.has(formatLocator(locator))).flatMap((locator) => {
+    const key = locator.name === undefined ? 'text' : 'name';
+    const words = locator[key];
+    if (!words || !shown.length || (key === 'name' && element.hasAttribute('aria-label'))) return [locator];
+    const rest = normalise(shown.reduce((text, part) => text.replace(part, ' '), words));
+    return rest ? [{ ...locator, [key]: rest }] : [];
+  });
+  // What lost its only name still has its role.
+  const role = locators.find((locator) => locator.role)?.role;
+  return role && !kept.some((locator) => locator.role) ? [...kept, { role }] : kept;
+}
+
+/**
+ * A locator by the title that a tooltip has taken away. It is the element's alone if nothing else answers to it.
+ * @param {Element} element
+ */
+function lostToHover(element) {
+  return aloneOrScoped(element, hoverChanges.get(element)?.lost ?? [], (locator) => !locateAll(locator).some(isReachable)
+    && (!locator.within || locateAll(locator.within).some((scope) => flatContains(scope, element))));
+}
