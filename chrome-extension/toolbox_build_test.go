@@ -133,8 +133,21 @@ func TestRunFlowTool(t *testing.T) {
 	p.write("flow: pasted\nsteps:\n  - do: click\n    text: Pay\n    auto_wait_ms: 0\n")
 	p.press("Run")
 	p.shows("Failed · 0/1", "✗ s01 click", "disabled")
-	p.use("build", "run-flow")
-	p.write("flow: broken\nsteps:\n  - do: clik\n")
-	p.press("Run")
-	p.shows(":3:", "clik")
+	paste := func(flow string) {
+		p.use("build", "run-flow")
+		p.click("textarea")
+		p.inside(`root.querySelector('textarea').select()`)
+		p.chrome.call(p.session, "Input.insertText", object{"text": flow})
+		p.press("Run")
+	}
+	for _, head := range []string{"flow: broken", "desc: nameless"} {
+		paste(head + "\nsteps:\n  - do: clik\n")
+		lacks(t, p.shows("line 3: ", "clik"), ".yaml", library)
+	}
+
+	// It leaves the document, and has no base URL.
+	const moving = "steps:\n  - { do: nav, url: /, expect: { url_is: /, text: Onward } }\n"
+	paste(moving)
+	lacks(t, p.shows("Passed · 1/1", "Pasted flow"), "inline")
+	same(t, p.inside(`root.querySelector('textarea').value`), moving)
 }

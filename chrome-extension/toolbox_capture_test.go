@@ -65,6 +65,23 @@ func TestScreenshotTools(t *testing.T) {
 	})
 }
 
+func TestFullPagePictureOfAScrolledPageWithScrollbars(t *testing.T) {
+	c := own(t, "app.localhost")
+	s := serve(t, map[string]string{"/": `<!doctype html><style>html { scroll-behavior: smooth }</style><body style="margin: 0; height: 3000px; background: #0f0">
+		<div style="position: absolute; right: 0; width: 4px; height: 3000px; background: #00f"></div>
+		<aside style="position: sticky; top: 0; width: 50px; height: 100px; background: #f00"></aside>`})
+	p := c.panelAt(s.url("app", "/"))
+	const state = "[scrollY, innerWidth > document.documentElement.clientWidth]"
+	p.eval("scrollTo({top: 900, behavior: 'instant'})")
+	same(t, p.text(state), "900,true")
+	p.use("capture", "full-page")
+	picture := p.picture()
+	same(t, rowsOf(picture, picture.Bounds().Dx()-1, blue), 3000)
+	same(t, rowsOf(picture, 10, red), 100)
+	same(t, color.RGBAModel.Convert(picture.At(10, 0)), color.Color(red))
+	same(t, p.text(state), "900,true")
+}
+
 func TestAPICallsTool(t *testing.T) {
 	const body = "{\"password\":\"hunter22\",\n\"note\":\"it's $(echo run) `echo run`\"}"
 	p, _ := toolbox(t, "<h1>Shop</h1>")
@@ -72,7 +89,9 @@ func TestAPICallsTool(t *testing.T) {
 	p.use("capture", "api-calls")
 	p.press("POST /api/echo")
 	lacks(t, p.shows("authorization: [redacted]", "200 ·", "curl --"), "hunter22", "abc123")
+	same(t, p.inside(`root.querySelector('[role=switch]').ariaChecked`), "true")
 	p.press("Redact")
+	p.await(`root.querySelector('[role=switch]').ariaChecked === 'false'`)
 	p.shows("hunter22", "Bearer abc123XYZ789")
 	words, err := exec.CommandContext(t.Context(), "bash", "-c", `curl() { printf '%s\0' "$@"; }; `+p.card("curl")).Output() //nolint:gosec // The line is what is tested.
 	must(t, err)

@@ -196,3 +196,12 @@ func TestLLMTools(t *testing.T) {
 		lacks(t, prompt, "a title")
 	})
 }
+
+func TestTableToolReadsShadowRoots(t *testing.T) {
+	p, _ := toolbox(t, `<div role=table><template shadowrootmode=open>
+		<div role=row><div role=columnheader>File</div><div role=columnheader>Changed</div></div><slot></slot></template>
+		<div role=row><div role=cell>a.txt<span hidden>old</span></div>
+			<div role=cell><time-ago>2020-01-01<template shadowrootmode=closed><style>b { color: red }</style><b>2 days</b> ago</template></time-ago></div></div></div>`)
+	p.use("find", "table")
+	same(t, p.card("CSV"), `"File","Changed"`+"\r\n"+`"a.txt","2 days ago"`+"\r\n")
+}

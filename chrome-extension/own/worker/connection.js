@@ -1,6 +1,7 @@
 // Keeps the socket to the broker, and knows truly how it stands.
 
 import { connect } from '../../worker/link.js';
+import { showOnBadge } from './badge.js';
 
 /** @typedef {'off' | 'unused' | 'connecting' | 'connected' | 'absent' | 'token' | 'refused' | 'stranger'} State */
 /** @typedef {{port: number, token: string}} Target */
@@ -26,6 +27,7 @@ let lastRequest = 0;
 /** @param {State} next */
 function setState(next) {
   state = next;
+  showOnBadge(state);
   for (const viewer of viewers) viewer.postMessage(state);
 }
 

@@ -48,12 +48,7 @@ const started = followSettings(async (settings) => {
   for (const { url } of pages.values()) expectAddress(url);
   // With nothing allowed there is nothing to offer, and no port is dialled.
   dial(settings.enabled ? (allowlist.isEmpty && 'unused') || { port: settings.port, token: settings.token } : 'off', client);
-  await Promise.all([
-    chrome.action.setBadgeText({ text: settings.enabled ? '' : 'OFF' }),
-    chrome.action.setBadgeBackgroundColor({ color: settings.enabled ? '#15803d' : '#6b7280' }),
-    chrome.action.setBadgeTextColor({ color: '#ffffff' }),
-    keepAwake(),
-  ]);
+  await Promise.all([chrome.action.setBadgeText({ text: settings.enabled ? '' : 'OFF' }), keepAwake()]);
 });
 
 /** @type {boolean | undefined} */

@@ -31,7 +31,7 @@ function treeSelectors(element) {
   for (let node = /** @type {Element | null} */ (element); node; node = node.parentElement) {
     const [id, { localName }] = [node.getAttribute('id'), node];
     const twins = Array.from(node.parentNode?.children ?? []).filter((sibling) => sibling.localName === localName);
-    const byId = id && !looksGenerated(id) && root.querySelectorAll(`#${CSS.escape(id)}`).length === 1;
+    const byId = id && isLastingId(id) && root.querySelectorAll(`#${CSS.escape(id)}`).length === 1;
     steps.unshift(byId ? `#${CSS.escape(id)}` : CSS.escape(localName) + (twins.length > 1 ? `:nth-of-type(${twins.indexOf(node) + 1})` : ''));
     // A path that starts with a position is unique only by chance.
     if ((byId || twins.length < 2) && root.querySelectorAll(steps.join(' > ')).length === 1) break;
@@ -46,7 +46,7 @@ function treeSelectors(element) {
  */
 function xpathOf(element) {
   const id = element.getAttribute('id');
-  if (id && /^[\w-]+$/.test(id) && !looksGenerated(id) && document.querySelectorAll(`#${CSS.escape(id)}`).length === 1) return `//*[@id="${id}"]`;
+  if (id && /^[\w-]+$/.test(id) && isLastingId(id) && document.querySelectorAll(`#${CSS.escape(id)}`).length === 1) return `//*[@id="${id}"]`;
   const named = element instanceof HTMLElement && /^[a-z][a-z\d-]*$/.test(element.localName);
   const twins = Array.from(element.parentNode?.children ?? []).filter((sibling) => !named || sibling.localName === element.localName);
   return `${element.parentElement ? xpathOf(element.parentElement) : ''}/${named ? element.localName : '*'}${twins.length > 1 ? `[${twins.indexOf(element) + 1}]` : ''}`;

@@ -73,11 +73,11 @@ function makeButton(label, act, className = 'action') {
  * A page can edit whatever field has focus with execCommand. Its input event is trusted, but no beforeinput comes first.
  * @param {'input' | 'textarea'} tag
  * @param {string} label
- * @param {{submit?: (text: string) => unknown, changed?: () => unknown}} [listeners] Enter submits.
+ * @param {{submit?: (text: string) => unknown, changed?: () => unknown, value?: string}} [options] Enter submits.
  */
-function makeField(tag, label, { submit, changed } = {}) {
-  const field = make(tag, { placeholder: label, ariaLabel: label, spellcheck: false });
-  let typed = '';
+function makeField(tag, label, { submit, changed, value = '' } = {}) {
+  const field = make(tag, { placeholder: label, ariaLabel: label, spellcheck: false, value });
+  let typed = field.value;
   /** @type {InputEvent | undefined} */
   let announced;
   const accept = () => {

@@ -78,6 +78,7 @@ async function runOf(tabId) {
 
 /** @param {Promise<unknown>} started The allowlist is in force. */
 export function serveOwnToolbox(started) {
+  chrome.tabs.onRemoved.addListener((tabId) => void chrome.storage.session.remove([`run ${tabId}`, `pasted ${tabId}`, `runs pasted ${tabId}`]));
   serveToolbox({
     // The tab's address follows history.pushState, which a regex may care about.
     allows: ({ tab, origin }) => started.then(() => allowlist.allows(tab?.url) && (URL.parse(tab?.url ?? '')?.origin === origin || origin === 'file://')),
@@ -94,8 +95,13 @@ export function serveOwnToolbox(started) {
       record: (_, { tabId }) => recordPage(pageOf(tabId)),
       flows: () => askBroker('/flows'),
       async startRun({ name, yaml }, { tabId }) {
+        if (yaml !== undefined) await chrome.storage.session.set({ [`pasted ${tabId}`]: yaml });
         const { run_id: id } = await askBroker('/flows/run', { name, yaml, page: pageOf(tabId).id, mode: 'async' });
-        await chrome.storage.session.set({ [`run ${tabId}`]: id });
+        await chrome.storage.session.set({ [`run ${tabId}`]: id, [`runs pasted ${tabId}`]: name === undefined });
+      },
+      async pasted(_, { tabId }) {
+        const kept = await chrome.storage.session.get([`pasted ${tabId}`, `runs pasted ${tabId}`]);
+        return { yaml: kept[`pasted ${tabId}`] ?? '', ran: Boolean(kept[`runs pasted ${tabId}`]) };
       },
       async awaitRun(_, { tabId }) {
         const id = await runOf(tabId);

@@ -13,16 +13,33 @@ function reportLines(steps) {
   ]);
 }
 
-/** @param {ToolView} view Shows this tab's run, if it has one, until it ends. */
-async function followRun(view) {
+/**
+ * The broker loads pasted YAML as a file of its library, named after the flow or else "inline". The person has no such file.
+ * @param {string} text A message.
+ * @param {string} yaml
+ */
+function withPastedPlaces(text, yaml) {
+  const declared = /^\s*\{?\s*flow:\s*["']?([\w./-]+)/m.exec(yaml)?.[1] ?? 'inline';
+  const place = new RegExp(`(?:^(?:[A-Z]:)?/[^:\\n]*/|[^\\s(]*/|(?<![^\\s(]))(?:inline|${declared.replaceAll('.', '\\.')})\\.ya?ml(?::(\\d+)(?::\\d+)?)?`, 'gm');
+  return text.replace(place, (_, line) => (line ? say(`line ${line}`, `第 ${line} 行`) : say('the pasted flow', '粘贴的流程')));
+}
+
+/**
+ * Shows this tab's run, if it has one, until it ends.
+ * @param {ToolView} view
+ * @param {string} [yaml] What was pasted, if that is what runs.
+ */
+async function followRun(view, yaml) {
+  const worded = (/** @type {string} */ text) => (yaml ? withPastedPlaces(text, yaml) : text);
   try {
     for (let status; (status = await flowctlToolbox.ask('awaitRun'));) {
-      const { report, flow, done, steps_total: total } = status;
+      const { report, done, steps_total: total } = status;
+      const flow = yaml && status.flow === 'inline' ? say('Pasted flow', '粘贴的流程') : status.flow;
       view.show(makeNote(`${flow} · ${done}/${total}`));
       if (!report) continue;
       const verdict = { passed: say('Passed', '通过'), failed: say('Failed', '失败') }[String(report.status)] ?? report.status;
-      view.show(makeNote(`${verdict} · ${report.passed}/${report.total} · ${report.ms} ms${report.reason ? `\n${report.reason}` : ''}`, report.ok ? 'good' : 'bad'),
-        view.text(flow, reportLines(report.steps ?? []).join('\n')));
+      view.show(makeNote(`${verdict} · ${report.passed}/${report.total} · ${report.ms} ms${report.reason ? `\n${worded(report.reason)}` : ''}`, report.ok ? 'good' : 'bad'),
+        view.text(flow, worded(reportLines(report.steps ?? []).join('\n'))));
       view.results.scrollIntoView({ block: 'nearest' });
       return;
     }
@@ -40,12 +57,16 @@ defineTool({
     /** @param {{name?: string, yaml?: string}} flow */
     const run = async (flow) => {
       view.show();
-      await flowctlToolbox.ask('startRun', flow);
-      await followRun(view);
+      await flowctlToolbox.ask('startRun', flow).catch((error) => {
+        throw flow.yaml ? new Error(withPastedPlaces(error.message, flow.yaml)) : error;
+      });
+      await followRun(view, flow.yaml);
     };
-    const { field, text } = makeField('textarea', say('Paste a flow’s YAML', '粘贴流程的 YAML'));
+    // The run may have taken the tab to another document.
+    const pasted = await flowctlToolbox.ask('pasted');
+    const { field, text } = makeField('textarea', say('Paste a flow’s YAML', '粘贴流程的 YAML'), { value: pasted.yaml });
     view.offer(field, makeRow(makeButton(say('Run', '运行'), () => run({ yaml: text() }), 'action primary')));
-    await followRun(view);
+    await followRun(view, pasted.ran ? pasted.yaml : undefined);
     /** @type {{name: string, desc?: string, error?: string}[]} */
     const flows = await flowctlToolbox.ask('flows');
     view.element.append(makeNote(flows.length ? say('Library', '流程库') : say('The library is empty.', '流程库为空。')),

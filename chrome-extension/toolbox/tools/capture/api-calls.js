@@ -28,12 +28,13 @@ defineTool({
     /** @param {number} [id] */
     const show = (id) => ((chosen = id) === undefined ? showList() : showCall());
     const { field, text } = makeField('input', say('Filter', '筛选'), { submit: () => show() });
-    const redacting = makeButton(say('Redact', '脱敏'), (button) => {
-      button.ariaPressed = String((redact = !redact));
+    const about = make('small', '', say('Masks credentials', '遮盖凭据'));
+    const redacting = makeButton(make('span', '', make('b', '', say('Redact', '脱敏')), about), (button) => {
+      button.ariaChecked = String((redact = !redact));
       return show(chosen);
-    });
-    redacting.ariaPressed = 'true';
-    view.offer(makeRow(field, makeButton(say('List', '列表'), () => show()), redacting));
+    }, 'entry');
+    Object.assign(redacting, { role: 'switch', ariaChecked: 'true' });
+    view.offer(makeRow(field, makeButton(say('List', '列表'), () => show())), redacting);
     await show();
   },
 });

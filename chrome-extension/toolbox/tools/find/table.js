@@ -1,22 +1,36 @@
 'use strict';
 
 const TABLES = 'table, [role=table], [role=grid], [role=treegrid]';
+const TABLE_ROWS = 'tr, [role=row]';
 const TABLE_CELLS = 'td, th, [role=cell], [role=gridcell], [role=columnheader], [role=rowheader]';
+
+/**
+ * The outermost matches in a box as it is rendered, through shadow roots and slots, but not in a table inside it.
+ * @param {Element} box
+ * @param {string} selector
+ * @returns {Element[]}
+ */
+function partsOf(box, selector) {
+  return flatChildren(box).flatMap((child) => {
+    if (!(child instanceof Element) || fitsCss(child, TABLES)) return [];
+    return fitsCss(child, selector) ? [child] : partsOf(child, selector);
+  });
+}
 
 /**
  * @param {Element} table
  * @returns {{names: string[], rows: string[][]}} A cell that spans is repeated in each place.
  */
 function readTable(table) {
-  const lines = Array.from(table.querySelectorAll('tr, [role=row]')).filter((row) => row.closest(TABLES) === table && isVisible(row))
-    .map((row) => Array.from(row.querySelectorAll(TABLE_CELLS)).filter((cell) => cell.closest('tr, [role=row]') === row));
+  const lines = partsOf(table, TABLE_ROWS).filter(isVisible).map((row) => partsOf(row, TABLE_CELLS));
   const grid = lines.map(() => /** @type {string[]} */ ([]));
   lines.forEach((cells, y) => {
     let x = 0;
     for (const cell of cells) {
-      const { colSpan = 1, rowSpan = 1, innerText = '' } = /** @type {HTMLTableCellElement} */ (cell);
+      const { colSpan = 1, rowSpan = 1 } = /** @type {HTMLTableCellElement} */ (cell);
+      const text = spacedText(cell, { transform: true }).trim();
       while (grid[y][x] !== undefined) x++;
-      for (const row of grid.slice(y, rowSpan ? y + rowSpan : undefined)) for (let i = 0; i < colSpan; i++) row[x + i] = innerText.trim();
+      for (const row of grid.slice(y, rowSpan ? y + rowSpan : undefined)) for (let i = 0; i < colSpan; i++) row[x + i] = text;
       x += colSpan;
     }
   });
