@@ -34,8 +34,9 @@ function namingLocator(element) {
   const worded = own.filter((locator) => !isBareRole(locator));
   const data = atRest(element, dataLocators(element));
   const holders = atRest(element, holderLocators(element));
-  return aloneOrScoped(element, worded.length ? own : [...data, ...own])
+  return (worded.length ? aloneOrScoped(element, own) : undefined)
     ?? lostToHover(element)
+    ?? (worded.length ? undefined : aloneOrScoped(element, [...data, ...own]))
     ?? aloneOrScoped(element, [...(worded.length ? data : []), ...holders.filter(({ role }) => role), ...atRest(element, classLocators(element)), ...holders]);
 }
 

@@ -2,7 +2,7 @@
 // What an element is called while the pointer is elsewhere. A tooltip may name it, or take its title, only under the
 // pointer, and a replay has to find it before its own pointer gets there.
 
-/** @type {Map<Element, Locator[]>} The features of what the pointer is over, as they were when it arrived. */
+/** @type {Map<Element, {features: Locator[], hadLabel: boolean}>} The features of what the pointer is over, as they were when it arrived. */
 const arrivals = new Map();
 /** @type {WeakSet<Element>} Those that the pointer is still over, but whose later changes are the work of a press or a key. */
 let operated = new WeakSet();
@@ -22,21 +22,23 @@ function noteArrival(event) {
     arrivals.delete(element);
     operated.delete(element);
   }
-  for (const element of path) if (!arrivals.has(element)) arrivals.set(element, featureLocators(element));
+  for (const element of path) if (!arrivals.has(element)) arrivals.set(element, { features: featureLocators(element), hadLabel: element.hasAttribute('aria-label') });
 }
 
 /** @param {Element} element */
 function noteHoverChanges(element) {
-  const before = arrivals.get(element);
+  const { features: before, hadLabel } = arrivals.get(element) ?? {};
   if (!before || operated.has(element) || !isVisible(element)) return;
   const now = featureLocators(element);
   /** @type {(some: Locator[], others: Locator[]) => Locator[]} */
   const missingFrom = (some, others) => some.filter((locator) => !isBareRole(locator) && !others.some((other) => formatLocator(other) === formatLocator(locator)));
   const changes = hoverChanges.get(element) ?? { gained: new Set(), lost: [] };
   for (const locator of missingFrom(now, before)) changes.gained.add(formatLocator(locator));
-  // Other words may have changed for good while the pointer happened to be there.
-  const title = before.find((locator) => locator.title)?.title;
-  if (title && !element.getAttribute('title')) changes.lost = missingFrom(before, now).filter((locator) => (locator.title ?? locator.name) === title);
+  // Only these are a tooltip's work. Other words may have changed for good while the pointer happened to be there.
+  const title = element.getAttribute('title') ? undefined : before.find((locator) => locator.title)?.title;
+  const renamed = !hadLabel && element.hasAttribute('aria-label');
+  const lost = missingFrom(before, now).filter((locator) => (renamed && locator.name) || (title && (locator.title ?? locator.name) === title));
+  if (lost.length) changes.lost = lost;
   hoverChanges.set(element, changes);
 }
 
@@ -72,7 +74,7 @@ function atRest(element, locators) {
 }
 
 /**
- * A locator by the title that a tooltip has taken away. It is the element's alone if nothing else answers to it.
+ * A locator by the name or title that a tooltip has taken away. It is the element's alone if nothing else answers to it.
  * @param {Element} element
  */
 function lostToHover(element) {

@@ -55,8 +55,9 @@ steps:
   - { do: click, selector: .bin, nth: 1 }
   - { do: click, selector: .opener, nth: 1 }
   - { do: click, selector: "[data-tooltip-content=Copy] svg" }
+  - { do: click, selector: "a[href]" }
   - { do: click, text: Stress }
-  - expect: { element: output, text_is: bold;italic;print;save;unfollow;Start;note;Stop;Default;no teapot;project;copy;**; }
+  - expect: { element: output, text_is: bold;italic;print;save;unfollow;Start;note;Stop;Default;no teapot;project;copy;bug;**; }
 ---
 flow: blank-clicks
 steps:
