@@ -63,6 +63,7 @@ const OPERATIONS = {
   stoppedBeforeLoad: () => document.readyState === 'complete' && navigationTiming()?.loadEventStart === 0,
   storage: useStorage,
   watchNativeDrag,
+  wholePicture,
 };
 
 /**
