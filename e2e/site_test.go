@@ -209,7 +209,8 @@ func endpoints() map[string]http.HandlerFunc {
 			nth := count.(*atomic.Int64).Add(1)
 			if socket, err := websocket.Accept(w, r, nil); err == nil {
 				_ = socket.Write(r.Context(), websocket.MessageText, fmt.Append(nil, "socket ", nth))
-				_ = socket.Close(websocket.StatusNormalClosure, "")
+				// A busy browser drops a message that the server's close overtakes, so the page closes.
+				<-socket.CloseRead(r.Context()).Done()
 			}
 		},
 		// drop hangs up without an answer.

@@ -72,7 +72,8 @@ flow: blocked-requests-were-not-made
 x-page: <meta http-equiv="Content-Security-Policy" content="img-src 'none'">
 steps:
   - { do: nav, url: page }
-  - { do: eval, code: "new Image().src = '/_/reply'", expect: { request: { url: /_/reply } }, max_wait_ms: 300, x-fails: blocked by the browser \(csp\) }
+  - { do: eval, code: "new Image().src = '/_/reply'" }
+  - { expect: { request: { url: /_/reply } }, max_wait_ms: 300, x-fails: blocked by the browser \(csp\) }
   - { expect: { not: { request: { url: /_/reply } } } }
   - do: eval
     code: "void fetch(new URL('/_/reply?ms=100', vars.other), { method: 'PUT' }).catch(() => {})"
@@ -104,7 +105,7 @@ x-page: |
   <script>
     const connect = (path) => new Promise((resolve) => {
       const socket = new WebSocket(path);
-      socket.onmessage = ({ data }) => resolve(data);
+      socket.onmessage = ({ data }) => socket.close() ?? resolve(data);
       socket.addEventListener('close', ({ code }) => resolve(`closed ${code} ${socket instanceof WebSocket}`));
     }).then(note);
     const own = `/_/socket?key=${location.pathname}`;
@@ -122,7 +123,8 @@ steps:
   - { do: netlog, save_as: log, expect: { js: "vars.log.items[0].type === 'websocket'" } }
   - { do: route, url: "**/socket", remove: true }
   - { do: eval, code: connect(own), expect: { text: socket 3 } }
-  - { do: eval, code: "connect('/_/reply?status=503')", expect: { not: { request: { status: 503 } } }, max_wait_ms: 300, x-fails: "→ 503|does not tell with what status" }
+  - { do: eval, code: "connect('/_/reply?status=503')" }
+  - { expect: { not: { request: { status: 503 } } }, max_wait_ms: 300, x-fails: "→ 503|does not tell with what status" }
 ---
 flow: workers-make-requests
 fail_on: [http_5xx, page_error]
@@ -174,7 +176,8 @@ steps:
   - { do: upload, label: Letter, files: files/note.txt }
   - { do: eval, code: "send(new FormData(document.forms[0]))", expect: { request: { body_contains: From disk }, not: { request: { body_contains: other } } } }
   - { do: eval, code: "send(document.forms[0].doc.files[0])", expect: { request: { body_contains: From disk } } }
-  - { do: eval, code: "send(document.forms[0].doc.files[0].slice(2))", expect: { not: { request: { body_contains: disk } } }, max_wait_ms: 300, x-fails: request }
+  - { do: eval, code: "send(document.forms[0].doc.files[0].slice(2))" }
+  - { expect: { not: { request: { body_contains: disk } } }, max_wait_ms: 300, x-fails: request }
   - { do: upload, label: Letter, files: { name: a.txt, content: Written here } }
   - { do: click, text: Post, expect: { request: { method: POST, body_contains: Written here } } }
   - { do: netlog, save_as: log, expect: { js: "vars.log.items[0].type === 'form' && vars.log.items[0].status === 200" } }
@@ -196,7 +199,8 @@ steps:
     expect: [{ console: "sent {a: [{b: {card: [4111]}}]" }, { console: xend }, { console: "q: tea" }, { console: "sixth: last, loop: [circular]" }, { console: "Caused by: Error: inner" }]
   - { expect: { not: { console: changed } } }
   - { do: plog, redact: false, save_as: log, expect: { js: "vars.log.items.length === 1 && vars.log.items[0].text.includes('4111')" } }
-  - { do: eval, code: "console.log(Array.from({ length: 150000 }, () => ({})))", expect: { not: { console: x } }, max_wait_ms: 3000, x-fails: not all that is nested }
+  - { do: eval, code: "console.log(Array.from({ length: 150000 }, () => ({})))", max_wait_ms: 30000 }
+  - { expect: { not: { console: x } }, max_wait_ms: 3000, x-fails: not all that is nested }
   - { do: eval, code: "console.log('first'); for (let i = 0; i < 2500; i++) console.log(i)" }
   - { expect: { not: { console: first } }, max_wait_ms: 0, x-fails: first }
 ---
