@@ -1,6 +1,6 @@
 // nav, back, forward and reload.
 
-import { TIMED_OUT } from '../job.js';
+import { NAVIGATION_MS, TIMED_OUT } from '../job.js';
 import { callPage, worldOf } from '../page-calls.js';
 import { Failure, ignore } from '../problems.js';
 
@@ -8,6 +8,7 @@ import { Failure, ignore } from '../problems.js';
 /** @typedef {import('../tab.js').Tab} Tab */
 
 const HISTORY_MS = 2000;
+const ERROR_PAGE_MS = 1000;
 
 /** With these the browser shows its own page, but the server did answer. */
 const ANSWERED = new Set(['net::ERR_HTTP_RESPONSE_CODE_FAILURE', 'net::ERR_INVALID_AUTH_CREDENTIALS']);
@@ -62,12 +63,23 @@ export async function openUrl(job, tab, url) {
   if (isDownload) return { url: main.url, status: 200 };
   if (errorText === 'net::ERR_ABORTED' && tab.refusals > refusals) return { url: main.url, status: 0 };
   if (errorText && !ANSWERED.has(errorText)) {
-    if (errorText !== 'net::ERR_ABORTED') await job.until(() => main.loaders.includes(loaderId), 1000);
+    if (errorText !== 'net::ERR_ABORTED') await awaitErrorPage(job, main, loaderId);
     throw new Failure({ message: `could not open ${url}: ${errorText}`, details: errorText in ERROR_HINTS ? [ERROR_HINTS[errorText]] : [] });
   }
   tab.blank = false;
   await awaitArrival(job, tab, () => (loaderId ? main.loaders.includes(loaderId) : tab.moves > moves), deadline);
   return report(job, tab, errorText);
+}
+
+/**
+ * The next step must meet the browser's error page, not the page before it.
+ * @param {Job} job
+ * @param {import('../frame.js').Frame} frame
+ * @param {string} loaderId
+ */
+async function awaitErrorPage(job, frame, loaderId) {
+  const shown = () => frame.loaders.includes(loaderId);
+  if (!(await job.until(shown, ERROR_PAGE_MS))) await job.until(() => shown() || !frame.pending || frame.tab.ended, NAVIGATION_MS);
 }
 
 /**
