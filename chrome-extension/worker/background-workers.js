@@ -4,7 +4,7 @@ import * as host from './host.js';
 import { ignore } from './problems.js';
 import { Channel, targets } from './tab.js';
 
-const ADOPTION_MS = 2000;
+const ADOPTION_MS = 5000;
 
 /**
  * Listens to a worker that is waiting to start.
@@ -42,19 +42,14 @@ export async function adoptWorker(session, targetId, url) {
   session.changed();
 }
 
-/** @param {{resourceType: string, networkId?: string}} paused */
-export function isWorkerScript({ resourceType, networkId }) {
-  return resourceType === 'Other' && !networkId;
-}
-
 /**
  * A shared worker's requests can be intercepted only if that was asked for before its script arrived.
  * @param {Channel} channel
- * @param {string} url The script's.
+ * @param {{resourceType: string, networkId?: string}} paused The id of a worker's script is that of the worker. A renderer's ids have a dot.
  */
-export async function awaitWorker({ isWorker, tab: { session } }, url) {
-  if (isWorker || session.borrowed) return;
-  const adopted = () => session.workers().some(({ workerUrl }) => workerUrl.split('#')[0] === url);
+export async function awaitSharedWorker({ isWorker, tab: { session } }, { resourceType, networkId }) {
+  if (isWorker || session.borrowed || resourceType !== 'Other' || !networkId || networkId.includes('.') || !(await host.isSharedWorker(networkId))) return;
+  const adopted = () => session.workers().some(({ address, workerUrl }) => address.targetId === networkId && workerUrl);
   const { promise, resolve } = Promise.withResolvers();
   const watcher = () => adopted() && resolve(true);
   const timer = setTimeout(resolve, ADOPTION_MS);

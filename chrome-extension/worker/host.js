@@ -12,6 +12,11 @@ export function detach(targetId) {
   return chrome.debugger.detach({ targetId });
 }
 
+/** @param {string} targetId */
+export async function isSharedWorker(targetId) {
+  return (await chrome.debugger.getTargets()).some(({ id, type }) => id === targetId && type === 'worker');
+}
+
 /**
  * @param {Address} address
  * @param {string} method

@@ -1,6 +1,6 @@
 // Intercepted requests: mocks, HTTP credentials, and the empty documents that stand in for an origin.
 
-import { awaitWorker, isWorkerScript } from './background-workers.js';
+import { awaitSharedWorker } from './background-workers.js';
 import { isDownloadRequest } from './downloads.js';
 import { ignore } from './problems.js';
 import { ReportedRequest } from './reported-request.js';
@@ -149,7 +149,7 @@ export class Routes {
       && (!each.har || each.url || recordingFor(each.har, { ...request, method })));
     if (!preflightFor) requests.left(id, request.headers);
     if (route && !preflightFor) this.use(route);
-    if (isWorkerScript(paused)) await awaitWorker(channel, request.url);
+    await awaitSharedWorker(channel, paused);
     if (!route && this.hold) await this.hold(request);
     if (!route) return this.pass(channel, requestId, download);
     if (preflightFor) return fulfil(channel, requestId, preflightAnswer(preflightFor, headers), headers);

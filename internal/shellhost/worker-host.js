@@ -116,6 +116,11 @@ export async function detach(targetId) {
   await call(undefined, 'Target.detachFromTarget', { sessionId: tabSessions.get(targetId) });
 }
 
+/** @param {string} targetId */
+export function isSharedWorker(targetId) {
+  return call(undefined, 'Target.getTargetInfo', { targetId }).then(({ targetInfo }) => targetInfo.type === 'shared_worker', () => false);
+}
+
 /**
  * @param {Address} address
  * @param {string} method

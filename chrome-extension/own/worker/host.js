@@ -19,6 +19,9 @@ export async function detach(targetId) {
   await gates.get(targetId)?.close('the tab was let go');
 }
 
+/** @type {(targetId: string) => Promise<boolean>} None is listened to here. */
+export const isSharedWorker = async () => false;
+
 /**
  * @param {Address} address
  * @param {string} method
