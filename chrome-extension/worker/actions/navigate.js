@@ -1,6 +1,6 @@
 // nav, back, forward and reload.
 
-import { TIMED_OUT } from '../job.js';
+import { NAVIGATION_MS, TIMED_OUT } from '../job.js';
 import { explainNetError } from '../net-errors.js';
 import { callPage, evaluate, worldOf } from '../page-calls.js';
 import { Failure, ignore } from '../problems.js';
@@ -9,6 +9,7 @@ import { Failure, ignore } from '../problems.js';
 /** @typedef {import('../tab.js').Tab} Tab */
 
 const HISTORY_MS = 2000;
+const ERROR_PAGE_MS = 1000;
 /** How long the browser may take to tell of the navigation that cancelled another. */
 const RIVAL_MS = 100;
 
@@ -110,12 +111,23 @@ async function navigate(job, tab, url, hold) {
   if (isDownload) return { url: main.url, status: 200 };
   if (errorText === 'net::ERR_ABORTED' && tab.refusals > refusals) return { url: main.url, status: 0 };
   if (errorText && !ANSWERED.has(errorText)) {
-    if (errorText !== 'net::ERR_ABORTED') await job.until(() => main.loaders.includes(loaderId), 1000);
+    if (errorText !== 'net::ERR_ABORTED') await awaitErrorPage(job, main, loaderId);
     throw new Failure({ message: `could not open ${url}: ${errorText}`, details: [explainNetError(errorText)] });
   }
   tab.blank = false;
   await awaitArrival(job, tab, () => (loaderId ? main.loaders.includes(loaderId) : tab.moves > moves), deadline);
   return report(job, tab, errorText);
+}
+
+/**
+ * The next step must meet the browser's error page, not the page before it.
+ * @param {Job} job
+ * @param {import('../frame.js').Frame} frame
+ * @param {string} loaderId
+ */
+async function awaitErrorPage(job, frame, loaderId) {
+  const shown = () => frame.loaders.includes(loaderId);
+  if (!(await job.until(shown, ERROR_PAGE_MS))) await job.until(() => shown() || !frame.pending || frame.tab.ended, NAVIGATION_MS);
 }
 
 /**
