@@ -54,7 +54,7 @@ const OPERATIONS = {
   revealIfRendered,
   scroll: scrollTarget,
   searchList,
-  selectInEditContext,
+  selectInEditor,
   setHeldValue,
   settle: nextTask,
   status: () => navigationTiming()?.responseStatus ?? 0,

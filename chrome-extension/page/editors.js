@@ -35,7 +35,7 @@ function isEditorInput(element) {
 function editorInputFor(element) {
   if (fitsCss(element, TEXT_FIELDS) || editContextOf(element)) return isEditorInput(element) ? element : undefined;
   if (element === document.body) return undefined;
-  const inputs = Array.from(element.querySelectorAll('*')).filter((each) => isEditorInput(each) && !isHiddenFromAria(each));
+  const inputs = queryEveryRoot('*').filter((each) => isEditorInput(each) && flatContains(element, each) && !isHiddenFromAria(each));
   return inputs.length === 1 ? inputs[0] : undefined;
 }
 
@@ -48,28 +48,32 @@ function editorBoxOf(input) {
   return drawsItself ? input : flatClosest(flatParent(input), (box) => !isSliver(box)) ?? input;
 }
 
-/** What the held editor shows, and the part of its text that its input holds. Both are read once it has drawn. */
-async function readEditor() {
+/**
+ * What the held editor shows, and the part of its text that its input holds. Both are read once it has drawn.
+ * @param {{holdsAll: boolean}} call
+ */
+async function readEditor({ holdsAll }) {
   await afterRender();
   beginLook();
   const input = held();
   const context = editContextOf(input);
   const part = context?.text ?? /** @type {HTMLTextAreaElement} */ (input).value;
   const box = editorBoxOf(input);
-  // What is painted on a canvas cannot be read.
-  const painted = context && (box.localName === 'canvas' || (!textsOf(box)[0] && box.querySelector('canvas')));
-  return { shown: painted ? part : textsOf(box)[0], part };
+  // What is painted on a canvas cannot be read. A textarea that the page leaves alone is a field like any other.
+  const unreadable = context ? box.localName === 'canvas' || (!textsOf(box)[0] && box.querySelector('canvas')) : holdsAll && part;
+  return { shown: unreadable ? part : textsOf(box)[0], part };
 }
 
 /**
  * The browser leaves it to the page to tell an EditContext of the selection, and a small editor does not.
  * @param {{all: boolean}} call
- * @returns {boolean} False if the editor saw to the last key itself, or has no EditContext.
+ * @returns {boolean} Whether the editor left the last key to the browser, and so keeps all its text in its input.
  */
-function selectInEditContext({ all }) {
-  const context = lastKeyDown?.defaultPrevented ? null : editContextOf(held());
+function selectInEditor({ all }) {
+  if (lastKeyDown?.defaultPrevented) return false;
+  const context = editContextOf(held());
   context?.updateSelection(all ? 0 : context.text.length, context.text.length);
-  return context !== null;
+  return true;
 }
 
 /**

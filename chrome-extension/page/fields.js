@@ -142,21 +142,27 @@ async function placeSelection(field, all) {
  * @param {TargetCall} call
  */
 async function guardNextKey(call) {
-  let field = heldElement?.isConnected ? heldElement : controlFor(findTarget(call), TEXT_FIELDS);
-  const full = field instanceof HTMLInputElement && field.value.length === field.maxLength;
+  const last = heldElement;
+  let field = last?.isConnected ? last : controlFor(findTarget(call), TEXT_FIELDS);
+  const full = last instanceof HTMLInputElement && last.value.length === last.maxLength;
   // The page may pass it on only as it renders.
   if (full && holdsFocus(field) && fieldAfter(field)) await afterRender();
   beginLook();
-  const next = holdsFocus(field) ? undefined : fieldAfter(field);
-  if (next && holdsFocus(next)) {
-    typedIntoEarlier += valueOfControl(field) ?? '';
-    field = next;
+  const focused = focusedElement();
+  // Boxes that were all built anew have no order in common with the old ones.
+  const passedOn = focused && !holdsFocus(field) && (field === last ? focused === fieldAfter(field) : fitsCss(focused, TEXT_FIELDS));
+  let cutShort = '';
+  if (passedOn) {
+    const typed = valueOfControl(last ?? field) ?? '';
+    if (!full && typed.length > 1) cutShort = `the page moved focus from ${describeElement(field, false)} to ${describeElement(focused, false)}, which got the rest of the keys`;
+    typedIntoEarlier += typed;
+    field = focused;
   } else if (!holdsFocus(field)) {
     await takeFocus(field);
     if (!isEditorInput(field)) await placeSelection(field, false);
   }
   armKeyGuard(field, true);
-  return { password: isPasswordField(field) };
+  return { password: isPasswordField(field), cutShort };
 }
 
 /**

@@ -34,9 +34,10 @@ function heldLists() {
  * @returns {Element | undefined}
  */
 function drawnList() {
-  const list = heldLists().find((each) => roleOf(each) === 'listbox' && isRendered(each) && !isVisible(each));
+  const list = heldLists().find((each) => roleOf(each) === 'listbox' && isRendered(each) && !each.clientWidth && !each.clientHeight
+    && getComputedStyle(each).overflow === 'hidden' && each.querySelector('[role=option]'));
   const drawn = list?.nextElementSibling;
-  return drawn && isVisible(drawn) && !ariaOptions().some((option) => isVisible(option) && flatContains(list, option)) ? drawn : undefined;
+  return drawn && isVisible(drawn) && comboboxIsOpen() ? drawn : undefined;
 }
 
 /** The options on offer: those in the held combobox's list, if it names one. */
@@ -80,7 +81,9 @@ function openOptions(value) {
  */
 async function searchList({ locator: { option = '' } }) {
   if (listSearch.option !== option) listSearch = { option, direction: 1, shown: '', ends: 0 };
-  const options = offeredOptions().filter((each) => isInViewport(each));
+  const rendered = offeredOptions();
+  if (rendered.length && !rendered.some((each) => isInViewport(each))) bringIntoView(rendered[rendered.length >> 1], 'nearest');
+  const options = rendered.filter((each) => isInViewport(each));
   const row = options[options.length >> 1];
   if (!row) return null;
   const shown = options.map((each) => `${textsOf(each)[0]} ${boundsOf(each).y}`).join();

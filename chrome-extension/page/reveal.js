@@ -2,7 +2,7 @@
 // Scrolls one point of an element to where nothing lies over it.
 
 /** Where in a scrolling box the point is tried, as shares of its size. A sticky bar may take most of it. */
-const SCROLL_SPOTS = [0.5, 0.75, 0.25, 0.9, 0.1, 0.98, 0.02];
+const SCROLL_SPOTS = [0.5, 0.75, 0.25, 0.9, 0.1, 0.98, 0.02, 0.58, 0.42, 0.66, 0.34, 0.83, 0.17];
 
 function pageScroller() {
   return document.scrollingElement ?? document.documentElement;

@@ -4,6 +4,8 @@
 /** @typedef {{point: Point, viewport: Point, dx: number, dy: number}} Turn Where the worker is to turn the wheel, and how far. */
 
 const SCREEN_SHARE = 0.8;
+/** How much of a target a box inside it must fill to be what was meant. */
+const LIST_SHARE = 0.6;
 /** How long a list that has taken the wheel may need to draw. Turning it on meanwhile would skip rows. */
 const REDRAW_MS = 500;
 
@@ -41,10 +43,10 @@ function scrollerFor(element, scrolls) {
 function wheelBoxFor(element, scroller, sideways) {
   if (scroller && (!element || flatContains(element, scroller))) return null;
   const length = (/** @type {Element} */ box) => (sideways ? box.clientWidth : box.clientHeight);
-  // A cell that cuts its text short is no list.
-  const least = element ? length(element) / 2 : 0;
-  const box = scrollerFor(element, (each) => !stillBoxes.has(each) && length(each) > least && (each.querySelector('* + *, canvas') !== null || shadowRootOf(each) !== null)
-    && /hidden|clip/.test(getComputedStyle(each)[sideways ? 'overflowX' : 'overflowY']));
+  // Neither a cell that cuts its text short nor a column longer than the screen is a list.
+  const [least, most] = [element ? length(element) * LIST_SHARE : 0, sideways ? innerWidth : innerHeight];
+  const box = scrollerFor(element, (each) => !stillBoxes.has(each) && length(each) > least && length(each) <= most
+    && (each.querySelector('* + *, canvas') !== null || shadowRootOf(each) !== null) && /hidden|clip/.test(getComputedStyle(each)[sideways ? 'overflowX' : 'overflowY']));
   return box && box !== scroller && (!scroller || flatContains(scroller, box)) ? box : null;
 }
 
@@ -64,10 +66,10 @@ async function scrollBox(element, dx, dy, direction = 1, alone = false) {
   const down = (/** @type {Element} */ each) => dy ?? (dx === undefined ? Math.min(each.clientHeight, innerHeight) * SCREEN_SHARE * direction : 0);
   const destination = { left: scroller.scrollLeft + (dx ?? 0), top: scroller.scrollTop + down(scroller) };
   const scrollByItself = () => scroller.scrollTo({ ...destination, behavior: 'instant' });
-  const point = box && wheelPoint(box);
+  const point = box && wheelPoint(element && flatContains(box, element) ? element : box);
   heldScroller = point ? box : scroller;
   if (point) {
-    afterWheel = watchWheel(box, point, scrollByItself);
+    afterWheel = watchWheel(box, point, scroller, scrollByItself);
     return { point, viewport: { x: innerWidth, y: innerHeight }, dx: dx ?? 0, dy: down(box) };
   }
   scrollByItself();
@@ -84,16 +86,18 @@ function wheelPoint(box) {
 /**
  * @param {Element} box
  * @param {Point} point
+ * @param {Element} scroller What the browser scrolls with a wheel that nothing takes.
  * @param {() => void} instead What to do if the box takes no notice.
  * @returns {() => Promise<void>} To be called once the wheel has been turned.
  */
-function watchWheel(box, point, instead) {
+function watchWheel(box, point, scroller, instead) {
   const row = elementAt(point) ?? box;
   const state = () => {
     const [inner, outer] = [row, box].map((each) => each.getBoundingClientRect());
     return [row.isConnected, row.textContent, Math.round(inner.x - outer.x), Math.round(inner.y - outer.y)].join();
   };
-  const before = state();
+  const offset = () => `${scroller.scrollLeft} ${scroller.scrollTop}`;
+  const [before, offsetBefore] = [state(), offset()];
   const listening = new AbortController();
   /** @type {Event | undefined} */
   let wheel;
@@ -103,7 +107,7 @@ function watchWheel(box, point, instead) {
     while ((!wheel || (wheel.defaultPrevented && state() === before)) && performance.now() < deadline) await nextFrame();
     await afterRender();
     listening.abort();
-    if (wheel?.defaultPrevented || state() !== before) wheeledBoxes.add(box);
+    if (wheel?.defaultPrevented || (state() !== before && (offset() === offsetBefore || !row.isConnected))) wheeledBoxes.add(box);
     // A list that has come to its end takes no notice either.
     if (!wheel || wheeledBoxes.has(box)) return;
     stillBoxes.add(box);

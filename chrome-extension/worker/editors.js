@@ -32,20 +32,21 @@ export async function typeIntoEditor(job, place, text) {
   const pressKey = (/** @type {string} */ key) => deliverNext(job, place, () => keyboard.press(chord(key)));
   /** @type {(operation: string, call?: object) => Promise<any>} Input has been sent, so nothing may be tried again. */
   const ask = (operation, call) => callPage(job, world, operation, call).catch((error) => Promise.reject(new Failure(error.problem ?? error.message)));
+  await pressKey(clear ? 'ControlOrMeta+A' : END_OF_TEXT);
+  const holdsAll = await ask('selectInEditor', { all: clear });
   /** @type {(holds: (editor: Editor) => boolean) => Promise<Editor>} */
   const awaitEditor = async (holds) => {
     const deadline = performance.now() + Math.min(job.command.wait_ms, EDIT_MS);
     for (;;) {
-      const editor = await ask('readEditor');
+      const editor = await ask('readEditor', { holdsAll });
       if (holds(editor) || performance.now() > deadline) return editor;
     }
   };
 
-  await pressKey(clear ? 'ControlOrMeta+A' : END_OF_TEXT);
-  const first = await ask('readEditor');
-  const holdsAll = await ask('selectInEditContext', { all: clear });
+  const first = await ask('readEditor', { holdsAll });
+  const showedText = first.part.split('\n').some((/** @type {string} */ line) => line.trim() && shows(first, line));
   /** @param {Editor} editor Unless it holds all the text, its input may hold leftovers. */
-  const cleared = (editor) => !editor.part.trim() || (!holdsAll && (editor.shown !== first.shown || !editor.part.split('\n').some((line) => line.trim() && shows(editor, line))));
+  const cleared = ({ shown, part }) => !(showedText && shown === first.shown) && !(holdsAll && part.trim());
   if (clear) await pressKey('Backspace');
   const before = clear ? await awaitEditor(cleared) : first;
   if (clear && !cleared(before)) throw new Failure('the editor could not be cleared: it may be read-only');
@@ -56,7 +57,7 @@ export async function typeIntoEditor(job, place, text) {
       if (i && delayMs) await job.pause(delayMs);
       await deliverNext(job, place, () => keyboard.type(character));
     }
-  } else if (!(await ask('pasteIntoEditor', { text }))) {
+  } else if (holdsAll || !(await ask('pasteIntoEditor', { text }))) {
     await deliverNext(job, place, () => keyboard.insert(text));
   }
   const lastLine = text.trimEnd().split('\n').at(-1);

@@ -36,8 +36,9 @@ export async function deliverText(job, place, send) {
  */
 export function deliverNext(job, place, send) {
   return job.retry(job.command.wait_ms, (attempt) => guarded(job, place, async () => {
-    const { password } = await callPage(job, place.world, 'guardNextKey', { ...attempt, locator: job.command.target ?? { focused: true } });
+    const { password, cutShort } = await callPage(job, place.world, 'guardNextKey', { ...attempt, locator: job.command.target ?? { focused: true } });
     job.password ||= password;
+    if (cutShort) job.warn(cutShort);
     await guardOuterFrames(job, place);
     return deliverText(job, place, send);
   })).catch((error) => {

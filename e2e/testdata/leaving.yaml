@@ -84,3 +84,14 @@ steps:
   - { do: click, text: Fetched, expect: { text: Mocked } }
   - { do: nav, url: page, wait_until: idle }
   - { do: click, text: Rendered, expect: { text: Mocked } }
+---
+flow: a-page-may-answer-its-history-by-leaving
+x-page: <button onclick="history.pushState(0, '', '?open')">Open</button><script>onpopstate = () => location.replace('other')</script>
+x-files:
+  other: <h1>Other</h1>
+steps:
+  - { do: nav, url: page }
+  - { do: click, text: Open }
+  - { do: back, expect: { text: Other } }
+  - { do: nav, url: page }
+  - { do: nav, url: "page#part", expect: { text: Other } }

@@ -68,3 +68,19 @@ x-page: |
 steps:
   - { do: nav, url: page }
   - { do: select, label: Tags, value: [Tag 17, Tag 3], expect: [{ element: "#combo", value: "Tag 3,Tag 17" }, { element: "#popup", visible: false }] }
+---
+flow: select-takes-nothing-beside-an-empty-list
+x-page: |
+  <button role="combobox" aria-label="City" aria-expanded="true" aria-controls="list">None</button><ul id="list" role="listbox"></ul><p onclick="note('wrong')">Paris</p>
+steps:
+  - { do: nav, url: page }
+  - { do: select, label: City, value: Paris, auto_wait_ms: 300, x-fails: nothing matches the option }
+  - { expect: { no_text: wrong } }
+---
+flow: the-wheel-spares-what-is-beside-the-target
+x-page: |
+  <section style="overflow: hidden"><h2>Terms</h2><div style="height: 500px; overflow: auto"><div style="height: 4000px"></div></div></section>
+  <div style="height: 4000px"></div>
+steps:
+  - { do: nav, url: page }
+  - { do: scroll, selector: h2, dy: 300, expect: { js: scrollY === 300 } }

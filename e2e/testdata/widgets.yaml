@@ -5,6 +5,7 @@ x-page: |
   <x-part data-role="alert">Card declined</x-part>
   <x-part data-role="button" role="link">Terms</x-part>
   <x-part data-role="heading" data-aria-level="3">Totals</x-part>
+  <h2>Danger</h2><x-part id="ask" data-role="dialog">Sure?</x-part>
   <iframe src="{{other}}page?inner"></iframe>
   <script>
     if (location.search) document.querySelector('iframe').remove();
@@ -13,6 +14,7 @@ x-page: |
       #internals = this.attachInternals();
       connectedCallback() {
         Object.assign(this.#internals, { ...this.dataset });
+        if (this.id === 'ask') this.#internals.ariaLabelledByElements = [document.querySelector('h2')];
         this.onclick = () => note(this.#internals.ariaChecked = String(this.#internals.ariaChecked !== 'true'));
       }
     });
@@ -23,7 +25,7 @@ steps:
   - { do: check, text: Dark mode, checked: false, expect: { element: "#notes", text_is: true false } }
   - { do: check, frame: iframe, role: switch }
   - { do: click, role: button, name: Send, auto_wait_ms: 100, x-fails: is disabled }
-  - { expect: [{ element: { role: link, name: Terms } }, { element: { role: button }, count: 1 }, { element: { label: Send } }] }
+  - { expect: [{ element: { role: link, name: Terms } }, { element: { role: button }, count: 1 }, { element: { label: Send } }, { element: { role: dialog, name: Danger } }] }
   - { expect: { element: { role: heading, state: { level: 3 } }, text_is: Totals } }
   - { expect: { not: { element: { role: alert } } }, max_wait_ms: 100, x-fails: '"Card declined" is visible' }
 ---
@@ -59,6 +61,7 @@ x-page: |
   </script>
   <button onclick="showOpenFilePicker().then(([handle]) => read(handle))">One</button>
   <button onclick="showOpenFilePicker({ multiple: true }).then((handles) => note(handles.length))">Many</button>
+  <button onclick="showOpenFilePicker({ types: [{ accept: { image: ['png'] } }] }).catch(() => {})">Wrong</button>
   <button onclick="showSaveFilePicker().catch(() => {})">Save</button>
 steps:
   - { do: nav, url: page }
@@ -66,4 +69,5 @@ steps:
   - { do: upload, text: Many, files: [widgets.yaml, editors.yaml] }
   - { expect: [{ element: "#notes", text_is: true virtual-list.js true 2 }, { js: showOpenFilePicker === native }] }
   - { do: upload, text: One, files: [widgets.yaml, editors.yaml], x-fails: "takes one file, not 2" }
+  - { do: upload, text: Wrong, files: widgets.yaml, auto_wait_ms: 1000, x-fails: opened no file chooser }
   - { do: upload, text: Save, files: widgets.yaml, x-fails: a picker that upload cannot answer }

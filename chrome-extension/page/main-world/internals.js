@@ -22,10 +22,11 @@
       if (!element) elements.delete(reference);
       if (!element?.isConnected) continue;
       const own = internals.get(element);
-      const set = PROPERTIES.filter((name) => own[name] !== null);
+      const labelledBy = own.ariaLabelledByElements?.map((/** @type {Element} */ label) => label.textContent).join(' ');
+      const set = PROPERTIES.map((name) => [name, (name === 'ariaLabel' && labelledBy) || own[name]]).filter(([, value]) => value !== null);
       if (!set.length) continue;
       targetRanges.push(new StaticRange({ startContainer: element, startOffset: 0, endContainer: element, endOffset: 0 }));
-      attributes.push(Object.fromEntries(set.map((name) => [name.replace(/^aria/, 'aria-').toLowerCase(), own[name]])));
+      attributes.push(Object.fromEntries(set.map(([name, value]) => [name.replace(/^aria/, 'aria-').toLowerCase(), value])));
     }
     dispatch(new InputEvent('flowctl-internals', { targetRanges, data: stringify(attributes) }));
   }

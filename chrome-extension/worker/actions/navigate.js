@@ -43,7 +43,9 @@ export async function prepareDeparture(session, command) {
  * @param {string} url
  */
 export function openUrl(job, tab, url) {
-  return whileLeaving(job, tab, (hold) => navigate(job, tab, url, hold));
+  // A page that stays may answer its new fragment by going somewhere.
+  const stays = url.includes('#') && URL.parse(url)?.href.split('#')[0] === tab.main.url.split('#')[0];
+  return stays ? navigate(job, tab, url, ignore) : whileLeaving(job, tab, (hold) => navigate(job, tab, url, hold));
 }
 
 /**
@@ -108,7 +110,11 @@ async function navigate(job, tab, url, hold) {
   const result = departure ? navigated ?? TIMED_OUT : await requestPage(job, tab, url, deadline, hold);
   if (result === TIMED_OUT) throw abandon(job, tab, `${url} did not answer`);
   const { errorText, loaderId, isDownload } = result;
-  if (isDownload) return { url: main.url, status: 200 };
+  if (isDownload) {
+    const status = (main.answer?.loaderId === loaderId && main.answer?.status) || 200;
+    if (status >= 400) job.warn(`${url} answered ${status}`);
+    return { url: main.url, status };
+  }
   if (errorText === 'net::ERR_ABORTED' && tab.refusals > refusals) return { url: main.url, status: 0 };
   if (errorText && !ANSWERED.has(errorText)) {
     if (errorText !== 'net::ERR_ABORTED') await awaitErrorPage(job, main, loaderId);
@@ -145,8 +151,9 @@ async function awaitArrival(job, tab, committed, deadline) {
     const arrived = () => tab.ended || (committed() && (!milestone || (main[milestone] && !main.pending?.started)));
     if (!(await job.until(arrived, deadline - performance.now()))) {
       if (committed() && main.pending && tab.moves - moves > 2) throw abandon(job, tab, `${main.url} keeps navigating, and did not settle`);
+      if (!committed() && !main.pending) throw abandon(job, tab, 'the page held the browser back, and was not left');
       const what = until === 'idle' ? 'did not stop making requests' : 'did not finish loading';
-      throw abandon(job, tab, committed() ? `${main.url} ${what}` : `${main.pending?.url ?? 'the server'} did not answer`);
+      throw abandon(job, tab, committed() ? `${main.url} ${what}` : `${main.pending?.url} did not answer`);
     }
   } finally {
     if (until === 'idle') tab.top.send('Page.setLifecycleEventsEnabled', { enabled: false }).catch(ignore);
@@ -212,12 +219,12 @@ async function traverse(job, step) {
 
 /** @param {Job} job */
 export function back(job) {
-  return whileLeaving(job, job.page, () => traverse(job, -1));
+  return traverse(job, -1);
 }
 
 /** @param {Job} job */
 export function forward(job) {
-  return whileLeaving(job, job.page, () => traverse(job, 1));
+  return traverse(job, 1);
 }
 
 /** @param {Job} job */

@@ -22,7 +22,16 @@ export function answerPicker() {
     return handle;
   }
 
-  const picker = (page.showOpenFilePicker = ({ multiple = false } = {}) => new Promise((resolve) => {
+  /** @param {{accept?: Record<string, string | string[]>}} type */
+  const isValid = ({ accept = {} }) => Object.entries(accept).every(([mime, endings]) => mime.includes('/') && [endings].flat().every((ending) => /^\.[a-z\d+.]{1,15}$/i.test(ending)));
+
+  const picker = (page.showOpenFilePicker = (/** @type {{multiple?: boolean, types?: []}} */ options = {}) => new Promise((resolve) => {
+    const { multiple = false, types = [] } = options;
+    // The browser's own refusal.
+    if (!types.every(isValid)) {
+      resolve(original.call(page, options));
+      return;
+    }
     const input = Object.assign(document.createElement('input'), { type: 'file', multiple });
     input.onchange = () => resolve((copied = Promise.all(Array.from(input.files ?? [], copy))));
     input.showPicker();
