@@ -1,6 +1,8 @@
 flow: obstacles-are-named-and-nothing-is-clicked
 auto_wait_ms: 0
+# The keyframes come first: Chromium never starts an animation whose element it has styled before it read them.
 x-page: |
+  <style>@keyframes slide { from { left: 0 } to { left: 600px } }</style>
   <body onclick="note('clicked')">
   <fieldset disabled><button>In fieldset</button></fieldset><div aria-disabled="true"><a href="#">Greyed link</a></div>
   <button disabled><span>Inner text</span></button><button style="pointer-events: none">Deaf</button>
@@ -9,7 +11,6 @@ x-page: |
   <button style="position: fixed; left: -300px">Drawer</button>
   <div style="height: 0; overflow: hidden"><button>Collapsed</button></div>
   <button style="position: relative; animation: slide 1s infinite alternate linear">Runaway</button>
-  <style>@keyframes slide { from { left: 0 } to { left: 600px } }</style>
 steps:
   - { do: nav, url: page }
   - { do: click, text: In fieldset, x-fails: disabled by <fieldset> }
