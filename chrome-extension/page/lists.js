@@ -89,8 +89,10 @@ async function searchList({ locator: { option = '' } }) {
   const shown = options.map((each) => `${textsOf(each)[0]} ${boundsOf(each).y}`).join();
   if (shown === listSearch.shown) listSearch.direction = ++listSearch.ends % 2 ? -1 : 1;
   // Scrolling what is around a list would close it.
-  const box = clippersOf(row).find((each) => each.clientHeight > row.clientHeight * 1.5);
-  if (!box || (box !== heldCombobox && flatContains(box, heldCombobox))) return null;
+  const boxes = clippersOf(row).filter((each) => each.clientHeight > row.clientHeight * 1.5 && (each === heldCombobox || !flatContains(each, heldCombobox)));
+  // A spacer inside the list may clip too, and is as tall as all its rows.
+  const [box] = boxes.sort((a, b) => a.clientHeight - b.clientHeight);
+  if (!box) return null;
   listSearch.shown = shown;
   return scrollBox(box, undefined, undefined, listSearch.direction, true);
 }

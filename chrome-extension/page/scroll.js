@@ -63,7 +63,7 @@ async function scrollBox(element, dx, dy, direction = 1, alone = false) {
   const found = scrollerFor(element, (each) => scrollsByItself(each, sideways) && (!alone || each === element));
   const scroller = found ?? (alone && element ? element : pageScroller());
   const box = wheelBoxFor(element, found, sideways);
-  const down = (/** @type {Element} */ each) => dy ?? (dx === undefined ? Math.min(each.clientHeight, innerHeight) * SCREEN_SHARE * direction : 0);
+  const down = (/** @type {Element} */ each) => dy ?? (dx === undefined ? Math.min(each.clientHeight, each === box ? clipOf(each).height : innerHeight) * SCREEN_SHARE * direction : 0);
   const destination = { left: scroller.scrollLeft + (dx ?? 0), top: scroller.scrollTop + down(scroller) };
   const scrollByItself = () => scroller.scrollTo({ ...destination, behavior: 'instant' });
   const point = box && wheelPoint(element && flatContains(box, element) ? element : box);

@@ -9,7 +9,7 @@ x-files:
     <script>virtualList(list, 60, (n) => Object.assign(document.createElement('div'), { textContent: `Inner ${n}.` }))</script>
 steps:
   - { do: nav, url: page }
-  - { do: scroll, selector: "#list", dy: 300, expect: { element: "#list :first-child", text_is: Row 10. } }
+  - { do: scroll, selector: "#list", dy: 300, expect: { element: "#list > * > :first-child", text_is: Row 10. } }
   - { do: scroll, text: Row 11., until: { text: Row 31. } }
   - { do: scroll, selector: section, dy: -120, until: { text: Row 2. } }
   - { do: scroll, frame: iframe, selector: "#list", until: { text: Inner 20. } }

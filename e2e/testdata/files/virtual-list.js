@@ -2,7 +2,9 @@
 globalThis.virtualList = (box, count, rowFor) => {
   let offset = 0;
   box.style.cssText = 'height: 150px; width: 200px; overflow: clip';
-  const draw = () => box.replaceChildren(...[0, 1, 2, 3, 4].map((n) => {
+  const spacer = box.appendChild(document.createElement('div'));
+  spacer.style.cssText = `height: ${count * 30}px; overflow: hidden`;
+  const draw = () => spacer.replaceChildren(...[0, 1, 2, 3, 4].map((n) => {
     const row = rowFor(Math.floor(offset / 30) + n);
     row.style.height = '30px';
     return row;
