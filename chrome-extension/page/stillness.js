@@ -2,6 +2,7 @@
 // Waits for a target to stop moving, but only when there is a sign that something may move.
 
 const RECENT_MS = 100;
+const STALLED_FRAMES = 10;
 const MOVING_PROPERTY = /^(transform|translate|scale|rotate|top|left|right|bottom|inset|margin|padding|flex|grid|zoom|fontSize)|^(m(in|ax))?(width|height)$/i;
 
 let lastStirredAt = -Infinity;
@@ -54,8 +55,13 @@ async function requireStill(element, always) {
   cancelAnimationFrame(requestOwnFrame(() => {}));
   if (!always && !animations.length && !pageRequestedFrames && performance.now() - Math.max(lastStirredAt, lastScrolledAt) > RECENT_MS) return false;
   const before = boundsOf(element);
-  for (let frame = 0; frame < 2; frame++) {
-    await nextFrame();
+  // On a busy machine an animation can stand still over late frames, which shows nothing about it.
+  const animated = window === window.top && animations.some(({ target }) => target && flatContains(target, element));
+  for (let frame = 0, stalled = 0; frame < 2;) {
+    const time = document.timeline.currentTime;
+    const drawn = await nextFrame();
+    if (!animated || (drawn && document.timeline.currentTime !== time)) frame++;
+    else if (++stalled > STALLED_FRAMES) throw moving();
     const now = boundsOf(element);
     if (now.x !== before.x || now.y !== before.y || now.width !== before.width || now.height !== before.height) throw moving();
   }

@@ -97,14 +97,14 @@ function nextTask() {
 
 /**
  * Frames that are out of view get no animation frames.
- * @returns {Promise<void>}
+ * @returns {Promise<boolean>} Whether one came.
  */
 function nextFrame() {
   return new Promise((resolve) => {
-    const timer = setTimeout(resolve, THROTTLED_FRAME_MS);
+    const timer = setTimeout(resolve, THROTTLED_FRAME_MS, false);
     requestOwnFrame(() => {
       clearTimeout(timer);
-      resolve();
+      resolve(true);
     });
   });
 }
