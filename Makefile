@@ -5,6 +5,8 @@ INSTALLED := node_modules/.package-lock.json
 FLOWCTL := bin/flowctl
 # With the same settings, the binary, the linter and the tests share what has been compiled.
 export CGO_ENABLED := 0
+# The linter caches findings with their paths, so checkouts that share a cache report one another's files.
+export GOLANGCI_LINT_CACHE := $(CURDIR)/.tools/lint-cache
 
 .PHONY: build demo test test-go test-shell test-clients test-flows stress recordings lint lint-go lint-js generate bench bench-mcp compat browser shell report-readers clean
 

@@ -2,7 +2,7 @@
 
 import { allowlist } from './policy.js';
 
-const PROFILE_WIDE = /^(Storage\.|Network\.(clearBrowser|setCookies)|Page\.resetNavigationHistory)/;
+const PROFILE_WIDE = /^(Storage\.|Network\.(clearBrowser|getAllCookies|setCookies)|Page\.resetNavigationHistory)/;
 const OTHER_SITE = 'in your own Chrome, cookies reaches only the current site';
 
 /** @param {string} url */
