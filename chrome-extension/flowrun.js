@@ -1,9 +1,31 @@
-'use strict';
 // The in-page executor. It runs in an isolated world of every frame, so a page cannot see or alter it.
-// Its parts are in page/; the worker calls `flowrun` through the debugger.
+// Its parts are in page/; the worker calls `flowrun` through its driver.
 
-/** @type {Record<string, (call: any) => unknown>} */
-const OPERATIONS = {
+import { checkClaims, holdClaims } from './page/checks.js';
+import { awaitToggle, commitSelect, prepareSelect, readToggle } from './page/choices.js';
+import { formatLocator } from './page/describe.js';
+import { pasteIntoEditor, readEditor, selectInEditor } from './page/editors.js';
+import { awaitEdit, blurTarget, finishTyping, focusTarget, guardNextKey, prepareTyping, setHeldValue } from './page/fields.js';
+import { awaitFiles, giveFiles, prepareUpload, watchFileInput } from './page/files.js';
+import { aimThroughFrame, cornersFromFrame, findFrame, guardKeysForFrame } from './page/frames.js';
+import { guardReport, listenForInput, releaseGuard } from './page/guard.js';
+import { mayLeave, stayInBrowser, stayPut, watchForDownloads } from './page/leaving.js';
+import { comboboxIsOpen, hoveredOptionState, listHasMore, listStaysOpen, optionState, searchList } from './page/lists.js';
+import { locateAll } from './page/locate.js';
+import { nativeDragBegan, nativeDropRefused, watchNativeDrag } from './page/native-drag.js';
+import { framePicture, highlightTarget, maskPicture, restorePicture, steadyPicture, wholePicture } from './page/picture.js';
+import { aim, finishClick, finishTap } from './page/pointer.js';
+import { finishWheel, revealIfRendered, scrollTarget } from './page/scroll.js';
+import { OPERATIONS, state } from './page/state.js';
+import { watchForMovement } from './page/stillness.js';
+import { useClipboard, useStorage } from './page/stores.js';
+import { readTarget, stillLoading } from './page/target.js';
+import { beginLook } from './page/tree.js';
+import { uniqueLocator } from './page/unique.js';
+import { isParsed, isVisible, navigationTiming } from './page/visibility.js';
+import { awaitQueuedTasks, nextFrame, nextTask, Obstacle, waitFor } from './page/wait.js';
+
+Object.assign(OPERATIONS, /** @type {typeof OPERATIONS} */ ({
   aim,
   aimThroughFrame,
   awaitEdit,
@@ -26,7 +48,9 @@ const OPERATIONS = {
   finishTyping,
   finishWheel,
   focus: focusTarget,
+  frameLocator: ({ element }) => formatLocator(uniqueLocator(element)),
   framePicture,
+  giveFiles,
   guardKeysForFrame,
   guardNextKey,
   guardReport,
@@ -35,6 +59,7 @@ const OPERATIONS = {
   hoveredOptionState,
   listHasMore,
   listStaysOpen,
+  locatorOfElement: ({ element }) => element.isConnected && uniqueLocator(element),
   log: ({ level, text }) => console[/** @type {'log'} */ (level)](text),
   maskPicture,
   mayLeave,
@@ -62,9 +87,10 @@ const OPERATIONS = {
   steadyPicture,
   stoppedBeforeLoad: () => document.readyState === 'complete' && navigationTiming()?.loadEventStart === 0,
   storage: useStorage,
+  watchFileInput,
   watchNativeDrag,
   wholePicture,
-};
+}));
 
 /**
  * @param {string} operation
@@ -73,17 +99,20 @@ const OPERATIONS = {
  */
 async function flowrun(operation, call) {
   for (const line of call.trace ?? []) console.info('%s', line);
-  testIdAttribute = call.testIdAttribute;
-  selectorHasMatched = false;
+  state.testIdAttribute = call.testIdAttribute ?? state.testIdAttribute;
+  state.selectorHasMatched = false;
   beginLook();
   try {
     return { value: await OPERATIONS[operation](call) };
   } catch (error) {
     if (!(error instanceof Obstacle)) return { problem: { message: String(error), fatal: true } };
     if (call.last && error.explain) error.problem.details = error.explain();
-    return { problem: error.problem, selectorHasMatched };
+    return { problem: error.problem, selectorHasMatched: state.selectorHasMatched };
   }
 }
+
+// The driver asks for the elements that it must name to the browser.
+Object.assign(globalThis, { flowrun: Object.assign(flowrun, { state }) });
 
 listenForInput();
 watchForMovement();

@@ -1,3 +1,8 @@
+import { implicitRole, roleOf } from './aria-role.js';
+import { ARIA_LABELABLE_TAGS, ariaLabelElements, ariaLabelledBy, ariaReferences, ariaToken, isFoldedForAria, isHiddenFromAria } from './aria-state.js';
+import { ariaAttribute, internalsOf } from './internals.js';
+import { fitsCss, flatChildren, shadowRootOf } from './tree.js';
+
 // Accessible names, after W3C accname 1.2 and, where that leaves room, as Chrome computes them.
 'use strict';
 
@@ -11,7 +16,7 @@
  * @property {boolean} hiddenCounts Inside a label that is hidden as a whole, where hidden content counts.
  */
 
-const NAME_FROM_CONTENT_ROLES = new Set([
+export const NAME_FROM_CONTENT_ROLES = new Set([
   'button', 'cell', 'checkbox', 'columnheader', 'gridcell', 'heading', 'link', 'menuitem', 'menuitemcheckbox',
   'menuitemradio', 'option', 'radio', 'row', 'rowheader', 'switch', 'tab', 'term', 'tooltip', 'treeitem',
   'doc-backlink', 'doc-biblioref', 'doc-glossref', 'doc-noteref',
@@ -30,7 +35,7 @@ const NAME_OF_INPUT_BUTTON = new Map([['button', ''], ['reset', 'Reset'], ['subm
  * @param {boolean} [shown] Apply text-transform; by default text is as written.
  * @param {boolean} [evenIfHidden] Give a hidden element the name it would have, as for explaining a miss.
  */
-function accessibleName(element, shown = false, evenIfHidden = false) {
+export function accessibleName(element, shown = false, evenIfHidden = false) {
   if (!evenIfHidden && isHiddenFromAria(element)) return '';
   return flattenName(nameOfElement(element, startNameWalk(element, shown)));
 }
@@ -41,7 +46,7 @@ function accessibleName(element, shown = false, evenIfHidden = false) {
  * @param {boolean} [shown] Apply text-transform; by default text is as written.
  * @returns {string[]}
  */
-function labelTexts(element, shown = false) {
+export function labelTexts(element, shown = false) {
   const references = ariaLabelledBy(element);
   const texts = [
     references.length ? nameFromReferences(references, startNameWalk(element, shown)) : '',
@@ -301,7 +306,7 @@ function transformName(text, style, node) {
  * @param {string} pseudo
  * @param {boolean} shown
  */
-function generatedName(element, pseudo, shown) {
+export function generatedName(element, pseudo, shown) {
   const style = getComputedStyle(element, pseudo);
   const content = style.content;
   if (!content.includes('"') || style.display === 'none' || style.visibility !== 'visible') return '';
@@ -341,7 +346,7 @@ let nameQuery = null;
  * @param {Element} element
  * @param {string} needle
  */
-function mayHaveName(element, needle) {
+export function mayHaveName(element, needle) {
   if (!nameQuery) queueMicrotask(() => { nameQuery = null; });
   const query = nameQuery ??= { needle: '', letters: [], probesLeft: probesBeforeScan, hosts: null };
   if (query.needle !== needle) Object.assign(query, { needle, letters: foldName(needle).match(/[\p{L}\p{N}]/gu) ?? [] });

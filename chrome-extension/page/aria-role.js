@@ -1,3 +1,7 @@
+import { ariaLabelledBy } from './aria-state.js';
+import { ariaAttribute } from './internals.js';
+import { fitsCss, flatParent } from './tree.js';
+
 // ARIA roles of elements, after WAI-ARIA and HTML-AAM.
 'use strict';
 
@@ -58,13 +62,13 @@ const ROLE_REQUIRED_PARENTS = new Map(Object.entries({
  * The one spelling of a role that roleOf returns.
  * @param {string} name
  */
-function canonicalRole(name) {
+export function canonicalRole(name) {
   const lower = name.toLowerCase();
   return ROLE_SYNONYMS.get(lower) ?? lower;
 }
 
 /** @param {string} name */
-function isKnownRole(name) {
+export function isKnownRole(name) {
   return ARIA_ROLES.has(canonicalRole(name));
 }
 
@@ -72,7 +76,7 @@ function isKnownRole(name) {
  * A CSS selector for a superset of the elements that have this role.
  * @param {string} role
  */
-function roleCandidates(role) {
+export function roleCandidates(role) {
   const wanted = canonicalRole(role);
   const tags = [...ROLE_BY_TAG].filter(([, tagRole]) => tagRole === wanted).map(([tag]) => tag);
   return ['[role]', ...tags, ROLE_CONTEXT_TAGS.get(wanted)].filter(Boolean).join();
@@ -83,7 +87,7 @@ function roleCandidates(role) {
  * @param {Element} element
  * @returns {string}
  */
-function roleOf(element) {
+export function roleOf(element) {
   const explicit = explicitRole(element);
   if (explicit && explicit !== 'presentation') return explicit;
   if ((explicit || inheritsPresentationRole(element)) && !refusesPresentationRole(element)) return 'presentation';
@@ -121,7 +125,7 @@ function refusesPresentationRole(element) {
  * The tabindex attribute as a number; NaN without one.
  * @param {Element} element
  */
-function ariaTabIndex(element) {
+export function ariaTabIndex(element) {
   return parseInt(element.getAttribute('tabindex') ?? '', 10);
 }
 
@@ -129,7 +133,7 @@ function ariaTabIndex(element) {
  * @param {Element} element
  * @returns {string}
  */
-function implicitRole(element) {
+export function implicitRole(element) {
   const tag = element.localName;
   switch (tag) {
     case 'a':

@@ -1,7 +1,11 @@
+import { ariaTabIndex, roleOf } from './aria-role.js';
+import { ariaAttribute } from './internals.js';
+import { fitsCss, flatParent } from './tree.js';
+
 // ARIA states and relations of elements: hidden, disabled, checked, labelled by and the like.
 'use strict';
 
-const ARIA_LABELABLE_TAGS = new Set(['button', 'input', 'meter', 'output', 'progress', 'select', 'textarea']);
+export const ARIA_LABELABLE_TAGS = new Set(['button', 'input', 'meter', 'output', 'progress', 'select', 'textarea']);
 const ARIA_CHECKABLE_ROLES = new Set(['checkbox', 'menuitemcheckbox', 'menuitemradio', 'option', 'radio', 'switch', 'treeitem']);
 const ARIA_SELECTABLE_ROLES = new Set(['columnheader', 'gridcell', 'option', 'row', 'rowheader', 'tab', 'treeitem']);
 const ARIA_LEVELLED_ROLES = new Set(['comment', 'heading', 'listitem', 'row', 'treeitem']);
@@ -26,7 +30,7 @@ const ARIA_WIDGET_ROLES = new Set([
  * @param {Element} element
  * @param {string} attribute
  */
-function ariaToken(element, attribute) {
+export function ariaToken(element, attribute) {
   return ariaAttribute(element, attribute)?.trim().toLowerCase() ?? '';
 }
 
@@ -34,7 +38,7 @@ function ariaToken(element, attribute) {
  * Whether assistive technology is kept from seeing the element.
  * @param {Element} element
  */
-function isHiddenFromAria(element) {
+export function isHiddenFromAria(element) {
   if (!isRenderedForAria(element)) return true;
   for (let /** @type {Element | null} */ at = element; at; at = flatParent(at)) {
     if (ariaToken(at, 'aria-hidden') === 'true') return true;
@@ -68,7 +72,7 @@ function isDisplayedForAria(element) {
  * @param {Node} child
  * @param {Element} parent
  */
-function isFoldedForAria(child, parent) {
+export function isFoldedForAria(child, parent) {
   if (parent instanceof HTMLDetailsElement && !parent.open) return child !== parent.querySelector(':scope > summary');
   return getComputedStyle(parent).contentVisibility === 'hidden';
 }
@@ -79,7 +83,7 @@ function isFoldedForAria(child, parent) {
  * @param {string} key
  * @returns {number | boolean | 'mixed' | undefined}
  */
-function ariaState(element, key) {
+export function ariaState(element, key) {
   const role = roleOf(element);
   switch (key) {
     case 'level':
@@ -150,7 +154,7 @@ function ariaExpandedState(element, role) {
  * Whether the element, or something that it is part of, is disabled.
  * @param {Element} element
  */
-function isDisabled(element) {
+export function isDisabled(element) {
   if (fitsCss(element, ':disabled')) return true;
   for (let /** @type {Element | null} */ at = element; at; at = flatParent(at)) {
     // Under aria-disabled only controls are disabled, and what a disabled control holds.
@@ -162,7 +166,7 @@ function isDisabled(element) {
 }
 
 /** @param {Element} element */
-function isReadOnly(element) {
+export function isReadOnly(element) {
   if ((element instanceof HTMLInputElement || element instanceof HTMLTextAreaElement) && element.readOnly) return true;
   if (ariaToken(element, 'aria-readonly') !== 'true') return false;
   return ARIA_READONLY_ROLES.has(roleOf(element)) || isAriaEditingHost(element);
@@ -172,13 +176,13 @@ function isReadOnly(element) {
  * Whether a user can operate the element itself.
  * @param {Element} element
  */
-function isInteractive(element) {
+export function isInteractive(element) {
   return ARIA_WIDGET_ROLES.has(roleOf(element)) || ariaTabIndex(element) >= 0 || isAriaEditingHost(element) ||
     fitsCss(element, 'a[href],button,input:not([type=hidden i]),select,textarea,summary,audio[controls],video[controls]');
 }
 
 /** @param {Element} element */
-function isAriaEditingHost(element) {
+export function isAriaEditingHost(element) {
   return element.hasAttribute('contenteditable') && element instanceof HTMLElement && element.isContentEditable;
 }
 
@@ -188,7 +192,7 @@ function isAriaEditingHost(element) {
  * @param {string} attribute
  * @returns {Element[]}
  */
-function ariaReferences(element, attribute) {
+export function ariaReferences(element, attribute) {
   const ids = element.getAttribute(attribute);
   const root = ids && element.getRootNode();
   if (!ids || !(root instanceof Document || root instanceof ShadowRoot)) return [];
@@ -199,7 +203,7 @@ function ariaReferences(element, attribute) {
  * @param {Element} element
  * @returns {readonly Element[]}
  */
-function ariaLabelledBy(element) {
+export function ariaLabelledBy(element) {
   const ids = element.getAttribute('aria-labelledby');
   // Setting the reflected property leaves the attribute empty.
   if (ids === '') return Reflect.get(element, 'ariaLabelledByElements') ?? [];
@@ -211,7 +215,7 @@ function ariaLabelledBy(element) {
  * @param {Element} element
  * @returns {HTMLLabelElement[]}
  */
-function ariaLabelElements(element) {
+export function ariaLabelElements(element) {
   const tag = element.localName;
   if (!ARIA_LABELABLE_TAGS.has(tag) && !tag.includes('-')) return [];
   const id = element.getAttribute('id');

@@ -1,5 +1,19 @@
-'use strict';
 // The claims of an expectation that a page can judge.
+
+import { ariaState } from './aria-state.js';
+import { isChecked, toggleFor } from './choices.js';
+import { locateOne, missing } from './choose.js';
+import { queryCss } from './css.js';
+import { describeElement, quote, shorten } from './describe.js';
+import { doubtsOf } from './doubts.js';
+import { holdsFocus, isEditableText } from './fields.js';
+import { locateAll } from './locate.js';
+import { matchableTexts } from './shown-text.js';
+import { isPasswordField, isUsable, stillLoading, valueOfControl } from './target.js';
+import { BUTTON_INPUT_TYPES, compilePattern, normalise, pageTexts, textsOf } from './text.js';
+import { beginLook } from './tree.js';
+import { isAppearing, isInViewport, isParsed, isTransparent, isVisible, whyHidden } from './visibility.js';
+import { nextChange, nextFrame, Obstacle, waitFor } from './wait.js';
 
 /** @typedef {{holds: boolean, seen: () => string, matches?: Element[]}} Finding */
 /** @typedef {Call & {claims: Claim[], frameHidden?: boolean, frameShown?: Share, final?: boolean}} ClaimsCall */
@@ -207,7 +221,7 @@ function judgeClaims(call) {
  * @param {ClaimsCall} call
  * @returns {Promise<Doubt[]>}
  */
-function checkClaims(call) {
+export function checkClaims(call) {
   return waitFor(call, async () => {
     let findings = judgeClaims(call);
     const restsOnTransparency = call.claims.some(({ key, want, negated }, i) => key === 'visible' && want === negated && findings[i].matches?.some(isVisible));
@@ -223,7 +237,7 @@ function checkClaims(call) {
  * Throws as soon as a claim stops holding within the call's time.
  * @param {ClaimsCall} call
  */
-async function holdClaims(call) {
+export async function holdClaims(call) {
   const deadline = performance.now() + call.waitMs;
   for (;;) {
     const began = performance.now();

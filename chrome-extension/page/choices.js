@@ -1,5 +1,17 @@
-'use strict';
 // Selects and checkboxes.
+
+import { roleOf } from './aria-role.js';
+import { isReachable, isToggleInput, locateOne } from './choose.js';
+import { describeElement, quote } from './describe.js';
+import { announceChange } from './fields.js';
+import { ariaAttribute, internalsOf } from './internals.js';
+import { keepCombobox, listOptions } from './lists.js';
+import { locateAll } from './locate.js';
+import { state } from './state.js';
+import { barrierTo, controlFor, currentTarget, findTarget, requireEnabled, requireVisible } from './target.js';
+import { normalise } from './text.js';
+import { fitsCss, flatClosest } from './tree.js';
+import { Obstacle, waitFor } from './wait.js';
 
 const TOGGLES = 'input[type=checkbox], input[type=radio], [role=checkbox], [role=radio], [role=switch], [role=menuitemcheckbox], [role=menuitemradio], [aria-checked]';
 const TOGGLE_ROLES = /^(checkbox|radio|switch|menuitemcheckbox|menuitemradio)$/;
@@ -8,7 +20,7 @@ const TOGGLE_ROLES = /^(checkbox|radio|switch|menuitemcheckbox|menuitemradio)$/;
 const ariaDrivenToggles = new WeakSet();
 
 /** @type {HTMLOptionElement[]} */
-let heldOptions = [];
+let chosenOptions = [];
 
 /** @param {Element} element */
 function isToggle(element) {
@@ -19,7 +31,7 @@ function isToggle(element) {
  * @param {Element} element
  * @returns {Element}
  */
-function toggleFor(element) {
+export function toggleFor(element) {
   const labelled = flatClosest(element, (ancestor) => ancestor instanceof HTMLLabelElement && Boolean(ancestor.control && internalsOf(ancestor.control)));
   const toggle = flatClosest(controlFor(/** @type {HTMLLabelElement | null} */ (labelled)?.control ?? element, TOGGLES), isToggle);
   const inner = toggle ? [toggle] : Array.from(element.querySelectorAll('*')).filter(isToggle);
@@ -28,13 +40,13 @@ function toggleFor(element) {
 }
 
 /** @param {Element} toggle */
-function isChecked(toggle) {
+export function isChecked(toggle) {
   const native = toggle instanceof HTMLInputElement && isToggleInput(toggle) && !ariaDrivenToggles.has(toggle);
   return native ? toggle.checked : ariaAttribute(toggle, 'aria-checked') === 'true';
 }
 
 /** @param {TargetCall} call */
-function readToggle(call) {
+export function readToggle(call) {
   return waitFor(call, () => {
     const toggle = toggleFor(findTarget(call));
     if (!call.force && !isReachable(toggle)) requireVisible(toggle);
@@ -43,10 +55,10 @@ function readToggle(call) {
 }
 
 /** @param {TargetCall & {checked: boolean, ariaBefore: string | null}} call */
-function awaitToggle(call) {
+export function awaitToggle(call) {
   return waitFor(call, () => {
     // The click may have changed what the locator matches, or have removed the box, as a finished to-do is.
-    const clicked = heldElement;
+    const clicked = state.target;
     const replaced = !clicked || (!clicked.isConnected && (locateAll(call.locator).length > 0 || isChecked(clicked) !== call.checked));
     const toggle = replaced ? toggleFor(locateOne(call.locator, call.lenient)) : clicked;
     if (isChecked(toggle) === call.checked) return;
@@ -63,7 +75,7 @@ function awaitToggle(call) {
  * @param {TargetCall & {values: string[]}} call
  * @returns {Promise<{native: boolean}>}
  */
-function prepareSelect(call) {
+export function prepareSelect(call) {
   return waitFor(call, () => {
     const element = controlFor(findTarget(call), 'select, [role=combobox]');
     const native = element instanceof HTMLSelectElement;
@@ -77,14 +89,14 @@ function prepareSelect(call) {
       if (!/^(combobox|listbox)$/.test(roleOf(element)) && ariaAttribute(element, 'aria-haspopup') === null) {
         throw new Obstacle({ kind: 'unsuitable', message: `${describeElement(element)} is neither a select nor a combobox` });
       }
-      holdCombobox(element);
+      keepCombobox(element);
       return { native };
     }
     if (!element.multiple && call.values.length !== 1) {
       throw new Obstacle({ message: `${describeElement(element, false)} takes one value, not ${call.values.length}`, fatal: true });
     }
-    heldOptions = call.values.map((value) => findOption(element, value));
-    heldElement = element;
+    chosenOptions = call.values.map((value) => findOption(element, value));
+    state.target = element;
     return { native };
   });
 }
@@ -104,12 +116,12 @@ function findOption(select, value) {
   return option;
 }
 
-function commitSelect() {
-  const select = /** @type {HTMLSelectElement} */ (held());
+export function commitSelect() {
+  const select = /** @type {HTMLSelectElement} */ (currentTarget());
   select.focus();
-  if (!heldOptions.every((option) => select.contains(option))) throw new Obstacle({ kind: 'option', message: 'the options were replaced' });
+  if (!chosenOptions.every((option) => select.contains(option))) throw new Obstacle({ kind: 'option', message: 'the options were replaced' });
   select.selectedIndex = -1;
-  for (const option of heldOptions) option.selected = true;
+  for (const option of chosenOptions) option.selected = true;
   announceChange(select);
   return Array.from(select.selectedOptions, (option) => option.value);
 }

@@ -1,19 +1,28 @@
-'use strict';
 // Picks the one element that a locator means.
 
-const LISTED_CANDIDATES = 5;
+import { canonicalRole, roleOf } from './aria-role.js';
+import { isHiddenFromAria, isInteractive } from './aria-state.js';
+import { queryCss } from './css.js';
+import { describeElement, describeLocator, formatLocator, quote } from './describe.js';
+import { listOptions, offeredOptions } from './lists.js';
+import { elementsThatMayHave, locateAll, textKeysOf } from './locate.js';
+import { state } from './state.js';
+import { textsOf, textTest } from './text.js';
+import { elementAt, flatClosest, flatContains, queryEveryRoot } from './tree.js';
+import { uniqueLocator } from './unique.js';
+import { boundsOf, inertRootOf, isRendered, isVisible, whyHidden } from './visibility.js';
+import { Obstacle } from './wait.js';
 
-/** Whether a target's selector has matched anything since the current call began; it rules out the text fallback. */
-let selectorHasMatched = false;
+const LISTED_CANDIDATES = 5;
 
 /**
  * @param {Locator} locator
  * @param {boolean | undefined} lenient
  * @returns {Element}
  */
-function locateOne(locator, lenient) {
+export function locateOne(locator, lenient) {
   const matches = locateAll(locator);
-  if (locator.selector !== undefined) selectorHasMatched ||= matches.length > 0 || queryCss(locator.selector).length > 0;
+  if (locator.selector !== undefined) state.selectorHasMatched ||= matches.length > 0 || queryCss(locator.selector).length > 0;
   if (!matches.length) throw missing(locator);
   const best = preferred(matches, locator);
   if (best.length === 1 || lenient) return best[0];
@@ -28,7 +37,7 @@ function locateOne(locator, lenient) {
  * @param {Locator} locator
  * @returns {Element[]}
  */
-function preferred(matches, locator) {
+export function preferred(matches, locator) {
   /** @param {(element: Element) => boolean} test */
   const prefer = (test) => {
     const passing = matches.length > 1 ? matches.filter(test) : [];
@@ -65,7 +74,7 @@ function isInteractiveItself(matches) {
  * A focusable container, such as a tab panel, does not make its content interactive.
  * @param {Element} element
  */
-function actsAsControl(element) {
+export function actsAsControl(element) {
   if (element instanceof HTMLLabelElement) return element.control !== null;
   return isInteractive(element) && !/^(tabpanel|region|dialog|grid|main|document|application)$/.test(roleOf(element));
 }
@@ -74,7 +83,7 @@ function actsAsControl(element) {
  * Whether an element is visible, or is operated through a label that is.
  * @param {Element} element
  */
-function isReachable(element) {
+export function isReachable(element) {
   return isVisible(element) || (isToggleInput(element) && visibleLabelOf(element) !== undefined);
 }
 
@@ -82,7 +91,7 @@ function isReachable(element) {
  * @param {Element} element
  * @returns {boolean}
  */
-function isToggleInput(element) {
+export function isToggleInput(element) {
   return element instanceof HTMLInputElement && (element.type === 'checkbox' || element.type === 'radio');
 }
 
@@ -91,7 +100,7 @@ function isToggleInput(element) {
  * @param {Element} control
  * @returns {Element | undefined}
  */
-function visibleLabelOf(control) {
+export function visibleLabelOf(control) {
   const label = Array.from(/** @type {HTMLInputElement} */ (control).labels ?? []).find(isVisible);
   const wrapper = control.parentElement;
   if (label || !wrapper || roleOf(control) !== 'switch' || !isRendered(control) || isVisible(control)) return label;
@@ -99,7 +108,7 @@ function visibleLabelOf(control) {
 }
 
 /** @returns {Element | null} */
-function topModal() {
+export function topModal() {
   const modals = queryEveryRoot('dialog:modal, [aria-modal="true"]').filter(isVisible);
   if (modals.length < 2) return modals[0] ?? null;
   const uncovered = modals.filter((modal) => flatContains(modal, elementAt(centreOf(boundsOf(modal)))));
@@ -122,12 +131,12 @@ function nearest(matches, { x, y }) {
  * @param {DOMRect} rect
  * @returns {Point}
  */
-function centreOf(rect) {
+export function centreOf(rect) {
   return { x: rect.left + rect.width / 2, y: rect.top + rect.height / 2 };
 }
 
 /** @param {Locator} locator */
-function missing(locator) {
+export function missing(locator) {
   return new Obstacle({ kind: 'missing', message: `nothing matches ${describeLocator(locator)}` }, () => whyMissing(locator));
 }
 
@@ -135,7 +144,7 @@ function missing(locator) {
  * @param {Locator} locator
  * @returns {string[]} Why a label that shows finds no field.
  */
-function strayLabel({ label, exact }) {
+export function strayLabel({ label, exact }) {
   if (label === undefined) return [];
   const test = textTest(label, exact);
   const stray = queryEveryRoot('label').find((each) => !/** @type {HTMLLabelElement} */ (each).control && isVisible(each) && textsOf(each).some(test.passes));

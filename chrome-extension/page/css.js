@@ -1,5 +1,8 @@
-'use strict';
 // CSS and XPath queries. The descendant and child combinators cross shadow boundaries.
+
+import { quote } from './describe.js';
+import { allRoots, fitsCss, parentOrHost, queryEveryRoot } from './tree.js';
+import { Obstacle } from './wait.js';
 
 /** @typedef {{combinator: string, compound: string}} SelectorPart The combinator joins it to the part before. */
 
@@ -7,7 +10,7 @@
  * @param {string} selector
  * @returns {Element[]}
  */
-function queryCss(selector) {
+export function queryCss(selector) {
   let light;
   try {
     light = Array.from(document.querySelectorAll(selector));
@@ -81,7 +84,7 @@ function hasSelectorContext(element, parts, index) {
  * @param {Node} context
  * @returns {Element[]}
  */
-function queryXPath(xpath, context) {
+export function queryXPath(xpath, context) {
   let result;
   try {
     result = document.evaluate(xpath, context, null, XPathResult.ORDERED_NODE_SNAPSHOT_TYPE);

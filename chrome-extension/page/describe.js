@@ -1,13 +1,15 @@
-'use strict';
 // Elements, locators and text as they appear in messages.
 
-const DESCRIBED_ATTRIBUTES = ['id', 'class', 'type', 'role', 'name', 'aria-label'];
+import { state } from './state.js';
+import { textsOf } from './text.js';
+
+export const DESCRIBED_ATTRIBUTES = ['id', 'class', 'type', 'role', 'name', 'aria-label'];
 
 /**
  * @param {string} text
  * @param {number} limit
  */
-function shorten(text, limit) {
+export function shorten(text, limit) {
   return text.length > limit ? `${text.slice(0, limit - 1).toWellFormed()}…` : text;
 }
 
@@ -15,7 +17,7 @@ function shorten(text, limit) {
  * @param {string} text
  * @param {number} [limit]
  */
-function quote(text, limit = 200) {
+export function quote(text, limit = 200) {
   return JSON.stringify(shorten(text, limit));
 }
 
@@ -23,8 +25,8 @@ function quote(text, limit = 200) {
  * @param {Element} element
  * @param {boolean} [withText]
  */
-function describeElement(element, withText = true) {
-  const attributes = [...DESCRIBED_ATTRIBUTES, testIdAttribute]
+export function describeElement(element, withText = true) {
+  const attributes = [...DESCRIBED_ATTRIBUTES, state.testIdAttribute]
     .filter((name) => element.getAttribute(name))
     .map((name) => ` ${name}=${quote(element.getAttribute(name) ?? '', 40)}`);
   const text = withText ? textsOf(element)[0] : '';
@@ -35,7 +37,7 @@ function describeElement(element, withText = true) {
  * @param {Locator} locator
  * @returns {string}
  */
-function describeLocator(locator) {
+export function describeLocator(locator) {
   if (locator.focused) return 'what has focus';
   if (locator.option !== undefined) return `the option ${quote(locator.option)}`;
   return formatLocator({ ...locator, frame: undefined });
@@ -46,7 +48,7 @@ function describeLocator(locator) {
  * @param {unknown} value
  * @returns {string}
  */
-function formatLocator(value) {
+export function formatLocator(value) {
   if (Array.isArray(value)) return `[${value.map(formatLocator).join(', ')}]`;
   if (typeof value === 'string') return /^[a-z]+$/.test(value) && !/^(true|false|null)$/.test(value) ? value : JSON.stringify(value);
   if (typeof value !== 'object' || value === null) return String(value);

@@ -1,5 +1,11 @@
-'use strict';
 // Passes that probably checked nothing.
+
+import { describeElement, describeLocator, quote } from './describe.js';
+import { locateAll } from './locate.js';
+import { hidesOwnText, seenTextsOf, showsText } from './shown-text.js';
+import { compilePattern, normalise, TEXTLESS_TAGS } from './text.js';
+import { fitsCss, flatChildren, flatParent } from './tree.js';
+import { boxesOf, clippersOf, isAppearing, isRendered, isTransparent, isVisible } from './visibility.js';
 
 /** Their text is never meant to be seen, or only while a list is open. */
 const NEVER_SHOWN = 'head, select, script, style, template, datalist';
@@ -10,7 +16,7 @@ const NEVER_SHOWN = 'head, select, script, style, template, datalist';
  * @param {ClaimsCall} call
  * @returns {Doubt[]}
  */
-function doubtsOf(claim, { matches = [] }, call) {
+export function doubtsOf(claim, { matches = [] }, call) {
   const { key, want, negated, locator } = claim;
   const visible = call.claims.find((other) => other.check === claim.check && other.key === 'visible' && !other.negated)?.want;
   const hidden = visible === false ? undefined : hiddenTextOf(claim, matches, visible, call);

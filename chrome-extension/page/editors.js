@@ -1,6 +1,14 @@
-'use strict';
 // Editors that draw their text themselves, and take input through an EditContext or a textarea out of sight.
 // That input holds only a part of the text, so they are cleared with keys and checked by what they show.
+
+import { ariaToken, isHiddenFromAria } from './aria-state.js';
+import { holdsFocus, TEXT_FIELDS } from './fields.js';
+import { state } from './state.js';
+import { currentTarget } from './target.js';
+import { textsOf } from './text.js';
+import { beginLook, fitsCss, flatClosest, flatContains, flatParent, queryEveryRoot } from './tree.js';
+import { clippersOf, isRendered } from './visibility.js';
+import { afterRender } from './wait.js';
 
 const SLIVER_PX = 4;
 
@@ -8,7 +16,7 @@ const SLIVER_PX = 4;
  * @param {Element} element
  * @returns {(EventTarget & {text: string, updateSelection(start: number, end: number): void}) | null}
  */
-function editContextOf(element) {
+export function editContextOf(element) {
   return element instanceof HTMLFormElement ? null : Reflect.get(element, 'editContext') ?? null;
 }
 
@@ -19,7 +27,7 @@ function isSliver(element) {
 }
 
 /** @param {Element} element */
-function isEditorInput(element) {
+export function isEditorInput(element) {
   if (editContextOf(element)) return true;
   // A terminal's says that it is one line. A form's has a name, and holds all the text.
   if (!(element instanceof HTMLTextAreaElement) || element.name || ariaToken(element, 'aria-multiline') === 'false' || !isRendered(element)) return false;
@@ -32,7 +40,7 @@ function isEditorInput(element) {
  * @param {Element} element
  * @returns {Element | undefined}
  */
-function editorInputFor(element) {
+export function editorInputFor(element) {
   if (fitsCss(element, TEXT_FIELDS) || editContextOf(element)) return isEditorInput(element) ? element : undefined;
   if (element === document.body) return undefined;
   const inputs = queryEveryRoot('*').filter((each) => isEditorInput(each) && flatContains(element, each) && !isHiddenFromAria(each));
@@ -43,7 +51,7 @@ function editorInputFor(element) {
  * The box in which an editor shows its text.
  * @param {Element} input
  */
-function editorBoxOf(input) {
+export function editorBoxOf(input) {
   const drawsItself = editContextOf(input) && !isSliver(input) && getComputedStyle(input).position !== 'absolute';
   return drawsItself ? input : flatClosest(flatParent(input), (box) => !isSliver(box)) ?? input;
 }
@@ -52,10 +60,10 @@ function editorBoxOf(input) {
  * What the held editor shows, and the part of its text that its input holds. Both are read once it has drawn.
  * @param {{holdsAll: boolean}} call
  */
-async function readEditor({ holdsAll }) {
+export async function readEditor({ holdsAll }) {
   await afterRender();
   beginLook();
-  const input = held();
+  const input = currentTarget();
   const context = editContextOf(input);
   const part = context?.text ?? /** @type {HTMLTextAreaElement} */ (input).value;
   const box = editorBoxOf(input);
@@ -69,9 +77,9 @@ async function readEditor({ holdsAll }) {
  * @param {{all: boolean}} call
  * @returns {boolean} Whether the editor left the last key to the browser, and so keeps all its text in its input.
  */
-function selectInEditor({ all }) {
-  if (lastKeyDown?.defaultPrevented) return false;
-  const context = editContextOf(held());
+export function selectInEditor({ all }) {
+  if (state.lastKeyDown?.defaultPrevented) return false;
+  const context = editContextOf(currentTarget());
   context?.updateSelection(all ? 0 : context.text.length, context.text.length);
   return true;
 }
@@ -82,8 +90,8 @@ function selectInEditor({ all }) {
  * @param {{text: string}} call
  * @returns {boolean} Whether the editor took it.
  */
-function pasteIntoEditor({ text }) {
+export function pasteIntoEditor({ text }) {
   const clipboardData = new DataTransfer();
   clipboardData.setData('text/plain', text);
-  return holdsFocus(held()) && !held().dispatchEvent(new ClipboardEvent('paste', { clipboardData, bubbles: true, cancelable: true, composed: true }));
+  return holdsFocus(currentTarget()) && !currentTarget().dispatchEvent(new ClipboardEvent('paste', { clipboardData, bubbles: true, cancelable: true, composed: true }));
 }

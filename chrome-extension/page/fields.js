@@ -1,9 +1,21 @@
-'use strict';
 // Focus, and the page's side of typing.
 
-const TEXT_FIELDS = 'input, textarea, [contenteditable]:not([contenteditable="false"])';
-const UNTYPED_INPUTS = new Set(['button', 'checkbox', 'file', 'hidden', 'image', 'radio', 'reset', 'submit']);
-const SET_INPUTS = new Set(['color', 'date', 'datetime-local', 'month', 'range', 'time', 'week']);
+import { roleOf } from './aria-role.js';
+import { isDisabled, isReadOnly } from './aria-state.js';
+import { actsAsControl, isReachable } from './choose.js';
+import { describeElement, quote } from './describe.js';
+import { editContextOf, editorBoxOf, editorInputFor, isEditorInput } from './editors.js';
+import { armGuard, judgeInput, KEY_EVENTS, releaseGuard } from './guard.js';
+import { notifyWorker } from './host.js';
+import { state } from './state.js';
+import { controlFor, currentTarget, findTarget, isPasswordField, requireEnabled, requireVisible, valueOfControl } from './target.js';
+import { beginLook, fitsCss, flatClosest, flatContains, focusedElement, inRenderedOrder, queryEveryRoot, shadowRootOf } from './tree.js';
+import { isVisible } from './visibility.js';
+import { afterRender, nextFrame, nextTask, Obstacle, waitFor } from './wait.js';
+
+export const TEXT_FIELDS = 'input, textarea, [contenteditable]:not([contenteditable="false"])';
+export const UNTYPED_INPUTS = new Set(['button', 'checkbox', 'file', 'hidden', 'image', 'radio', 'reset', 'submit']);
+export const SET_INPUTS = new Set(['color', 'date', 'datetime-local', 'month', 'range', 'time', 'week']);
 
 /** What the fields hold that have passed the focus on since typing began. */
 let typedIntoEarlier = '';
@@ -12,7 +24,7 @@ let typedIntoEarlier = '';
  * @param {Element} element
  * @returns {boolean}
  */
-function holdsFocus(element) {
+export function holdsFocus(element) {
   const focused = focusedElement();
   if (focused === element) return true;
   if (!focused) return false;
@@ -25,7 +37,7 @@ function holdsFocus(element) {
  * @param {Element} element
  * @returns {boolean}
  */
-function isEditableText(element) {
+export function isEditableText(element) {
   return element instanceof HTMLElement && element.isContentEditable;
 }
 
@@ -48,14 +60,14 @@ async function takeFocus(element) {
  * @param {boolean} [typing] The text must not follow focus that a keydown handler moves.
  */
 function armKeyGuard(element, typing) {
-  heldElement = element;
+  state.target = element;
   const objection = () => (holdsFocus(element) ? '' : `the page moved focus from ${describeElement(element)} to ${describeElement(focusedElement() ?? document.body, false)}`);
   editContextOf(element)?.addEventListener('textupdate', judgeInput);
   armGuard(KEY_EVENTS, objection, ({ type }) => (typing && type === 'beforeinput' && element.isConnected ? objection() : ''));
 }
 
 /** @param {TargetCall & {guarded?: boolean}} call */
-function focusTarget(call) {
+export function focusTarget(call) {
   return waitFor(call, async () => {
     const found = findTarget(call);
     const focusable = 'input, textarea, select, button, a[href], summary, [tabindex], [contenteditable]';
@@ -72,7 +84,7 @@ function focusTarget(call) {
 }
 
 /** @param {TargetCall} call */
-function blurTarget(call) {
+export function blurTarget(call) {
   return waitFor(call, () => {
     const element = controlFor(findTarget(call), TEXT_FIELDS);
     notifyWorker('acting');
@@ -85,7 +97,7 @@ function blurTarget(call) {
  * 'type', 'editor' (see editors.js), 'set' (the field takes no typing) or 'open' (a read-only combobox wants a click first).
  * @param {TargetCall & {clear: boolean, opened?: boolean, wholeText?: string}} call
  */
-function prepareTyping(call) {
+export function prepareTyping(call) {
   return waitFor(call, async () => {
     const found = controlFor(findTarget(call), TEXT_FIELDS);
     const editor = editorInputFor(found);
@@ -109,7 +121,7 @@ function prepareTyping(call) {
       throw new Obstacle({ message: `${describeElement(field)} takes only numbers`, fatal: true });
     }
     await takeFocus(field);
-    heldElement = field;
+    state.target = field;
     typedIntoEarlier = '';
     if (editor) return { mode: 'editor', before: '', password };
     const before = valueOfControl(field) ?? '';
@@ -141,8 +153,8 @@ async function placeSelection(field, all) {
  * Guards the next key. It follows focus that is passed on to the next field, as code boxes do. Other focus is taken back.
  * @param {TargetCall} call
  */
-async function guardNextKey(call) {
-  const last = heldElement;
+export async function guardNextKey(call) {
+  const last = state.target;
   let field = last?.isConnected ? last : controlFor(findTarget(call), TEXT_FIELDS);
   const full = last instanceof HTMLInputElement && last.value.length === last.maxLength;
   // The page may pass it on only as it renders.
@@ -175,9 +187,9 @@ function fieldAfter(field) {
   return fields.includes(field) ? fields[fields.indexOf(field) + 1] : undefined;
 }
 
-async function finishTyping() {
+export async function finishTyping() {
   const report = await releaseGuard();
-  const field = heldElement?.isConnected ? heldElement : null;
+  const field = state.target?.isConnected ? state.target : null;
   const value = field && !isEditorInput(field) ? valueOfControl(field) : undefined;
   return { ...report, value: value === undefined ? null : typedIntoEarlier + value, rich: field !== null && isEditableText(field) };
 }
@@ -186,9 +198,9 @@ async function finishTyping() {
  * An editor may cancel the browser's edit and make its own a little later.
  * @param {Call & {before: string}} call
  */
-function awaitEdit(call) {
+export function awaitEdit(call) {
   return waitFor(call, () => {
-    const value = heldElement?.isConnected ? valueOfControl(heldElement) : undefined;
+    const value = state.target?.isConnected ? valueOfControl(state.target) : undefined;
     if (value === call.before) throw new Obstacle({ kind: 'unchanged', message: 'the field did not take the text' });
     return value;
   });
@@ -198,8 +210,8 @@ function awaitEdit(call) {
  * Sets a field that has no real input for its value.
  * @param {{text: string}} call
  */
-function setHeldValue({ text }) {
-  const field = /** @type {HTMLInputElement} */ (held());
+export function setHeldValue({ text }) {
+  const field = /** @type {HTMLInputElement} */ (currentTarget());
   const before = field.value;
   field.value = text;
   if (!tookValue(field, text)) {
@@ -228,7 +240,7 @@ function valueHint({ type, min, max, step }) {
 }
 
 /** @param {Element} field */
-function announceChange(field) {
+export function announceChange(field) {
   field.dispatchEvent(new Event('input', { bubbles: true, composed: true }));
   field.dispatchEvent(new Event('change', { bubbles: true }));
 }

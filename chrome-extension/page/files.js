@@ -1,11 +1,18 @@
-'use strict';
 // File inputs.
+
+import { describeElement } from './describe.js';
+import { announceChange } from './fields.js';
+import { state } from './state.js';
+import { controlFor, findTarget, requireEnabled } from './target.js';
+import { fitsCss } from './tree.js';
+import { inertRootOf } from './visibility.js';
+import { Obstacle, waitFor } from './wait.js';
 
 /**
  * @param {TargetCall} call
- * @returns {Promise<{direct: boolean, multiple?: boolean}>} `direct`: the target is a file input, now held.
+ * @returns {Promise<{direct: boolean, multiple?: boolean}>} `direct`: the target is a file input.
  */
-function prepareUpload(call) {
+export function prepareUpload(call) {
   return waitFor(call, () => {
     const input = controlFor(findTarget(call), 'input[type=file]');
     if (!fitsCss(input, 'input[type=file]')) return { direct: false };
@@ -14,7 +21,7 @@ function prepareUpload(call) {
       const inert = inertRootOf(input);
       if (inert) throw new Obstacle({ kind: 'covered', message: `${describeElement(input)} is inside the inert ${describeElement(inert, false)}` });
     }
-    heldElement = input;
+    state.target = input;
     return { direct: true, multiple: input.hasAttribute('multiple') };
   });
 }
@@ -24,9 +31,9 @@ let fileInput;
 
 /**
  * Notes how many files an input takes, before the page can empty it.
- * @param {HTMLInputElement} input
+ * @param {{element: HTMLInputElement}} call
  */
-function watchFileInput(input) {
+export function watchFileInput({ element: input }) {
   /** @type {NonNullable<typeof fileInput>} */
   const watched = (fileInput = { input });
   const note = () => {
@@ -36,7 +43,7 @@ function watchFileInput(input) {
 }
 
 /** @param {Call & {count: number}} call */
-function awaitFiles(call) {
+export function awaitFiles(call) {
   return waitFor(call, () => {
     if (!fileInput) return;
     const { input, taken = input.files?.length ?? 0 } = fileInput;
@@ -47,11 +54,8 @@ function awaitFiles(call) {
   });
 }
 
-/**
- * @param {HTMLInputElement} input
- * @param {{name: string, mime: string, base64: string}[]} files
- */
-function giveFiles(input, files) {
+/** @param {{element: HTMLInputElement, files: {name: string, mime: string, base64: string}[]}} call */
+export function giveFiles({ element: input, files }) {
   const transfer = new DataTransfer();
   for (const { name, mime, base64 } of files) {
     transfer.items.add(new File([Uint8Array.from(atob(base64 ?? ''), (byte) => byte.charCodeAt(0))], name, { type: mime }));

@@ -1,22 +1,30 @@
-'use strict';
 // A page's side of reaching into one of its frames.
 
-/** @type {Element | null} */
-let heldFrame = null;
+import { centreOf } from './choose.js';
+import { describeElement } from './describe.js';
+import { armGuard, KEY_EVENTS, PRESS_EVENTS } from './guard.js';
+import { bringIntoView, describeCover } from './pointer.js';
+import { scrollPointClear } from './reveal.js';
+import { state } from './state.js';
+import { requireStill } from './stillness.js';
+import { barrierTo, findTarget, requireVisible } from './target.js';
+import { beginLook, elementAt, fitsCss, flatParent, focusedElement } from './tree.js';
+import { intersection, isInViewport, isTransparent, isVisible, shownClipOf } from './visibility.js';
+import { Obstacle, waitFor } from './wait.js';
 
 /**
  * Waits for a frame element and holds it.
  * @param {TargetCall & {shown?: Share}} call
  * @returns {Promise<{expectsDocument: boolean, visible: boolean, shown: Share, barrier?: Problem} | null>} Null when focus was asked for and is not in a frame.
  */
-function findFrame(call) {
+export function findFrame(call) {
   return waitFor(call, () => {
     const element = findTarget(call);
     if (!fitsCss(element, 'iframe, frame')) {
       if (call.locator.focused) return null;
       throw new Obstacle({ kind: 'unsuitable', message: `${describeElement(element)} is not a frame` });
     }
-    heldFrame = element;
+    state.frame = element;
     if (element.getAttribute('loading') === 'lazy' && !isInViewport(element)) bringIntoView(element, 'nearest');
     const source = element.getAttribute('src') ?? '';
     return {
@@ -42,9 +50,9 @@ function shownShareOf(frame, outer) {
 }
 
 /** @returns {Element} */
-function heldFrameElement() {
-  if (!heldFrame?.isConnected) throw new Obstacle({ kind: 'detached', message: 'the frame was removed from the page' });
-  return heldFrame;
+export function currentFrame() {
+  if (!state.frame?.isConnected) throw new Obstacle({ kind: 'detached', message: 'the frame was removed from the page' });
+  return state.frame;
 }
 
 /**
@@ -53,7 +61,7 @@ function heldFrameElement() {
  * @returns {Point}
  */
 function pointFromFrame({ point, viewport }) {
-  const frame = /** @type {HTMLElement} */ (heldFrameElement());
+  const frame = /** @type {HTMLElement} */ (currentFrame());
   const bounds = frame.getBoundingClientRect();
   const style = getComputedStyle(frame);
   const left = frame.clientLeft + parseFloat(style.paddingLeft);
@@ -86,8 +94,8 @@ function distortionOf(element) {
 }
 
 /** @param {{corners: Point[], viewport: Point}} inner */
-async function cornersFromFrame({ corners, viewport }) {
-  await requireStill(heldFrameElement(), true);
+export async function cornersFromFrame({ corners, viewport }) {
+  await requireStill(currentFrame(), true);
   return { corners: corners.map((point) => pointFromFrame({ point, viewport })), viewport: { x: innerWidth, y: innerHeight } };
 }
 
@@ -95,8 +103,8 @@ async function cornersFromFrame({ corners, viewport }) {
  * Checks that a point of the held frame is reachable from this document, and swallows presses that land here instead.
  * @param {{point: Point, viewport: Point, unguarded?: boolean, reveal?: boolean}} call
  */
-async function aimThroughFrame(call) {
-  const frame = heldFrameElement();
+export async function aimThroughFrame(call) {
+  const frame = currentFrame();
   requireVisible(frame);
   const reachable = () => elementAt(pointFromFrame(call)) === frame;
   if (call.reveal && !reachable()) scrollPointClear(frame, () => pointFromFrame(call), reachable);
@@ -111,8 +119,8 @@ async function aimThroughFrame(call) {
 }
 
 /** Swallows keys that arrive here while they are meant for the held frame. */
-function guardKeysForFrame() {
-  const frame = heldFrameElement();
+export function guardKeysForFrame() {
+  const frame = currentFrame();
   requireVisible(frame);
   if (focusedElement() !== frame) throw new Obstacle({ kind: 'unfocused', message: `${describeElement(frame)} does not take focus` });
   armGuard(KEY_EVENTS, () => `the page moved focus out of ${describeElement(frame)}`);

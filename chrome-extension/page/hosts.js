@@ -1,4 +1,3 @@
-'use strict';
 // The elements that can have a shadow root. Attaching one fires no event, so every look asks them all;
 // following the tree's changes spares it the rest of the page.
 
@@ -11,22 +10,21 @@ const FOLLOWED_CHANGES = 200;
 const hostIndexes = new WeakMap();
 
 /** @param {Element} element */
-function isCustomTag({ localName }) {
+export function isCustomTag({ localName }) {
   // On a form it may be a field of that name.
   return typeof localName === 'string' && localName.includes('-');
 }
 
 /** @param {Element} element */
-function mayHostShadow(element) {
-  const tag = element.localName;
-  return typeof tag === 'string' && (SHADOW_HOST_TAGS.has(tag) || tag.includes('-'));
+export function mayHostShadow(element) {
+  return SHADOW_HOST_TAGS.has(element.localName) || isCustomTag(element);
 }
 
 /**
  * @param {Document | ShadowRoot} root
  * @returns {Set<Element>}
  */
-function possibleHostsIn(root) {
+export function possibleHostsIn(root) {
   const index = hostIndexes.get(root) ?? indexHosts(root);
   const { hosts } = index;
   const changes = [...index.changes.splice(0), ...index.observer.takeRecords()];

@@ -1,10 +1,12 @@
-'use strict';
 // The roles and states that custom elements give themselves through ElementInternals. They show in no attribute.
+
+import { isCustomTag } from './hosts.js';
+import { state } from './state.js';
 
 /** @returns {Map<Element, Record<string, string>>} As attributes, by element. */
 function allInternals() {
-  if (look.internals) return look.internals;
-  const found = (look.internals = new Map());
+  if (state.look.internals) return state.look.internals;
+  const found = (state.look.internals = new Map());
   /** @param {Event} event */
   const take = (event) => {
     const answer = /** @type {InputEvent} */ (event);
@@ -17,12 +19,12 @@ function allInternals() {
   return found;
 }
 
-function elementsWithInternals() {
+export function elementsWithInternals() {
   return Array.from(allInternals().keys());
 }
 
 /** @param {Element} element */
-function internalsOf(element) {
+export function internalsOf(element) {
   return isCustomTag(element) ? allInternals().get(element) : undefined;
 }
 
@@ -32,6 +34,6 @@ function internalsOf(element) {
  * @param {string} name
  * @returns {string | null}
  */
-function ariaAttribute(element, name) {
+export function ariaAttribute(element, name) {
   return element.getAttribute(name) ?? internalsOf(element)?.[name] ?? null;
 }

@@ -1,5 +1,6 @@
-'use strict';
 // The navigations that a page begins.
+
+import { host, notifyWorker } from './host.js';
 
 /** @type {AbortController | undefined} */
 let staying;
@@ -13,16 +14,16 @@ function onNavigate(listener, signal) {
 }
 
 /** The browser tells of a download only once its server has answered. */
-function watchForDownloads() {
+export function watchForDownloads() {
   onNavigate((event) => {
     if (event.downloadRequest !== null) notifyWorker(`download ${event.destination.url.slice(0, 2000)}`);
   });
 }
 
 /** Setting out for an address such as tel: would cost the tab its debugger, and the browser of a test has no other app to open. */
-function stayInBrowser() {
+export function stayInBrowser() {
   onNavigate((event) => {
-    if (!/^(https?|file|about|blob|data|filesystem|javascript):/.test(event.destination.url) && hostIsForTests()) event.preventDefault();
+    if (!/^(https?|file|about|blob|data|filesystem|javascript):/.test(event.destination.url) && host.isForTests()) event.preventDefault();
   });
 }
 
@@ -30,7 +31,7 @@ function stayInBrowser() {
  * While a step takes the tab elsewhere, a redirect or reload by this page would cancel that.
  * @param {{ms: number}} call
  */
-function stayPut({ ms }) {
+export function stayPut({ ms }) {
   mayLeave();
   staying = new AbortController();
   onNavigate((event) => {
@@ -38,6 +39,6 @@ function stayPut({ ms }) {
   }, AbortSignal.any([staying.signal, AbortSignal.timeout(ms)]));
 }
 
-function mayLeave() {
+export function mayLeave() {
   staying?.abort();
 }

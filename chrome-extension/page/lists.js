@@ -1,10 +1,22 @@
-'use strict';
 // The options of an ARIA combobox or listbox.
+
+import { roleOf } from './aria-role.js';
+import { ariaReferences, ariaToken } from './aria-state.js';
+import { quote } from './describe.js';
+import { elementsWithInternals } from './internals.js';
+import { namesOf } from './locate.js';
+import { bringIntoView } from './pointer.js';
+import { scrollBox } from './scroll.js';
+import { findTarget } from './target.js';
+import { normalise, textsOf } from './text.js';
+import { beginLook, flatClosest, flatContains, queryEveryRoot } from './tree.js';
+import { boundsOf, clippersOf, isInViewport, isRendered, isVisible } from './visibility.js';
+import { afterRender, Obstacle, waitFor } from './wait.js';
 
 const LISTED_OPTIONS = 12;
 
 /** @type {Element | null} The ARIA combobox whose list is being chosen from. */
-let heldCombobox = null;
+let currentCombobox = null;
 
 /** @type {Set<Element>} The options that showed while it was closed, and so belong to other lists. */
 let foreignOptions = new Set();
@@ -13,8 +25,8 @@ let foreignOptions = new Set();
 let listSearch = { option: '', direction: 1, shown: '', ends: 0 };
 
 /** @param {Element} element */
-function holdCombobox(element) {
-  heldCombobox = element;
+export function keepCombobox(element) {
+  currentCombobox = element;
   foreignOptions = new Set(ariaToken(element, 'aria-expanded') === 'false' ? ariaOptions().filter(isVisible) : []);
   listSearch.option = '';
 }
@@ -24,9 +36,9 @@ function ariaOptions() {
 }
 
 /** The lists that the held combobox names. */
-function heldLists() {
-  if (!heldCombobox?.isConnected) return [];
-  return roleOf(heldCombobox) === 'listbox' ? [heldCombobox] : [...ariaReferences(heldCombobox, 'aria-controls'), ...ariaReferences(heldCombobox, 'aria-owns')];
+function comboboxLists() {
+  if (!currentCombobox?.isConnected) return [];
+  return roleOf(currentCombobox) === 'listbox' ? [currentCombobox] : [...ariaReferences(currentCombobox, 'aria-controls'), ...ariaReferences(currentCombobox, 'aria-owns')];
 }
 
 /**
@@ -34,17 +46,17 @@ function heldLists() {
  * @returns {Element | undefined}
  */
 function drawnList() {
-  const list = heldLists().find((each) => roleOf(each) === 'listbox' && isRendered(each) && !each.clientWidth && !each.clientHeight
+  const list = comboboxLists().find((each) => roleOf(each) === 'listbox' && isRendered(each) && !each.clientWidth && !each.clientHeight
     && getComputedStyle(each).overflow === 'hidden' && each.querySelector('[role=option]'));
   const drawn = list?.nextElementSibling;
   return drawn && isVisible(drawn) && comboboxIsOpen() ? drawn : undefined;
 }
 
 /** The options on offer: those in the held combobox's list, if it names one. */
-function offeredOptions() {
+export function offeredOptions() {
   const drawn = drawnList();
   if (drawn) return drawnRows(drawn);
-  const lists = heldLists();
+  const lists = comboboxLists();
   return ariaOptions().filter((option) => isVisible(option) && (lists.length ? lists.some((list) => flatContains(list, option)) : !foreignOptions.has(option)));
 }
 
@@ -59,7 +71,7 @@ function drawnRows(box) {
 }
 
 /** @param {string[]} labels */
-function listOptions(labels) {
+export function listOptions(labels) {
   return labels.slice(0, LISTED_OPTIONS).map((label) => quote(label, 40)).join(', ') + (labels.length > LISTED_OPTIONS ? ', …' : '') || 'no options';
 }
 
@@ -68,7 +80,7 @@ function listOptions(labels) {
  * @param {string} value
  * @returns {Element[]}
  */
-function openOptions(value) {
+export function openOptions(value) {
   const options = offeredOptions();
   const byValue = options.filter((option) => (option.getAttribute('data-value') ?? option.getAttribute('value')) === value);
   return byValue.length ? byValue : options.filter((option) => [...namesOf(option), ...textsOf(option)].includes(normalise(value)));
@@ -79,7 +91,7 @@ function openOptions(value) {
  * @param {TargetCall} call
  * @returns {Promise<Turn | null>}
  */
-async function searchList({ locator: { option = '' } }) {
+export async function searchList({ locator: { option = '' } }) {
   if (listSearch.option !== option) listSearch = { option, direction: 1, shown: '', ends: 0 };
   const rendered = offeredOptions();
   if (rendered.length && !rendered.some((each) => isInViewport(each))) bringIntoView(rendered[rendered.length >> 1], 'nearest');
@@ -89,7 +101,7 @@ async function searchList({ locator: { option = '' } }) {
   const shown = options.map((each) => `${textsOf(each)[0]} ${boundsOf(each).y}`).join();
   if (shown === listSearch.shown) listSearch.direction = ++listSearch.ends % 2 ? -1 : 1;
   // Scrolling what is around a list would close it.
-  const boxes = clippersOf(row).filter((each) => each.clientHeight > row.clientHeight * 1.5 && (each === heldCombobox || !flatContains(each, heldCombobox)));
+  const boxes = clippersOf(row).filter((each) => each.clientHeight > row.clientHeight * 1.5 && (each === currentCombobox || !flatContains(each, currentCombobox)));
   // A spacer inside the list may clip too, and is as tall as all its rows.
   const [box] = boxes.sort((a, b) => a.clientHeight - b.clientHeight);
   if (!box) return null;
@@ -98,12 +110,12 @@ async function searchList({ locator: { option = '' } }) {
 }
 
 /** Whether the search has yet to come to both ends of the list. */
-function listHasMore() {
+export function listHasMore() {
   return listSearch.shown !== '' && listSearch.ends < 2 && offeredOptions().length > 0;
 }
 
-function comboboxIsOpen() {
-  return heldCombobox !== null && (roleOf(heldCombobox) === 'listbox' || ariaToken(heldCombobox, 'aria-expanded') === 'true');
+export function comboboxIsOpen() {
+  return currentCombobox !== null && (roleOf(currentCombobox) === 'listbox' || ariaToken(currentCombobox, 'aria-expanded') === 'true');
 }
 
 /** @param {Element} option */
@@ -115,7 +127,7 @@ function takesSeveral(option) {
  * @param {TargetCall} call
  * @returns {Promise<'chosen' | 'free' | 'unknown'>} A drawn row's state is told only of the one under the pointer.
  */
-function optionState(call) {
+export function optionState(call) {
   return waitFor(call, () => {
     const option = findTarget(call);
     if (drawnList()) return 'unknown';
@@ -124,11 +136,11 @@ function optionState(call) {
 }
 
 /** @param {TargetCall} call */
-async function hoveredOptionState(call) {
+export async function hoveredOptionState(call) {
   await afterRender();
   beginLook();
   const row = findTarget(call);
-  const [active] = heldCombobox ? ariaReferences(heldCombobox, 'aria-activedescendant') : [];
+  const [active] = currentCombobox ? ariaReferences(currentCombobox, 'aria-activedescendant') : [];
   const speaksForRow = active && [active.getAttribute('aria-label'), active.textContent].some((text) => textsOf(row).includes(normalise(text ?? '')));
   // The pointer does not make a disabled option the active one.
   if (!speaksForRow && getComputedStyle(row).cursor === 'not-allowed') throw new Obstacle({ kind: 'disabled', message: `the option ${quote(textsOf(row)[0])} is disabled` });
@@ -136,10 +148,10 @@ async function hoveredOptionState(call) {
 }
 
 /** A list that takes several stays open, over what the next step wants. */
-async function listStaysOpen() {
+export async function listStaysOpen() {
   const drawn = drawnList();
   if (drawn) await afterRender();
   beginLook();
-  const popup = heldCombobox !== null && ariaToken(heldCombobox, 'aria-expanded') === 'true';
+  const popup = currentCombobox !== null && ariaToken(currentCombobox, 'aria-expanded') === 'true';
   return popup && (drawn !== undefined || ariaOptions().some((option) => isVisible(option) && takesSeveral(option)));
 }

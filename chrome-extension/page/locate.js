@@ -1,13 +1,23 @@
-'use strict';
 // Finds every element that a locator matches.
 
-let testIdAttribute = 'data-testid';
+import { accessibleName, labelTexts, mayHaveName } from './aria-name.js';
+import { canonicalRole, isKnownRole, roleCandidates, roleOf } from './aria-role.js';
+import { ariaState, isHiddenFromAria } from './aria-state.js';
+import { isReachable } from './choose.js';
+import { queryCss, queryXPath } from './css.js';
+import { quote } from './describe.js';
+import { elementsWithInternals } from './internals.js';
+import { openOptions } from './lists.js';
+import { state } from './state.js';
+import { compilePattern, normalise, smallestWithText, textsOf, textTest } from './text.js';
+import { flatClosest, flatParent, focusedElement, inRenderedOrder, queryEveryRoot } from './tree.js';
+import { Obstacle } from './wait.js';
 
 /** @type {Map<number, WeakRef<Element>>} The elements that snapshots have numbered. */
-const elementsByBid = new Map();
+export const elementsByBid = new Map();
 
 const LABELLED = 'input, select, textarea, button, meter, output, progress, [aria-label], [aria-labelledby]';
-const ATTRIBUTE_KEYS = /** @type {const} */ (['placeholder', 'alt', 'title']);
+export const ATTRIBUTE_KEYS = /** @type {const} */ (['placeholder', 'alt', 'title']);
 
 /**
  * All matches in rendered order, hidden ones too; `nth` narrows them to one.
@@ -15,7 +25,7 @@ const ATTRIBUTE_KEYS = /** @type {const} */ (['placeholder', 'alt', 'title']);
  * @param {Element[]} [scopes] What to look inside.
  * @returns {Element[]}
  */
-function locateAll(locator, scopes = locator.within && locateAll(locator.within)) {
+export function locateAll(locator, scopes = locator.within && locateAll(locator.within)) {
   let found = candidatesFor(locator, scopes);
   if (scopes) {
     const inside = new Set(scopes);
@@ -53,7 +63,7 @@ function candidatesFor(locator, scopes) {
   }
   if (locator.focused) return [focusedElement() ?? document.documentElement];
   if (locator.option !== undefined) return openOptions(locator.option);
-  if (locator.testid !== undefined) return queryEveryRoot(`[${CSS.escape(testIdAttribute)}="${CSS.escape(locator.testid)}"]`);
+  if (locator.testid !== undefined) return queryEveryRoot(`[${CSS.escape(state.testIdAttribute)}="${CSS.escape(locator.testid)}"]`);
   if (locator.role !== undefined) return elementsThatMayHave(locator.role);
   const attribute = ATTRIBUTE_KEYS.find((key) => locator[key] !== undefined);
   if (attribute) return queryEveryRoot(`[${attribute}]`);
@@ -78,7 +88,7 @@ function elementWithBid(bid) {
 }
 
 /** @param {string} role */
-function elementsThatMayHave(role) {
+export function elementsThatMayHave(role) {
   if (!isKnownRole(role.toLowerCase())) throw new Obstacle({ message: `${quote(role)} is not an ARIA role`, fatal: true });
   const written = queryEveryRoot(roleCandidates(canonicalRole(role.toLowerCase())));
   return written.concat(elementsWithInternals().filter((element) => !element.hasAttribute('role')));
@@ -96,10 +106,10 @@ function labelledCustomElements() {
  * @returns {((element: Element) => boolean)[]}
  */
 function testsFor(locator) {
-  const { testid, role, state } = locator;
+  const { testid, role, state: states } = locator;
   /** @type {((element: Element) => boolean)[]} */
   const tests = [];
-  if (testid !== undefined) tests.push((element) => element.getAttribute(testIdAttribute) === testid);
+  if (testid !== undefined) tests.push((element) => element.getAttribute(state.testIdAttribute) === testid);
   if (locator.name !== undefined) {
     const needle = normalise(locator.name).toLowerCase();
     tests.push((element) => mayHaveName(element, needle));
@@ -108,7 +118,7 @@ function testsFor(locator) {
     const wanted = canonicalRole(role.toLowerCase());
     tests.push((element) => canonicalRole(roleOf(element)) === wanted && !isHiddenFromAria(element));
   }
-  for (const [key, want] of Object.entries(state ?? {})) {
+  for (const [key, want] of Object.entries(states ?? {})) {
     tests.push((element) => (ariaState(element, /** @type {any} */ (key)) ?? (key === 'expanded' ? undefined : false)) === want);
   }
   if (locator.label !== undefined) {
@@ -128,7 +138,7 @@ function testsFor(locator) {
  * @param {Locator} locator
  * @returns {{test: TextTest, read: (element: Element) => string[]}[]}
  */
-function textKeysOf(locator) {
+export function textKeysOf(locator) {
   /** @type {[string | undefined, (element: Element) => string[]][]} */
   const keys = [
     [locator.name, namesOf],
@@ -142,7 +152,7 @@ function textKeysOf(locator) {
 }
 
 /** @param {Element} element */
-function namesOf(element) {
+export function namesOf(element) {
   return [normalise(accessibleName(element)), normalise(accessibleName(element, true))];
 }
 

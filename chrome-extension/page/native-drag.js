@@ -1,12 +1,13 @@
-'use strict';
 // Follows the browser's own drag and drop.
+
+import { nextFrame } from './wait.js';
 
 /** @type {Event | undefined} */
 let dragStart;
 
 let dropEffect = '';
 
-function watchNativeDrag() {
+export function watchNativeDrag() {
   dragStart = undefined;
   dropEffect = '';
   addEventListener('dragend', ({ dataTransfer }) => {
@@ -18,11 +19,11 @@ function watchNativeDrag() {
 }
 
 /** The browser sends no drop to what did not accept the drag, and ends it with no effect. */
-function nativeDropRefused() {
+export function nativeDropRefused() {
   return dropEffect === 'none';
 }
 
-async function nativeDragBegan() {
+export async function nativeDragBegan() {
   // Libraries build what follows the pointer on the next frame.
   await nextFrame();
   return dragStart !== undefined && !dragStart.defaultPrevented;

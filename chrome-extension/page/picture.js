@@ -1,5 +1,12 @@
-'use strict';
 // What is drawn over or taken out of a page for a picture, and the highlight action.
+
+import { locateAll } from './locate.js';
+import { bringIntoView } from './pointer.js';
+import { requireStill } from './stillness.js';
+import { findTarget, requireVisible } from './target.js';
+import { allRoots, beginLook } from './tree.js';
+import { boundsOf, isInViewport, isVisible } from './visibility.js';
+import { nextFrame, sleep, waitFor } from './wait.js';
 
 const HIGHLIGHT_MS = 2000;
 const FONT_WAIT_MS = 3000;
@@ -11,7 +18,7 @@ let pictureUndos = [];
  * Styles an element through an animation, which leaves its attributes alone.
  * @param {TargetCall} call
  */
-function highlightTarget(call) {
+export function highlightTarget(call) {
   return waitFor(call, () => {
     const element = findTarget(call);
     requireVisible(element);
@@ -25,7 +32,7 @@ function highlightTarget(call) {
  * The target's box in the viewport, once it is in view and still.
  * @param {TargetCall} call
  */
-function framePicture(call) {
+export function framePicture(call) {
   return waitFor(call, async () => {
     const element = findTarget(call);
     requireVisible(element);
@@ -37,7 +44,7 @@ function framePicture(call) {
 }
 
 /** Makes the page look the same from one picture to the next. */
-async function steadyPicture() {
+export async function steadyPicture() {
   await Promise.race([document.fonts.ready, sleep(FONT_WAIT_MS)]);
   beginLook();
   const sheet = new CSSStyleSheet();
@@ -55,7 +62,7 @@ async function steadyPicture() {
  * Readies the page for a picture of all of it. Chrome takes that without scrollbars, which makes the page wider than
  * it was measured, and draws sticky and fixed parts wherever scrolling has put them.
  */
-async function wholePicture() {
+export async function wholePicture() {
   const [left, top] = [scrollX, scrollY];
   const viewport = document.scrollingElement ?? document.documentElement;
   const hasScrollbar = viewport.clientWidth < innerWidth || viewport.clientHeight < innerHeight;
@@ -85,7 +92,7 @@ function stopAnimation(animation) {
 }
 
 /** @param {{locator: Locator}} call */
-function maskPicture({ locator }) {
+export function maskPicture({ locator }) {
   for (const bounds of locateAll(locator).filter(isVisible).map(boundsOf)) {
     const mask = document.createElement('flowctl-mask');
     const left = Math.floor(bounds.left + scrollX);
@@ -100,7 +107,7 @@ function maskPicture({ locator }) {
   }
 }
 
-function restorePicture() {
+export function restorePicture() {
   for (const undo of pictureUndos) undo();
   pictureUndos = [];
 }

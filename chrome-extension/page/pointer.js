@@ -1,5 +1,19 @@
-'use strict';
 // Finds the point at which a target really receives the pointer.
+
+import { roleOf } from './aria-role.js';
+import { isInteractive } from './aria-state.js';
+import { toggleFor } from './choices.js';
+import { actsAsControl, centreOf, isToggleInput, visibleLabelOf } from './choose.js';
+import { describeElement, describeLocator } from './describe.js';
+import { armGuard, guardReport, PRESS_EVENTS, releaseGuard, TOUCH_EVENTS } from './guard.js';
+import { locateAll } from './locate.js';
+import { scrollPointClear } from './reveal.js';
+import { state } from './state.js';
+import { requireStill } from './stillness.js';
+import { findTarget, requireEnabled, requireVisible } from './target.js';
+import { allRoots, beginLook, elementAt, fitsCss, flatClosest, flatContains, flatParent } from './tree.js';
+import { boundsOf, boxesOf, clippersOf, inertRootOf, intersection, isInViewport, isRendered, isVisible, whyHidden } from './visibility.js';
+import { nextFrame, Obstacle, waitFor } from './wait.js';
 
 /** @typedef {TargetCall & {position?: Point, need?: string, framed?: boolean, rescroll?: number}} AimCall */
 
@@ -18,7 +32,7 @@ const PROBED_SHAPES = 4;
  * `need` is 'hover' (a disabled target will do), 'landing' (the same, with no guard), 'drop' (so will a covered one), 'tap', 'toggle' or nothing.
  * @param {AimCall} call
  */
-function aim(call) {
+export function aim(call) {
   let rescroll = call.rescroll;
   let scrolls = 0;
   return waitFor(call, async () => {
@@ -37,13 +51,13 @@ function aim(call) {
       if (moved && !call.force) {
         await requireStill(surface, true);
         // That scroll was instant and is over, so the next target need not be watched for it.
-        lastScrolledAt = -Infinity;
+        state.lastScrolledAt = -Infinity;
       }
       beginLook();
       point = hitPoint(control, surface, call);
     }
     if (!point) throw blocked(surface, call.position);
-    heldElement = control;
+    state.target = control;
     // A frame's input goes to its own document, unseen by any guard here.
     const intoFrame = Boolean(elementAt(point)?.matches('iframe, frame, embed, object'));
     if (call.need !== 'drop' && call.need !== 'landing' && !intoFrame) armPointerGuard(control, call);
@@ -85,7 +99,7 @@ function contentIfBoxless(control) {
  * @param {ScrollLogicalPosition} alignment
  * @returns {boolean} Whether it moved.
  */
-function bringIntoView(element, alignment) {
+export function bringIntoView(element, alignment) {
   const before = boundsOf(element);
   const boxed = element.getClientRects().length ? element : flatClosest(element, (ancestor) => ancestor.getClientRects().length > 0);
   boxed?.scrollIntoView({ block: alignment, inline: isInViewport(element) ? 'nearest' : 'center', behavior: 'instant' });
@@ -136,7 +150,7 @@ function strokePoints(element) {
  * @param {Point | undefined} position
  * @returns {Point[]} Points inside the viewport, best first.
  */
-function probePoints(surface, position) {
+export function probePoints(surface, position) {
   const viewport = new DOMRect(0, 0, innerWidth, innerHeight);
   const shows = (/** @type {Point} */ { x, y }) => intersection(new DOMRect(x, y, 1, 1), viewport);
   if (position) return [bestPoint(surface, position)].filter(shows);
@@ -185,7 +199,7 @@ function receives(control, surface, hit) {
  * @param {Element} field
  * @param {Element} hit
  */
-function sharesWrapper(field, hit) {
+export function sharesWrapper(field, hit) {
   const tallest = field.getBoundingClientRect().height * 3;
   let wrapper = flatParent(field);
   for (let depth = 0; wrapper && depth < WRAPPER_DEPTH && wrapper.getBoundingClientRect().height <= tallest; depth++) {
@@ -222,7 +236,7 @@ function blocked(surface, position) {
  * @param {Element} hit
  * @param {Element} surface
  */
-function describeCover(hit, surface) {
+export function describeCover(hit, surface) {
   const overlay = flatClosest(hit, (element) => {
     const parent = flatParent(element);
     return !parent || flatContains(parent, surface);
@@ -244,7 +258,7 @@ function armPointerGuard(control, call) {
     const hit = elementAt({ x: clientX, y: clientY });
     try {
       // Hovering may have made the page render a new element in its place.
-      if (!control.isConnected) heldElement = control = pointerTarget({ ...call, last: true }).control;
+      if (!control.isConnected) state.target = control = pointerTarget({ ...call, last: true }).control;
       // A list may have given the row to another record. The target's own words may change on hover, so only the row is asked.
       if (within && redrawn && !locateAll(within).some((scope) => flatContains(scope, control))) {
         return `${describeElement(control)} was no longer within ${describeLocator(within)} when the pointer arrived`;
@@ -284,11 +298,11 @@ let clickArrived = false;
 let pressedAt = { x: 0, y: 0 };
 
 /** A press can shift the page, as a message under the field that loses focus does, and then no click follows it. */
-async function finishClick() {
+export async function finishClick() {
   const report = await releaseGuard();
-  if (clickArrived || report.verdict !== 'hit' || !heldElement) return report;
+  if (clickArrived || report.verdict !== 'hit' || !state.target) return report;
   beginLook();
-  const control = flatClosest(heldElement, actsAsControl);
+  const control = flatClosest(state.target, actsAsControl);
   // Tabs, options and whatever opens a popup often act on the press alone.
   if (!control || !/^(button|link|checkbox|radio|switch)$/.test(roleOf(control)) || fitsCss(control, '[aria-haspopup], [aria-expanded]')) return report;
   const moved = isVisible(control) && !intersection(boundsOf(control), new DOMRect(pressedAt.x, pressedAt.y, 1, 1));
@@ -296,7 +310,7 @@ async function finishClick() {
 }
 
 /** A tap's click follows its touch by a little, and does not come if the page cancels the touch. */
-async function finishTap() {
+export async function finishTap() {
   for (let frames = 0; frames < TAP_FRAMES && !guardReport().seen.includes('click'); frames++) await nextFrame();
   return releaseGuard();
 }

@@ -1,10 +1,11 @@
-'use strict';
 // Scrolls one point of an element to where nothing lies over it.
+
+import { clippersOf, intersection } from './visibility.js';
 
 /** Where in a scrolling box the point is tried, as shares of its size. A sticky bar may take most of it. */
 const SCROLL_SPOTS = [0.5, 0.75, 0.25, 0.9, 0.1, 0.98, 0.02, 0.58, 0.42, 0.66, 0.34, 0.83, 0.17];
 
-function pageScroller() {
+export function pageScroller() {
   return document.scrollingElement ?? document.documentElement;
 }
 
@@ -13,7 +14,7 @@ function pageScroller() {
  * @param {Element} box
  * @param {boolean} sideways
  */
-function scrollsByItself(box, sideways) {
+export function scrollsByItself(box, sideways) {
   return (sideways ? box.scrollWidth > box.clientWidth : box.scrollHeight > box.clientHeight)
     && (box === pageScroller() || /auto|scroll/.test(getComputedStyle(box)[sideways ? 'overflowX' : 'overflowY']));
 }
@@ -24,7 +25,7 @@ function scrollsByItself(box, sideways) {
  * @param {() => unknown} isClear
  * @returns {boolean} If no place is clear, the page is left as it was.
  */
-function scrollPointClear(element, pointNow, isClear) {
+export function scrollPointClear(element, pointNow, isClear) {
   const boxes = [...clippersOf(element), pageScroller()].filter((box) => scrollsByItself(box, true) || scrollsByItself(box, false));
   const offsets = boxes.map(({ scrollLeft: left, scrollTop: top }) => ({ left, top }));
   const viewport = new DOMRect(0, 0, innerWidth, innerHeight);

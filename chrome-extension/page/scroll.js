@@ -1,5 +1,14 @@
-'use strict';
 // The scroll action.
+
+import { centreOf, missing, preferred } from './choose.js';
+import { notifyWorker } from './host.js';
+import { locateAll } from './locate.js';
+import { bringIntoView, probePoints } from './pointer.js';
+import { pageScroller, scrollsByItself } from './reveal.js';
+import { findTarget, requireVisible } from './target.js';
+import { elementAt, flatClosest, flatContains, queryEveryRoot, shadowRootOf } from './tree.js';
+import { boundsOf, clipOf, isInViewport, isVisible } from './visibility.js';
+import { afterRender, nextFrame, waitFor } from './wait.js';
 
 /** @typedef {{point: Point, viewport: Point, dx: number, dy: number}} Turn Where the worker is to turn the wheel, and how far. */
 
@@ -16,7 +25,7 @@ const stillBoxes = new WeakSet();
 const wheeledBoxes = new WeakSet();
 
 /** @type {Element | null} The box that was scrolled last. A virtual list drops the row by which it was found. */
-let heldScroller = null;
+let currentScroller = null;
 
 /** @type {(() => Promise<void>) | undefined} */
 let afterWheel;
@@ -58,7 +67,7 @@ function wheelBoxFor(element, scroller, sideways) {
  * @param {boolean} [alone] Nothing around the element may move.
  * @returns {Promise<Turn | null>} Null when it has been scrolled.
  */
-async function scrollBox(element, dx, dy, direction = 1, alone = false) {
+export async function scrollBox(element, dx, dy, direction = 1, alone = false) {
   const sideways = Boolean(dx) && !dy;
   const found = scrollerFor(element, (each) => scrollsByItself(each, sideways) && (!alone || each === element));
   const scroller = found ?? (alone && element ? element : pageScroller());
@@ -67,7 +76,7 @@ async function scrollBox(element, dx, dy, direction = 1, alone = false) {
   const destination = { left: scroller.scrollLeft + (dx ?? 0), top: scroller.scrollTop + down(scroller) };
   const scrollByItself = () => scroller.scrollTo({ ...destination, behavior: 'instant' });
   const point = box && wheelPoint(element && flatContains(box, element) ? element : box);
-  heldScroller = point ? box : scroller;
+  currentScroller = point ? box : scroller;
   if (point) {
     afterWheel = watchWheel(box, point, scroller, scrollByItself);
     return { point, viewport: { x: innerWidth, y: innerHeight }, dx: dx ?? 0, dy: down(box) };
@@ -111,13 +120,13 @@ function watchWheel(box, point, scroller, instead) {
     // A list that has come to its end takes no notice either.
     if (!wheel || wheeledBoxes.has(box)) return;
     stillBoxes.add(box);
-    heldScroller = null;
+    currentScroller = null;
     instead();
     await afterRender();
   };
 }
 
-function finishWheel() {
+export function finishWheel() {
   return afterWheel?.();
 }
 
@@ -125,11 +134,11 @@ function finishWheel() {
  * @param {Call & {locator?: Locator, dx?: number, dy?: number, screenful?: boolean, again?: boolean}} call
  * @returns {Promise<Turn | null>}
  */
-function scrollTarget(call) {
+export function scrollTarget(call) {
   return waitFor(call, async () => {
     const { locator, dx, dy } = call;
-    const goesOn = call.again && locator && heldScroller?.isConnected && (wheeledBoxes.has(heldScroller) || !locateAll(locator).length);
-    const element = goesOn ? heldScroller : locator ? findTarget({ ...call, locator }) : null;
+    const goesOn = call.again && locator && currentScroller?.isConnected && (wheeledBoxes.has(currentScroller) || !locateAll(locator).length);
+    const element = goesOn ? currentScroller : locator ? findTarget({ ...call, locator }) : null;
     if (element) requireVisible(element);
     notifyWorker('acting');
     if (!element || dx !== undefined || dy !== undefined || call.screenful) return scrollBox(element, dx, dy);
@@ -144,7 +153,7 @@ function scrollTarget(call) {
  * @param {TargetCall} call
  * @returns {{dx: number, dy: number} | null} How far off it still is, in a box that only the wheel moves.
  */
-function revealIfRendered(call) {
+export function revealIfRendered(call) {
   const matches = locateAll(call.locator).filter(isVisible);
   if (!matches.length) throw missing(call.locator);
   const inView = () => matches.some((match) => isInViewport(match));

@@ -1,12 +1,16 @@
-'use strict';
 // The rarer readings of an element's text: with its line breaks and indentation, and without what cannot be seen.
+
+import { state } from './state.js';
+import { breaksLine, controlText, normalise, shownTextsOf, TEXTLESS_TAGS, textsOf, transformed } from './text.js';
+import { flatChildren, flatClosest } from './tree.js';
+import { boxesOf, clippersOf, foldsAway, hasNoOpacity, isAppearing, isRendered, isTransparent, rectsOfText } from './visibility.js';
 
 /**
  * An element's text with the spacing that it is shown with.
  * @param {Element} element
  * @param {{transform?: boolean, seenOnly?: boolean}} reading `seenOnly` leaves out what is transparent, or clipped to nothing.
  */
-function spacedText(element, { transform, seenOnly }) {
+export function spacedText(element, { transform, seenOnly }) {
   /** @type {string[]} */
   const parts = [];
   // A space or a line break that counts only between two pieces of text.
@@ -82,7 +86,7 @@ function paintsNoText(box) {
  * Whether the text that stands directly in an element cannot be seen. A closed list is often made transparent, to be styled.
  * @param {Element} box
  */
-function hidesOwnText(box) {
+export function hidesOwnText(box) {
   if (box instanceof HTMLSelectElement) return false;
   const { fontSize, overflow } = getComputedStyle(box);
   const clippers = [...(overflow === 'visible' ? [] : [box]), ...clippersOf(box)];
@@ -96,7 +100,7 @@ function hidesOwnText(box) {
  * @param {Element} element
  * @returns {string[]}
  */
-function matchableTexts(element) {
+export function matchableTexts(element) {
   return [...textsOf(element), ...(isRendered(element) ? [spacedText(element, { transform: true })] : [])];
 }
 
@@ -105,7 +109,7 @@ function matchableTexts(element) {
  * @param {Element} element
  * @returns {string[]}
  */
-function seenTextsOf(element) {
+export function seenTextsOf(element) {
   if (!isRendered(element)) return [''];
   const shown = spacedText(element, { transform: true, seenOnly: true });
   return [normalise(spacedText(element, { seenOnly: true })), normalise(shown), shown];
@@ -117,9 +121,9 @@ function seenTextsOf(element) {
  * @param {string} needle Normalised.
  * @returns {boolean}
  */
-function showsText(element, needle) {
+export function showsText(element, needle) {
   /** @param {string[]} texts */
   const holdIt = (texts) => texts.some((text) => text.includes(needle));
-  const holders = flatChildren(element).filter((child) => child instanceof Element && look.shownTexts.has(child) && holdIt(shownTextsOf(child)));
+  const holders = flatChildren(element).filter((child) => child instanceof Element && state.look.shownTexts.has(child) && holdIt(shownTextsOf(child)));
   return holders.some((holder) => showsText(/** @type {Element} */ (holder), needle)) || holdIt(seenTextsOf(element));
 }

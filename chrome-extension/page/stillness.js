@@ -1,12 +1,16 @@
-'use strict';
 // Waits for a target to stop moving, but only when there is a sign that something may move.
+
+import { describeElement } from './describe.js';
+import { state } from './state.js';
+import { allRoots, flatContains } from './tree.js';
+import { boundsOf } from './visibility.js';
+import { nextFrame, Obstacle } from './wait.js';
 
 const RECENT_MS = 100;
 const STALLED_FRAMES = 10;
 const MOVING_PROPERTY = /^(transform|translate|scale|rotate|top|left|right|bottom|inset|margin|padding|flex|grid|zoom|fontSize)|^(m(in|ax))?(width|height)$/i;
 
 let lastStirredAt = -Infinity;
-let lastScrolledAt = -Infinity;
 let lastFrameId = 0;
 let pageRequestedFrames = false;
 
@@ -15,10 +19,10 @@ function noteStir() {
 }
 
 /** Scripts animate through inline styles and scrolling. */
-function watchForMovement() {
+export function watchForMovement() {
   new MutationObserver(noteStir).observe(document, { subtree: true, attributeFilter: ['style', 'transform'] });
   addEventListener('scroll', () => {
-    lastScrolledAt = performance.now();
+    state.lastScrolledAt = performance.now();
   }, { capture: true, passive: true });
 }
 
@@ -26,7 +30,7 @@ function watchForMovement() {
  * The page draws animation frame ids from the same counter, so a gap in ours shows that it asked for one.
  * @param {() => void} callback
  */
-function requestOwnFrame(callback) {
+export function requestOwnFrame(callback) {
   const id = requestAnimationFrame(callback);
   pageRequestedFrames ||= id !== lastFrameId + 1;
   return (lastFrameId = id);
@@ -48,12 +52,12 @@ function movingAnimations() {
  * @param {boolean} [always] Watch it for two frames even with no sign of movement.
  * @returns {Promise<boolean>} Whether time passed, so that what was known of the page is stale.
  */
-async function requireStill(element, always) {
+export async function requireStill(element, always) {
   const moving = () => new Obstacle({ kind: 'moving', message: `${describeElement(element)} keeps moving` });
   const animations = movingAnimations();
   if (animations.some(({ target, watchable }) => !watchable && target && flatContains(target, element))) throw moving();
   cancelAnimationFrame(requestOwnFrame(() => {}));
-  if (!always && !animations.length && !pageRequestedFrames && performance.now() - Math.max(lastStirredAt, lastScrolledAt) > RECENT_MS) return false;
+  if (!always && !animations.length && !pageRequestedFrames && performance.now() - Math.max(lastStirredAt, state.lastScrolledAt) > RECENT_MS) return false;
   const before = boundsOf(element);
   // On a busy machine an animation can stand still over late frames, which shows nothing about it.
   const animated = window === window.top && animations.some(({ target }) => target && flatContains(target, element));

@@ -1,8 +1,9 @@
-'use strict';
 // Web storage and the clipboard.
 
+import { Obstacle } from './wait.js';
+
 /** @param {{area?: string, key?: string, value?: string | null}} call */
-function useStorage({ area, key, value }) {
+export function useStorage({ area, key, value }) {
   const storage = area === 'session' ? sessionStorage : localStorage;
   if (key === undefined) {
     // Spreading would miss an item that is named as a method is, such as "key".
@@ -14,7 +15,7 @@ function useStorage({ area, key, value }) {
 }
 
 /** @param {{text?: string}} call */
-function useClipboard({ text }) {
+export function useClipboard({ text }) {
   if (!navigator.clipboard) throw new Obstacle({ message: 'the clipboard is open only to https and localhost pages', fatal: true });
   return text === undefined ? navigator.clipboard.readText() : navigator.clipboard.writeText(text);
 }

@@ -1,33 +1,39 @@
-'use strict';
 // What every action asks of its target, and the element that the action's later calls refer to.
 
-const PARSE_GRACE_MS = 2000;
+import { isDisabled } from './aria-state.js';
+import { actsAsControl, locateOne, missing, topModal } from './choose.js';
+import { describeElement } from './describe.js';
+import { locateAll } from './locate.js';
+import { state } from './state.js';
+import { textsOf } from './text.js';
+import { fitsCss, flatClosest, flatContains, shadowRootOf } from './tree.js';
+import { inertRootOf, isParsed, isVisible, navigationTiming, whyHidden } from './visibility.js';
+import { Obstacle, waitFor } from './wait.js';
 
-/** @type {Element | null} */
-let heldElement = null;
+const PARSE_GRACE_MS = 2000;
 
 /**
  * @param {TargetCall} call
  * @returns {Element}
  */
-function findTarget(call) {
+export function findTarget(call) {
   // Until it is parsed a document may lack the target's twin or its handler. One that streams is not waited for.
   if (!isParsed() && !call.last && performance.now() - (navigationTiming()?.responseStart ?? 0) < PARSE_GRACE_MS) throw stillLoading();
   return locateOne(call.locator, call.lenient);
 }
 
-function stillLoading() {
+export function stillLoading() {
   return new Obstacle({ kind: 'loading', message: 'the page is still loading' });
 }
 
 /** @returns {Element} */
-function held() {
-  if (!heldElement?.isConnected) throw new Obstacle({ kind: 'detached', message: 'the element was removed from the page' });
-  return heldElement;
+export function currentTarget() {
+  if (!state.target?.isConnected) throw new Obstacle({ kind: 'detached', message: 'the element was removed from the page' });
+  return state.target;
 }
 
 /** @param {Element} element */
-function requireVisible(element) {
+export function requireVisible(element) {
   if (isVisible(element)) return;
   throw new Obstacle({ kind: 'hidden', message: `${describeElement(element)} is hidden: ${whyHidden(element)}` });
 }
@@ -37,7 +43,7 @@ function requireVisible(element) {
  * @param {Element} element
  * @returns {Problem | undefined}
  */
-function barrierTo(element) {
+export function barrierTo(element) {
   if (!isVisible(element)) return { kind: 'hidden', message: `${describeElement(element)} is hidden: ${whyHidden(element)}` };
   const modal = topModal();
   if (modal && !flatContains(modal, element)) return { kind: 'covered', message: `${describeElement(element)} is behind ${describeElement(modal)}` };
@@ -50,7 +56,7 @@ function barrierTo(element) {
  * Text inside a disabled button, and the label of a disabled field, are as unusable as they are.
  * @param {Element} element
  */
-function isUsable(element) {
+export function isUsable(element) {
   if (isDisabled(element)) return false;
   const control = flatClosest(element, actsAsControl) ?? flatClosest(element, (ancestor) => fitsCss(ancestor, 'button, select'));
   if (control instanceof HTMLLabelElement) return !control.control || !isDisabled(control.control);
@@ -58,7 +64,7 @@ function isUsable(element) {
 }
 
 /** @param {Element} element */
-function requireEnabled(element) {
+export function requireEnabled(element) {
   if (isUsable(element)) return;
   const cause = flatClosest(element, (ancestor) => fitsCss(ancestor, '[disabled], [aria-disabled="true"]'));
   const by = cause && cause !== element ? ` by ${describeElement(cause, false)}` : '';
@@ -71,7 +77,7 @@ function requireEnabled(element) {
  * @param {string} selector The kind of control.
  * @returns {Element}
  */
-function controlFor(element, selector) {
+export function controlFor(element, selector) {
   if (fitsCss(element, selector)) return element;
   const label = flatClosest(element, (ancestor) => ancestor instanceof HTMLLabelElement);
   const labelled = /** @type {HTMLLabelElement | null} */ (label)?.control;
@@ -84,7 +90,7 @@ function controlFor(element, selector) {
  * @param {Element} element
  * @returns {string | undefined} Undefined when it is not a control with a value.
  */
-function valueOfControl(element) {
+export function valueOfControl(element) {
   const control = controlFor(element, 'input, textarea, select');
   if (control instanceof HTMLSelectElement) return Array.from(control.selectedOptions, (option) => option.value).join(', ');
   if (fitsCss(control, 'input, textarea')) return /** @type {HTMLInputElement} */ (control).value;
@@ -92,7 +98,7 @@ function valueOfControl(element) {
 }
 
 /** @param {Element} element */
-function isPasswordField(element) {
+export function isPasswordField(element) {
   return element instanceof HTMLInputElement && element.type === 'password';
 }
 
@@ -100,7 +106,7 @@ function isPasswordField(element) {
  * @param {TargetCall & {attr?: string, css?: string, all?: boolean}} call
  * @returns {Promise<unknown>}
  */
-function readTarget(call) {
+export function readTarget(call) {
   /** @param {Element} element */
   const read = (element) => {
     if (call.attr !== undefined) return element.getAttribute(call.attr);

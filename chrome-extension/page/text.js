@@ -1,16 +1,19 @@
-'use strict';
 // The text that an element shows, and how text is compared.
+
+import { state } from './state.js';
+import { flatChildren, flatClosest } from './tree.js';
+import { foldsAway, isRendered } from './visibility.js';
 
 /** @typedef {{written: string, shown: string}} TextForms They differ under text-transform. */
 
-const TEXTLESS_TAGS = new Set('script style noscript template head textarea iframe object video audio canvas datalist title desc'.split(' '));
-const BUTTON_INPUT_TYPES = new Set(['button', 'submit', 'reset']);
+export const TEXTLESS_TAGS = new Set('script style noscript template head textarea iframe object video audio canvas datalist title desc'.split(' '));
+export const BUTTON_INPUT_TYPES = new Set(['button', 'submit', 'reset']);
 
 /** @type {TextForms} */
 const NO_TEXT = { written: '', shown: '' };
 
 /** @param {string} text */
-function normalise(text) {
+export function normalise(text) {
   if (/[^ -~\n\t]/.test(text)) text = text.replace(/\u200d|[\u00ad\u200b\u200c\u200e\u200f\u2060\ufeff]/g, '').normalize('NFC');
   return text.replace(/[\s\u0085]+/g, ' ').trim();
 }
@@ -19,7 +22,7 @@ function normalise(text) {
  * @param {string} pattern
  * @returns {RegExp}
  */
-function compilePattern(pattern) {
+export function compilePattern(pattern) {
   const flags = pattern.startsWith('(?i)') ? 'i' : '';
   const source = flags ? pattern.slice(4) : pattern;
   try {
@@ -42,7 +45,7 @@ function compilePattern(pattern) {
  * @param {boolean | undefined} exact
  * @returns {TextTest}
  */
-function textTest(wanted, exact) {
+export function textTest(wanted, exact) {
   /** @param {string} text */
   const fold = (text) => (exact ? text : text.toLowerCase());
   const needle = fold(normalise(wanted));
@@ -58,7 +61,7 @@ function textTest(wanted, exact) {
  * @param {Element} element
  * @returns {string[]}
  */
-function textsOf(element) {
+export function textsOf(element) {
   return isRendered(element) ? shownTextsOf(element) : [normalise(hiddenText(element))];
 }
 
@@ -66,13 +69,13 @@ function textsOf(element) {
  * @param {Element} element
  * @returns {string[]}
  */
-function shownTextsOf(element) {
+export function shownTextsOf(element) {
   const { written, shown } = shownText(element);
   return written === shown ? [normalise(written)] : [normalise(written), normalise(shown)];
 }
 
 /** @returns {string[]} */
-function pageTexts() {
+export function pageTexts() {
   return document.documentElement ? shownTextsOf(document.documentElement) : [''];
 }
 
@@ -81,8 +84,8 @@ function pageTexts() {
  * @returns {TextForms}
  */
 function shownText(element) {
-  let text = look.shownTexts.get(element);
-  if (!text) look.shownTexts.set(element, (text = readShownText(element)));
+  let text = state.look.shownTexts.get(element);
+  if (!text) state.look.shownTexts.set(element, (text = readShownText(element)));
   return text;
 }
 
@@ -95,17 +98,17 @@ function readShownText(element) {
   const style = getComputedStyle(element);
   const { display, textTransform } = style;
   if (display === 'none' || style.contentVisibility === 'hidden') {
-    look.hiddenIslands.push(element);
+    state.look.hiddenIslands.push(element);
     return NO_TEXT;
   }
   const visible = style.visibility === 'visible';
-  if (!visible) look.hiddenIslands.push(element);
+  if (!visible) state.look.hiddenIslands.push(element);
   const own = controlText(element);
   let written = visible && own ? own : '';
   let shown = transformed(written, textTransform);
   for (const child of own === null ? flatChildren(element) : []) {
     if (foldsAway(element, child)) {
-      if (child instanceof Element) look.hiddenIslands.push(child);
+      if (child instanceof Element) state.look.hiddenIslands.push(child);
     } else if (child instanceof Element) {
       const text = shownText(child);
       written += text.written;
@@ -120,7 +123,7 @@ function readShownText(element) {
 }
 
 /** @param {string} display */
-function breaksLine(display) {
+export function breaksLine(display) {
   return !display.startsWith('inline') && display !== 'contents' && display !== 'ruby';
 }
 
@@ -129,7 +132,7 @@ function breaksLine(display) {
  * @param {Element} element
  * @returns {string | null}
  */
-function controlText(element) {
+export function controlText(element) {
   if (element instanceof HTMLInputElement) return BUTTON_INPUT_TYPES.has(element.type) ? element.value : '';
   // A closed list shows its choice only.
   if (element instanceof HTMLSelectElement && !element.multiple && element.size <= 1) return element.selectedOptions[0]?.label ?? '';
@@ -140,7 +143,7 @@ function controlText(element) {
  * @param {string} text
  * @param {string} textTransform
  */
-function transformed(text, textTransform) {
+export function transformed(text, textTransform) {
   switch (textTransform) {
     case 'uppercase': return text.toUpperCase();
     case 'lowercase': return text.toLowerCase();
@@ -154,14 +157,14 @@ function transformed(text, textTransform) {
  * @returns {string}
  */
 function hiddenText(element) {
-  let text = look.hiddenTexts.get(element);
+  let text = state.look.hiddenTexts.get(element);
   if (text !== undefined) return text;
   text = controlText(element) ?? flatChildren(element).map((child) => {
     if (child instanceof Text) return child.data;
     if (!(child instanceof Element) || TEXTLESS_TAGS.has(child.localName)) return '';
     return child.localName === 'br' || breaksLine(getComputedStyle(child).display) ? ` ${hiddenText(child)} ` : hiddenText(child);
   }).join('');
-  look.hiddenTexts.set(element, text);
+  state.look.hiddenTexts.set(element, text);
   return text;
 }
 
@@ -170,7 +173,7 @@ function hiddenText(element) {
  * @param {TextTest} test
  * @returns {Element[]}
  */
-function smallestWithText(test) {
+export function smallestWithText(test) {
   /** @type {Set<Element>} */
   const found = new Set();
   /**
@@ -191,6 +194,6 @@ function smallestWithText(test) {
   };
   if (!document.documentElement) return [];
   search(document.documentElement, shownTextsOf);
-  for (const island of look.hiddenIslands) search(island, (element) => [normalise(hiddenText(element))]);
+  for (const island of state.look.hiddenIslands) search(island, (element) => [normalise(hiddenText(element))]);
   return Array.from(found);
 }

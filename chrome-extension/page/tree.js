@@ -1,5 +1,9 @@
-'use strict';
 // The document with its shadow trees, and what is remembered during one look at it.
+
+import { host } from './host.js';
+import { isCustomTag, mayHostShadow, possibleHostsIn } from './hosts.js';
+import { emptyLook, state } from './state.js';
+import { rectsOfText } from './visibility.js';
 
 /** @type {WeakMap<Element, ShadowRoot>} */
 const closedRoots = new WeakMap();
@@ -11,53 +15,38 @@ const closedRoots = new WeakMap();
  */
 let rootlessElements = new WeakSet();
 
-function emptyLook() {
-  return {
-    /** @type {(Document | ShadowRoot)[] | undefined} */
-    roots: undefined,
-    /** @type {Set<Element>} */
-    rootless: new Set(),
-    /** @type {Map<Element, TextForms>} */
-    shownTexts: new Map(),
-    /** @type {Map<Element, string>} */
-    hiddenTexts: new Map(),
-    /** @type {Element[]} The hidden children of shown elements that reading text came across. */
-    hiddenIslands: [],
-    /** @type {Map<Element, Record<string, string>> | undefined} */
-    internals: undefined,
-  };
-}
-
-let look = emptyLook();
-
 /**
  * Forgets what the last look saw. Call it whenever the page may have run since.
  * @param {boolean} [thorough]
  */
-function beginLook(thorough) {
-  look = emptyLook();
+export function beginLook(thorough) {
+  state.look = emptyLook();
   if (thorough) rootlessElements = new WeakSet();
+}
+
+/** @param {Element} element */
+export function askAgainForRoot(element) {
+  rootlessElements.delete(element);
 }
 
 /**
  * @param {Element} element
  * @returns {ShadowRoot | null}
  */
-function shadowRootOf(element) {
+export function shadowRootOf(element) {
   const open = element.shadowRoot;
   if (open) return open;
-  if (rootlessElements.has(element) || look.rootless.has(element)) return null;
+  if (rootlessElements.has(element) || state.look.rootless.has(element)) return null;
   if (!mayHostShadow(element)) return null;
-  const custom = element.localName.includes('-');
-  const root = closedRoots.get(element) ?? closedShadowRootOf(element);
+  const root = closedRoots.get(element) ?? host.closedRootOf(element);
   if (root) closedRoots.set(element, root);
-  else (custom ? look.rootless : rootlessElements).add(element);
+  else (isCustomTag(element) ? state.look.rootless : rootlessElements).add(element);
   return root;
 }
 
 /** @returns {(Document | ShadowRoot)[]} */
-function allRoots() {
-  if (look.roots) return look.roots;
+export function allRoots() {
+  if (state.look.roots) return state.look.roots;
   /** @type {(Document | ShadowRoot)[]} */
   const roots = [document];
   for (const root of roots) {
@@ -66,7 +55,7 @@ function allRoots() {
       if (shadow) roots.push(shadow);
     }
   }
-  return (look.roots = roots);
+  return (state.look.roots = roots);
 }
 
 /**
@@ -74,7 +63,7 @@ function allRoots() {
  * @param {string} selector
  * @returns {Element[]}
  */
-function queryEveryRoot(selector) {
+export function queryEveryRoot(selector) {
   const roots = allRoots();
   if (roots.length === 1) return Array.from(document.querySelectorAll(selector));
   return roots.flatMap((root) => Array.from(root.querySelectorAll(selector)));
@@ -85,7 +74,7 @@ function queryEveryRoot(selector) {
  * @param {Element} element
  * @param {string} selector
  */
-function fitsCss(element, selector) {
+export function fitsCss(element, selector) {
   return Element.prototype.matches.call(element, selector);
 }
 
@@ -102,7 +91,7 @@ function parentNodeOf(node) {
  * @param {Node} node
  * @returns {Element | null}
  */
-function parentOrHost(node) {
+export function parentOrHost(node) {
   const parent = parentNodeOf(node);
   if (parent instanceof ShadowRoot) return parent.host;
   return parent instanceof Element ? parent : null;
@@ -113,7 +102,7 @@ function parentOrHost(node) {
  * @param {Node} node
  * @returns {Element | null}
  */
-function flatParent(node) {
+export function flatParent(node) {
   const parent = parentNodeOf(node);
   if (!(parent instanceof Element)) return parentOrHost(node);
   const root = shadowRootOf(parent);
@@ -128,7 +117,7 @@ function flatParent(node) {
  * @param {Node} node
  * @returns {Node[]}
  */
-function flatChildren(node) {
+export function flatChildren(node) {
   if (node instanceof HTMLSlotElement) {
     const assigned = node.assignedNodes();
     if (assigned.length) return assigned;
@@ -145,7 +134,7 @@ function flatChildren(node) {
  * @param {(element: Element) => boolean} test
  * @returns {Element | null}
  */
-function flatClosest(element, test) {
+export function flatClosest(element, test) {
   while (element && !test(element)) element = flatParent(element);
   return element;
 }
@@ -154,7 +143,7 @@ function flatClosest(element, test) {
  * @param {Element} ancestor
  * @param {Element | null} element
  */
-function flatContains(ancestor, element) {
+export function flatContains(ancestor, element) {
   return flatClosest(element, (candidate) => candidate === ancestor) !== null;
 }
 
@@ -163,7 +152,7 @@ function flatContains(ancestor, element) {
  * @param {Element[]} elements
  * @returns {Element[]}
  */
-function inRenderedOrder(elements) {
+export function inRenderedOrder(elements) {
   if (elements.length < 2) return elements;
   if (allRoots().length === 1) {
     return elements.sort((a, b) => (a.compareDocumentPosition(b) & Node.DOCUMENT_POSITION_FOLLOWING ? -1 : 1));
@@ -182,7 +171,7 @@ function inRenderedOrder(elements) {
 }
 
 /** @returns {Element | null} */
-function focusedElement() {
+export function focusedElement() {
   let element = document.activeElement;
   for (let inner; element && (inner = shadowRootOf(element)?.activeElement); ) element = inner;
   return element;
@@ -192,7 +181,7 @@ function focusedElement() {
  * @param {Point} point
  * @returns {Element | null}
  */
-function elementAt({ x, y }) {
+export function elementAt({ x, y }) {
   let element = document.elementFromPoint(x, y);
   while (element) {
     const inner = shadowRootOf(element)?.elementFromPoint(x, y);

@@ -1,15 +1,24 @@
-'use strict';
 // Writes the locator that a careful person would: by role, label or test id before CSS, and verified.
 
-const LONGEST_LOCATOR_TEXT = 60;
-const SCOPE_DEPTH = 8;
-const ROW_ROLES = new Set(['row', 'listitem', 'article']);
+import { accessibleName, labelTexts } from './aria-name.js';
+import { roleOf } from './aria-role.js';
+import { isHiddenFromAria } from './aria-state.js';
+import { isReachable, preferred } from './choose.js';
+import { queryCss } from './css.js';
+import { ATTRIBUTE_KEYS, locateAll } from './locate.js';
+import { state } from './state.js';
+import { normalise, textsOf } from './text.js';
+import { fitsCss, flatChildren, flatParent, parentOrHost } from './tree.js';
+
+export const LONGEST_LOCATOR_TEXT = 60;
+export const SCOPE_DEPTH = 8;
+export const ROW_ROLES = new Set(['row', 'listitem', 'article']);
 
 /**
  * @param {Element} element
  * @returns {Locator}
  */
-function uniqueLocator(element) {
+export function uniqueLocator(element) {
   const own = plainLocators(element);
   const alone = own.find((locator) => picks(locator, element));
   if (alone) return alone;
@@ -28,7 +37,7 @@ function uniqueLocator(element) {
  * @param {(locator: Locator, element: Element) => boolean} fits
  * @returns {Locator | undefined}
  */
-function scopedLocator(element, kinds, locatorsOf, fits) {
+export function scopedLocator(element, kinds, locatorsOf, fits) {
   let scope = kinds.length ? flatParent(element) : null;
   for (let depth = 0; scope && scope !== document.body && depth < SCOPE_DEPTH; depth++, scope = flatParent(scope)) {
     for (const within of locatorsOf(scope)) {
@@ -43,7 +52,7 @@ function scopedLocator(element, kinds, locatorsOf, fits) {
  * @param {Locator} locator
  * @param {Element} element
  */
-function picks(locator, element) {
+export function picks(locator, element) {
   const best = preferred(locateAll(locator), locator);
   return best.length === 1 && best[0] === element;
 }
@@ -53,7 +62,7 @@ function picks(locator, element) {
  * @param {Element} element
  * @returns {Locator[]}
  */
-function plainLocators(element) {
+export function plainLocators(element) {
   /** @type {Locator[]} */
   const locators = [];
   /**
@@ -68,7 +77,7 @@ function plainLocators(element) {
   const namedRole = role && !/^(generic|none|presentation|paragraph)$/.test(role);
   if (fitsCss(element, 'input, select, textarea')) offer(labelTexts(element)[0], (label) => ({ label }));
   if (namedRole) offer(accessibleName(element), (name) => ({ role, name }));
-  offer(element.getAttribute(testIdAttribute), (testid) => ({ testid }));
+  offer(element.getAttribute(state.testIdAttribute), (testid) => ({ testid }));
   for (const key of ATTRIBUTE_KEYS) offer(element.getAttribute(key), (text) => ({ [key]: text }));
   if (!fitsCss(element, 'input, select, textarea') && !element.firstElementChild) offer(textsOf(element)[0], (text) => ({ text }));
   const id = element.getAttribute('id');
@@ -83,7 +92,7 @@ function plainLocators(element) {
  * @param {Element} scope
  * @returns {Locator[]}
  */
-function scopeLocators(scope) {
+export function scopeLocators(scope) {
   const role = roleOf(scope);
   if (!ROW_ROLES.has(role)) return plainLocators(scope);
   // A row is known by its first words; its whole name changes with any cell.
@@ -94,12 +103,12 @@ function scopeLocators(scope) {
 }
 
 /** @param {string} name */
-function looksGenerated(name) {
+export function looksGenerated(name) {
   return /\d{3}|[:«]|^_r_|^(ember|mui|radix|react|el-id|headlessui|rc[_-]|mat-|cdk-)|(?=[a-f]*\d)[\da-f]{6}/i.test(name);
 }
 
 /** @param {string} id One that holds a count, as in `menu_item_27`, changes with whatever was counted before it. */
-function isLastingId(id) {
+export function isLastingId(id) {
   return !looksGenerated(id) && !/[-_]\d+($|[-_])|\d\d$/.test(id);
 }
 
@@ -108,7 +117,7 @@ function isLastingId(id) {
  * @param {(id: string) => boolean} [isUsable]
  * @returns {string}
  */
-function cssPath(element, isUsable = (id) => !looksGenerated(id)) {
+export function cssPath(element, isUsable = (id) => !looksGenerated(id)) {
   const id = element.getAttribute('id');
   if (id && isUsable(id) && queryCss(`#${CSS.escape(id)}`).length === 1) return `#${CSS.escape(id)}`;
   const parent = parentOrHost(element);

@@ -1,11 +1,14 @@
-'use strict';
 // Whether an element can be seen, and where.
+
+import { describeElement } from './describe.js';
+import { host } from './host.js';
+import { fitsCss, flatChildren, flatClosest, flatParent, queryEveryRoot } from './tree.js';
 
 /**
  * @param {Text} text
  * @returns {DOMRect[]}
  */
-function rectsOfText(text) {
+export function rectsOfText(text) {
   const range = document.createRange();
   range.selectNodeContents(text);
   return Array.from(range.getClientRects());
@@ -16,7 +19,7 @@ function rectsOfText(text) {
  * @param {Element} element
  * @returns {DOMRect[]}
  */
-function boxesOf(element) {
+export function boxesOf(element) {
   if (element instanceof HTMLAreaElement) return boxesOfArea(element);
   let rects = Array.from(element.getClientRects());
   if (element instanceof SVGGraphicsElement && rects.length === 1 && !(rects[0].width && rects[0].height)) rects = strokeBoxesOf(element, rects[0]);
@@ -63,7 +66,7 @@ function boxesOfArea(area) {
  * @param {Element} element
  * @returns {DOMRect}
  */
-function boundsOf(element) {
+export function boundsOf(element) {
   const own = element.getBoundingClientRect();
   const boxes = (element instanceof SVGElement ? own.width && own.height : own.width || own.height) ? [] : boxesOf(element);
   if (!boxes.length) return own;
@@ -76,7 +79,7 @@ function boundsOf(element) {
  * @param {Element} element
  * @returns {boolean}
  */
-function isRendered(element) {
+export function isRendered(element) {
   if (element.checkVisibility({ visibilityProperty: true })) return true;
   if (element instanceof HTMLAreaElement) return boxesOfArea(element).length > 0;
   const style = getComputedStyle(element);
@@ -90,12 +93,12 @@ function isRendered(element) {
  * @param {Element} parent
  * @param {Node} child
  */
-function foldsAway(parent, child) {
+export function foldsAway(parent, child) {
   return parent instanceof HTMLDetailsElement && !parent.open && child !== parent.querySelector(':scope > summary');
 }
 
 /** @param {Element} element */
-function isVisible(element) {
+export function isVisible(element) {
   return isRendered(element) && boxesOf(element).length > 0;
 }
 
@@ -111,13 +114,13 @@ function paintingBoxesOf(element) {
 }
 
 /** @param {Element} box */
-function hasNoOpacity(box) {
+export function hasNoOpacity(box) {
   const { opacity, filter, display } = getComputedStyle(box);
   return (opacity === '0' || filter.includes('opacity(0)')) && display !== 'contents';
 }
 
 /** @param {Element} element */
-function isTransparent(element) {
+export function isTransparent(element) {
   return flatClosest(element, hasNoOpacity) !== null && paintingBoxesOf(element).some(hasNoOpacity);
 }
 
@@ -125,7 +128,7 @@ function isTransparent(element) {
  * Whether all that keeps an element from being seen is an animation that is under way.
  * @param {Element} element
  */
-function isAppearing(element) {
+export function isAppearing(element) {
   if (!isRendered(element)) return false;
   const boxes = paintingBoxesOf(element);
   /** @type {(box: Element, property: RegExp, endless: boolean) => boolean} */
@@ -142,7 +145,7 @@ function isAppearing(element) {
  * @param {Element} element
  * @returns {Element | undefined}
  */
-function inertRootOf(element) {
+export function inertRootOf(element) {
   let root;
   for (let /** @type {Element | null} */ box = element; box; box = fitsCss(box, 'dialog:modal') ? null : flatParent(box)) {
     if (box.hasAttribute('inert') || getComputedStyle(box).getPropertyValue('interactivity') === 'inert') root = box;
@@ -154,7 +157,7 @@ function inertRootOf(element) {
  * @param {Element} element An element that is not visible.
  * @returns {string}
  */
-function whyHidden(element) {
+export function whyHidden(element) {
   if (element instanceof HTMLOptionElement && element.closest('select')?.checkVisibility()) return 'it is in a closed list; use a select step';
   const cause = flatClosest(element, (ancestor) => getComputedStyle(ancestor).display === 'none');
   if (cause) return `${cause === element ? 'it' : describeElement(cause, false)} has display: none`;
@@ -168,7 +171,7 @@ function whyHidden(element) {
  * @param {Element} element
  * @param {Share} [shown] How much of this frame the documents around it show.
  */
-function isInViewport(element, shown) {
+export function isInViewport(element, shown) {
   const clip = isVisible(element) ? shownClipOf(element, shown) : null;
   return clip !== null && boxesOf(element).some((box) => intersection(box, clip) !== null);
 }
@@ -179,7 +182,7 @@ function isInViewport(element, shown) {
  * @param {Element} element
  * @param {Share} [shown]
  */
-function shownClipOf(element, shown) {
+export function shownClipOf(element, shown) {
   if (!shown) return clipOf(element);
   return intersection(clipOf(element), new DOMRect(...shown.map((share, i) => share * (i % 2 ? innerHeight : innerWidth))));
 }
@@ -189,7 +192,7 @@ function shownClipOf(element, shown) {
  * @param {Element} element
  * @returns {DOMRect}
  */
-function clipOf(element) {
+export function clipOf(element) {
   return clippersOf(element).reduce((clip, box) => intersection(clip, box.getBoundingClientRect()) ?? new DOMRect(), new DOMRect(0, 0, innerWidth, innerHeight));
 }
 
@@ -198,7 +201,7 @@ function clipOf(element) {
  * @param {Element} element
  * @returns {Element[]}
  */
-function clippersOf(element) {
+export function clippersOf(element) {
   const clippers = [];
   let position = getComputedStyle(element).position;
   for (let inner = element, box = flatParent(element); box && box !== document.documentElement; inner = box, box = flatParent(box)) {
@@ -220,7 +223,7 @@ function clippersOf(element) {
  * @param {DOMRect} b
  * @returns {DOMRect | null}
  */
-function intersection(a, b) {
+export function intersection(a, b) {
   const left = Math.max(a.left, b.left);
   const top = Math.max(a.top, b.top);
   const width = Math.min(a.right, b.right) - left;
@@ -229,13 +232,13 @@ function intersection(a, b) {
 }
 
 /** Whether the parser and the deferred scripts have finished. */
-function isParsed() {
-  if (!hostIsReady()) return false;
+export function isParsed() {
+  if (!host.isReady()) return false;
   if (document.readyState !== 'interactive') return document.readyState === 'complete';
   return navigationTiming()?.domContentLoadedEventEnd !== 0;
 }
 
 /** @returns {PerformanceNavigationTiming | undefined} */
-function navigationTiming() {
+export function navigationTiming() {
   return /** @type {PerformanceNavigationTiming[]} */ (performance.getEntriesByType('navigation'))[0];
 }

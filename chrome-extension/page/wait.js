@@ -1,5 +1,9 @@
-'use strict';
 // Waiting in the page: wake on changes, with a short timer for what fires no event.
+
+import { host } from './host.js';
+import { state } from './state.js';
+import { requestOwnFrame } from './stillness.js';
+import { beginLook } from './tree.js';
 
 const POLL_MS = 25;
 const HOST_GRACE_MS = 2000;
@@ -8,7 +12,7 @@ const THROTTLED_FRAME_MS = 100;
 const WAKING_EVENTS = ['input', 'change', 'focusin', 'focusout', 'scroll', 'transitionend', 'animationend', 'DOMContentLoaded', 'load'];
 
 /** Why the page is not as a step needs it. */
-class Obstacle extends Error {
+export class Obstacle extends Error {
   /**
    * @param {Problem} problem
    * @param {() => string[]} [explain] Costly details, asked for after the last attempt only.
@@ -27,7 +31,7 @@ class Obstacle extends Error {
  * @param {() => T | Promise<T>} attempt
  * @returns {Promise<T>}
  */
-async function waitFor(call, attempt) {
+export async function waitFor(call, attempt) {
   let deadline = performance.now() + call.waitMs;
   const latest = deadline + HOST_GRACE_MS;
   for (let first = true; ; first = false) {
@@ -37,7 +41,7 @@ async function waitFor(call, attempt) {
       return await attempt();
     } catch (error) {
       // The host's own delay is not the page's, so it does not use up the last try.
-      if (!hostIsReady() && document.readyState !== 'loading') deadline = Math.max(deadline, Math.min(performance.now() + POLL_MS, latest));
+      if (!host.isReady() && document.readyState !== 'loading') deadline = Math.max(deadline, Math.min(performance.now() + POLL_MS, latest));
       if (!(error instanceof Obstacle) || error.problem.fatal || performance.now() >= deadline) throw error;
     }
     await nextChange(deadline, performance.now() - began);
@@ -49,7 +53,7 @@ async function waitFor(call, attempt) {
  * @param {number} lookMs What the last look cost. After a costly one the page gets as long to itself.
  * @returns {Promise<unknown>}
  */
-function nextChange(deadline, lookMs) {
+export function nextChange(deadline, lookMs) {
   const left = deadline - performance.now();
   const change = new Promise((resolve) => {
     const listening = new AbortController();
@@ -60,12 +64,12 @@ function nextChange(deadline, lookMs) {
       resolve(undefined);
     };
     const observer = new MutationObserver(wake);
-    for (const root of look.roots ?? [document]) observer.observe(root, { subtree: true, childList: true, attributes: true, characterData: true });
+    for (const root of state.look.roots ?? [document]) observer.observe(root, { subtree: true, childList: true, attributes: true, characterData: true });
     // The page's own handlers for the event run first.
     const wakeAfter = () => void nextTask().then(wake);
     for (const type of WAKING_EVENTS) document.addEventListener(type, wakeAfter, { capture: true, signal: listening.signal });
     /** @type {any} */ (globalThis).navigation?.addEventListener('currententrychange', wakeAfter, { signal: listening.signal });
-    hostEvents.addEventListener('ready', wake, { signal: listening.signal });
+    host.events.addEventListener('ready', wake, { signal: listening.signal });
     const timer = setTimeout(wake, Math.min(left, POLL_MS));
   });
   return lookMs > CHEAP_LOOK_MS ? Promise.all([change, sleep(Math.min(lookMs, left, POLL_MS * 4))]) : change;
@@ -75,7 +79,7 @@ function nextChange(deadline, lookMs) {
  * @param {number} ms
  * @returns {Promise<void>}
  */
-function sleep(ms) {
+export function sleep(ms) {
   return new Promise((resolve) => setTimeout(resolve, ms));
 }
 
@@ -84,7 +88,7 @@ function sleep(ms) {
  * A browser may hold timers back until the next frame after input, so this uses a message.
  * @returns {Promise<void>}
  */
-function nextTask() {
+export function nextTask() {
   return new Promise((resolve) => {
     const { port1, port2 } = new MessageChannel();
     port1.onmessage = () => {
@@ -99,7 +103,7 @@ function nextTask() {
  * Frames that are out of view get no animation frames.
  * @returns {Promise<boolean>} Whether one came.
  */
-function nextFrame() {
+export function nextFrame() {
   return new Promise((resolve) => {
     const timer = setTimeout(resolve, THROTTLED_FRAME_MS, false);
     requestOwnFrame(() => {
@@ -110,7 +114,7 @@ function nextFrame() {
 }
 
 /** The first frame fires scroll events and callbacks; what they render is there after the second. */
-async function afterRender() {
+export async function afterRender() {
   await nextFrame();
   await nextFrame();
 }
@@ -119,7 +123,7 @@ async function afterRender() {
  * Lets every queued task run, whatever its priority, and the animation frame that the page may have asked for.
  * @param {Call} call
  */
-function awaitQueuedTasks({ waitMs }) {
+export function awaitQueuedTasks({ waitMs }) {
   const queuesEmpty = () => /** @type {any} */ (globalThis).scheduler.postTask(() => {}, { priority: 'background' });
   return Promise.race([queuesEmpty().then(nextFrame).then(queuesEmpty), sleep(waitMs)]);
 }

@@ -40,15 +40,3 @@ interface SnapshotEntry {
   /** It is a frame that has been asked to load. */
   frame?: boolean;
 }
-
-/** See page/live/redact.js. */
-declare var redaction: {
-  /** Masks credentials. */
-  secrets(text: string): string;
-  /** Masks credentials, e-mail addresses, and phone and id numbers. */
-  personal(text: string): string;
-  /** Masks the value of a header or a field whole if its name says that it is secret. */
-  field(name: string, value: string): string;
-  /** Masks the credentials in a request's or a response's body. */
-  body(text: string): string;
-};

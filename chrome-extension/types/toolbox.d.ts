@@ -35,5 +35,3 @@ interface ToolboxLauncher {
 }
 
 declare var flowctlToolbox: ToolboxLauncher;
-/** The text of panel.css, which toolbox.go puts in the panel's bundle. */
-declare const PANEL_CSS: string;

@@ -1,6 +1,6 @@
 // Dialogs, console lines and errors: answered, remembered within bounds, and reported.
 
-import { consoleText, describeValue, isWhole } from './console.js';
+import { remember } from './bounded.js';
 import { BoundedList } from './event-window.js';
 import { ignore, quote, shorten } from './problems.js';
 
@@ -9,20 +9,8 @@ const LINE_CHARS = 4000;
 
 /** @typedef {{kind: string, text: string, url?: string}} Fault */
 
-/**
- * Keeps the latest items.
- * @template T
- * @param {T[]} list
- * @param {T} item
- * @param {number} limit
- */
-export function remember(list, item, limit) {
-  list.push(item);
-  if (list.length > limit) list.shift();
-}
-
 export class Activity {
-  /** @param {import('./session.js').Session} session */
+  /** @param {Session} session */
   constructor(session) {
     this.session = session;
     /** @type {Command['dialog']} */
@@ -68,42 +56,34 @@ export class Activity {
     return overflowed ? [...items, { kind: 'overflow', text: `the page had more faults in one step than the ${items.length} that could be kept` }] : items;
   }
 
-  /**
-   * @param {import('./tab.js').Channel} channel
-   * @param {string} method
-   * @param {any} params
-   */
-  hear(channel, method, params) {
-    if (method === 'Page.javascriptDialogOpening') {
-      if (!this.attended || this.dialogAnswer) this.answerDialog(channel, params);
-    } else if (method === 'Runtime.consoleAPICalled' && !channel.tab.isolatedWorld(channel, params.executionContextId)) {
-      const text = consoleText(params.args);
-      this.session.window.console.add({ text, cut: !params.args.every(isWhole) }, text.length);
-      if (params.type === 'error' || params.type === 'assert') this.fault('console_error', text, params.stackTrace?.callFrames[0]?.url);
-    } else if (method === 'Runtime.exceptionThrown') {
-      const { exception, text, url, stackTrace } = params.exceptionDetails;
-      this.fault('page_error', exception ? describeValue(exception) : text, url ?? stackTrace?.callFrames[0]?.url);
-    } else if (method === 'Log.entryAdded' && params.entry.level === 'error' && !params.entry.url?.endsWith('/favicon.ico')) {
-      const { source, text, url } = params.entry;
-      remember(this.errors, { kind: source, text: shorten(text, LINE_CHARS), url }, KEPT_ERRORS);
-    }
+  /** @type {On<'onConsole'>} */
+  onConsole({ own, type, text, whole, stack }) {
+    if (own) return;
+    this.session.window.console.add({ text, cut: !whole }, text.length);
+    if (type === 'error' || type === 'assert') this.fault('console_error', text, stack[0]?.url);
   }
 
-  /**
-   * The command that raised a dialog does not return until it is answered.
-   * @param {import('./tab.js').Channel} channel
-   * @param {{type: string, message: string, defaultPrompt?: string, frameId?: string}} dialog
-   */
-  answerDialog(channel, { type, message, defaultPrompt, frameId }) {
+  /** @type {On<'onException'>} */
+  onException({ summary, thrown = summary, at, stack }) {
+    this.fault('page_error', thrown, at.url ?? stack[0]?.url);
+  }
+
+  /** @type {On<'onBrowserLog'>} */
+  onBrowserLog({ kind, level, text, at: { url } }) {
+    if (level === 'error' && !url?.endsWith('/favicon.ico')) remember(this.errors, { kind, text: shorten(text, LINE_CHARS), url }, KEPT_ERRORS);
+  }
+
+  /** @type {On<'onDialog'>} The command that raised a dialog does not return until it is answered. */
+  onDialog({ type, message, defaultText, frameId, answer }, tab) {
+    if (this.attended && !this.dialogAnswer) return;
     const accept = this.dialogAnswer?.accept ?? (type === 'alert' || type === 'beforeunload');
     if (!this.dialogAnswer && !accept) this.warn(`dismissed the ${type} ${quote(message)}; add dialog: accept to accept it`);
     this.session.window.dialogs.add({ text: type === 'beforeunload' ? 'Leave site? (beforeunload)' : message }, message.length);
     if (type === 'beforeunload' && !accept) {
-      const { tab } = channel;
       for (const frame of [tab.main, tab.frames.get(frameId ?? '')]) if (frame) frame.pending = undefined;
       tab.moves++;
       tab.refusals++;
     }
-    channel.send('Page.handleJavaScriptDialog', { accept, promptText: this.dialogAnswer?.text ?? defaultPrompt }).catch(ignore);
+    answer(accept, this.dialogAnswer?.text ?? defaultText).catch(ignore);
   }
 }

@@ -1,10 +1,8 @@
 // Waits for what an action's input set off, before anything is taken not to have happened.
 
 import { callPage } from './page-calls.js';
-import { documentGone, ignore, unlessGone } from './problems.js';
+import { documentGone, unlessGone } from './problems.js';
 import { reach, refuseErrorPage } from './targets.js';
-
-/** @typedef {import('./job.js').Job} Job */
 
 /** Even a check with no time to wait lets the tasks run that are next in line. */
 const LEAST_MS = 50;
@@ -32,7 +30,7 @@ export function unsettle(job) {
 
 /**
  * Whether the tabs that the page has opened have asked for their pages. A sandbox may have refused one.
- * @param {import('./session.js').Session} session
+ * @param {Session} session
  */
 function popupsStarted({ window, tabsOpened, tabs }) {
   return !window.tabsAnnounced || (tabsOpened >= window.tabsAnnounced && tabs.every((tab) => tab.moves > 0 || tab.main.pending || tab.blank));
@@ -41,7 +39,7 @@ function popupsStarted({ window, tabsOpened, tabs }) {
 /**
  * Waits until the page is parsed, and the tasks that its frames and workers have queued have run. Timers are not waited for.
  * @param {Job} job
- * @param {import('./job.js').Try} attempt
+ * @param {Try} attempt
  */
 export async function awaitAftermath(job, attempt) {
   const place = await reach(job, undefined, attempt);
@@ -51,8 +49,7 @@ export async function awaitAftermath(job, attempt) {
     const waitMs = Math.max(job.msLeft, LEAST_MS);
     const worlds = Array.from(job.tab.frames.values(), (frame) => frame.world);
     await Promise.all(worlds.map((world) => world && callPage(job, world, 'awaitQueuedTasks', { waitMs }).catch(unlessGone)));
-    const tasks = job.session.workers().map((worker) => worker.send('Runtime.evaluate', { expression: 'new Promise((done) => setTimeout(done))', awaitPromise: true }).catch(ignore));
-    await job.race(Promise.all(tasks), Math.min(waitMs, WORKER_MS));
+    await job.race(Promise.allSettled(job.session.drivers.map((driver) => driver.workersIdle())), Math.min(waitMs, WORKER_MS));
     await job.until(() => popupsStarted(job.session), Math.min(waitMs, POPUP_MS));
   }
   if (!place.world.alive || place.frame.pending) throw documentGone();

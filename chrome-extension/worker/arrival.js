@@ -7,13 +7,13 @@ const IF_MEANT = 'if that is meant, list never_loaded under ignore';
 
 /**
  * Each doubt is raised once, by the first command that ends after its cause.
- * @param {import('./job.js').Job} job
+ * @param {Job} job
  */
 export async function doubtArrival(job) {
   const main = job.session.current?.main;
   if (!main || main.pending) return;
   const { answer, world } = main;
-  if (answer && answer.loaderId === main.loaders.at(-1)) {
+  if (answer && answer.documentId === main.documentId) {
     const { status, mocked } = answer;
     main.answer = undefined;
     if (status >= 500 && !mocked) job.doubts.push({ code: 'server_error', status, text: `${main.url} answered ${status}` });
@@ -30,10 +30,10 @@ export async function doubtArrival(job) {
 
 /**
  * A frame that shows a server's error lacks whatever a negative check looks for.
- * @param {import('./targets.js').Place} place
+ * @param {Place} place
  * @returns {Doubt[]}
  */
-export function doubtFrame({ frame: { answer, loaders, url }, outer }) {
-  const broken = outer.length > 0 && answer && answer.loaderId === loaders.at(-1) && answer.status >= 500 && !answer.mocked;
+export function doubtFrame({ frame: { answer, documentId, url }, outer }) {
+  const broken = outer.length > 0 && answer && answer.documentId === documentId && answer.status >= 500 && !answer.mocked;
   return broken ? [{ code: 'server_error', status: answer.status, text: `the frame's page ${url} answered ${answer.status}` }] : [];
 }

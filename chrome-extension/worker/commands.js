@@ -1,99 +1,41 @@
 // Runs one command of the protocol and shapes its reply.
 
-import { cookies, jarGet, jarSet } from './actions/cookies.js';
-import { drag } from './actions/drag.js';
-import { evidence, noteCommand } from './actions/evidence.js';
-import { awaitDocument, awaitDownloads, condition, expect } from './actions/expect.js';
-import { drain, flush } from './actions/flush.js';
-import { blur, clipboard, focus, press, type } from './actions/keyboard.js';
-import { stateLoad, stateSave } from './actions/login-state.js';
-import { highlight, read, storage } from './actions/look.js';
-import { back, forward, nav, reload } from './actions/navigate.js';
-import { check, click, hover, mouse, tap } from './actions/pointer.js';
-import { screenshot } from './actions/screenshot.js';
-import { scroll } from './actions/scroll.js';
-import { clock, emulate, evalCode, initScript, log, route } from './actions/script.js';
-import { select } from './actions/select.js';
-import { tabActivate, tabClose, tabList, tabOpen } from './actions/tabs.js';
-import { TRACE_ACTIONS, watchForTrace } from './actions/trace.js';
-import { upload } from './actions/upload.js';
-import { STRESS_ACTIONS } from './actions/stress.js';
+import * as cookies from './actions/cookies.js';
+import * as drag from './actions/drag.js';
+import * as expect from './actions/expect.js';
+import * as flush from './actions/flush.js';
+import * as inspect from './actions/inspect.js';
+import * as keyboard from './actions/keyboard.js';
+import * as loginState from './actions/login-state.js';
+import * as logs from './actions/logs.js';
+import * as look from './actions/look.js';
+import * as navigate from './actions/navigate.js';
+import * as pointer from './actions/pointer.js';
+import * as record from './actions/record.js';
+import * as run from './actions/run.js';
+import * as screenshot from './actions/screenshot.js';
+import * as script from './actions/script.js';
+import * as scroll from './actions/scroll.js';
+import * as select from './actions/select.js';
+import * as snapshot from './actions/snapshot.js';
+import * as tabs from './actions/tabs.js';
+import * as upload from './actions/upload.js';
 import { doubtArrival } from './arrival.js';
-import { WholeLines } from './console.js';
-import { RECORD_ACTIONS } from './record/actions.js';
+import { noteCommand } from './evidence.js';
 import { Job } from './job.js';
-import { LIVE_ACTIONS, placeBids } from './live/actions.js';
-import { Failure } from './problems.js';
-import { explainError } from './protocol-errors.js';
-import { clearClipboard } from './reset.js';
+import { placeBids } from './live/bids.js';
+import { Failure, lacking } from './problems.js';
 
 const KEPT_TRACE_LINES = 50;
 
-/** @type {Record<string, (job: Job) => Promise<unknown>>} */
-const ACTIONS = {
-  await_document: awaitDocument,
-  await_downloads: awaitDownloads,
-  back,
-  blur,
-  check,
-  click,
-  clipboard,
-  clipboard_clear: clearClipboard,
-  clock,
-  condition,
-  configure,
-  cookies,
-  drag,
-  drain,
-  emulate,
-  eval: evalCode,
-  evidence,
-  expect,
-  flush,
-  focus,
-  forward,
-  highlight,
-  hover,
-  init_script: initScript,
-  jar_get: jarGet,
-  jar_set: jarSet,
-  log,
-  mouse,
-  nav,
-  press,
-  read,
-  reload,
-  route,
-  screenshot,
-  scroll,
-  select,
-  state_load: stateLoad,
-  state_save: stateSave,
-  storage,
-  tab_activate: tabActivate,
-  tab_close: tabClose,
-  tab_list: tabList,
-  tab_open: tabOpen,
-  tap,
-  type,
-  upload,
-  ...LIVE_ACTIONS,
-  ...RECORD_ACTIONS,
-  ...STRESS_ACTIONS,
-  ...TRACE_ACTIONS,
+/** @type {Handlers} Every export of actions/ is the handler of the action that it is named after. */
+const HANDLERS = {
+  ...cookies, ...drag, ...expect, ...flush, ...inspect, ...keyboard, ...loginState, ...logs, ...look, ...navigate,
+  ...pointer, ...record, ...run, ...screenshot, ...script, ...scroll, ...select, ...snapshot, ...tabs, ...upload,
 };
 
-/** @param {Job} job */
-async function configure({ session, args }) {
-  session.testIdAttribute = args.testid_attribute || 'data-testid';
-  session.activity.faultKinds = args.faults ?? [];
-  if (args.console || session.activity.faultKinds.includes('console_error')) await session.addOn(WholeLines).start();
-  if (args.trace) await watchForTrace(session);
-  if (args.requests || session.activity.faultKinds.some((kind) => kind === 'http_5xx' || kind === 'request_failed')) await session.requests.enable();
-}
-
 /**
- * @param {import('./session.js').Session} session
+ * @param {Session} session
  * @param {Command} command
  * @param {AbortSignal} signal
  */
@@ -107,15 +49,17 @@ export async function runCommand(session, command, signal) {
   let data;
   let failure;
   try {
-    if (!Object.hasOwn(ACTIONS, command.action)) throw new Failure(`unknown action ${command.action}`);
+    const name = command.action.replace(/_(.)/g, (_, letter) => letter.toUpperCase());
+    if (!Object.hasOwn(HANDLERS, name)) throw new Failure(`unknown action ${command.action}`);
+    requireCapabilities(job);
     placeBids(job);
-    data = await ACTIONS[command.action](job);
+    data = await HANDLERS[/** @type {keyof Handlers} */ (name)](job);
     await doubtArrival(job);
   } catch (error) {
     // The browser fails a closing tab's calls before it is known to have closed.
-    await session.current?.reattaching;
+    await session.current?.driver.reconnecting();
     const ended = session.current?.ended;
-    failure = error instanceof Failure ? error.problem : ended ? { message: ended } : explainError(command.action, /** @type {Error} */ (error));
+    failure = error instanceof Failure ? error.problem : ended ? { message: ended } : explainError(job, /** @type {Error} */ (error));
   }
   if (session.job === job) session.job = undefined;
   noteCommand(job, failure);
@@ -123,4 +67,20 @@ export async function runCommand(session, command, signal) {
   activity.warnings.clear();
   const { doubts, password } = job;
   return { data, failure, warnings, doubts, password, url: session.current?.main.url ?? '', faults: activity.takeFaults(), window: session.window.number };
+}
+
+/** @param {Job} job */
+export function requireCapabilities({ session: { current }, command: { needs = [] } }) {
+  const need = needs.findIndex(({ capability }) => !current?.driver.capabilities.includes(capability));
+  if (current && need >= 0) throw new Failure({ ...lacking(current.driver, needs[need].what).problem, need: need + 1 });
+}
+
+/**
+ * @param {Job} job
+ * @param {Error} error Not a Failure: the browser's, or a fault of the worker.
+ * @returns {Problem}
+ */
+function explainError({ session, command: { action } }, { name, message }) {
+  if (name !== 'Error') return { message: `flowctl itself failed in ${action}: ${name}: ${message}` };
+  return { message: session.current?.driver.explain(message) ?? `the browser refused what ${action} asked of it`, details: [`the browser said: ${message}`] };
 }

@@ -3,38 +3,35 @@
 import { awaitCommits, callPage } from './page-calls.js';
 import { documentGone, Failure, ignore, Obstacle, unlessGone } from './problems.js';
 
-/** @typedef {import('./job.js').Job} Job */
-/** @typedef {import('./targets.js').Place} Place */
-
 /**
  * Awaits input. A tab that closes or loses its debugger because of it never acknowledges it.
  * @param {Job} job
- * @param {import('./tab.js').Tab} tab
- * @param {() => Promise<unknown>} send
+ * @param {Tab} tab
+ * @param {Gesture} gesture
  */
-export async function sendInput(job, tab, send) {
+export async function sendInput(job, tab, gesture) {
   job.requireLive();
   job.beginInput();
-  const { detachments } = tab;
-  await job.answer(tab, send().catch(async (error) => {
-    if (!(await job.until(() => tab.ended || tab.detachments > detachments, 500))) throw error;
+  const { interruptions } = tab;
+  await job.answer(tab, tab.driver.perform([gesture()].flat(2)).catch(async (error) => {
+    if (!(await job.until(() => tab.ended || tab.interruptions > interruptions, 500))) throw error;
   }));
-  await tab.reattaching;
+  await tab.driver.reconnecting();
   if (tab.ended === 'the tab crashed') throw new Failure(tab.ended);
 }
 
 /**
  * @param {Job} job
  * @param {Place} place Its guards are armed.
- * @param {() => Promise<unknown>} send
+ * @param {Gesture} gesture
  * @param {string} [finish] The operation that stands the target's guard down.
  * @returns {Promise<any>} What that operation reported, if the document is still there.
  */
-export async function deliver(job, place, send, finish = 'releaseGuard') {
+export async function deliver(job, place, gesture, finish = 'releaseGuard') {
   const { world, frame: { tab } } = place;
   requireCurrent(place);
   world.notice = '';
-  await sendInput(job, tab, send);
+  await sendInput(job, tab, gesture);
   const [report, ...outer] = await Promise.all([world, ...place.outer].map((each, i) => callPage(job, each, i ? 'releaseGuard' : finish).catch(unlessGone)));
   if ((report?.verdict ?? world.notice) === 'hit') {
     await awaitCommits(job, place.frames);

@@ -1,13 +1,13 @@
-// Downloads: the requests of those that the page's own traffic leaves out, and the window that each belongs to.
+// The event window that each download belongs to.
 
-import { remember } from './activity.js';
+import { remember } from './bounded.js';
 
 const KEPT_WINDOWS = 100;
 /** A data: URL holds the whole file. */
 const URL_CHARS = 2000;
 
 export class Downloads {
-  /** @param {import('./session.js').Session} session */
+  /** @param {Session} session */
   constructor(session) {
     this.session = session;
     /** @type {import('./event-window.js').EventWindow[]} Those in which one was asked for. */
@@ -42,12 +42,4 @@ export class Downloads {
     session.changed();
     return (match?.window ?? session.window).number;
   }
-}
-
-/**
- * Whether a paused request is that of a link with the download attribute, which has no events of its own.
- * @param {{resourceType: string, networkId?: string}} paused
- */
-export function isDownloadRequest({ resourceType, networkId }) {
-  return resourceType === 'Document' && !networkId;
 }

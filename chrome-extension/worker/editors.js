@@ -5,8 +5,6 @@ import { callPage } from './page-calls.js';
 import { Failure } from './problems.js';
 import { deliverNext, EDIT_MS, graphemesOf } from './typing.js';
 
-/** @typedef {import('./job.js').Job} Job */
-/** @typedef {import('./targets.js').Place} Place */
 /** @typedef {{shown: string, part: string}} Editor */
 
 const COMPARED_CHARS = 20;

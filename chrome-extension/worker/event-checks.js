@@ -5,8 +5,6 @@ import { bodyContains } from './request-bodies.js';
 import { isUnanswered } from './requests.js';
 import { urlMatcher } from './url-pattern.js';
 
-/** @typedef {import('./requests.js').Exchange} Exchange */
-/** @typedef {import('./session.js').Session} Session */
 /** @typedef {{url?: string, method?: string, status?: number, body_contains?: string, save_as?: string}} WantedRequest */
 
 /**

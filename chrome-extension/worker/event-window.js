@@ -37,7 +37,7 @@ export class EventWindow {
     this.dialogs = new BoundedList();
     /** @type {BoundedList<{text: string, cut?: boolean}>} */
     this.console = new BoundedList();
-    /** @type {BoundedList<import('./requests.js').Exchange>} */
+    /** @type {BoundedList<Exchange>} */
     this.requests = new BoundedList();
     /** @type {{url: string, begun: boolean, asked: boolean}[]} The page's word of a download and the browser's come in either order. */
     this.downloads = [];

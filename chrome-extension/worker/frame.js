@@ -1,26 +1,54 @@
 // What is known of one frame: its document, its worlds and any navigation on its way.
 
+import { documentGone, Failure } from './problems.js';
+
 /** A JavaScript context. */
 export class World {
   /**
-   * @param {import('./tab.js').Channel} channel
-   * @param {{id: number, uniqueId: string}} context
+   * @param {Frame} frame
+   * @param {string} id
+   * @param {Source} source
    */
-  constructor(channel, { id, uniqueId }) {
-    this.channel = channel;
+  constructor(frame, id, source) {
+    this.frame = frame;
+    this.driver = frame.tab.driver;
     this.id = id;
-    this.uniqueId = uniqueId;
+    this.source = source;
     this.alive = true;
     /** @type {Set<() => void>} Calls in flight, to be failed when the context goes. */
     this.calls = new Set();
     /** The page scripts are known to have run in it. */
     this.ready = false;
-    /** The last thing that the page scripts sent through their binding. */
+    /** The last thing that the page scripts told the worker. */
     this.notice = '';
     /** @type {Promise<unknown> | undefined} Set where the page scripts had to be injected. */
     this.injected = undefined;
-    /** @type {Map<string, Promise<unknown>>} The further page scripts that it has been given. */
+    /** @type {Map<string, Promise<unknown>>} The page scripts that it has been given. */
     this.scripts = new Map();
+  }
+
+  /** @type {<T>(call: () => Promise<T>) => Promise<T>} It fails with an obstacle when the world ends first. */
+  whileAlive(call) {
+    return new Promise((resolve, reject) => {
+      if (!this.alive) throw documentGone();
+      const fail = () => reject(documentGone());
+      this.calls.add(fail);
+      void call().then(resolve, reject).finally(() => this.calls.delete(fail));
+    });
+  }
+
+  /** @param {string} file */
+  load(file) {
+    const loading = this.scripts.get(file) ?? this.driver.load(this, file);
+    this.scripts.set(file, loading);
+    return loading;
+  }
+
+  /** @type {(operation: string, call?: object, element?: ElementRef) => Promise<any>} An operation that waits for nothing, with no deadline. */
+  async call(operation, call, element) {
+    const { value, problem } = await this.driver.call(this, operation, { testIdAttribute: this.frame.tab.session.testIdAttribute, ...call }, element);
+    if (problem) throw new Failure(problem);
+    return value;
   }
 
   end() {
@@ -31,7 +59,7 @@ export class World {
 
 export class Frame {
   /**
-   * @param {import('./tab.js').Tab} tab
+   * @param {Tab} tab
    * @param {string} id
    */
   constructor(tab, id) {
@@ -43,16 +71,16 @@ export class Frame {
     this.origin = '';
     /** The document is the browser's error page for `url`. */
     this.unreachable = false;
-    /** @type {string[]} The loaders of its latest documents. */
-    this.loaders = [];
+    /** @type {string[]} The ids of its latest documents. */
+    this.documents = [];
     this.parsed = true;
     this.loaded = true;
     this.idle = false;
     /** It stopped loading with no load event heard. */
     this.mayHaveStopped = false;
-    /** @type {{loaderId?: string, status: number, mocked: boolean} | undefined} How its latest document was answered, until that has been judged. */
+    /** @type {{documentId?: string, status: number, mocked: boolean} | undefined} How its latest document was answered, until that has been judged. */
     this.answer = undefined;
-    /** @type {{url: string, started: boolean, loaderId?: string} | undefined} A page may ask for a navigation that never starts. */
+    /** @type {{url: string, started: boolean, documentId?: string} | undefined} A page may ask for a navigation that never starts. */
     this.pending = undefined;
     /** @type {World | undefined} The page's own world. */
     this.pageWorld = undefined;
@@ -62,12 +90,17 @@ export class Frame {
     this.spareWorld = undefined;
   }
 
-  /** @param {{url: string, urlFragment?: string, unreachableUrl?: string, loaderId: string, parentId?: string}} document */
-  commit({ url, urlFragment, unreachableUrl, loaderId, parentId }) {
-    this.url = unreachableUrl ?? (url || 'about:blank') + (urlFragment ?? '');
-    this.unreachable = unreachableUrl !== undefined;
-    this.loaders = [...this.loaders.slice(-7), loaderId];
-    this.parentId = parentId ?? this.parentId;
+  get documentId() {
+    return this.documents.at(-1);
+  }
+
+  get parent() {
+    return this.tab.frames.get(this.parentId ?? '');
+  }
+
+  /** @param {Commit} commit */
+  commit({ url, unreachable = false, documentId, parentId = this.parentId }) {
+    Object.assign(this, { url, unreachable, parentId, documents: [...this.documents.slice(-7), documentId] });
     this.parsed = this.loaded = this.idle = this.mayHaveStopped = false;
     this.pending = undefined;
   }

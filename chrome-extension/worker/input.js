@@ -1,9 +1,8 @@
-// A tab's real mouse and keyboard. Events keep their order, so several can be sent without waiting between them.
+// A tab's mouse and keyboard. They keep their state, and make the input that a gesture is put together from.
 
 import { keyEvent, keysForCharacter, modifierBit, parseChord } from './keys.js';
 import { Failure } from './problems.js';
 
-/** @typedef {import('./tab.js').Tab} Tab */
 /** @typedef {ReturnType<typeof parseChord>[number]} Key */
 
 const IS_MAC = navigator.userAgent.includes('Macintosh');
@@ -26,36 +25,26 @@ export function chord(text) {
 }
 
 export class Keyboard {
-  /** @param {Tab} tab */
-  constructor(tab) {
-    this.tab = tab;
-    this.modifiers = 0;
-  }
+  modifiers = 0;
 
   /** @param {Key[]} keys */
   down(keys) {
-    return Promise.all(keys.map((key) => {
-      this.modifiers |= modifierBit(key.key);
-      return this.tab.top.send('Input.dispatchKeyEvent', keyEvent('down', key, this.modifiers, IS_MAC));
-    }));
+    return keys.map((key) => keyEvent('keydown', key, (this.modifiers |= modifierBit(key.key)), IS_MAC));
   }
 
   /** @param {Key[]} keys */
   up(keys) {
-    return Promise.all(keys.toReversed().map((key) => {
-      this.modifiers &= ~modifierBit(key.key);
-      return this.tab.top.send('Input.dispatchKeyEvent', keyEvent('up', key, this.modifiers, IS_MAC));
-    }));
+    return keys.toReversed().map((key) => keyEvent('keyup', key, (this.modifiers &= ~modifierBit(key.key)), IS_MAC));
   }
 
   /** @param {Key[]} keys */
   press(keys) {
-    return Promise.all([this.down(keys), this.up(keys)]);
+    return [...this.down(keys), ...this.up(keys)];
   }
 
-  /** @param {string} text */
+  /** @type {(text: string) => Input[]} */
   insert(text) {
-    return this.tab.top.send('Input.insertText', { text });
+    return [{ device: 'text', text }];
   }
 
   /**
@@ -64,61 +53,53 @@ export class Keyboard {
    */
   type(character) {
     const keys = keysForCharacter(character);
-    return keys.length ? Promise.all(keys.map((key) => this.press([key]))) : this.insert(character);
+    return keys.length ? keys.flatMap((key) => this.press([key])) : this.insert(character);
   }
 }
 
 export class Mouse {
-  /** @param {Tab} tab */
-  constructor(tab) {
-    this.tab = tab;
+  /** @param {Keyboard} keyboard */
+  constructor(keyboard) {
+    this.keyboard = keyboard;
     /** @type {Point} */
     this.at = { x: 0, y: 0 };
     /** @type {Set<string>} */
-    this.held = new Set();
+    this.pressed = new Set();
   }
 
-  /**
-   * @param {string} type
-   * @param {Record<string, unknown>} params
-   */
-  dispatch(type, params) {
-    const buttons = Array.from(this.held).reduce((bits, button) => bits | BUTTON_BITS[button], 0);
-    return this.tab.top.send('Input.dispatchMouseEvent', {
-      type, ...this.at, buttons, force: buttons ? 0.5 : 0, modifiers: this.tab.keyboard.modifiers, ...params,
-    });
+  /** @type {(type: MouseInput['type'], details: Partial<MouseInput>) => MouseInput} */
+  input(type, details) {
+    const buttons = Array.from(this.pressed).reduce((bits, button) => bits | BUTTON_BITS[button], 0);
+    return { device: 'mouse', type, ...this.at, buttons, modifiers: this.keyboard.modifiers, ...details };
   }
 
   /** @param {Point} point */
   move({ x, y }) {
     this.at = { x, y };
-    return this.dispatch('mouseMoved', { button: Array.from(this.held).at(-1) ?? 'none' });
+    return this.input('move', { button: Array.from(this.pressed).at(-1) ?? 'none' });
   }
 
   down(button = 'left', clickCount = 1) {
-    this.held.add(button);
-    return this.dispatch('mousePressed', { button, clickCount });
+    this.pressed.add(button);
+    return this.input('down', { button, clickCount });
   }
 
   up(button = 'left', clickCount = 1) {
-    this.held.delete(button);
-    return this.dispatch('mouseReleased', { button, clickCount });
+    this.pressed.delete(button);
+    return this.input('up', { button, clickCount });
   }
 
-  /**
-   * @param {number} deltaX
-   * @param {number} deltaY
-   */
-  wheel(deltaX, deltaY) {
-    return this.dispatch('mouseWheel', { deltaX, deltaY });
+  wheel(deltaX = 0, deltaY = 0) {
+    return this.input('wheel', { deltaX, deltaY });
   }
 
-  /** @param {Point} point */
+  /** @type {(point: Point) => Input} */
   tap(point) {
-    const { modifiers } = this.tab.keyboard;
-    return Promise.all([
-      this.tab.top.send('Input.dispatchTouchEvent', { type: 'touchStart', touchPoints: [point], modifiers }),
-      this.tab.top.send('Input.dispatchTouchEvent', { type: 'touchEnd', touchPoints: [], modifiers }),
-    ]);
+    return { device: 'tap', ...point, modifiers: this.keyboard.modifiers };
+  }
+
+  /** @type {(type: DragInput['type'], data: unknown) => Input} */
+  drag(type, data) {
+    return { device: 'drag', type, ...this.at, data, modifiers: this.keyboard.modifiers };
   }
 }

@@ -23,16 +23,17 @@ export const TIMED_OUT = Symbol('timed out');
  * @property {number} number Counts from 0.
  */
 
+/** @template {keyof Args} [A=any] Its action. */
 export class Job {
   /**
-   * @param {import('./session.js').Session} session
+   * @param {Session} session
    * @param {Command} command
    * @param {AbortSignal} signal
    */
   constructor(session, command, signal) {
     this.session = session;
     this.command = command;
-    this.args = command.args ?? {};
+    this.args = /** @type {Args[A]} */ (command.args ?? {});
     this.signal = signal;
     this.password = false;
     this.selectorHasMatched = false;
@@ -60,7 +61,7 @@ export class Job {
 
   /** What is left of the time that an expectation may take. */
   get msLeft() {
-    return this.began + this.command.max_ms + (this.args.hold_ms ?? 0) - performance.now();
+    return this.began + this.command.max_ms + (this.command.args?.hold_ms ?? 0) - performance.now();
   }
 
   /** @param {string} warning */
@@ -127,7 +128,7 @@ export class Job {
   /**
    * Awaits a tab's answer. While a navigation is pending the browser holds its answers back.
    * @template T
-   * @param {import('./tab.js').Tab} tab
+   * @param {Tab} tab
    * @param {Promise<T>} promise
    * @param {number} [ms]
    * @param {number} [navigationMs] How much longer a pending navigation may take.
@@ -143,14 +144,10 @@ export class Job {
     return result;
   }
 
-  /**
-   * Sends a command to the current tab.
-   * @param {string} method
-   * @param {Record<string, unknown>} [params]
-   */
-  send(method, params) {
+  /** @type {<T>(ask: (driver: Driver) => Promise<T>) => Promise<T>} Asks the current tab's driver. */
+  drive(ask) {
     this.requireLive();
-    return this.answer(this.tab, this.tab.top.send(method, params));
+    return this.answer(this.tab, ask(this.tab.driver));
   }
 
   /**
@@ -195,7 +192,7 @@ export class Job {
 }
 
 /**
- * @param {import('./frame.js').Frame} frame
+ * @param {Frame} frame
  * @returns {Problem}
  */
 export function stillNavigating(frame) {

@@ -1,4 +1,4 @@
-// The US keyboard, and the CDP events that press its keys.
+// The US keyboard, and the events that press its keys.
 
 /**
  * @typedef {object} KeyDefinition
@@ -205,24 +205,16 @@ export function modifierBit(keyName) {
 }
 
 /**
- * The parameters of Input.dispatchKeyEvent.
- * @param {'down' | 'up'} direction
+ * @param {KeyInput['type']} type
  * @param {KeyDefinition} definition
  * @param {number} heldModifierBits A modifier key's own bit may be in it or not: it is set going down and cleared going up.
  * @param {boolean} isMac
- * @returns {Record<string, unknown>}
+ * @returns {KeyInput}
  */
-export function keyEvent(direction, definition, heldModifierBits, isMac) {
+export function keyEvent(type, definition, heldModifierBits, isMac) {
   const own = modifierBit(definition.key);
-  const modifiers = direction === 'down' ? heldModifierBits | own : heldModifierBits & ~own;
+  const modifiers = type === 'keydown' ? heldModifierBits | own : heldModifierBits & ~own;
   const { key, code, keyCode, location, text } = (modifiers & SHIFT && definition.shifted) || definition;
-  const event = {
-    modifiers, key, code, windowsVirtualKeyCode: keyCode,
-    // CDP's location only tells left from right.
-    ...(location === KEYPAD ? { isKeypad: true } : { location }),
-  };
-  if (direction === 'up') return { type: 'keyUp', ...event };
-  const command = isMac && MAC_COMMANDS.get(`${modifiers}+${code}`);
-  const typed = text && !(modifiers & ~SHIFT) ? { type: 'keyDown', text, unmodifiedText: text } : { type: 'rawKeyDown' };
-  return { ...typed, ...event, ...(command ? { commands: [command] } : {}) };
+  const effect = type === 'keydown' && { text: (!(modifiers & ~SHIFT) && text) || undefined, command: isMac ? MAC_COMMANDS.get(`${modifiers}+${code}`) : undefined };
+  return { device: 'keyboard', type, modifiers, key, code, keyCode, location, ...effect };
 }

@@ -9,9 +9,9 @@ const PAGE_BOUND_TYPES = new Set(['Document', 'EventSource', 'Font', 'Manifest',
 const FOLLOWED_REQUESTS = 100000;
 
 export class Leftovers {
-  constructor() {
-    /** The first such thing, or ''. */
-    this.reason = '';
+  constructor(reason = '') {
+    /** The first such thing, or ''. With one, nothing more is followed. */
+    this.reason = reason;
     /** @type {Map<string, string | undefined>} The requests whose answer may yet set a cookie, with their types. */
     this.awaited = new Map();
     /** @type {Set<string>} Those whose answer cannot. */
@@ -23,41 +23,34 @@ export class Leftovers {
     this.reason ||= reason;
   }
 
-  /**
-   * @param {import('./tab.js').Channel} channel
-   * @param {string} method
-   * @param {any} params
-   */
-  hear(channel, method, params) {
-    if (this.reason || channel.tab.session.borrowed) return;
-    const { requestId } = params;
-    switch (method) {
-      case 'Network.requestWillBeSent':
-        if (/^\w+:\/\/[^/]*@/.test(params.request.url)) this.note('credentials in an address');
-        // An image that a page asks for as it goes is a beacon too.
-        if (PAGE_BOUND_TYPES.has(params.type) || (params.type === 'Image' && staysOpen(channel)) || !params.request.url.startsWith('http')) this.settle(requestId);
-        else this.expect(requestId, params.type);
-        break;
-      case 'Network.requestWillBeSentExtraInfo':
-        // The last requests of a page whose process is left are heard of only here.
-        this.expect(requestId);
-        break;
-      case 'Network.responseReceivedExtraInfo':
-        this.judgeHeaders(params.headers);
-        if (params.statusCode < 300 || params.statusCode === 304 || params.statusCode >= 400) this.settle(requestId);
-        break;
-      case 'Network.responseReceived':
-        this.judgeHeaders(params.response.headers);
-        this.settle(requestId);
-        break;
-      case 'Network.loadingFinished':
-        this.settle(requestId);
-        break;
-      case 'Network.loadingFailed':
-        if (!params.canceled || (this.awaited.get(requestId) === 'Fetch' && staysOpen(channel))) this.settle(requestId);
-        break;
-      default:
-    }
+  /** @type {On<'onRequest'>} */
+  onRequest({ id, url, type = '', source }, tab) {
+    if (/^\w+:\/\/[^/]*@/.test(url)) this.note('credentials in an address');
+    // An image that a page asks for as it goes is a beacon too.
+    if (PAGE_BOUND_TYPES.has(type) || (type === 'Image' && staysOpen(source, tab)) || !url.startsWith('http')) this.settle(id);
+    else this.expect(id, type);
+  }
+
+  /** @type {On<'onRequestSent'>} The last requests of a page whose process is left are heard of only here. */
+  onRequestSent({ id }) {
+    this.expect(id);
+  }
+
+  /** @type {On<'onRawResponse'>} */
+  onRawResponse({ id, status, headers }) {
+    this.judgeHeaders(headers);
+    if (status < 300 || status === 304 || status >= 400) this.settle(id);
+  }
+
+  /** @type {On<'onResponse'>} */
+  onResponse({ id, headers }) {
+    this.judgeHeaders(headers);
+    this.settle(id);
+  }
+
+  /** @type {On<'onRequestEnd'>} */
+  onRequestEnd({ id, canceled, source }, tab) {
+    if (!canceled || (this.awaited.get(id) === 'Fetch' && staysOpen(source, tab))) this.settle(id);
   }
 
   /**
@@ -65,13 +58,13 @@ export class Leftovers {
    * @param {string} [type]
    */
   expect(id, type) {
-    if (!this.harmless.has(id)) this.awaited.set(id, type ?? this.awaited.get(id));
+    if (!this.reason && !this.harmless.has(id)) this.awaited.set(id, type ?? this.awaited.get(id));
   }
 
   /** @param {string} id */
   settle(id) {
     this.awaited.delete(id);
-    this.harmless.add(id);
+    if (!this.reason) this.harmless.add(id);
     if (this.harmless.size > FOLLOWED_REQUESTS) this.note('too many requests to follow');
   }
 
@@ -84,8 +77,8 @@ export class Leftovers {
 
 /**
  * Whether no document is going away. One that goes gives up even the requests that the browser carries on with.
- * @param {import('./tab.js').Channel} channel
+ * @type {(source: Source, tab: Tab) => boolean}
  */
-function staysOpen({ isTop, tab }) {
+function staysOpen({ isTop }, tab) {
   return isTop && tab.frames.size === 1 && !tab.main.pending;
 }

@@ -1,15 +1,10 @@
 // The service worker's entry point.
 
-import { managedSettings, refuseAuthPrompts } from './host.js';
-import { connect } from './link.js';
-import { sessionMethods } from './sessions.js';
+import { cdpDriver } from './drivers/cdp/driver.js';
+import { extensionTransport } from './drivers/cdp/extension-transport.js';
+import { serveSessions } from './sessions.js';
 
-const REDIAL_MS = 200;
+// Without credentials a challenge would wait for ever at the browser's sign-in prompt.
+chrome.webRequest.onAuthRequired.addListener(() => ({ cancel: true }), { urls: ['<all_urls>'] }, ['blocking']);
 
-/** @param {string} url */
-function dial(url) {
-  connect(url, sessionMethods, () => setTimeout(dial, REDIAL_MS, url));
-}
-
-refuseAuthPrompts();
-void managedSettings().then(({ url }) => dial(url));
+void fetch('/managed.json').then(async (settings) => serveSessions((await settings.json()).url, cdpDriver.bind(null, extensionTransport)));

@@ -5,15 +5,13 @@ import { callPage } from './page-calls.js';
 import { ignore, Obstacle } from './problems.js';
 import { reach, withTarget } from './targets.js';
 
-/** @typedef {import('./job.js').Job} Job */
-/** @typedef {import('./targets.js').Place} Place */
 /** @typedef {{locator?: Locator, ms?: number, need?: string, position?: Point, undismissed?: boolean}} Aim */
 
 /**
  * @typedef {object} Spot
  * @property {Point} point In the tab's viewport.
  * @property {boolean} intoFrame The target is a frame.
- * @property {() => Promise<unknown>} arrive Moves the pointer there, unless it has just been.
+ * @property {() => Input[]} arrive Moves the pointer there, unless it has just been.
  */
 
 const DISMISS_MS = 1000;
@@ -44,7 +42,7 @@ export function atTarget(job, { locator, ms, need, position, undismissed }, act)
     const { point } = spot;
     const enters = framed && !unguarded && !intoFrame && need !== 'tap';
     if (enters) await enterFrame(job, place, point);
-    return act(place, { point, intoFrame, arrive: async () => enters || place.frame.tab.mouse.move(point) });
+    return act(place, { point, intoFrame, arrive: () => (enters ? [] : [place.frame.tab.mouse.move(point)]) });
   }), { locator, ms, clear: undismissed ? undefined : dismisser(job) });
 }
 
@@ -68,7 +66,7 @@ async function enterFrame(job, { world, frame: { tab } }, point) {
 export function clickOnce(job, aim) {
   return atTarget(job, aim, async (place, { arrive }) => {
     const { mouse } = place.frame.tab;
-    await deliver(job, place, () => Promise.all([arrive(), mouse.down(), mouse.up()]));
+    await deliver(job, place, () => [arrive(), mouse.down(), mouse.up()]);
     return place;
   });
 }

@@ -48,3 +48,8 @@ export function shorten(text, limit) {
 export function quote(value) {
   return typeof value === 'string' ? JSON.stringify(shorten(value, 200)) : shorten(JSON.stringify(value) ?? 'undefined', 200);
 }
+
+/** @type {(driver: Driver, what: string) => Failure} */
+export function lacking({ missing }, what) {
+  return new Failure({ message: `${what} needs ${missing}`, fatal: true });
+}

@@ -1,47 +1,35 @@
 // Gives sockets and downloads the events of an ordinary request, so that all who listen to requests hear of them.
 
+const now = () => performance.now() / 1000;
+
 export class ReportedRequest {
   /**
-   * @param {import('./tab.js').Channel} channel
+   * @param {<N extends keyof Events>(name: N, event: Events[N]) => void} emit
    * @param {string} id
    * @param {'WebSocket' | 'Download'} type
-   * @param {{url: string, method?: string, headers?: Record<string, string>}} request
+   * @param {Partial<Outgoing> & {url: string}} request
    */
-  constructor(channel, id, type, request) {
-    this.channel = channel;
+  constructor(emit, id, type, request) {
+    this.emit = emit;
     this.id = id;
     this.wasSent = false;
-    this.emit('Network.requestWillBeSent', { type, wallTime: Date.now() / 1000, request: { method: 'GET', headers: {}, ...request } });
-  }
-
-  /**
-   * @param {string} method
-   * @param {object} params
-   */
-  emit(method, params) {
-    this.channel.tab.session.hear(this.channel, method, { requestId: this.id, timestamp: performance.now() / 1000, ...params });
+    emit('onRequest', { id, type, time: now(), at: Date.now(), method: 'GET', headers: {}, ...request });
   }
 
   /** @param {Record<string, string>} headers */
   sent(headers) {
     this.wasSent = true;
-    this.emit('Network.requestWillBeSentExtraInfo', { headers });
+    this.emit('onRequestSent', { id: this.id, headers });
   }
 
-  /**
-   * @param {number} status
-   * @param {Record<string, string>} [headers]
-   */
+  /** @type {(status: number, headers?: Record<string, string>) => void} */
   answered(status, headers = {}) {
-    this.emit('Network.responseReceived', { response: { status, headers } });
-    this.emit('Network.loadingFinished', { encodedDataLength: 0 });
+    this.emit('onResponse', { id: this.id, time: now(), status, headers });
+    this.emit('onRequestEnd', { id: this.id, time: now(), bytes: 0 });
   }
 
-  /**
-   * @param {string} errorText
-   * @param {boolean} [statusHidden] The server may have answered, with any status.
-   */
-  failed(errorText, statusHidden) {
-    this.emit('Network.loadingFailed', { errorText, statusHidden, canceled: errorText === 'net::ERR_ABORTED' });
+  /** @type {(error: string, statusHidden?: boolean) => void} */
+  failed(error, statusHidden) {
+    this.emit('onRequestEnd', { id: this.id, time: now(), error, statusHidden, canceled: error === 'net::ERR_ABORTED' });
   }
 }

@@ -2,7 +2,6 @@
 
 import { decoded } from './url-pattern.js';
 
-/** @typedef {import('./requests.js').Exchange} Exchange */
 /** @typedef {{name: string, size: number, text?: string}} Upload It has no text if it was too large to be kept. */
 
 const EMPTY_FILE_PART = /(filename="([^"]+)"\r\n(?:[^\r]+\r\n)*\r\n)(?=\r\n--)/g;
@@ -18,8 +17,8 @@ export function fromBase64(base64) {
  */
 export async function loadBody(exchange) {
   exchange.bodyState = 'loading';
-  const sent = await exchange.channel.send('Network.getRequestPostData', { requestId: exchange.id }).catch(() => undefined);
-  if (sent) exchange.body = sent.base64Encoded ? fromBase64(sent.postData) : sent.postData;
+  const sent = await exchange.source.requestBody(exchange.id).catch(() => undefined);
+  if (sent) exchange.body = sent.isBase64 ? fromBase64(sent.text) : sent.text;
   exchange.bodyState = sent ? undefined : 'partial';
 }
 

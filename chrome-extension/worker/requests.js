@@ -1,19 +1,18 @@
 // The requests that a session's pages and workers make.
 
+import { keep } from './bounded.js';
 import { fromBase64, loadBody } from './request-bodies.js';
 
 const KEPT_OPEN = 50000;
-
-/** With these the browser kept a request from leaving. Other reasons turn a response away. */
-const BLOCKING_POLICIES = new Set(['csp', 'mixed-content', 'origin', 'subresource-filter']);
-const BLOCKING_CORS_ERROR = /Preflight|DisallowedByMode|CorsDisabledScheme|NetworkAccess/;
+const KEPT_EARLY_ANSWERS = 2000;
 
 /**
  * @typedef {object} Exchange
  * @property {string} id
- * @property {import('./tab.js').Channel} channel
+ * @property {Tab} tab
+ * @property {Source} source
  * @property {string} [frameId]
- * @property {string} [loaderId] That of the document which asked, or which is being fetched.
+ * @property {string} [documentId] That of the document which asked, or which is being fetched.
  * @property {string} [type]
  * @property {number} began
  * @property {string} method
@@ -32,7 +31,7 @@ const BLOCKING_CORS_ERROR = /Preflight|DisallowedByMode|CorsDisabledScheme|Netwo
  */
 
 export class Requests {
-  /** @param {import('./session.js').Session} session */
+  /** @param {Session} session */
   constructor(session) {
     this.session = session;
     /** A step may ask about requests, so their bodies are kept and those of downloads are heard. */
@@ -41,6 +40,8 @@ export class Requests {
     this.open = new Map();
     /** @type {Map<string, Record<string, string>>} The headers of requests that left before the page told of them. */
     this.early = new Map();
+    /** @type {Map<string, Answer>} An answer may come before the page tells of its request, or of the redirect that led to it. */
+    this.earlyAnswers = new Map();
     /** @type {Map<string, Exchange>} Those that ended with no status. The browser may still hear one. */
     this.givenUp = new Map();
     /** @type {Set<string>} Those that a route aborted on purpose. */
@@ -51,94 +52,61 @@ export class Requests {
     this.uploads = [];
   }
 
-  async enable() {
-    if (this.enabled) return;
-    this.enabled = true;
-    await this.update();
+  async enable(enabled = true) {
+    if (enabled === this.enabled) return;
+    this.enabled = enabled;
+    await this.session.configure({ network: enabled ? 'bodies' : 'events', ...this.session.routes.setup });
   }
 
-  async disable() {
-    if (!this.enabled) return;
-    this.enabled = false;
-    await this.update();
-  }
-
-  update() {
-    const { session } = this;
-    return session.everywhere((channel) => Promise.all([this.prepare(channel) || channel.send('Network.disable'), session.routes.apply(channel)]), true);
-  }
-
-  /**
-   * A tab that may be reset is always listened to, since the reset must know of every request.
-   * @param {import('./tab.js').Channel} channel
-   */
-  prepare(channel) {
-    if (this.enabled) return channel.send('Network.enable');
-    return !this.session.borrowed && channel.send('Network.enable', { maxTotalBufferSize: 0, maxResourceBufferSize: 0, maxPostDataSize: 1 });
-  }
-
-  /**
-   * @param {import('./tab.js').Channel} channel
-   * @param {string} method
-   * @param {any} params
-   */
-  hear(channel, method, params) {
-    if (!method.startsWith('Network.')) return;
-    const exchange = this.open.get(params.requestId);
-    if (method === 'Network.requestWillBeSent') {
-      if (exchange && params.redirectResponse) Object.assign(exchange, responseOf(params.redirectResponse), { done: true, redirected: true });
-      if (!params.request.url.startsWith('data:')) this.begin(channel, params, exchange?.began);
-    } else if (method === 'Network.requestWillBeSentExtraInfo') {
-      this.left(params.requestId, params.headers);
-    } else if (method === 'Network.responseReceivedExtraInfo') {
-      this.arrived(exchange ?? this.givenUp.get(params.requestId), params.statusCode, params.headers);
-    } else if (!exchange) {
-      return;
-    } else if (method === 'Network.responseReceived') {
-      this.answered(Object.assign(exchange, { channel }), params.response);
-    } else if (method === 'Network.loadingFinished' || method === 'Network.loadingFailed') {
-      this.end(exchange, params);
-    }
-  }
-
-  /**
-   * @param {import('./tab.js').Channel} channel
-   * @param {{requestId: string, frameId?: string, loaderId?: string, type?: string, request: any, initiator?: {type: string}}} event
-   * @param {number} [began] A redirect goes on with what began earlier.
-   */
-  begin(channel, { requestId, frameId, loaderId, type, request, initiator }, began = performance.now()) {
-    /** @type {Exchange} */
-    const exchange = { id: requestId, channel, frameId, loaderId, type: initiator?.type === 'preflight' ? 'Preflight' : type, began, method: request.method, url: request.url, body: request.postData ?? '' };
-    keep(this.open, requestId, exchange);
-    const headers = this.early.get(requestId);
-    if (headers) this.left(requestId, headers);
-    this.early.delete(requestId);
+  /** @type {On<'onRequest'>} */
+  onRequest({ id, frameId, documentId, type, method, url, body = '', hasBody, redirect, source }, tab) {
+    const earlier = this.open.get(id);
+    if (earlier && redirect) Object.assign(earlier, responseOf(redirect), { done: true, redirected: true });
+    if (url.startsWith('data:')) return;
+    /** @type {Exchange} A redirect goes on with what began earlier. */
+    const exchange = { id, tab, source, frameId, documentId, type, began: earlier?.began ?? performance.now(), method, url, body };
+    keep(this.open, id, exchange, KEPT_OPEN);
+    const [headers, answer] = [this.early.get(id), this.earlyAnswers.get(id)];
+    if (headers) this.onRequestSent({ id, headers });
+    this.early.delete(id);
+    if (answer) this.arrived(exchange, answer);
     // A preflight is the browser's request, not the page's: only its server error counts.
-    if (!this.enabled || exchange.type === 'Preflight') return;
-    this.session.window.requests.add(exchange, exchange.url.length);
-    if (request.hasPostData && !request.postData) void loadBody(exchange).then(() => this.session.changed());
+    if (!this.enabled || type === 'Preflight') return;
+    this.session.window.requests.add(exchange, url.length);
+    if (hasBody && !body) void loadBody(exchange).then(() => this.session.changed());
+  }
+
+  /** @type {On<'onRawResponse'>} */
+  onRawResponse(answer) {
+    const known = this.open.get(answer.id) ?? this.givenUp.get(answer.id);
+    if (known) this.arrived(known, answer);
+    keep(this.earlyAnswers, answer.id, answer, KEPT_EARLY_ANSWERS);
+  }
+
+  /** @type {On<'onResponse'>} */
+  onResponse(answer, tab) {
+    const exchange = this.open.get(answer.id);
+    if (exchange) this.answered(Object.assign(exchange, { tab, source: answer.source }), answer);
   }
 
   /**
    * A request is on its way to the server, or has reached a route.
-   * @param {string} id
-   * @param {Record<string, string>} headers
+   * @param {Events['onRequestSent']} sent
    */
-  left(id, headers) {
+  onRequestSent({ id, headers }) {
     const exchange = this.open.get(id);
     const length = headers['Content-Length'] ?? headers['content-length'];
     if (exchange) Object.assign(exchange, { sent: true, length: length === undefined ? exchange.length : Number(length) });
-    else keep(this.early, id, headers);
+    else keep(this.early, id, headers, KEPT_OPEN);
   }
 
   /**
    * Takes a status from the network that the page may never be told of.
-   * @param {Exchange | undefined} exchange
-   * @param {number} status
-   * @param {Record<string, string>} headers
+   * @param {Exchange} exchange
+   * @param {Answer} answer
    */
-  arrived(exchange, status, headers) {
-    if (!exchange || exchange.status !== undefined) return;
+  arrived(exchange, { status, headers }) {
+    if (exchange.status !== undefined) return;
     // A shared worker has its script before anyone can listen to it.
     const forWorker = isWorkerScript(exchange);
     // An error page from a gateway lacks CORS headers. A success that the page may not read is none, and a challenge is not the last word.
@@ -148,28 +116,26 @@ export class Requests {
 
   /**
    * @param {Exchange} exchange
-   * @param {{status: number, headers: Record<string, string>}} response
+   * @param {Answer} response
    */
   answered(exchange, response) {
     const { status } = response;
     const isNews = exchange.status !== status;
-    const { id, channel, type, frameId = '', loaderId } = Object.assign(exchange, responseOf(response));
-    const frame = type === 'Document' && channel.tab.frames.get(frameId);
-    if (frame) frame.answer = { loaderId, status, mocked: this.mockedErrors.has(id) };
+    const { id, tab, type, frameId = '', documentId } = Object.assign(exchange, responseOf(response));
+    const frame = type === 'Document' && tab.frames.get(frameId);
+    if (frame) frame.answer = { documentId, status, mocked: this.mockedErrors.has(id) };
     if (status >= 500 && isNews) this.fault('http_5xx', exchange, `answered ${status}`);
   }
 
-  /**
-   * @param {Exchange} exchange
-   * @param {{errorText?: string, canceled?: boolean, statusHidden?: boolean, blockedReason?: string, corsErrorStatus?: {corsError: string}}} event
-   */
-  end(exchange, { errorText, canceled, statusHidden, blockedReason = '', corsErrorStatus }) {
-    const refusal = BLOCKING_POLICIES.has(blockedReason) ? blockedReason : BLOCKING_CORS_ERROR.test(corsErrorStatus?.corsError ?? '') && 'CORS';
+  /** @type {On<'onRequestEnd'>} */
+  onRequestEnd({ id, error, canceled, statusHidden, refusal }) {
+    const exchange = this.open.get(id);
+    if (!exchange) return;
     const unsent = refusal && exchange.status === undefined;
-    Object.assign(exchange, { done: true, error: errorText, statusHidden, sent: !unsent, blocked: unsent ? refusal : undefined });
+    Object.assign(exchange, { done: true, error, statusHidden, sent: !unsent, blocked: unsent ? refusal : undefined });
     this.open.delete(exchange.id);
-    const meant = canceled || this.aborted.delete(exchange.id) || errorText === 'net::ERR_HTTP_RESPONSE_CODE_FAILURE';
-    if (exchange.status === undefined) keep(this.givenUp, exchange.id, exchange);
+    const meant = canceled || this.aborted.delete(exchange.id) || error === 'net::ERR_HTTP_RESPONSE_CODE_FAILURE';
+    if (exchange.status === undefined) keep(this.givenUp, exchange.id, exchange, KEPT_OPEN);
     if (exchange.error && !meant && exchange.type !== 'Preflight') this.fault('request_failed', exchange, `failed: ${exchange.error}`);
     if (statusHidden) this.fault('http_5xx', exchange, 'was turned down, and only the headless shell tells with what status');
     if (canceled && becameDownload(exchange) && !isFramedPdf(exchange)) this.session.downloads.asked(exchange.url);
@@ -186,8 +152,8 @@ export class Requests {
 }
 
 /** @param {Exchange} exchange */
-export function isWorkerScript({ type, loaderId, channel }) {
-  return type === 'Script' && !loaderId && !channel.isWorker;
+export function isWorkerScript({ type, documentId, source }) {
+  return type === 'Script' && !documentId && !source.isWorker;
 }
 
 /**
@@ -202,40 +168,29 @@ export function becameDownload({ type, status, headers = {} }) {
  * In place of one the full browser shows a button, and downloads nothing.
  * @param {Exchange} exchange
  */
-function isFramedPdf({ frameId, channel, headers = {} }) {
-  return frameId !== channel.tab.main.id && /^application\/pdf/i.test(headers['content-type'] ?? '') && !/^attachment/i.test(headers['content-disposition'] ?? '');
+function isFramedPdf({ frameId, tab, headers = {} }) {
+  return frameId !== tab.main.id && /^application\/pdf/i.test(headers['content-type'] ?? '') && !/^attachment/i.test(headers['content-disposition'] ?? '');
 }
 
 /** @param {Exchange} exchange An open one. */
 export function mayBecomeDownload(exchange) {
-  return exchange.type === 'Document' && (isUnanswered(exchange) || (becameDownload(exchange) && Boolean(exchange.channel.tab.frames.get(exchange.frameId ?? '')?.pending)));
+  return exchange.type === 'Document' && (isUnanswered(exchange) || (becameDownload(exchange) && Boolean(exchange.tab.frames.get(exchange.frameId ?? '')?.pending)));
 }
 
 /**
  * Whether an answer may still come. The browser reports no end for the requests of a document that has gone.
  * @param {Exchange} exchange
  */
-export function isUnanswered({ id, channel, type, frameId, loaderId, status, done, error }) {
+export function isUnanswered({ id, tab, source, type, frameId, documentId, status, done, error }) {
   // A beacon is given up only by its page.
   if (type === 'Ping' && error === 'net::ERR_ABORTED') return status === undefined;
-  if (done || status !== undefined || channel.closed || channel.tab.ended) return false;
-  if (channel.isWorker || type === 'WebSocket' || type === 'Download') return true;
-  const frame = channel.tab.frames.get(frameId ?? '');
-  return id === loaderId ? Boolean(frame?.pending) : frame?.loaders.at(-1) === loaderId;
+  if (done || status !== undefined || source.closed) return false;
+  if (source.isWorker || type === 'WebSocket' || type === 'Download') return true;
+  const frame = tab.frames.get(frameId ?? '');
+  return id === documentId ? Boolean(frame?.pending) : frame?.documentId === documentId;
 }
 
-/**
- * @template T
- * @param {Map<string, T>} map
- * @param {string} key
- * @param {T} value
- */
-function keep(map, key, value) {
-  map.set(key, value);
-  if (map.size > KEPT_OPEN) map.delete(String(map.keys().next().value));
-}
-
-/** @param {{status: number, headers: Record<string, string>}} response */
+/** @param {Answer} response */
 function responseOf({ status, headers }) {
   return { sent: true, status, headers: Object.fromEntries(Object.entries(headers).map(([name, value]) => [name.toLowerCase(), value])) };
 }
@@ -244,8 +199,8 @@ function responseOf({ status, headers }) {
  * A finished exchange's response. The runner parses the body, as JavaScript would round its long integers.
  * @param {Exchange} exchange
  */
-export async function savedResponse({ id, channel, type, status, headers, redirected }) {
+export async function savedResponse({ id, source, type, status, headers, redirected }) {
   const empty = redirected || status === 204 || status === 304 || headers?.['content-length'] === '0' || type === 'WebSocket' || type === 'Download';
-  const content = empty ? { body: '' } : await channel.send('Network.getResponseBody', { requestId: id });
-  return { status, headers, body: content.base64Encoded ? fromBase64(content.body) : content.body };
+  const { text, isBase64 } = empty ? { text: '', isBase64: false } : await source.responseBody(id);
+  return { status, headers, body: isBase64 ? fromBase64(text) : text };
 }

@@ -1,7 +1,7 @@
 // Makes a used session as good as a new one, or says why it cannot.
 
 import { Job } from './job.js';
-import { evaluate, worldOf } from './page-calls.js';
+import { worldOf } from './page-calls.js';
 import { Failure, ignore, unlessGone } from './problems.js';
 import { forgetTabState } from './scripts/forget-tab-state.js';
 
@@ -16,15 +16,15 @@ const LAST_ANSWERS_MS = 100;
 export async function goBlank(job) {
   const { tab } = job;
   const { main } = tab;
-  const loader = main.loaders.at(-1);
-  await job.answer(tab, evaluate(await worldOf(job, main, 0), "location.replace('about:blank')").catch(unlessGone), LEAVE_MS, 0);
-  const left = () => main.loaders.at(-1) !== loader && main.url === 'about:blank' && main.loaded && !main.pending;
+  const before = main.documentId;
+  await job.answer(tab, tab.driver.evaluate(await worldOf(job, main, 0), "location.replace('about:blank')").catch(unlessGone), LEAVE_MS, 0);
+  const left = () => main.documentId !== before && main.url === 'about:blank' && main.loaded && !main.pending;
   if (!(await job.until(left, LEAVE_MS))) throw new Failure('the page could not be left');
   tab.blank = true;
 }
 
 /**
- * @param {import('./session.js').Session} session
+ * @param {Session} session
  * @param {AbortSignal} signal
  * @returns {Promise<string>} What is left over, if the session's context must be replaced instead.
  */
@@ -37,16 +37,13 @@ export async function reset(session, signal) {
   const [origin] = session.origins;
   const { pageWorld } = tab.main;
   const [forgotten] = await Promise.all([
-    origin && pageWorld ? job.answer(tab, evaluate(pageWorld, `(${forgetTabState})()`)) : undefined,
-    origin && job.send('Storage.clearDataForOrigin', { origin, storageTypes: 'all' }),
-    job.send('Network.clearBrowserCookies'),
-    job.send('Network.clearBrowserCache'),
-    job.send('Page.resetNavigationHistory'),
+    origin && pageWorld ? job.answer(tab, tab.driver.evaluate(pageWorld, `(${forgetTabState})()`)) : undefined,
+    job.drive((driver) => Promise.all([driver.clearStorage(origin), driver.clearCookies(), driver.clearHistory()])),
     job.answer(tab, Promise.all(Array.from(session.addOns.values(), (addOn) => addOn.undo?.()))),
-    job.answer(tab, Promise.all([session.undoOverrides(), session.requests.disable()])),
+    job.answer(tab, Promise.all([session.undoOverrides(), session.requests.enable(false), session.ensure('wholeLines', undefined)])),
   ]);
   /** @type {Partial<Awaited<ReturnType<typeof forgetTabState>>>} */
-  const state = forgotten?.result.value ?? {};
+  const state = forgotten?.value ?? {};
   if (state.origin !== origin) return 'session storage out of reach';
   if (state.decided) return `the ${state.decided} permission`;
   const reason = leftOver(session, tab) || (session.leftovers.awaited.size ? 'a late request' : '');
@@ -64,10 +61,10 @@ async function leavePage(job) {
   activity.dialogAnswer = { accept: true };
   if (!(await answered())) return 'a request with no answer';
   // Or the next page would show what lies under the pointer as hovered.
-  const pointerAway = (tab.mouse.at.x || tab.mouse.at.y) && tab.mouse.move({ x: -1, y: -1 });
+  const pointerAway = (tab.mouse.at.x || tab.mouse.at.y) && tab.driver.perform([tab.mouse.move({ x: -1, y: -1 })]);
   if (pointerAway) pointerAway.catch(ignore);
   // They would run on the blank page too.
-  if (environment.scripts.size) await job.answer(tab, environment.clearScripts());
+  if (tab.setup.scripts) await job.answer(tab, environment.clearScripts());
   if (!tab.blank) await goBlank(job);
   if (pointerAway) await job.answer(tab, pointerAway);
   tab.mouse.at = { x: 0, y: 0 };
@@ -75,25 +72,14 @@ async function leavePage(job) {
 }
 
 /**
- * @param {import('./session.js').Session} session
- * @param {import('./tab.js').Tab} tab
+ * @param {Session} session
+ * @param {Tab} tab
  * @returns {string}
  */
 function leftOver({ leftovers, origins }, tab) {
-  if (tab.keyboard.modifiers !== 0 || tab.mouse.held.size > 0) return 'a key or button that is held';
+  if (tab.keyboard.modifiers !== 0 || tab.mouse.pressed.size > 0) return 'a key or button that is held';
   if (tab.main.pending) return 'a navigation under way';
   // A second origin brings partitioned storage and session storage that no command reaches.
   if (origins.size > 1 || Array.from(origins).some((origin) => !origin.startsWith('http'))) return 'a second origin';
   return leftovers.reason;
-}
-
-/**
- * Runs on the blank page, where navigator.clipboard may be missing.
- * @param {Job} job
- */
-export async function clearClipboard(job) {
-  const expression = `
-    addEventListener('copy', (event) => { event.clipboardData.setData('text/plain', ''); event.preventDefault(); }, { once: true });
-    document.execCommand('copy')`;
-  await job.send('Runtime.evaluate', { expression, userGesture: true });
 }

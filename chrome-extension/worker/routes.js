@@ -1,34 +1,26 @@
 // Intercepted requests: mocks, HTTP credentials, and the empty documents that stand in for an origin.
 
-import { awaitSharedWorker } from './background-workers.js';
-import { isDownloadRequest } from './downloads.js';
 import { ignore } from './problems.js';
-import { ReportedRequest } from './reported-request.js';
 import { urlMatcher } from './url-pattern.js';
 
-/** @typedef {import('./tab.js').Channel} Channel */
-/** @typedef {{status: number, headers: {name: string, value: string}[] | null, base64?: string}} Mock */
-/** @typedef {{method: string, url: string, body?: string, response: Mock, used?: boolean}} Recording */
-/** @typedef {{url?: string, method?: string, times?: number, delay_ms?: number, abort?: boolean, response?: Mock, har?: Recording[]}} RouteKeys */
-/** @typedef {RouteKeys & {matches: (url: string) => boolean, left: number}} Route */
+/** @typedef {Recorded & {used?: boolean}} Recording */
+/** @typedef {Args['route'] & {matches: (url: string) => boolean, left: number}} Route */
 
 export class Routes {
-  /** @param {import('./session.js').Session} session */
+  /** @param {Session} session */
   constructor(session) {
     this.session = session;
     /** @type {Route[]} */
     this.list = [];
-    /** @type {{user: string, password: string} | undefined} */
+    /** @type {Credentials | undefined} */
     this.credentials = undefined;
     /** @type {Set<string>} The requests that have been given the credentials. */
     this.challenged = new Set();
     /** @type {((request: {method: string, url: string}) => Promise<unknown>) | undefined} Delays every request; see stress.js. */
-    this.hold = undefined;
-    /** @type {Map<string, ReportedRequest>} The downloads that have gone on to their server. */
-    this.downloads = new Map();
+    this.delay = undefined;
   }
 
-  /** @param {RouteKeys} keys */
+  /** @param {Args['route']} keys */
   async add(keys) {
     const route = { ...keys, matches: keys.url ? urlMatcher(keys.url) : () => true, left: keys.times ?? Infinity };
     this.list.push(route);
@@ -49,7 +41,7 @@ export class Routes {
     return before - this.list.length;
   }
 
-  /** @param {{user: string, password: string}} credentials */
+  /** @param {Credentials} credentials */
   async authenticate(credentials) {
     this.credentials = credentials;
     this.session.leftovers.note('HTTP credentials');
@@ -65,139 +57,63 @@ export class Routes {
 
   async update() {
     if (this.list.length) await this.session.requests.enable();
-    await this.session.everywhere((channel) => this.apply(channel), true);
+    await this.session.configure(this.setup);
   }
 
-  /** What must be intercepted, if anything. A download's request is heard of in no other way, and a worker's script is held for a moment. */
-  get patterns() {
+  /** @returns {Setup} */
+  get setup() {
     const { requests, borrowed } = this.session;
-    if (this.list.length || this.credentials || this.hold) return [{ urlPattern: '*' }];
-    return requests.enabled && !borrowed ? ['Document', 'Other'].map((resourceType) => ({ urlPattern: '*', resourceType })) : undefined;
+    const intercept = this.list.length || this.credentials || this.delay ? 'all' : (requests.enabled && !borrowed && 'unreported') || undefined;
+    return { intercept, challenges: Boolean(this.credentials), mocking: this.list.length > 0 };
   }
 
-  /** @param {Channel} channel */
-  prepare(channel) {
-    return this.patterns && this.apply(channel);
+  /** @type {On<'onChallenge'>} */
+  onChallenge({ id, answer }) {
+    answer((!this.challenged.has(id) && this.credentials) || 'cancel').catch(ignore);
+    this.challenged.add(id);
   }
 
-  /** @param {Channel} channel */
-  apply(channel) {
-    const { patterns } = this;
-    const mocking = this.list.length > 0;
-    // A web worker's requests are intercepted with those of its page.
-    if (channel.isWorker && channel.address.sessionId) return undefined;
-    if (!patterns && !channel.intercepts) return undefined;
-    channel.intercepts = Boolean(patterns);
-    return Promise.all([
-      patterns ? channel.send('Fetch.enable', { patterns, handleAuthRequests: Boolean(this.credentials) }) : channel.send('Fetch.disable'),
-      // What the cache or a service worker answers would never reach a route.
-      channel.send('Network.setCacheDisabled', { cacheDisabled: mocking }),
-      channel.send('Network.setBypassServiceWorker', { bypass: mocking }),
-    ]);
+  /** @type {On<'onPaused'>} */
+  onPaused(request) {
+    this.answer(request).catch(ignore);
   }
 
-  /**
-   * @param {Channel} channel
-   * @param {string} method
-   * @param {any} params
-   */
-  hear(channel, method, params) {
-    if (method === 'Fetch.authRequired') this.answerChallenge(channel, params.requestId).catch(ignore);
-    if (method !== 'Fetch.requestPaused') return;
-    const download = this.downloads.get(params.requestId);
-    (download ? this.followDownload(channel, download, params) : this.answer(channel, params)).catch(ignore);
-  }
-
-  /**
-   * @param {Channel} channel
-   * @param {ReportedRequest} download
-   * @param {{requestId: string, responseStatusCode?: number, responseHeaders?: Mock['headers'], responseErrorReason?: string}} paused
-   */
-  followDownload(channel, download, { requestId, responseStatusCode: status, responseHeaders, responseErrorReason }) {
-    this.downloads.delete(requestId);
-    if (status) download.answered(status, headerMap(responseHeaders));
-    else download.failed(responseErrorReason === 'Aborted' ? 'net::ERR_ABORTED' : String(responseErrorReason));
-    return channel.send('Fetch.continueRequest', { requestId });
-  }
-
-  /**
-   * @param {Channel} channel
-   * @param {string} requestId
-   */
-  answerChallenge(channel, requestId) {
-    const credentials = this.challenged.has(requestId) ? undefined : this.credentials;
-    this.challenged.add(requestId);
-    const authChallengeResponse = credentials
-      ? { response: 'ProvideCredentials', username: credentials.user, password: credentials.password }
-      : { response: 'CancelAuth' };
-    return channel.send('Fetch.continueWithAuth', { requestId, authChallengeResponse });
-  }
-
-  /**
-   * @param {Channel} channel
-   * @param {{requestId: string, networkId?: string, resourceType: string, request: any}} paused
-   */
-  async answer(channel, paused) {
-    const { requestId, request } = paused;
-    const { requests, activity } = this.session;
-    const download = isDownloadRequest(paused) ? new ReportedRequest(channel, requestId, 'Download', request) : undefined;
-    const id = paused.networkId ?? requestId;
+  /** @param {Events['onPaused']} request */
+  async answer(request) {
+    const { id } = request;
+    const { requests, activity, setup } = this.session;
+    // The browser's own emulation leaves downloads online.
+    const pass = () => (request.isDownload && setup.offline ? request.fail(true) : request.proceed());
     const headers = new Map(Object.entries(request.headers).map(([name, value]) => [name.toLowerCase(), String(value)]));
     const preflightFor = request.method === 'OPTIONS' ? headers.get('access-control-request-method') : undefined;
     const method = preflightFor ?? request.method;
     const route = this.list.findLast((each) => each.left > 0 && each.matches(request.url) && (each.method?.toUpperCase() ?? method) === method
       && (!each.har || each.url || recordingFor(each.har, { ...request, method })));
-    if (!preflightFor) requests.left(id, request.headers);
+    if (!preflightFor) requests.onRequestSent(request);
     if (route && !preflightFor) this.use(route);
-    await awaitSharedWorker(channel, paused);
-    if (!route && this.hold) await this.hold(request);
-    if (!route) return this.pass(channel, requestId, download);
-    if (preflightFor) return fulfil(channel, requestId, preflightAnswer(preflightFor, headers), headers);
+    if (!route && this.delay) await this.delay(request);
+    if (!route) return pass();
+    if (preflightFor) return request.fulfil(readable(preflightAnswer(preflightFor, headers), headers));
 
+    /** @type {Recording | undefined} */
     const recording = route.har && recordingFor(route.har, request);
     if (recording) recording.used = true;
     if (route.har && !recording) activity.warn(`the HAR has no ${request.method} ${request.url}, so the request failed`);
-    if (this.hold) await this.hold(request);
+    if (this.delay) await this.delay(request);
     if (route.delay_ms) await new Promise((resolve) => setTimeout(resolve, route.delay_ms));
     if (route.abort) requests.aborted.add(id);
-    if (route.abort || (route.har && !recording)) {
-      download?.failed('net::ERR_FAILED');
-      return channel.send('Fetch.failRequest', { requestId, errorReason: 'Failed' });
-    }
+    if (route.abort || (route.har && !recording)) return request.fail();
     const response = recording?.response ?? route.response;
-    if (!response) return this.pass(channel, requestId, download);
+    if (!response) return pass();
     if (response.status >= 500) requests.mockedErrors.add(id);
-    download?.answered(response.status, headerMap(response.headers));
-    return fulfil(channel, requestId, response, headers);
+    return request.fulfil(readable(response, headers));
   }
-
-  /**
-   * Lets a request go to its server.
-   * @param {Channel} channel
-   * @param {string} requestId
-   * @param {ReportedRequest | undefined} download
-   */
-  pass(channel, requestId, download) {
-    if (!download) return channel.send('Fetch.continueRequest', { requestId });
-    // The browser's own emulation leaves downloads online.
-    if (this.session.environment.settings.offline) {
-      download.failed('net::ERR_INTERNET_DISCONNECTED');
-      return channel.send('Fetch.failRequest', { requestId, errorReason: 'InternetDisconnected' });
-    }
-    this.downloads.set(requestId, download);
-    return channel.send('Fetch.continueRequest', { requestId, interceptResponse: true });
-  }
-}
-
-/** @param {Mock['headers'] | undefined} headers */
-function headerMap(headers) {
-  return Object.fromEntries((headers ?? []).map(({ name, value }) => [name, value]));
 }
 
 /**
  * Recordings of one request are replayed in order, and the last one repeats. The host may differ from the recorded one.
  * @param {Recording[]} recordings
- * @param {{method: string, url: string, postData?: string}} request
+ * @param {Outgoing} request
  */
 function recordingFor(recordings, request) {
   /** @param {string} url */
@@ -208,7 +124,7 @@ function recordingFor(recordings, request) {
     if (matches.some(test)) matches = matches.filter(test);
   };
   prefer(({ url }) => url === request.url);
-  prefer(({ body }) => (body ?? '') === (request.postData ?? ''));
+  prefer(({ body }) => (body ?? '') === (request.body ?? ''));
   return matches.find(({ used }) => !used) ?? matches.at(-1);
 }
 
@@ -230,17 +146,14 @@ function preflightAnswer(method, requestHeaders) {
 
 /**
  * A mock is readable from any origin unless it says otherwise.
- * @param {Channel} channel
- * @param {string} requestId
  * @param {Mock} mock
  * @param {Map<string, string>} requestHeaders
  */
-function fulfil(channel, requestId, { status, headers, base64 }, requestHeaders) {
+function readable({ status, headers, base64 }, requestHeaders) {
   const responseHeaders = [...(headers ?? [])];
   const origin = requestHeaders.get('origin');
   if (origin && !responseHeaders.some(({ name }) => name.toLowerCase() === 'access-control-allow-origin')) {
     responseHeaders.push({ name: 'access-control-allow-origin', value: origin }, { name: 'access-control-allow-credentials', value: 'true' });
   }
-  // Chrome refuses a status that it has no phrase for.
-  return channel.send('Fetch.fulfillRequest', { requestId, responseCode: status, responsePhrase: 'Mocked', responseHeaders, body: base64 ?? '' });
+  return { status, headers: responseHeaders, base64 };
 }

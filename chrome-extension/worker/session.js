@@ -9,20 +9,9 @@ import { ignore } from './problems.js';
 import { Requests } from './requests.js';
 import { Routes } from './routes.js';
 import { Sockets } from './sockets.js';
-import { learnFrames, Tab } from './tab.js';
+import { Tab } from './tab.js';
 
-/** @typedef {import('./tab.js').Channel} Channel */
-
-const WORKER_MS = 1000;
-
-/**
- * State that only some sessions need.
- * @typedef {object} AddOn
- * @property {Session} session
- * @property {(channel: Channel) => unknown} [prepare] Sets up a later tab or frame.
- * @property {(channel: Channel, method: string, params: any) => void} [hear] Takes every debugger event.
- * @property {() => unknown} [undo] Lifts what it did, before a reset drops it.
- */
+/** @typedef {Listener & {session: Session, hear?: Session['hear'], undo?: () => unknown}} AddOn State that only some sessions need. `hear` takes every event. `undo` lifts what it did, before a reset drops it. */
 
 export class Session {
   /** @param {boolean} [borrowed] Its tab is a person's own: nothing is emulated unasked, and only the current site's cookies are reached. */
@@ -39,12 +28,12 @@ export class Session {
     this.nestings = new Set();
     /** @type {Set<string>} Its frames, removed ones too: a download may outlive the frame that began it. */
     this.frameIds = new Set();
-    /** @type {Set<Channel>} Its shared and service workers. */
+    /** @type {Set<Driver>} Its shared and service workers. */
     this.backgroundWorkers = new Set();
-    /** @type {import('./job.js').Job | undefined} The command in progress. */
+    /** @type {Job | undefined} The command in progress. */
     this.job = undefined;
     this.window = new EventWindow(0);
-    this.leftovers = new Leftovers();
+    this.leftovers = new Leftovers(borrowed ? "a person's own tab" : '');
     this.testIdAttribute = 'data-testid';
     /** @type {string[]} Lines for the page's console, sent with the next call. */
     this.trace = [];
@@ -56,8 +45,8 @@ export class Session {
     this.environment = new Environment(this);
     /** @type {Set<() => void>} */
     this.watchers = new Set();
-    /** @type {Set<(channel: Channel, method: string, params: any) => void>} */
-    this.listeners = new Set();
+    /** @type {Setup} A tab that may be reset is always listened to, since the reset must know of every request. */
+    this.setup = { ...this.environment.effective(), network: borrowed ? undefined : 'events' };
     /** @type {Map<Function, AddOn>} */
     this.addOns = new Map();
   }
@@ -77,7 +66,7 @@ export class Session {
   /** Lifts a flow's mocks, emulation and scripts. */
   async undoOverrides() {
     await this.routes.clear();
-    await Promise.all([this.sockets.clear(), this.environment.clear()]);
+    await Promise.all([this.ensure('socketScript', undefined), this.environment.clear()]);
   }
 
   openWindow() {
@@ -95,33 +84,57 @@ export class Session {
     return /** @type {T} */ (this.addOns.get(Kind));
   }
 
+  /** @param {string} [id] */
+  tabOf(id) {
+    return this.tabs.find(({ driver }) => driver.id === id);
+  }
+
   /**
-   * @param {string} targetId
+   * @param {Driver} driver
    * @param {string} [openerId]
-   * @param {boolean} [held]
+   * @param {boolean} [paused]
    */
-  async adopt(targetId, openerId, held = false) {
+  async adopt(driver, openerId, paused = false) {
     const first = this.tabsOpened === 0;
-    const tab = new Tab(this, targetId, ++this.tabsOpened, this.tabs.find((other) => other.targetId === openerId) ?? this.current);
+    const tab = new Tab(this, driver, ++this.tabsOpened, this.tabOf(openerId) ?? this.current);
     tab.blank = first && !this.borrowed;
-    tab.held = held;
+    tab.paused = paused;
     if (!first) this.leftovers.note('a second tab');
-    await tab.attach();
-    const prepared = tab.top.prepare();
+    await driver.attach(tab).catch((error) => {
+      tab.end('the tab was closed');
+      throw error;
+    });
+    const prepared = driver.start(!tab.blank);
     tab.prepared = prepared.catch(ignore);
-    if (!tab.blank) tab.top.send('Page.getFrameTree').then(({ frameTree }) => learnFrames(tab, frameTree), ignore);
-    // The browser answers this one itself, so by then it has taken all that went before.
-    await (first && this.borrowed ? prepared : tab.top.send('Page.getNavigationHistory').catch(ignore));
+    // Once the browser has answered, it has taken all that went before.
+    await (first && this.borrowed ? prepared : driver.history().catch(ignore));
     if (tab.ended) return;
     this.tabs.push(tab);
     this.current ??= tab;
     this.changed();
   }
 
-  /** @param {string} targetId */
-  release(targetId) {
-    const tab = this.tabs.find((other) => other.targetId === targetId);
-    if (tab) tab.held = false;
+  /** @param {Driver} driver That of a shared or service worker which is waiting to start. */
+  async adoptWorker(driver) {
+    this.leftovers.note('a shared or service worker');
+    const { current, setup } = this;
+    if (!current) return;
+    await driver.attach({
+      setup,
+      hear: (name, event) => {
+        if (name === 'onClosed' && this.backgroundWorkers.delete(driver)) driver.stop();
+        // What it does counts for whichever tab the flow is in.
+        this.hear(name, event, this.current ?? current);
+      },
+    });
+    this.backgroundWorkers.add(driver);
+    await driver.start(false);
+  }
+
+  /** @param {string} id */
+  resumed(id) {
+    const tab = this.tabOf(id);
+    if (tab) tab.paused = false;
     this.changed();
   }
 
@@ -140,36 +153,35 @@ export class Session {
   /** @param {Tab} tab */
   activate(tab) {
     this.current = tab;
-    return tab.top.send('Page.bringToFront').catch(ignore);
+    return tab.driver.bringToFront().catch(ignore);
   }
 
-  /** @param {Channel} channel */
-  prepare(channel) {
-    return Promise.all([this.requests, this.routes, this.sockets, this.environment, ...this.addOns.values()].map((part) => part.prepare?.(channel)));
+  get drivers() {
+    return [...this.tabs.map(({ driver }) => driver), ...this.backgroundWorkers];
   }
 
-  /**
-   * Runs something on every channel. One whose frame or tab goes away meanwhile is no failure.
-   * @param {(channel: Channel) => unknown} apply
-   * @param {boolean} [workersToo] Their answers are not waited for long: one that is asleep or busy gives none.
-   */
-  everywhere(apply, workersToo) {
-    const workers = workersToo ? this.workers().map((channel) => Promise.resolve(apply(channel))) : [];
-    const told = workers.length > 0 && Promise.race([Promise.allSettled(workers), new Promise((resolve) => setTimeout(resolve, WORKER_MS))]);
-    const channels = this.tabs.flatMap((tab) => Array.from(tab.channels.values()));
-    return Promise.all([told, ...channels.map((channel) => Promise.resolve(apply(channel)).catch((error) => {
-      if (channel.isTop && channel.tab === this.current) throw error;
-    }))]);
+  /** @param {Setup} changes A tab that goes away meanwhile is no failure, unless it is the current one. */
+  configure(changes) {
+    Object.assign(this.setup, changes);
+    const keys = /** @type {(keyof Setup)[]} */ (Object.keys(changes));
+    return Promise.all(this.drivers.map((driver) => driver.apply(keys).catch((error) => {
+      if (driver === this.current?.driver) throw error;
+    })));
   }
 
-  /** @returns {Channel[]} */
-  workers() {
-    return [...this.tabs.flatMap((tab) => Array.from(tab.workers.values())), ...this.backgroundWorkers];
+  /** @type {<K extends keyof Setup>(key: K, value: Setup[K]) => Promise<unknown>} Sends nothing if it is so already. */
+  async ensure(key, value) {
+    return this.setup[key] !== value && this.configure({ [key]: value });
+  }
+
+  /** The own world of every page that is shown. */
+  pageWorlds() {
+    return this.tabs.flatMap((tab) => (tab.blank ? [] : Array.from(tab.frames.values()).flatMap(({ pageWorld }) => pageWorld ?? [])));
   }
 
   /**
    * @param {string} origin
-   * @param {import('./frame.js').Frame} frame
+   * @param {Frame} frame
    */
   noteOrigin(origin, frame) {
     frame.origin = origin;
@@ -183,19 +195,12 @@ export class Session {
     if (chain.every((each) => each.startsWith('http'))) this.nestings.add(chain.join(' '));
   }
 
-  /**
-   * @param {Channel} channel
-   * @param {string} method
-   * @param {any} params
-   */
-  hear(channel, method, params) {
-    this.activity.hear(channel, method, params);
-    this.requests.hear(channel, method, params);
-    this.routes.hear(channel, method, params);
-    this.sockets.hear(channel, method, params);
-    this.leftovers.hear(channel, method, params);
-    for (const addOn of this.addOns.values()) addOn.hear?.(channel, method, params);
-    for (const listener of this.listeners) listener(channel, method, params);
+  /** @type {<N extends keyof Events>(name: N, event: Heard<N>, tab: Tab) => void} */
+  hear(name, event, tab) {
+    /** @type {Listener[]} */
+    const listeners = [this.activity, this.requests, this.routes, this.sockets, this.leftovers, ...this.addOns.values()];
+    for (const listener of listeners) /** @type {On<typeof name> | undefined} */ (listener[name])?.call(listener, event, tab);
+    for (const addOn of this.addOns.values()) addOn.hear?.(name, event, tab);
     this.changed();
   }
 

@@ -1,12 +1,7 @@
 // Reaches a locator's frame, and waits for its target there.
 
-import { callPage, evaluate, worldOf } from './page-calls.js';
+import { callPage, worldOf } from './page-calls.js';
 import { documentGone, Failure, ignore, Obstacle, quote } from './problems.js';
-
-/** @typedef {import('./job.js').Job} Job */
-/** @typedef {import('./job.js').Try} Try */
-/** @typedef {import('./frame.js').Frame} Frame */
-/** @typedef {import('./frame.js').World} World */
 
 /**
  * @typedef {object} Place A document and those around it.
@@ -85,9 +80,8 @@ async function enter(job, place, locator, attempt) {
     throw new MissingFrame({ ...error.problem, kind: 'no frame', message: error.message.replace('nothing', 'no frame') }, place);
   });
   if (!found) return false;
-  const { result: { objectId } } = await job.answer(tab, evaluate(world, 'heldFrame', { returnByValue: false }));
-  const described = await job.answer(tab, world.channel.send('DOM.describeNode', { objectId, depth: 0 }).catch(ignore));
-  const frame = tab.frames.get(described?.node.frameId);
+  const { frameId = '' } = await job.answer(tab, tab.driver.element(world, 'frame'));
+  const frame = tab.frames.get(frameId);
   if (!frame) throw documentGone();
   const loading = () => found.expectsDocument && frame.url === 'about:blank';
   if (!(await job.until(() => !loading(), attempt.waitMs))) throw new Obstacle({ kind: 'loading', message: 'the frame has not loaded its page' });
@@ -171,24 +165,15 @@ async function frameHint(job, frame, locator) {
  * @param {Frame} frame
  * @returns {Promise<string[]>}
  */
-export async function framePath(frame) {
+async function framePath(frame) {
   if (frame === frame.tab.main) return [];
-  const parent = frame.tab.frames.get(frame.parentId ?? '');
+  const { parent } = frame;
   if (!parent?.world) throw new Failure('the frame was removed from the page');
-  const { backendNodeId } = await parent.world.channel.send('DOM.getFrameOwner', { frameId: frame.id });
-  const own = await callOnNode(parent.world, backendNodeId, 'function () { beginLook(); return formatLocator(uniqueLocator(this)); }');
+  const own = await callOnFrameElement(parent.world, frame, 'frameLocator');
   return [...(await framePath(parent)), own];
 }
 
-/**
- * @param {World} world
- * @param {number} backendNodeId
- * @param {string} functionDeclaration
- * @param {unknown} [value] Its argument.
- */
-export async function callOnNode({ channel, id }, backendNodeId, functionDeclaration, value) {
-  const { object: { objectId } } = await channel.send('DOM.resolveNode', { backendNodeId, executionContextId: id });
-  const { result, exceptionDetails } = await channel.send('Runtime.callFunctionOn', { objectId, functionDeclaration, arguments: [{ value }], returnByValue: true });
-  if (exceptionDetails) throw new Failure(`flowrun.js failed: ${exceptionDetails.exception?.description}`);
-  return result.value;
+/** @type {(parent: World, frame: Frame, operation: string, call?: object) => Promise<any>} */
+export async function callOnFrameElement(parent, frame, operation, call) {
+  return parent.call(operation, call, await parent.driver.frameElement(parent, frame.id));
 }

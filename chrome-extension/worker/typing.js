@@ -1,11 +1,8 @@
-// Sends text and keys to the field that a page holds, each under guard.
+// Sends text and keys to a step's field, each under guard.
 
 import { deliver, guarded } from './delivery.js';
 import { callPage } from './page-calls.js';
 import { Failure, Obstacle } from './problems.js';
-
-/** @typedef {import('./job.js').Job} Job */
-/** @typedef {import('./targets.js').Place} Place */
 
 /** How long a page may take to make an edit of its own. */
 export const EDIT_MS = 1000;
@@ -21,10 +18,10 @@ export async function guardOuterFrames(job, { outer }) {
 /**
  * @param {Job} job
  * @param {Place} place
- * @param {() => Promise<unknown>} send
+ * @param {Gesture} gesture
  */
-export async function deliverText(job, place, send) {
-  const report = await deliver(job, place, send, 'finishTyping');
+export async function deliverText(job, place, gesture) {
+  const report = await deliver(job, place, gesture, 'finishTyping');
   if (report?.lost) throw new Failure(`the field did not take the text: ${report.lost}`);
   return report;
 }
@@ -32,15 +29,15 @@ export async function deliverText(job, place, send) {
 /**
  * @param {Job} job
  * @param {Place} place
- * @param {() => Promise<unknown>} send
+ * @param {Gesture} gesture
  */
-export function deliverNext(job, place, send) {
+export function deliverNext(job, place, gesture) {
   return job.retry(job.command.wait_ms, (attempt) => guarded(job, place, async () => {
     const { password, cutShort } = await callPage(job, place.world, 'guardNextKey', { ...attempt, locator: job.command.target ?? { focused: true } });
     job.password ||= password;
     if (cutShort) job.warn(cutShort);
     await guardOuterFrames(job, place);
-    return deliverText(job, place, send);
+    return deliverText(job, place, gesture);
   })).catch((error) => {
     // Some keys have been delivered, so the whole text must not be tried again.
     throw error instanceof Obstacle ? new Failure(`typing stopped part way: ${error.message}`) : error;

@@ -1,7 +1,6 @@
 // Runs a flow's JavaScript in the page's own world, whatever its Content-Security-Policy.
 
 import { isPlainScript, returningLast } from './last-statement.js';
-import { evaluate } from './page-calls.js';
 import { documentGone, Failure, shorten } from './problems.js';
 
 const STACK_LINES = 3;
@@ -58,7 +57,7 @@ async function capture(run, incidental) {
 }
 
 /**
- * @param {import('./frame.js').Frame} frame
+ * @param {Frame} frame
  * @param {string} code An expression, or statements.
  * @param {Record<string, unknown>} [vars]
  * @returns {Promise<{value?: unknown, truthy?: boolean, thrown?: string, details?: string[], returnless?: boolean}>}
@@ -67,21 +66,21 @@ async function capture(run, incidental) {
 export async function runUserCode({ pageWorld }, code, vars = {}) {
   if (!pageWorld) throw documentGone();
   /** @param {string} expression */
-  const inPage = (expression) => evaluate(pageWorld, expression, { allowUnsafeEvalBlockedByCSP: false });
+  const inPage = (expression) => pageWorld.driver.evaluate(pageWorld, expression, true);
   /** @param {string} body */
   const run = (body, incidental = false) => inPage(
     `(${capture})(() => ((vars) => (${incidental ? '' : 'async'} () => ${body})())(${JSON.stringify(vars)}), ${incidental})`);
   /** @param {string} body */
-  const parses = async (body) => !(await inPage(`void (() => {${body}})`)).exceptionDetails;
+  const parses = async (body) => !(await inPage(`void (() => {${body}})`)).thrown;
   // Errors at run time come back as values, so one here means that nothing has run.
-  let { result, exceptionDetails } = await run(`(${code.trim().replace(/;+$/, '')}\n)`);
+  let { value, thrown: unparsed } = await run(`(${code.trim().replace(/;+$/, '')}\n)`);
   const uncommented = code.trim().replace(/;\s*\/\/.*$/, '');
-  if (exceptionDetails && uncommented !== code.trim()) ({ result, exceptionDetails } = await run(`(${uncommented}\n)`));
-  const script = Boolean(exceptionDetails) && await isPlainScript(code, parses);
-  const returnless = script || (Boolean(exceptionDetails) && !/\breturn\b/.test(code));
-  if (exceptionDetails) ({ result, exceptionDetails } = await run(`{${script ? await returningLast(code, parses) : code}\n}`, script));
-  if (exceptionDetails) throw new Failure(`the code does not parse: ${(exceptionDetails.exception?.description ?? exceptionDetails.text).split('\n')[0]}`);
-  const { stack, thrown, ...outcome } = result.value;
+  if (unparsed && uncommented !== code.trim()) ({ value, thrown: unparsed } = await run(`(${uncommented}\n)`));
+  const script = Boolean(unparsed) && await isPlainScript(code, parses);
+  const returnless = script || (Boolean(unparsed) && !/\breturn\b/.test(code));
+  if (unparsed) ({ value, thrown: unparsed } = await run(`{${script ? await returningLast(code, parses) : code}\n}`, script));
+  if (unparsed) throw new Failure(`the code does not parse: ${unparsed.split('\n')[0]}`);
+  const { stack, thrown, ...outcome } = value;
   if (thrown === undefined) return { ...outcome, returnless };
   const details = String(stack ?? '').split('\n').map((line) => line.trim()).filter((line) => /^at .*\w+:\/\//.test(line)).slice(0, STACK_LINES);
   return { thrown: shorten(thrown.replace(/\s+/g, ' ').trim() || 'a value with no message', 1000), details };

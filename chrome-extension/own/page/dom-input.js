@@ -1,6 +1,12 @@
-'use strict';
 // DOM events in place of real input, where Chrome refuses the debugger. The browser gives untrusted events
 // few default actions, so the common ones are done here. They pass the same guard as real input.
+
+import { isToggleInput, topModal } from '../../page/choose.js';
+import { judgeInput } from '../../page/guard.js';
+import { OPERATIONS } from '../../page/state.js';
+import { beginLook, elementAt, flatClosest, flatContains, focusedElement, inRenderedOrder, queryEveryRoot } from '../../page/tree.js';
+import { isVisible } from '../../page/visibility.js';
+import { Obstacle } from '../../page/wait.js';
 
 const DOM_BUTTONS = ['left', 'middle', 'right'];
 const DOM_FOCUSABLE = 'a[href], button, input, select, textarea, summary, [tabindex], [contenteditable]';
@@ -24,7 +30,7 @@ Reflect.get(globalThis, 'navigation')?.addEventListener('navigate', (/** @type {
  */
 async function operateWithoutDebugger(operation, call) {
   Reflect.set(globalThis, 'flowctlNotify', (/** @type {string} */ notice) => domNotices.push(notice));
-  const outcome = await flowrun(operation, { testIdAttribute, ...JSON.parse(call) });
+  const outcome = await Reflect.get(globalThis, 'flowrun')(operation, JSON.parse(call));
   const answer = JSON.stringify({ outcome, notices: domNotices.splice(0), destination: domDestination });
   domDestination = '';
   return answer;
@@ -57,25 +63,25 @@ function domTarget(element) {
   return element ?? document.documentElement;
 }
 
-/** @param {any} event */
-function domMouse({ type, x, y, button: name, buttons, clickCount, modifiers, deltaX, deltaY }) {
+/** @param {MouseInput} event */
+function domMouse({ type, x, y, button: name = 'none', buttons, clickCount, modifiers, deltaX = 0, deltaY = 0 }) {
   const target = domTarget(elementAt({ x, y }));
   const button = Math.max(0, DOM_BUTTONS.indexOf(name));
   const init = { clientX: x, clientY: y, button, buttons, detail: clickCount, pointerId: 1, pointerType: 'mouse', isPrimary: true, ...domModifiers(modifiers) };
   /** @type {(element: Element, phase: string) => boolean} */
   const both = (element, phase) => [fireDomEvent(element, PointerEvent, `pointer${phase}`, init), fireDomEvent(element, MouseEvent, `mouse${phase}`, init)].every(Boolean);
-  if (type === 'mouseMoved') {
+  if (type === 'move') {
     if (target !== domHovered) {
       for (const phase of ['out', 'leave']) if (domHovered) both(domHovered, phase);
       for (const phase of ['over', 'enter']) both(target, phase);
     }
     both((domHovered = target), 'move');
-  } else if (type === 'mousePressed') {
+  } else if (type === 'down') {
     domPressed = target;
     const focusable = /** @type {HTMLElement | null} */ (flatClosest(target, (element) => element.matches(DOM_FOCUSABLE)));
     if (both(target, 'down')) focusable ? focusable.focus() : /** @type {HTMLElement | null} */ (focusedElement())?.blur();
     if (name === 'right') fireDomEvent(target, PointerEvent, 'contextmenu', init);
-  } else if (type === 'mouseReleased') {
+  } else if (type === 'up') {
     both(target, 'up');
     const clicked = flatClosest(target, (element) => flatContains(element, domPressed));
     if (clicked) fireDomEvent(clicked, PointerEvent, button ? 'auxclick' : 'click', init);
@@ -96,11 +102,11 @@ function domEdit(command, inputType, data) {
   if (fireDomEvent(domTarget(focusedElement()), InputEvent, 'beforeinput', { inputType, data })) document.execCommand(command, false, data);
 }
 
-/** @param {any} event */
-function domKey({ type, key, code, text, windowsVirtualKeyCode: keyCode, modifiers }) {
+/** @param {KeyInput} event */
+function domKey({ type, key, code, text, keyCode, modifiers }) {
   const target = /** @type {HTMLElement} */ (domTarget(focusedElement()));
   const init = { key, code, keyCode, which: keyCode, ...domModifiers(modifiers) };
-  if (!fireDomEvent(target, KeyboardEvent, type === 'keyUp' ? 'keyup' : 'keydown', init) || type === 'keyUp') return;
+  if (!fireDomEvent(target, KeyboardEvent, type, init) || type === 'keyup') return;
   if (text && !fireDomEvent(target, KeyboardEvent, 'keypress', { ...init, charCode: text.charCodeAt(0) })) return;
   const pressable = target.matches('button, summary, input:is([type=button], [type=submit], [type=reset])');
   if ((key === 'Enter' && (pressable || target.matches('a[href]'))) || (key === ' ' && (pressable || isToggleInput(target)))) target.click();
@@ -134,14 +140,15 @@ function domTab(from, step) {
   stops.at((stops.findIndex((element) => element === from) + step) % stops.length)?.focus();
 }
 
-/** @param {{events: any[]}} call */
+/** @param {{events: Input[]}} call */
 function dispatchDomInput({ events }) {
   for (const event of events) {
     beginLook();
-    if (event.method === 'Input.dispatchMouseEvent') domMouse(event);
-    else if (event.method === 'Input.dispatchKeyEvent') domKey(event);
-    else domEdit('insertText', 'insertText', event.text);
+    if (event.device === 'mouse') domMouse(event);
+    else if (event.device === 'keyboard') domKey(event);
+    else if (event.device === 'text') domEdit('insertText', 'insertText', event.text);
   }
 }
 
 Object.assign(OPERATIONS, { dispatchDomInput });
+Object.assign(globalThis, { operateWithoutDebugger });

@@ -1,130 +1,146 @@
-// Stands between the engine and one tab, so that no action, whatever it sends, reaches what the allowlist leaves out.
+// Stands between the engine and one tab's driver, so that no action, whatever it asks, reaches what the allowlist leaves out.
 
+import { cdpDriver } from '../../worker/drivers/cdp/driver.js';
+import { borrowedTransport, targetOfTab } from '../../worker/drivers/cdp/extension-transport.js';
+import { domDriver } from '../../worker/drivers/dom/driver.js';
+import { pageEvalMode } from '../../worker/drivers/dom/evaluate.js';
 import { documentGone, Failure, ignore } from '../../worker/problems.js';
 import { EventFilter } from './event-filter.js';
 import { ForeignFrames } from './foreign-frames.js';
-import { gates, tellEngine } from './host.js';
 import { allowlist } from './policy.js';
-import { confineScript, refusalOf } from './refusals.js';
-
-/** @typedef {import('./debugger-line.js').DebuggerLine | import('./dom-line.js').DomLine} Line */
-/** @typedef {import('../../worker/frame.js').Frame} Frame */
+import { confineScript, notAllowed, requireOwnSite } from './refusals.js';
 
 export const LEFT = 'the tab went to a page that is not on the allowlist';
+/** Chrome gives one reason for both. */
+export const TAKEN = 'the tab was closed, or Chrome took its debugger away';
+
+const CLOSED = { closed: TAKEN, cancelled: 'debugging was cancelled in the browser' };
+const ENGINE = 'flowrun.js';
 
 export class Gate {
   /**
-   * @param {import('./driver.js').Driver} driver
-   * @param {import('./driver.js').OwnSession} session
+   * @param {import('./controller.js').Controller} controller
+   * @param {Session} session
    * @param {import('./pages.js').Page} page
-   * @param {Line} line It is open.
    */
-  constructor(driver, session, page, line) {
-    this.driver = driver;
+  constructor(controller, session, page) {
+    this.controller = controller;
     this.session = session;
     this.page = page;
-    this.line = line;
+    /** @type {Driver | undefined} */
+    this.inner = undefined;
+    /** What Chrome said in place of giving the debugger. */
+    this.refusal = '';
+    /** @type {Tab | undefined} The engine's view of the tab, from the moment that it begins to adopt it. */
+    this.tab = undefined;
     /** Why nothing passes any more, or ''. */
     this.closed = '';
     this.frames = new ForeignFrames(this);
     this.events = new EventFilter(this);
-    /** @type {Promise<unknown>} Input waits its turn here, as looking where it would land takes time. */
-    this.inputQueue = Promise.resolve();
-    /** @type {Set<Promise<unknown>>} */
-    this.unanswered = new Set();
-    line.onEvent = (sessionId, method, params) => {
-      if (!this.closed && this.events.admits(sessionId, method, params)) tellEngine({ targetId: line.targetId, sessionId }, method, params);
+  }
+
+  /**
+   * @param {string} refusal Why the debugger is not to be tried, or ''.
+   * @returns {Promise<Driver>} The one that the engine gets.
+   */
+  async open(refusal) {
+    const { page, session } = this;
+    const id = await targetOfTab(page.tabId) ?? `tab ${page.tabId}`;
+    /** @type {DriverClient} */
+    const client = {
+      get setup() {
+        return { ...session.setup, confine: confineScript };
+      },
+      hear: (name, event) => {
+        const reason = name === 'onClosed' && Reflect.get(CLOSED, Reflect.get(event, 'cause'));
+        if (reason) void this.close(reason);
+        else if (this.isOpen && this.events.admits(name, event)) this.tab?.hear(name, event);
+      },
     };
-    line.onLost = (reason) => void this.close(reason);
-    gates.set(line.targetId, this);
+    let inner = cdpDriver(borrowedTransport, id);
+    this.refusal = refusal || await inner.attach(client).then(() => '', (error) => error.message.replace(/\.$/, ''));
+    if (this.refusal) await (inner = domDriver(id, page.tabId, this.refusal)).attach(client);
+    page.setEvalMode(this.refusal ? pageEvalMode() : 'debugger');
+    return this.guard((this.inner = inner));
   }
 
-  /** The engine's view of the tab. It holds the tab from the moment that it begins to adopt it. */
-  get tab() {
-    return this.session.adopted.get(this.line.targetId);
-  }
-
-  /** The tab may have moved on since it was last heard of. */
-  async confirmAddress() {
-    await this.line.send(undefined, 'Page.enable', {});
-    const { frameTree: { frame } } = await this.line.send(undefined, 'Page.getFrameTree', {});
-    this.events.admits(undefined, 'Page.frameNavigated', { frame });
-    if (this.closed) throw new Failure(this.closed);
-  }
-
-  /** Waits until the engine has had its answers, and so knows every frame. */
-  async settled() {
-    while (this.unanswered.size) await Promise.allSettled(this.unanswered);
+  /** A session that is let go loses all its tabs at once, so the engine brings no other to the front in place of one that ends. */
+  get isOpen() {
+    return !this.closed && this.controller.session === this.session;
   }
 
   /** @param {string} reason */
   async close(reason) {
     if (this.closed) return;
     this.closed = reason;
-    gates.delete(this.line.targetId);
-    this.page.released = this.line.close();
-    this.driver.lose(this, reason);
+    this.inner?.stop();
+    this.page.released = Promise.resolve(this.inner?.detach()).catch(ignore);
+    this.controller.lose(this, reason);
     await this.page.released;
   }
 
   /**
-   * @param {string | undefined} sessionId
-   * @param {string} method
-   * @param {any} params
-   * @returns {Promise<any>}
-   */
-  send(sessionId, method, params) {
-    const answer = this.pass(sessionId, method, params);
-    this.unanswered.add(answer);
-    answer.catch(ignore).finally(() => this.unanswered.delete(answer));
-    return answer;
-  }
-
-  /**
-   * @param {string | undefined} sessionId
-   * @param {string} method
-   * @param {any} params
-   */
-  async pass(sessionId, method, params) {
-    const forward = (/** @type {object} */ sent = params) => (this.closed ? Promise.reject(new Failure(this.closed)) : this.line.send(sessionId, method, sent));
-    const refusal = refusalOf(method, params, this.tab?.main.url ?? '');
-    if (refusal) throw new Failure(refusal);
-    if (method === 'Page.createIsolatedWorld') this.requireAllowed(this.tab?.frames.get(params.frameId));
-    if (method === 'Runtime.evaluate' || method === 'DOM.resolveNode') this.requireAllowed(this.frameOfWorld(sessionId, params));
-    this.driver.acted ||= method.startsWith('Input.') || Boolean(params.uniqueContextId && this.frameOfWorld(sessionId, params)?.pageWorld?.uniqueId === params.uniqueContextId);
-    if (method === 'Page.addScriptToEvaluateOnNewDocument') return forward({ ...params, source: confineScript(params.source) });
-    if (method === 'Page.navigateToHistoryEntry') await this.requireAllowedEntry(params.entryId);
-    if (method === 'Page.captureScreenshot') return this.frames.hiddenDuring(forward);
-    if (!method.startsWith('Input.')) return forward();
-    const turn = this.inputQueue.then(() => this.frames.admitsInput(method, params)).then((admitted) => ({ answer: admitted ? forward() : {} }));
-    this.inputQueue = turn.catch(ignore);
-    return (await turn).answer;
-  }
-
-  /**
-   * @param {string | undefined} sessionId
-   * @param {{uniqueContextId?: string, executionContextId?: number}} named
-   * @returns {Frame | undefined}
-   */
-  frameOfWorld(sessionId, { uniqueContextId, executionContextId }) {
-    return this.tab?.frames.values().find((frame) => [frame.pageWorld, frame.world, frame.spareWorld].some((world) => world
-      && (uniqueContextId ? world.uniqueId === uniqueContextId : world.id === executionContextId && world.channel.address.sessionId === sessionId)));
-  }
-
-  /**
    * To the engine a foreign frame is one that is not there yet: it may be on its way to a page that is allowed.
-   * @param {Frame | undefined} frame
+   * @param {World} world
    */
-  requireAllowed(frame) {
-    if (frame && !this.frames.isForeign(frame)) return;
-    this.driver.metForeignFrame ||= frame !== undefined;
+  requireAllowed({ frame, alive }) {
+    if (alive && !this.frames.isForeign(frame)) return;
+    this.controller.metForeignFrame ||= alive;
     throw documentGone();
   }
 
-  /** @param {number} entryId */
-  async requireAllowedEntry(entryId) {
-    const { entries } = await this.line.send(undefined, 'Page.getNavigationHistory', {});
-    const entry = entries.find((/** @type {{id: number}} */ { id }) => id === entryId);
-    if (!allowlist.allows(entry?.url)) throw new Failure("that page of the tab's history is not on the allowlist");
+  /**
+   * Every method is named here, so a new one passes only once someone has decided that it may.
+   * @param {Driver} inner
+   * @returns {Driver}
+   */
+  guard(inner) {
+    const { controller, frames } = this;
+    /** @type {<V extends unknown[], R>(call: (...values: V) => Promise<R>, check?: (...values: V) => unknown) => (...values: V) => Promise<R>} */
+    const pass = (call, check) => async (...values) => {
+      if (check && this.isOpen) await check(...values);
+      if (!this.isOpen) throw new Error(this.closed || 'the tab was let go');
+      return call(...values);
+    };
+    /** @param {World} world No manifest brings the page scripts here: a document gets them with its first command. */
+    const enter = async (world) => {
+      this.requireAllowed(world);
+      if (world === world.frame.pageWorld) controller.acted = true;
+      else await world.load(ENGINE);
+      this.requireAllowed(world);
+    };
+    const profileWide = () => Promise.reject(new Failure('that would reach all the sites of your own Chrome'));
+    /** @param {{url?: string, domain?: string}} scope */
+    const ownSite = (scope) => requireOwnSite(scope, this.tab?.main.url ?? '');
+    return {
+      id: inner.id,
+      capabilities: inner.capabilities,
+      missing: inner.missing,
+      explain: inner.explain,
+      stop: inner.stop,
+      reconnecting: inner.reconnecting,
+      framesStarted: inner.framesStarted,
+      // The tab may have moved on since it was last heard of.
+      attach: pass(async (tab) => void (this.tab = /** @type {Tab} */ (tab)), async () => allowlist.allows(await inner.address()) || this.close(LEFT)),
+      detach: () => this.close('the tab was let go'),
+      start: pass(inner.start), apply: pass(inner.apply), syntaxError: pass(inner.syntaxError), workersIdle: pass(inner.workersIdle), interceptDrags: pass(inner.interceptDrags),
+      reload: pass(inner.reload), stopLoading: pass(inner.stopLoading), watchIdle: pass(inner.watchIdle), address: pass(inner.address), history: pass(inner.history),
+      bringToFront: pass(inner.bringToFront), close: pass(inner.close), layout: pass(inner.layout), clearClipboard: pass(inner.clearClipboard),
+
+      call: pass(inner.call, enter), hasEngine: pass(inner.hasEngine, enter), evaluate: pass(inner.evaluate, enter), keepFunction: pass(inner.keepFunction, enter),
+      element: pass(inner.element, enter), frameElement: pass(inner.frameElement, enter), setFiles: pass(inner.setFiles, enter),
+      load: pass(inner.load, (world, file) => (file === ENGINE ? this.requireAllowed(world) : enter(world))),
+      createWorld: pass(inner.createWorld, (world) => this.requireAllowed(world)),
+      perform: pass((gesture) => frames.keepOut(gesture, pass(inner.perform)), ({ length }) => (controller.acted ||= length > 0)),
+      picture: pass((options) => frames.hiddenDuring(() => pass(inner.picture)(options))),
+
+      navigate: pass(inner.navigate, (url) => allowlist.allows(url) || Promise.reject(new Failure(notAllowed(url)))),
+      goTo: pass(inner.goTo, async (entryId) => {
+        const entry = (await inner.history()).entries.find(({ id }) => id === entryId);
+        if (!allowlist.allows(entry?.url)) throw new Failure("that page of the tab's history is not on the allowlist");
+      }),
+      cookies: pass(inner.cookies, (url) => ownSite({ url })), setCookie: pass(inner.setCookie, ownSite), deleteCookie: pass(inner.deleteCookie, ownSite),
+      restoreCookie: profileWide, clearCookies: profileWide, clearStorage: profileWide, clearHistory: profileWide,
+    };
   }
 }

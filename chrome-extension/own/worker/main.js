@@ -1,10 +1,10 @@
 // The service worker's entry point in a person's own Chrome. Its listeners are added at once, as they are what wakes it.
 
 import { runWithoutToolbox, serveOwnToolbox } from '../../toolbox/worker/own.js';
+import { detachLeftovers } from '../../worker/drivers/cdp/extension-transport.js';
 import { ignore } from '../../worker/problems.js';
 import { followSettings } from '../settings.js';
 import { addViewer, announce, dial } from './connection.js';
-import { detachLeftovers } from './debugger-line.js';
 import { expectAddress, injectNow, registerScripts } from './injection.js';
 import { forgetTab, inheritIdentity, noteTab, pages, recallIdentities } from './pages.js';
 import { allowlist, applyPolicy } from './policy.js';
@@ -24,9 +24,9 @@ const client = {
     for (const page of pages.values()) announce('page_up', page.describe());
   },
   onClose() {
-    for (const { driver } of pages.values()) {
-      driver.flow = driver.configuration = undefined;
-      void driver.release('the broker went away');
+    for (const { controller } of pages.values()) {
+      controller.flow = controller.configuration = undefined;
+      void controller.release('the broker went away');
     }
   },
 };
@@ -40,7 +40,7 @@ const started = followSettings(async (settings) => {
   const kept = new Set([...allowlist.domains, ...allowlist.patterns].map(({ text }) => text));
   if ([...before.domains, ...before.patterns].some(({ text }) => !kept.has(text))) {
     // A script for new documents carries the rules that it was installed under.
-    for (const { driver } of pages.values()) if (driver.session?.environment.scripts.size) void driver.release('the allowlist changed');
+    for (const { controller } of pages.values()) if (controller.session?.setup.scripts) void controller.release('the allowlist changed');
   }
   await registerScripts();
   const tabs = await chrome.tabs.query({});
@@ -90,7 +90,7 @@ chrome.webNavigation.onCompleted.addListener(onceStarted(({ tabId, frameId, url 
   if (page && frameId === 0 && allowlist.allows(url)) announce('page_event', { id: page.id, event: { type: 'load', url } });
 }));
 chrome.webNavigation.onCreatedNavigationTarget.addListener(({ sourceTabId, tabId }) => {
-  for (const { driver: { flow } } of pages.values()) if (flow?.tabIds.includes(sourceTabId)) flow.tabIds.push(tabId);
+  for (const { controller: { flow } } of pages.values()) if (flow?.tabIds.includes(sourceTabId)) flow.tabIds.push(tabId);
 });
 chrome.runtime.onConnect.addListener((viewer) => (viewer.sender?.origin === location.origin ? addViewer(viewer) : viewer.disconnect()));
 serveOwnToolbox(started);

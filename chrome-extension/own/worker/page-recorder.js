@@ -2,11 +2,8 @@
 
 import { Journal } from '../../worker/live/journal.js';
 import { Failure, ignore } from '../../worker/problems.js';
-import { gates } from './host.js';
 import { allowedDocuments } from './injection.js';
 import { allowlist } from './policy.js';
-
-/** @typedef {import('../../worker/tab.js').Tab} Tab */
 
 /**
  * @typedef {object} Copy How far a page's captures have been read.
@@ -20,9 +17,13 @@ import { allowlist } from './policy.js';
 const copies = new WeakMap();
 
 export class PageRecorder {
-  /** @param {import('../../worker/session.js').Session} session */
-  constructor(session) {
+  /**
+   * @param {Session} session
+   * @param {import('./controller.js').Controller} controller
+   */
+  constructor(session, controller) {
     this.session = session;
+    this.controller = controller;
   }
 
   async start() {}
@@ -32,7 +33,7 @@ export class PageRecorder {
 
   /** @param {Tab} tab */
   async read(tab) {
-    const page = pageOf(tab);
+    const page = this.pageOf(tab);
     await page.captured;
     const documents = await allowedDocuments(page.tabId);
     let copy = copies.get(page);
@@ -61,19 +62,19 @@ export class PageRecorder {
    * @param {'logs' | 'calls'} part
    */
   async clear(tab, part) {
-    const page = pageOf(tab);
+    const page = this.pageOf(tab);
     const copy = copies.get(page);
     if (!copy) return;
     copy.journal[part] = [];
     await Promise.all(Array.from(copy.revisions, ([documentId, revision]) => callCapture(page.tabId, documentId, 'clear', part, revision)));
   }
-}
 
-/** @param {Tab} tab */
-function pageOf(tab) {
-  const gate = gates.get(tab.targetId);
-  if (!gate) throw new Failure(tab.ended);
-  return gate.page;
+  /** @param {Tab} tab */
+  pageOf(tab) {
+    const gate = this.controller.gateOf(tab);
+    if (!gate) throw new Failure(tab.ended);
+    return gate.page;
+  }
 }
 
 /**

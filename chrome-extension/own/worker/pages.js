@@ -4,7 +4,7 @@ import { tellTab } from '../../toolbox/worker/service.js';
 import { Bids } from '../../worker/live/bids.js';
 import { ignore } from '../../worker/problems.js';
 import { announce } from './connection.js';
-import { Driver } from './driver.js';
+import { Controller } from './controller.js';
 import { LEFT } from './gate.js';
 import { injectNow, stopCapture } from './injection.js';
 import { allowlist } from './policy.js';
@@ -42,8 +42,8 @@ export class Page {
     this.evalMode = 'debugger';
     this.bids = new Bids(/** @type {any} */ (undefined));
     this.bids.next = this.identity.nextBid;
-    this.driver = new Driver(this);
-    /** @type {Driver | undefined} The driver that is attached to the tab: its own, or that of a flow that moved here. */
+    this.controller = new Controller(this);
+    /** @type {Controller | undefined} The controller that is attached to the tab: its own, or that of a flow that moved here. */
     this.holder = undefined;
     /** @type {Promise<unknown>} Its last debugger has been let go. */
     this.released = Promise.resolve();
@@ -74,7 +74,7 @@ export class Page {
     pages.delete(this.tabId);
     void tellTab(this.tabId, 'refresh');
     const held = Array.from(this.holder?.gates ?? []).find((gate) => gate.page === this);
-    const closed = Promise.all([held?.close(reason), this.driver.release(reason), this.save()]);
+    const closed = Promise.all([held?.close(reason), this.controller.release(reason), this.save()]);
     announce('page_down', { id: this.id, reason });
     await closed;
   }

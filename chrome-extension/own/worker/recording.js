@@ -5,7 +5,6 @@ import { Failure, ignore } from '../../worker/problems.js';
 import { Journal } from '../../worker/record/journal.js';
 import { Recording } from '../../worker/record/recording.js';
 import { flowYaml } from '../../worker/record/yaml.js';
-import { DomLine } from './dom-line.js';
 import { pages } from './pages.js';
 
 const POPUP_POLL_MS = 100;
@@ -24,21 +23,21 @@ chrome.tabs.onRemoved.addListener((tabId) => journals.delete(tabId));
  * @param {import('./pages.js').Page} page
  */
 export async function recordPage(page) {
-  const { driver, tabId } = page;
-  if ((page.holder ?? driver).session?.addOns.has(Recording)) return;
-  if (driver.flow) throw new Failure('a flow is running on this page');
-  const flow = (driver.flow = { tabIds: [tabId] });
+  const { controller, tabId } = page;
+  if ((page.holder ?? controller).session?.addOns.has(Recording)) return;
+  if (controller.flow) throw new Failure('a flow is running on this page');
+  const flow = (controller.flow = { tabIds: [tabId] });
   const letGo = async () => {
-    if (driver.flow !== flow) return;
-    driver.flow = undefined;
-    await driver.release('');
+    if (controller.flow !== flow) return;
+    controller.flow = undefined;
+    await controller.release('');
   };
   try {
-    const { failure } = await driver.run(START, new AbortController().signal);
-    const { session } = driver;
+    const { failure } = await controller.run(START, new AbortController().signal);
+    const { session } = controller;
     if (failure || !session) throw new Failure(failure ?? 'the tab was let go');
-    if (driver.currentGate?.line instanceof DomLine) throw new Failure('recording needs the debugger, which Chrome refused for this tab');
-    clearTimeout(driver.idleTimer);
+    if (controller.currentGate?.refusal) throw new Failure('recording needs the debugger, which Chrome refused for this tab');
+    clearTimeout(controller.idleTimer);
     const job = new Job(session, START, new AbortController().signal);
     const recording = session.addOn(Recording);
     recording.journal = journals.get(tabId) ?? new Journal();
@@ -51,7 +50,7 @@ export async function recordPage(page) {
       },
     };
     await recording.start();
-    void followPopups(job, driver, flow.tabIds).then(letGo);
+    void followPopups(job, controller, flow.tabIds).then(letGo);
     await recording.catchUp(job, START_MS);
   } catch (error) {
     await letGo();
@@ -62,19 +61,19 @@ export async function recordPage(page) {
 /**
  * Takes in the allowed tabs that the recorded ones open, for as long as the session lasts.
  * @param {Job} job
- * @param {import('./driver.js').Driver} driver
+ * @param {import('./controller.js').Controller} controller
  * @param {number[]} tabIds
  */
-async function followPopups(job, driver, tabIds) {
+async function followPopups(job, controller, tabIds) {
   const recording = job.session.addOn(Recording);
-  const tried = new WeakSet([driver.page]);
-  while (driver.session === job.session) {
+  const tried = new WeakSet([controller.page]);
+  while (controller.session === job.session) {
     // Another command may have set it, and a person who thinks is not idle.
-    clearTimeout(driver.idleTimer);
+    clearTimeout(controller.idleTimer);
     for (const page of tabIds.flatMap((tabId) => pages.get(tabId) ?? []).filter((each) => !tried.has(each))) {
       tried.add(page);
-      const tab = await driver.adopt(job, page).catch(ignore);
-      if (tab) recording.travels.of(tab).url = tab.main.url;
+      const tab = await controller.adopt(job, page).catch(ignore);
+      if (tab) recording.navigations.of(tab).url = tab.main.url;
       recording.showEverywhere();
     }
     await job.pause(POPUP_POLL_MS);

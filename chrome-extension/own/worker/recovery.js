@@ -17,7 +17,7 @@ export function mayRunAgain({ action }, acted) {
 
 /**
  * The result of a nav whose page has arrived already.
- * @param {import('../../worker/job.js').Job} job
+ * @param {Job} job
  * @param {number} tabId
  */
 export function finishNavigation(job, tabId) {

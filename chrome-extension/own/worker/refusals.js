@@ -1,30 +1,18 @@
-// The protocol's commands that would reach past the current page.
+// What would reach past the current page.
 
+import { Failure } from '../../worker/problems.js';
 import { allowlist } from './policy.js';
-
-const PROFILE_WIDE = /^(Storage\.|Network\.(clearBrowser|getAllCookies|setCookies)|Page\.resetNavigationHistory)/;
-const OTHER_SITE = 'in your own Chrome, cookies reaches only the current site';
 
 /** @param {string} url */
 export function notAllowed(url) {
   return `${url} is not on the allowlist: add it in the extension's popup or options`;
 }
 
-/**
- * @param {string} method
- * @param {any} params
- * @param {string} pageUrl
- * @returns {string} Why the command may not be sent, or ''.
- */
-export function refusalOf(method, params, pageUrl) {
-  if (PROFILE_WIDE.test(method)) return 'that would reach all the sites of your own Chrome';
-  if (method === 'Page.navigate') return allowlist.allows(params.url) ? '' : notAllowed(params.url);
-  if (!/^Network\.\w+Cookies?$/.test(method)) return '';
+/** @type {(cookie: {url?: string, domain?: string}, pageUrl: string) => void} */
+export function requireOwnSite({ url, domain }, pageUrl) {
   const host = URL.parse(pageUrl)?.hostname;
-  /** @type {string[]} */
-  const urls = params.urls ?? (params.url ? [params.url] : []);
-  const ownDomain = params.domain ? `.${host}`.endsWith(`.${params.domain.replace(/^\./, '')}`) : urls.length > 0;
-  return host && ownDomain && urls.every((url) => URL.parse(url)?.hostname === host) ? '' : OTHER_SITE;
+  const ownDomain = domain ? `.${host}`.endsWith(`.${domain.replace(/^\./, '')}`) : Boolean(url);
+  if (!host || !ownDomain || (url && URL.parse(url)?.hostname !== host)) throw new Failure('in your own Chrome, cookies reaches only the current site');
 }
 
 /**

@@ -1,18 +1,19 @@
-'use strict';
 // Remembers whether the last click changed the document and whether typed text stayed. Only a failure reads it.
+
+import { state } from '../state.js';
+import { valueOfControl } from '../target.js';
+import { allRoots } from '../tree.js';
+import { nextTask } from '../wait.js';
 
 const WATCHED_FIELDS = 20;
 
-/** @type {{element: Element, at: number, url: string, press: Guard} | undefined} The last click, until anything changes. */
-let idleClick;
-
 /** @type {Map<Element, {typed: string, became?: string}>} */
-const typedFields = new Map();
+export const typedFields = new Map();
 
 const changeObserver = new MutationObserver(noteChange);
 
 function noteChange() {
-  idleClick = undefined;
+  state.idleClick = undefined;
   changeObserver.disconnect();
 }
 
@@ -21,7 +22,7 @@ function noteChange() {
  * @param {Element} field
  * @param {string} typed
  */
-function replacementOf(field, typed) {
+export function replacementOf(field, typed) {
   const current = field.isConnected ? field : document.getElementById(field.id) ?? document.getElementsByName(field.getAttribute('name') ?? '')[0];
   const value = current && valueOfControl(current);
   /** @param {string} text */
@@ -39,11 +40,11 @@ function judgeTypedFields() {
 
 addEventListener('pointerdown', (event) => {
   // The second press of a double click need not change anything more.
-  if (!event.isTrusted || guard?.seen.has('click')) return;
+  if (!event.isTrusted || state.guard?.seen.has('click')) return;
   judgeTypedFields();
   noteChange();
-  if (!guard || !heldElement) return;
-  idleClick = { element: heldElement, at: performance.now(), url: location.href, press: guard };
+  if (!state.guard || !state.target) return;
+  state.idleClick = { element: state.target, at: performance.now(), url: location.href, press: state.guard };
   for (const root of allRoots()) changeObserver.observe(root, { subtree: true, childList: true, attributes: true, characterData: true });
 }, true);
 
@@ -52,8 +53,8 @@ addEventListener('keydown', (event) => {
 }, true);
 
 addEventListener('input', (event) => {
-  const field = heldElement;
-  if (!guard || !field || !(event instanceof InputEvent)) {
+  const field = state.target;
+  if (!state.guard || !field || !(event instanceof InputEvent)) {
     noteChange();
     return;
   }

@@ -1,5 +1,17 @@
-'use strict';
 // What a document can tell about a failure. Loaded after the first one.
+
+import { ariaReferences } from '../aria-state.js';
+import { isReachable, preferred } from '../choose.js';
+import { formatLocator, quote, shorten } from '../describe.js';
+import { locateAll } from '../locate.js';
+import { OPERATIONS, state } from '../state.js';
+import { normalise, textsOf } from '../text.js';
+import { flatClosest, queryEveryRoot } from '../tree.js';
+import { isTransparent, isVisible, navigationTiming, whyHidden } from '../visibility.js';
+import { replacementOf, typedFields } from './effects.js';
+import { wordsIn } from './likeness.js';
+import { findNearMisses, valueFor } from './near-misses.js';
+import { openingTag, outlineAround, tagAndText, UNCUT_CHARS } from './outline.js';
 
 const NOTES_OF_A_KIND = 2;
 /** A click on these has done its work without changing the document. */
@@ -58,8 +70,8 @@ function lostTextNotes() {
 }
 
 function idleClickNotes() {
-  if (idleClick?.url !== location.href) return [];
-  const { element, at, press } = idleClick;
+  if (state.idleClick?.url !== location.href) return [];
+  const { element, at, press } = state.idleClick;
   if (press.verdict !== 'hit' || !press.seen.has('click')) return [];
   if (element === document.body || flatClosest(element, (ancestor) => ancestor.matches(QUIETLY_CLICKED))) return [];
   const request = performance.getEntriesByType('resource').find((entry) => entry.startTime >= at && isScriptRequest(entry));

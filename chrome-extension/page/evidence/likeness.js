@@ -1,11 +1,10 @@
-'use strict';
 // How alike two names are.
 
 /**
  * @param {string} text
  * @returns {string[]} In lower case, with camelCase and snake_case taken apart.
  */
-function wordsIn(text) {
+export function wordsIn(text) {
   return text.replace(/(\p{Ll})(\p{Lu})/gu, '$1 $2').toLowerCase().match(/[\p{L}\p{N}]+/gu) ?? [];
 }
 
@@ -31,7 +30,7 @@ function letterPairs(words) {
  * @param {string} b
  * @returns {number} From 0 to 1.
  */
-function likeness(a, b) {
+export function likeness(a, b) {
   const [left, right] = [wordsIn(a), wordsIn(b)];
   return Math.max(overlapOf(left, right), overlapOf(letterPairs(left), letterPairs(right)));
 }

@@ -1,5 +1,16 @@
-'use strict';
 // The elements that a locator which matches nothing may have meant.
+
+import { accessibleName, labelTexts } from '../aria-name.js';
+import { canonicalRole, isKnownRole, roleOf } from '../aria-role.js';
+import { isHiddenFromAria, isInteractive } from '../aria-state.js';
+import { isReachable, preferred, strayLabel } from '../choose.js';
+import { ATTRIBUTE_KEYS, locateAll, namesOf } from '../locate.js';
+import { state } from '../state.js';
+import { isPasswordField } from '../target.js';
+import { normalise, textsOf, textTest } from '../text.js';
+import { flatChildren, flatClosest, flatParent, queryEveryRoot } from '../tree.js';
+import { LONGEST_LOCATOR_TEXT, looksGenerated, picks, uniqueLocator } from '../unique.js';
+import { likeness } from './likeness.js';
 
 /** @typedef {{key: string, value: string}} Successor The one value to change in a locator. */
 /** @typedef {{element: Element, score: number}} Lookalike */
@@ -19,7 +30,7 @@ const CSS_NAME = /\[([\w-]+)\s*[~|^$*]?=\s*["']?([^\]"']+)["']?\s*\]|([#.])([\w-
  * @param {Locator} locator
  * @returns {{nearMisses: {element: Element, locator: Locator}[], successor?: Successor}}
  */
-function findNearMisses(locator) {
+export function findNearMisses(locator) {
   const { within } = locator;
   if (within && !locateAll(within).length) {
     // Another row or form is other data, so this is never a successor.
@@ -88,7 +99,7 @@ function isOfKind(element, { role, label, placeholder }) {
 function couldBeMeant(element, locator) {
   if (isInteractive(element)) return true;
   if (locator.selector !== undefined) return element.hasAttributes();
-  if (locator.testid !== undefined) return element.hasAttribute(testIdAttribute);
+  if (locator.testid !== undefined) return element.hasAttribute(state.testIdAttribute);
   if (locator.label !== undefined) return element.matches('[aria-label], [aria-labelledby]');
   if (ATTRIBUTE_KEYS.some((key) => locator[key] !== undefined && element.hasAttribute(key))) return true;
   // The text in a control speaks through the control.
@@ -114,12 +125,12 @@ function namesFor(element, locator) {
  * @param {Element} element
  * @param {typeof NAMING_KEYS[number]} key
  */
-function valueFor(element, key) {
+export function valueFor(element, key) {
   switch (key) {
     case 'name': return normalise(accessibleName(element));
     case 'label': return normalise(labelTexts(element)[0] ?? '');
     case 'text': return textsOf(element)[0];
-    default: return normalise(element.getAttribute(key === 'testid' ? testIdAttribute : key) ?? '');
+    default: return normalise(element.getAttribute(key === 'testid' ? state.testIdAttribute : key) ?? '');
   }
 }
 

@@ -1,12 +1,19 @@
-'use strict';
 // An outline of the document around an element. It never holds what a field contains.
+
+import { topModal } from '../choose.js';
+import { DESCRIBED_ATTRIBUTES, quote } from '../describe.js';
+import { isEditableText } from '../fields.js';
+import { state } from '../state.js';
+import { breaksLine, normalise, textsOf } from '../text.js';
+import { flatChildren, flatContains, flatParent, shadowRootOf } from '../tree.js';
+import { isRendered } from '../visibility.js';
 
 const OUTLINE_LINES = 40;
 const OUTLINE_DEPTH = 6;
 const OUTLINE_SIBLINGS = 12;
 const SURROUNDING_ELEMENTS = 60;
 /** Far more than is shown: the runner masks secrets first and cuts afterwards. */
-const UNCUT_CHARS = 1000;
+export const UNCUT_CHARS = 1000;
 const OUTLINED_ATTRIBUTES = ['id', 'class', 'type', 'role', 'name', 'aria-label', 'placeholder', 'alt', 'href', 'for', 'aria-hidden', 'aria-invalid'];
 const OUTLINED_FLAGS = ['disabled', 'hidden', 'inert', 'open', 'readonly'];
 const UNOUTLINED = 'head, script, style, template, noscript, link, meta, br';
@@ -16,8 +23,8 @@ const STRUCTURE = 'a, button, input, select, textarea, img, iframe, label, [role
  * @param {Element} element
  * @param {string[]} [attributes]
  */
-function openingTag(element, attributes = DESCRIBED_ATTRIBUTES) {
-  const values = [...attributes, testIdAttribute]
+export function openingTag(element, attributes = DESCRIBED_ATTRIBUTES) {
+  const values = [...attributes, state.testIdAttribute]
     .filter((name) => element.getAttribute(name))
     .map((name) => ` ${name}=${quote(element.getAttribute(name) ?? '', UNCUT_CHARS)}`);
   const flags = OUTLINED_FLAGS.filter((name) => element.hasAttribute(name)).map((name) => ` ${name}`);
@@ -28,7 +35,7 @@ function openingTag(element, attributes = DESCRIBED_ATTRIBUTES) {
  * @param {Element} element
  * @param {string[]} [attributes]
  */
-function tagAndText(element, attributes) {
+export function tagAndText(element, attributes) {
   const text = textsOf(element)[0];
   return openingTag(element, attributes) + (text ? ` ${quote(text, UNCUT_CHARS)}` : '');
 }
@@ -47,7 +54,7 @@ function isOneLine(element) {
  * @param {Element | undefined} target It is marked with an arrow.
  * @returns {string}
  */
-function outlineAround(target) {
+export function outlineAround(target) {
   let root = target ?? topModal() ?? document.querySelector('main') ?? document.body ?? document.documentElement;
   for (let levels = 0, parent; target && levels < OUTLINE_DEPTH / 2 && root !== document.body && (parent = flatParent(root)); levels++) {
     if (levels && parent.querySelectorAll('*').length > SURROUNDING_ELEMENTS) break;

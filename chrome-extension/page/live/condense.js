@@ -1,7 +1,17 @@
-'use strict';
 // An element's tree in few characters: `tag#id.class(attrs) text`, one element a line. It needs facts.js and redact.js.
 
-const CONDENSE_SKIPPED = new Set(['script', 'style', 'noscript', 'template', 'link', 'meta']);
+import { isToggleInput } from '../choose.js';
+import { shorten } from '../describe.js';
+import { OPERATIONS, state } from '../state.js';
+import { findTarget } from '../target.js';
+import { normalise } from '../text.js';
+import { flatChildren } from '../tree.js';
+import { cssPath } from '../unique.js';
+import { waitFor } from '../wait.js';
+import { holdsPassword } from './facts.js';
+import { redaction } from './redact.js';
+
+export const CONDENSE_SKIPPED = new Set(['script', 'style', 'noscript', 'template', 'link', 'meta']);
 const CONDENSE_OPAQUE = new Set(['svg', 'textarea', 'iframe']);
 const CONDENSE_ATTRIBUTE = /^(href|src|alt|title|type|name|role|for|placeholder|action|method|disabled|readonly|required|hidden|open|contenteditable|aria-.*|data-(test.*|cy|qa))$/;
 const CONDENSE_CLASSES = 4;
@@ -16,7 +26,7 @@ const CONDENSE_MASKED_CHARS = 2000;
  * @param {Element} root
  * @param {CondenseOptions} options
  */
-function condenseElement(root, { depth, maxNodes, maxChars, collapse, redact }) {
+export function condenseElement(root, { depth, maxNodes, maxChars, collapse, redact }) {
   /** @type {string[]} */
   const lines = [];
   let nodes = 0;
@@ -84,7 +94,7 @@ function condensedHead(element, clean, redact) {
   /** @type {(name: string, value: string) => string} */
   const pair = (name, value) => (value ? `${name}=${JSON.stringify(clean(value, CONDENSE_VALUE_CHARS))}` : name);
   const attributes = Array.from(element.attributes)
-    .filter(({ name }) => CONDENSE_ATTRIBUTE.test(name) || name === testIdAttribute)
+    .filter(({ name }) => CONDENSE_ATTRIBUTE.test(name) || name === state.testIdAttribute)
     .map(({ name, value }) => pair(name, value));
   const { value, checked } = /** @type {HTMLInputElement} */ (element);
   if (element.matches('input, textarea, select, option[value]') && value && (!isToggleInput(element) || element.hasAttribute('value'))) {

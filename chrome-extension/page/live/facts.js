@@ -1,7 +1,13 @@
-'use strict';
 // What ping and lasting ask of a document, and what the other live scripts share.
 
-function pageFacts() {
+import { describeElement } from '../describe.js';
+import { currentFrame } from '../frames.js';
+import { OPERATIONS } from '../state.js';
+import { controlFor, findTarget, isPasswordField } from '../target.js';
+import { picks, uniqueLocator } from '../unique.js';
+import { Obstacle, waitFor } from '../wait.js';
+
+export function pageFacts() {
   return { url: location.href, title: document.title, viewport: { width: innerWidth, height: innerHeight } };
 }
 
@@ -9,7 +15,7 @@ function pageFacts() {
  * A field that a "show password" button has turned into text still holds one.
  * @param {Element} element
  */
-function holdsPassword(element) {
+export function holdsPassword(element) {
   return isPasswordField(element) || (element instanceof HTMLInputElement && /password/i.test(`${element.autocomplete} ${element.name} ${element.id}`));
 }
 
@@ -28,4 +34,4 @@ function lastingTarget(call) {
   });
 }
 
-Object.assign(OPERATIONS, { pageFacts, lastingTarget, lastingFrame: () => verifiedLocator(heldFrameElement()) });
+Object.assign(OPERATIONS, { pageFacts, lastingTarget, lastingFrame: () => verifiedLocator(currentFrame()) });

@@ -1,5 +1,17 @@
-'use strict';
 // Lists what a person could operate in one document, and the text that it shows. It changes nothing.
+
+import { accessibleName } from '../aria-name.js';
+import { ariaState, isDisabled, isInteractive } from '../aria-state.js';
+import { isReachable, isToggleInput } from '../choose.js';
+import { quote, shorten } from '../describe.js';
+import { internalsOf } from '../internals.js';
+import { elementsByBid } from '../locate.js';
+import { OPERATIONS, state } from '../state.js';
+import { controlFor, valueOfControl } from '../target.js';
+import { breaksLine, BUTTON_INPUT_TYPES, controlText, normalise, TEXTLESS_TAGS, textsOf } from '../text.js';
+import { beginLook, flatChildren, shadowRootOf } from '../tree.js';
+import { foldsAway, isRendered } from '../visibility.js';
+import { holdsPassword, pageFacts } from './facts.js';
 
 const SNAPSHOT_CANDIDATES = 'a[href], button, input, select, textarea, summary, audio, video, iframe, frame, [role], [tabindex], [contenteditable]';
 /** These are interactive whatever their role, which is slow to work out. */
@@ -119,7 +131,7 @@ function snapshotLine(element) {
   const name = normalise(accessibleName(element, true)) || (valueOfControl(element) === undefined ? textsOf(element).at(-1) : '');
   const id = element.getAttribute('id');
   const parts = [element.localName, ...(id ? [`#${word(id)}`] : [])];
-  for (const attribute of [...SNAPSHOT_ATTRIBUTES, testIdAttribute]) {
+  for (const attribute of [...SNAPSHOT_ATTRIBUTES, state.testIdAttribute]) {
     const value = element.getAttribute(attribute);
     if (value && !(attribute === 'placeholder' && value === name)) parts.push(`${attribute}=${word(value)}`);
   }

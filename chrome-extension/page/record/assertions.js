@@ -1,5 +1,14 @@
-'use strict';
 // "Assert this": what a flow should expect of the element that is pointed at.
+
+import { isChecked } from '../choices.js';
+import { isEditableText } from '../fields.js';
+import { valueOfControl } from '../target.js';
+import { textsOf } from '../text.js';
+import { fitsCss } from '../tree.js';
+import { outlineElement } from './bar.js';
+import { recordedLocator } from './locators.js';
+import { checkableFor } from './presses.js';
+import { innermostTarget, isSecretField, meantElement, recording, recordStep, repeatsSecret, tellRecorder, textFieldOf } from './steps.js';
 
 const LONGEST_ASSERTED_TEXT = 100;
 
@@ -24,7 +33,7 @@ function expectationFor(hit) {
  * Takes the pointer from the page while an element is being picked.
  * @param {MouseEvent} event
  */
-function pickAssertion(event) {
+export function pickAssertion(event) {
   const hit = innermostTarget(event);
   if (event.type === 'pointermove') outlineElement(hit && meantElement(hit));
   if (event.type !== 'pointerdown' || !hit) return;
@@ -32,8 +41,8 @@ function pickAssertion(event) {
   leaveAsserting();
 }
 
-function leaveAsserting() {
-  recordingView.mode = 'recording';
+export function leaveAsserting() {
+  recording.view.mode = 'recording';
   outlineElement(null);
   tellRecorder({ control: 'resume' });
 }

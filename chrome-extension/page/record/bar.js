@@ -1,5 +1,6 @@
-'use strict';
 // The recorder's bar, and the outline of what "assert this" points at.
+
+import { recording, tellRecorder } from './steps.js';
 
 const BAR_WORDS = navigator.language.startsWith('zh')
   ? { recording: '录制中', paused: '已暂停', asserting: '点击元素', stopped: '已停止', pause: '暂停', resume: '继续', assert: '添加断言', stop: '停止', copy: '复制', copied: '已复制', save: '保存', close: '关闭', move: '移动工具条' }
@@ -36,11 +37,11 @@ function buildBar() {
   return { host, bar, outline, drawn: '' };
 }
 
-function drawBar() {
+export function drawBar() {
   if (!(document.documentElement instanceof HTMLElement)) return;
   const parts = (barParts ??= buildBar());
   const { host, bar } = parts;
-  const { mode, steps, atTop, yaml } = recordingView;
+  const { mode, steps, atTop, yaml } = recording.view;
   if (!host.isConnected) document.documentElement.append(host);
   // The top layer stacks by time, so the bar must come again after a modal dialog.
   const drawn = JSON.stringify([mode, steps, atTop, Boolean(document.querySelector(':modal'))]);
@@ -64,12 +65,12 @@ function drawBar() {
 function barButton(name) {
   const button = Object.assign(document.createElement('button'), { name, textContent: name === 'move' ? '↕' : BAR_WORDS[name] });
   if (name === 'move') button.title = button.ariaLabel = BAR_WORDS.move;
-  if (name === 'assert') button.ariaPressed = String(recordingView.mode === 'asserting');
+  if (name === 'assert') button.ariaPressed = String(recording.view.mode === 'asserting');
   button.addEventListener('click', (event) => event.isTrusted && useBarButton(button));
   return button;
 }
 
-function removeBar() {
+export function removeBar() {
   barParts?.host.remove();
 }
 
@@ -78,7 +79,7 @@ function removeBar() {
  * @param {MouseEvent} event
  * @returns {HTMLElement | undefined} The button under the pointer, or else the bar.
  */
-function barPartAt({ clientX: x, clientY: y }) {
+export function barPartAt({ clientX: x, clientY: y }) {
   if (!barParts?.host.isConnected) return undefined;
   return [...barParts.bar.querySelectorAll('button'), barParts.bar].find((part) => {
     const { left, right, top: upper, bottom } = part.getBoundingClientRect();
@@ -87,8 +88,8 @@ function barPartAt({ clientX: x, clientY: y }) {
 }
 
 /** @param {HTMLButtonElement} button */
-function useBarButton(button) {
-  const { yaml = '', mode } = recordingView;
+export function useBarButton(button) {
+  const { yaml = '', mode } = recording.view;
   if (button.name === 'copy') {
     void copyRecording(yaml).then((copied) => copied && (button.textContent = BAR_WORDS.copied));
   } else if (button.name === 'save') {
@@ -116,7 +117,7 @@ async function copyRecording(text) {
 }
 
 /** @param {Element | null} element */
-function outlineElement(element) {
+export function outlineElement(element) {
   if (element) drawBar();
   if (!barParts) return;
   barParts.outline.hidden = !element;

@@ -1,18 +1,22 @@
-'use strict';
 // Typing, keys, selects and files.
+
+import { roleOf } from '../aria-role.js';
+import { actsAsControl } from '../choose.js';
+import { isEditableText, SET_INPUTS } from '../fields.js';
+import { valueOfControl } from '../target.js';
+import { normalise } from '../text.js';
+import { flatClosest, flatContains } from '../tree.js';
+import { isVisible } from '../visibility.js';
+import { recordedLocator } from './locators.js';
+import { heldModifiers } from './presses.js';
+import { afterReaction, innermostTarget, isSecretField, recording, recordStep, secretFields, tellRecorder, textFieldOf } from './steps.js';
 
 const EMBEDDED_FILE_BYTES = 32 * 1024;
 const UNRECORDED_KEYS = /^(Shift|Control|Alt|AltGraph|Meta|CapsLock|NumLock|Fn|Dead|Process|Unidentified|F5|F11|F12|Audio.*|Media.*|Browser.*)$/;
 const BROWSER_CHORDS = /^(ControlOrMeta\+(Shift\+)?([LNRTW0=+-]|Tab)|Alt\+(ArrowLeft|ArrowRight|Tab))$/;
 const EDITING_KEYS = /^(Backspace|Delete|Insert|Home|End|ArrowLeft|ArrowRight)$/;
 
-/** @type {{field: Element, target: Locator, before: string, id?: string} | undefined} The keystrokes that make one step. */
-let typingRun;
-/** @type {{select: Element, target: Locator, id: string, begun: number} | undefined} */
-let latestChoice;
 let lineWasBroken = false;
-/** Nothing has been typed since the last press. */
-let pressCameLast = false;
 
 /**
  * Whether a key only changes a field's text or caret, which the field's value accounts for.
@@ -29,8 +33,8 @@ function onlyEdits({ key, ctrlKey, metaKey, altKey }, field) {
 }
 
 /** @param {KeyboardEvent} event */
-function recordKey(event) {
-  pressCameLast = false;
+export function recordKey(event) {
+  recording.pressCameLast = false;
   const element = innermostTarget(event);
   if (!element || !event.key || event.isComposing || UNRECORDED_KEYS.test(event.key)) return;
   const field = textFieldOf(element);
@@ -46,7 +50,7 @@ function recordKey(event) {
   if (BROWSER_CHORDS.test(key) || astray) return;
   /** @type {RecordedStep} */
   const step = { do: 'press', key };
-  if (field || actsAsControl(element)) step.target = typingRun?.field === field ? typingRun.target : recordedLocator(field ?? element);
+  if (field || actsAsControl(element)) step.target = recording.typing?.field === field ? recording.typing.target : recordedLocator(field ?? element);
   if (name !== 'Enter' || !(field instanceof HTMLTextAreaElement)) {
     recordStep(step);
     return;
@@ -67,8 +71,8 @@ function typedValue(field) {
 
 /** @param {Element} field */
 function runOf(field) {
-  if (typingRun?.field !== field) typingRun = { field, target: recordedLocator(field), before: isSecretField(field) ? '' : typedValue(field) };
-  return typingRun;
+  if (recording.typing?.field !== field) recording.typing = { field, target: recordedLocator(field), before: isSecretField(field) ? '' : typedValue(field) };
+  return recording.typing;
 }
 
 /** @param {NonNullable<typeof typingRun>} run */
@@ -84,12 +88,12 @@ function recordValue(run) {
   }
   if (run.id) tellRecorder({ id: run.id, step });
   else run.id = recordStep(step);
-  typingRun = run;
+  recording.typing = run;
 }
 
 /** @param {InputEvent} event */
-function prepareEdit(event) {
-  pressCameLast = false;
+export function prepareEdit(event) {
+  recording.pressCameLast = false;
   const element = innermostTarget(event);
   const field = element && textFieldOf(element);
   if (field && !isEditorCommand(event, field)) watchOwnEdit(event, field);
@@ -116,14 +120,14 @@ function isEditorCommand(event, field) {
 }
 
 /** @param {Event} event */
-function recordInput(event) {
+export function recordInput(event) {
   const element = innermostTarget(event);
   if (element instanceof HTMLSelectElement) recordChoice(element);
   if (element instanceof HTMLInputElement && element.type === 'file') recordFiles(element);
   const field = element && textFieldOf(element);
   if (!field || isEditorCommand(event, field)) return;
   // A toolbar's button edits with execCommand. Typing its result too would pass where the button is broken.
-  if (pressCameLast && event instanceof InputEvent && /^(insertText|delete)/.test(event.inputType) && !flatContains(field, latestPress?.element ?? null)) return;
+  if (recording.pressCameLast && event instanceof InputEvent && /^(insertText|delete)/.test(event.inputType) && !flatContains(field, recording.latestPress?.element ?? null)) return;
   lineWasBroken = true;
   const run = runOf(field);
   const typed = typedValue(field);
@@ -132,7 +136,7 @@ function recordInput(event) {
     const kept = typedValue(field);
     // A mask rewrites the text. A field that empties itself, as one for tags does, has taken it.
     if (kept && kept !== typed) recordValue(run);
-    else if (!kept && typed) typingRun = undefined;
+    else if (!kept && typed) recording.typing = undefined;
   });
 }
 
@@ -145,20 +149,20 @@ function recordChoice(select) {
     return label && found === option ? label : option.value;
   });
   // Arrow keys pass through the options on the way.
-  const again = latestChoice?.select === select && latestChoice.begun === stepsBegun ? latestChoice : undefined;
+  const again = recording.latestChoice?.select === select && recording.latestChoice.begun === recording.stepsBegun ? recording.latestChoice : undefined;
   const target = again?.target ?? recordedLocator(select);
   const step = { do: 'select', target, value: select.multiple ? values : values[0] };
   if (again) tellRecorder({ id: again.id, step });
-  else latestChoice = { select, target, id: recordStep(step), begun: stepsBegun };
+  else recording.latestChoice = { select, target, id: recordStep(step), begun: recording.stepsBegun };
 }
 
 /**
  * The events of a file input that is outside the document reach no listener of the window.
  * @param {HTMLInputElement} input
  */
-function watchChooser(input) {
+export function watchChooser(input) {
   if (input.isConnected) return;
-  input.addEventListener('input', (event) => event.isTrusted && recordingView.mode === 'recording' && recordFiles(input), { once: true, capture: true });
+  input.addEventListener('input', (event) => event.isTrusted && recording.view.mode === 'recording' && recordFiles(input), { once: true, capture: true });
 }
 
 /** @param {HTMLInputElement} input */

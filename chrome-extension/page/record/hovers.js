@@ -1,5 +1,13 @@
-'use strict';
 // What style sheets show only under the pointer. A control needs a hover step before it, and text is no part of a name.
+
+import { accessibleName, generatedName } from '../aria-name.js';
+import { state } from '../state.js';
+import { normalise, textsOf } from '../text.js';
+import { fitsCss, inRenderedOrder } from '../tree.js';
+import { picks, scopeLocators } from '../unique.js';
+import { recordedLocator } from './locators.js';
+import { atRest } from './resting.js';
+import { recordStep, repeatsSecret } from './steps.js';
 
 /** @type {WeakMap<object, Map<Node, string[]>>} The selectors of each tree, for as long as a look lasts. */
 const revealers = new WeakMap();
@@ -31,8 +39,8 @@ function readableSelectors(sheet) {
 /** @param {Element} element */
 function revealersAround(element) {
   const root = /** @type {Document | ShadowRoot} */ (element.getRootNode());
-  const known = revealers.get(look) ?? new Map();
-  revealers.set(look, known);
+  const known = revealers.get(state.look) ?? new Map();
+  revealers.set(state.look, known);
   if (!known.has(root)) known.set(root, [...root.styleSheets, ...root.adoptedStyleSheets].flatMap(readableSelectors));
   return /** @type {string[]} */ (known.get(root));
 }
@@ -42,7 +50,7 @@ function revealersAround(element) {
  * @param {Element} element
  * @returns {string[]}
  */
-function textsShownByHover(element) {
+export function textsShownByHover(element) {
   return revealersAround(element).flatMap((selector) => {
     const [plain, pseudo] = selector.split(GENERATED_BOX);
     try {
@@ -63,7 +71,7 @@ function showsAnother(selector) {
 }
 
 /** @param {Element} element */
-function recordHoversFor(element) {
+export function recordHoversFor(element) {
   const hovered = revealersAround(element).filter(showsAnother).flatMap((selector) => {
     try {
       const shown = element.closest(selector);

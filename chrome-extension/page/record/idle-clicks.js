@@ -1,5 +1,9 @@
-'use strict';
 // A click on blank space is left out of the flow, unless the page turns out to answer it.
+
+import { actsAsControl } from '../choose.js';
+import { state } from '../state.js';
+import { allRoots, beginLook, fitsCss, flatClosest, queryEveryRoot } from '../tree.js';
+import { afterReaction, tellRecorder } from './steps.js';
 
 const ANSWER_MS = 1000;
 const SLOWEST_REQUEST_MS = 30000;
@@ -15,16 +19,16 @@ let idleWatch;
  * Whether nothing about a place invites a click. A frame's click may be answered in another document.
  * @param {Element} hit
  */
-function looksBlank(hit) {
+export function looksBlank(hit) {
   return window === top && /^(auto|default|text)$/.test(getComputedStyle(hit).cursor)
-    && !flatClosest(hit, (element) => actsAsControl(element) || fitsCss(element, SURFACES) || (element === hit && hit.hasAttribute(testIdAttribute)));
+    && !flatClosest(hit, (element) => actsAsControl(element) || fitsCss(element, SURFACES) || (element === hit && hit.hasAttribute(state.testIdAttribute)));
 }
 
 /**
  * Whether a box is only the ground that a page's content lies on. Its name or class would say nothing of the click.
  * @param {Element} hit
  */
-function isBackground(hit) {
+export function isBackground(hit) {
   const { width, height } = hit.getBoundingClientRect();
   const isPage = width >= document.documentElement.clientWidth && height > innerHeight / 2 && hit.firstElementChild && hit !== document.documentElement;
   return Boolean(isPage) && looksBlank(hit) && !flatClosest(hit, (box) => /fixed|absolute/.test(getComputedStyle(box).position));
@@ -58,7 +62,7 @@ function changesPage(records) {
 }
 
 /** @param {string} id The step of a press that the page has yet to hear of. */
-function watchForAnswer(id) {
+export function watchForAnswer(id) {
   const [began, before, listening] = [performance.now(), unseenState(), new AbortController()];
   const answer = () => tellRecorder({ id, answered: true });
   const mutations = new MutationObserver((records) => changesPage(records) && end(true));
@@ -93,6 +97,6 @@ function watchForAnswer(id) {
 }
 
 /** @param {Event} event The person's next input. */
-function endIdleWatch({ type }) {
+export function endIdleWatch({ type }) {
   if (idleWatch && (type !== 'pointerover' || performance.now() - idleWatch.began > PROMPT_ANSWER_MS)) idleWatch.end();
 }

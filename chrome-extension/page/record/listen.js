@@ -1,5 +1,16 @@
-'use strict';
 // Hears a person's input before the page's own handlers, and hands it to the bar, to "assert this" or to the recording.
+
+import { PRESS_EVENTS } from '../guard.js';
+import { OPERATIONS } from '../state.js';
+import { beginLook, fitsCss } from '../tree.js';
+import { leaveAsserting, pickAssertion } from './assertions.js';
+import { barPartAt, drawBar, outlineElement, removeBar, useBarButton } from './bar.js';
+import { prepareEdit, recordInput, recordKey, watchChooser } from './entries.js';
+import { endIdleWatch } from './idle-clicks.js';
+import { cancelPress, countClicks, followDrag, recordPress, recordRelease } from './presses.js';
+import { endHovers, noteArrival } from './resting.js';
+import { noteScroll } from './scrolls.js';
+import { flushReactions, noteSecretFields, recording, tellRecorder } from './steps.js';
 
 /** The worker repeats the view every second. When that stops, the debugger has let go of the page. */
 const ABANDONED_MS = 5000;
@@ -18,7 +29,7 @@ const INPUT_RECORDERS = {
   beforeinput: prepareEdit,
   input: recordInput,
   scroll: noteScroll,
-  focusout: () => (typingRun = undefined),
+  focusout: () => (recording.typing = undefined),
 };
 
 /** The rest of a press that the page did not get must not reach it either. */
@@ -31,9 +42,9 @@ let abandonTimer = 0;
  */
 function takePointer(event) {
   const part = barPartAt(event);
-  if (event.type === 'pointerdown') pressIsTaken = part !== undefined || recordingView.mode === 'asserting';
+  if (event.type === 'pointerdown') pressIsTaken = part !== undefined || recording.view.mode === 'asserting';
   if (part instanceof HTMLButtonElement && pressIsTaken && event.type === 'pointerup') useBarButton(part);
-  if (!part && recordingView.mode === 'asserting') pickAssertion(event);
+  if (!part && recording.view.mode === 'asserting') pickAssertion(event);
   // A click that counts none comes from the keyboard.
   if (!pressIsTaken || !PRESS_EVENTS.includes(event.type) || (event.type === 'click' && !event.detail)) return false;
   event.preventDefault();
@@ -52,17 +63,17 @@ function hearInput(event) {
     endHovers();
   }
   beginLook();
-  if (event instanceof PointerEvent && event.type === 'pointerover' && recordingView.mode !== 'stopped') {
+  if (event instanceof PointerEvent && event.type === 'pointerover' && recording.view.mode !== 'stopped') {
     endIdleWatch(event);
     noteArrival(event);
   }
   if (event instanceof MouseEvent && takePointer(event)) return;
   if (event.target instanceof Element && fitsCss(event.target, 'flowctl-ui')) return;
-  if (recordingView.mode === 'asserting' && event instanceof KeyboardEvent && event.key === 'Escape') {
+  if (recording.view.mode === 'asserting' && event instanceof KeyboardEvent && event.key === 'Escape') {
     event.preventDefault();
     event.stopImmediatePropagation();
     leaveAsserting();
-  } else if (recordingView.mode === 'recording') {
+  } else if (recording.view.mode === 'recording') {
     INPUT_RECORDERS[event.type]?.(event);
   }
 }
@@ -76,21 +87,20 @@ function hearNavigation({ navigationType, userInitiated }) {
 }
 
 function abandonRecording() {
-  recordingView = { mode: 'stopped', steps: 0 };
+  recording.view = { mode: 'stopped', steps: 0 };
   removeBar();
 }
 
-/** @param {{view?: RecordingView, testIdAttribute: string}} call Without a view the recording is over. */
-function showRecording({ view, testIdAttribute: attribute }) {
-  testIdAttribute = attribute;
+/** @param {{view?: RecordingView}} call Without a view the recording is over. */
+function showRecording({ view }) {
   clearTimeout(abandonTimer);
   if (!view) {
     abandonRecording();
     return;
   }
   abandonTimer = setTimeout(abandonRecording, ABANDONED_MS);
-  if (view.mode !== recordingView.mode) typingRun = latestChoice = latestPress = undefined;
-  recordingView = view;
+  if (view.mode !== recording.view.mode) recording.typing = recording.latestChoice = recording.latestPress = undefined;
+  recording.view = view;
   // Each time, since document.open removes listeners.
   for (const type of ['pointerover', ...PRESS_EVENTS, ...Object.keys(INPUT_RECORDERS)]) addEventListener(type, hearInput, true);
   /** @type {any} */ (globalThis).navigation?.addEventListener('navigate', hearNavigation);
@@ -98,3 +108,8 @@ function showRecording({ view, testIdAttribute: attribute }) {
   if (window === top) drawBar();
   else if (view.mode !== 'asserting') removeBar();
 }
+
+Object.assign(OPERATIONS, {
+  showRecording,
+  watchChooser: (/** @type {{element: HTMLInputElement}} */ { element }) => watchChooser(element),
+});

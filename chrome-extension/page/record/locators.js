@@ -1,5 +1,16 @@
-'use strict';
 // The locator that is recorded. It tries harder than uniqueLocator before it counts matches, since nobody is there to choose.
+
+import { accessibleName, NAME_FROM_CONTENT_ROLES } from '../aria-name.js';
+import { roleOf } from '../aria-role.js';
+import { actsAsControl, isReachable } from '../choose.js';
+import { locateAll } from '../locate.js';
+import { spacedText } from '../shown-text.js';
+import { normalise, textsOf } from '../text.js';
+import { flatChildren, flatClosest, flatContains, flatParent } from '../tree.js';
+import { cssPath, isLastingId, LONGEST_LOCATOR_TEXT, looksGenerated, picks, plainLocators, ROW_ROLES, scopedLocator, scopeLocators } from '../unique.js';
+import { isVisible } from '../visibility.js';
+import { atRest, lostToHover } from './resting.js';
+import { repeatsSecret, textFieldOf } from './steps.js';
 
 const LONGEST_HOLDER_SOURCE = 1000;
 const NAMING_DATA = /^data-(.+-)?(tooltip|tooltip-content|tippy-content|tip|title|label|name|action|command|tab|value|test|qa|cy)$/;
@@ -17,7 +28,7 @@ const PASSING_CLASS = new RegExp([
  * @param {Element} element
  * @returns {Locator}
  */
-function recordedLocator(element) {
+export function recordedLocator(element) {
   if (element === document.body || element === document.documentElement) return { selector: element.localName };
   const locator = inItsRow(namingLocator(element) ?? countingLocator(element), element);
   /** @type {(part: Locator) => boolean} */
@@ -57,7 +68,7 @@ function countingLocator(element) {
  * @param {LocatorTest} [fits]
  * @returns {Locator | undefined}
  */
-function aloneOrScoped(element, kinds, fits = picks) {
+export function aloneOrScoped(element, kinds, fits = picks) {
   return kinds.find((kind) => fits(kind, element))
     ?? scopedLocator(element, kinds.slice(0, 2), (scope) => atRest(scope, scopeLocators(scope)), fits)
     ?? scopedLocator(element, kinds.slice(0, 2), (scope) => captionLocators(scope, element), fits);
@@ -69,7 +80,7 @@ function firstLineOf(element) {
 }
 
 /** @param {Locator} locator */
-function isBareRole(locator) {
+export function isBareRole(locator) {
   return Object.keys(locator).join() === 'role';
 }
 
@@ -77,7 +88,7 @@ function isBareRole(locator) {
  * Every locator that an element's own features give.
  * @param {Element} element
  */
-function featureLocators(element) {
+export function featureLocators(element) {
   return [...wordLocators(element), ...dataLocators(element), ...classLocators(element), ...holderLocators(element)];
 }
 
@@ -102,7 +113,7 @@ function wordLocators(element) {
  * @param {Element} element
  * @returns {Locator[]}
  */
-function dataLocators(element) {
+export function dataLocators(element) {
   return element.getAttributeNames().flatMap((name) => {
     const value = element.getAttribute(name) ?? '';
     const names = name === 'href' ? /^\/[^?#\d]*$/.test(value) : NAMING_DATA.test(name) && /^[\w-]+$/.test(name) && /\p{L}/u.test(value);

@@ -1,5 +1,17 @@
-'use strict';
 // Clicks, checks and drags. A click is recorded at the press, since many widgets act on that and never get a click.
+
+import { roleOf } from '../aria-role.js';
+import { isChecked } from '../choices.js';
+import { actsAsControl, centreOf, isReachable, visibleLabelOf } from '../choose.js';
+import { controlFor } from '../target.js';
+import { textsOf } from '../text.js';
+import { elementAt, fitsCss, flatClosest, flatContains, focusedElement, queryEveryRoot } from '../tree.js';
+import { plainLocators } from '../unique.js';
+import { recordHoversFor } from './hovers.js';
+import { isBackground, looksBlank, watchForAnswer } from './idle-clicks.js';
+import { recordedLocator } from './locators.js';
+import { recordScrollTo } from './scrolls.js';
+import { afterReaction, innermostTarget, meantElement, recording, recordStep, tellRecorder, textFieldOf } from './steps.js';
 
 const DRAG_PIXELS = 8;
 const MOUSE_BUTTONS = ['left', 'middle', 'right'];
@@ -18,12 +30,10 @@ const CHECKABLE = 'input[type=checkbox], input[type=radio], [role=checkbox], [ro
  */
 
 /** @type {RecordedPress | undefined} */
-let latestPress;
-/** @type {RecordedPress | undefined} */
 let earlierPress;
 
 /** @param {MouseEvent | KeyboardEvent} event */
-function heldModifiers({ ctrlKey, metaKey, altKey, shiftKey }) {
+export function heldModifiers({ ctrlKey, metaKey, altKey, shiftKey }) {
   const [usual, other] = navigator.platform.startsWith('Mac') ? [metaKey, ctrlKey && 'Control'] : [ctrlKey, metaKey && 'Meta'];
   return [usual && 'ControlOrMeta', other, altKey && 'Alt', shiftKey && 'Shift'].filter((name) => typeof name === 'string');
 }
@@ -50,7 +60,7 @@ function showsChecked(toggle) {
  * The box that a press may switch: its own, its label's, or the one that its small wrapper draws.
  * @param {Element} element
  */
-function checkableFor(element) {
+export function checkableFor(element) {
   const own = flatClosest(controlFor(element, CHECKABLE), (candidate) => fitsCss(candidate, CHECKABLE));
   const drawn = () => queryEveryRoot('input[role=switch]').find((input) => flatContains(visibleLabelOf(input) ?? input, element));
   const toggle = own ?? drawn();
@@ -58,8 +68,8 @@ function checkableFor(element) {
 }
 
 /** @param {PointerEvent} event */
-function recordPress(event) {
-  [earlierPress, latestPress, pressCameLast] = [latestPress, undefined, true];
+export function recordPress(event) {
+  [earlierPress, recording.latestPress, recording.pressCameLast] = [recording.latestPress, undefined, true];
   const hit = innermostTarget(event);
   // A select's list is the browser's own, and the choice arrives as input.
   if (!hit || !event.isPrimary || !MOUSE_BUTTONS[event.button] || flatClosest(hit, (element) => element instanceof HTMLSelectElement) || isOnScrollbar(hit, event)) return;
@@ -82,25 +92,25 @@ function recordPress(event) {
   const onlyFocuses = textFieldOf(element) === element && !event.button && !fitsCss(element, '[role=combobox], [aria-haspopup]');
   const idle = !event.button && !modifiers.length && !toggle && looksBlank(hit);
   const focused = focusedElement();
-  latestPress = { id: recordStep(step, { onlyFocuses, idle, leavesField: Boolean(focused && textFieldOf(focused)) }), step, element, point, toggle };
-  if (idle) watchForAnswer(latestPress.id);
+  recording.latestPress = { id: recordStep(step, { onlyFocuses, idle, leavesField: Boolean(focused && textFieldOf(focused)) }), step, element, point, toggle };
+  if (idle) watchForAnswer(recording.latestPress.id);
 }
 
 /**
  * Only mouse events count clicks, so the second press has been recorded by now.
  * @param {MouseEvent} event
  */
-function countClicks({ detail }) {
-  const [first, press] = [earlierPress, latestPress];
+export function countClicks({ detail }) {
+  const [first, press] = [earlierPress, recording.latestPress];
   if (detail < 2 || !first || !press || press.toggle || first.element !== press.element) return;
   tellRecorder({ id: press.id });
-  latestPress = { ...first, released: false, step: { ...first.step, count: detail } };
-  tellRecorder({ id: first.id, step: latestPress.step });
+  recording.latestPress = { ...first, released: false, step: { ...first.step, count: detail } };
+  tellRecorder({ id: first.id, step: recording.latestPress.step });
 }
 
 /** @param {MouseEvent} event */
-function followDrag(event) {
-  const press = latestPress;
+export function followDrag(event) {
+  const press = recording.latestPress;
   if (!press || press.released) return;
   press.native ||= event.type === 'dragstart';
   if (press.neighbours) return;
@@ -112,8 +122,8 @@ function followDrag(event) {
 }
 
 /** @param {MouseEvent} event */
-function recordRelease(event) {
-  const press = latestPress;
+export function recordRelease(event) {
+  const press = recording.latestPress;
   if (!press || press.released) return;
   press.released = true;
   const point = { x: event.clientX, y: event.clientY };
@@ -151,8 +161,8 @@ function recordDrag({ id, step, element, neighbours, native }, point) {
 }
 
 /** A touch that turns into a scroll is no click. */
-function cancelPress() {
-  if (!latestPress || latestPress.native || latestPress.released) return;
-  tellRecorder({ id: latestPress.id });
-  latestPress = undefined;
+export function cancelPress() {
+  if (!recording.latestPress || recording.latestPress.native || recording.latestPress.released) return;
+  tellRecorder({ id: recording.latestPress.id });
+  recording.latestPress = undefined;
 }

@@ -1,6 +1,16 @@
-'use strict';
 // What an element is called while the pointer is elsewhere. A tooltip may name it, or take its title, only under the
 // pointer, and a replay has to find it before its own pointer gets there.
+
+import { isReachable } from '../choose.js';
+import { formatLocator } from '../describe.js';
+import { locateAll } from '../locate.js';
+import { normalise } from '../text.js';
+import { flatContains, flatParent } from '../tree.js';
+import { SCOPE_DEPTH } from '../unique.js';
+import { isVisible } from '../visibility.js';
+import { textsShownByHover } from './hovers.js';
+import { aloneOrScoped, featureLocators, isBareRole } from './locators.js';
+import { innermostTarget } from './steps.js';
 
 /** @type {Map<Element, {features: Locator[], hadLabel: boolean}>} The features of what the pointer is over, as they were when it arrived. */
 const arrivals = new Map();
@@ -13,7 +23,7 @@ const hoverChanges = new WeakMap();
  * Runs before the page hears of the pointer.
  * @param {PointerEvent} event
  */
-function noteArrival(event) {
+export function noteArrival(event) {
   const path = [];
   for (let box = innermostTarget(event); box && box !== document.body && path.length <= SCOPE_DEPTH; box = flatParent(box)) path.push(box);
   for (const element of arrivals.keys()) {
@@ -43,7 +53,7 @@ function noteHoverChanges(element) {
 }
 
 /** Call it as a press or a key arrives, before the page reacts. */
-function endHovers() {
+export function endHovers() {
   for (const element of arrivals.keys()) {
     // A replay's pointer is there too by now.
     if (operated.has(element)) hoverChanges.get(element)?.lost.splice(0);
@@ -58,7 +68,7 @@ function endHovers() {
  * @param {Locator[]} locators
  * @returns {Locator[]}
  */
-function atRest(element, locators) {
+export function atRest(element, locators) {
   const gained = hoverChanges.get(element)?.gained;
   const shown = locators.length ? textsShownByHover(element) : [];
   const kept = locators.filter((locator) => !gained?.has(formatLocator(locator))).flatMap((locator) => {
@@ -77,7 +87,7 @@ function atRest(element, locators) {
  * A locator by the name or title that a tooltip has taken away. It is the element's alone if nothing else answers to it.
  * @param {Element} element
  */
-function lostToHover(element) {
+export function lostToHover(element) {
   return aloneOrScoped(element, hoverChanges.get(element)?.lost ?? [], (locator) => !locateAll(locator).some(isReachable)
     && (!locator.within || locateAll(locator.within).some((scope) => flatContains(scope, element))));
 }

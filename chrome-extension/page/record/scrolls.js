@@ -1,11 +1,15 @@
-'use strict';
 // A replay scrolls to its targets by itself, so only the scrolling that brings one into being is recorded.
 
+import { roleOf } from '../aria-role.js';
+import { flatClosest } from '../tree.js';
+import { recordedLocator } from './locators.js';
+import { recordStep } from './steps.js';
+
 /** @type {Map<Element, {text: string, top: number}>} What each box held when it began to scroll, since the last step. */
-const scrolledBoxes = new Map();
+export const scrolledBoxes = new Map();
 
 /** @param {Event} event */
-function noteScroll({ target }) {
+export function noteScroll({ target }) {
   const box = target instanceof Element ? target : document.scrollingElement;
   if (box && !scrolledBoxes.has(box)) scrolledBoxes.set(box, { text: box.textContent ?? '', top: box.scrollTop });
 }
@@ -14,7 +18,7 @@ function noteScroll({ target }) {
  * @param {Element} element
  * @param {Locator | undefined} until Its locator.
  */
-function recordScrollTo(element, until) {
+export function recordScrollTo(element, until) {
   const box = flatClosest(element, (ancestor) => scrolledBoxes.has(ancestor));
   const before = box && scrolledBoxes.get(box);
   if (!box || !before) return;

@@ -1,25 +1,50 @@
-'use strict';
 // What the recorder's page scripts share: their state, the element that is meant, and their line to the worker.
+
+import { roleOf } from '../aria-role.js';
+import { isAriaEditingHost } from '../aria-state.js';
+import { actsAsControl } from '../choose.js';
+import { isEditableText, UNTYPED_INPUTS } from '../fields.js';
+import { sharesWrapper } from '../pointer.js';
+import { state } from '../state.js';
+import { isPasswordField } from '../target.js';
+import { normalise, textsOf } from '../text.js';
+import { beginLook, elementAt, fitsCss, flatClosest, flatContains, flatParent, focusedElement, queryEveryRoot, shadowRootOf } from '../tree.js';
+import { plainLocators } from '../unique.js';
+import { intersection, isVisible } from '../visibility.js';
+import { nextTask } from '../wait.js';
+import { dataLocators } from './locators.js';
+import { atRest } from './resting.js';
+import { scrolledBoxes } from './scrolls.js';
 
 const SECRET_HINT = /passw(or)?d|pwd/i;
 const SHORTEST_SECRET = 4;
 const ICON_CONTROL_RATIO = 3;
 const ICON_CONTROL_PIXELS = 64;
 
-/** @type {RecordingView} */
-let recordingView = { mode: 'paused', steps: 0 };
-
 /** @type {Set<HTMLInputElement>} A field stays here when the page reveals its text. */
-const secretFields = new Set();
+export const secretFields = new Set();
 
 /** @type {(() => void)[]} */
 const reactionWaiters = [];
 
+export const recording = {
+  /** @type {RecordingView} */
+  view: { mode: 'paused', steps: 0 },
+  stepsBegun: 0,
+  /** @type {{field: Element, target: Locator, before: string, id?: string} | undefined} The keystrokes that make one step. */
+  typing: undefined,
+  /** @type {{select: Element, target: Locator, id: string, begun: number} | undefined} */
+  latestChoice: undefined,
+  /** @type {import('./presses.js').RecordedPress | undefined} */
+  latestPress: undefined,
+  /** Nothing has been typed since the last press. */
+  pressCameLast: false,
+};
+
 const documentKey = crypto.getRandomValues(new Uint32Array(2)).join('-');
-let stepsBegun = 0;
 
 /** @param {RecordingMessage} message */
-function tellRecorder(message) {
+export function tellRecorder(message) {
   /** @type {any} */ (globalThis).flowctlRecord?.(JSON.stringify(message));
 }
 
@@ -29,9 +54,9 @@ function tellRecorder(message) {
  * @param {Partial<RecordingMessage>} [more]
  * @returns {string} The id by which it can be rewritten.
  */
-function recordStep(step, more) {
-  const id = `${documentKey} ${++stepsBegun}`;
-  typingRun = undefined;
+export function recordStep(step, more) {
+  const id = `${documentKey} ${++recording.stepsBegun}`;
+  recording.typing = undefined;
   scrolledBoxes.clear();
   tellRecorder({ id, step, ...more });
   return id;
@@ -41,22 +66,22 @@ function recordStep(step, more) {
  * Looks again once the page has handled the current event, and in any case before the next input.
  * @param {() => void} waiter
  */
-function afterReaction(waiter) {
+export function afterReaction(waiter) {
   reactionWaiters.push(waiter);
   void nextTask().then(flushReactions);
 }
 
-function flushReactions() {
+export function flushReactions() {
   beginLook();
   for (const waiter of reactionWaiters.splice(0)) waiter();
 }
 
-function noteSecretFields() {
+export function noteSecretFields() {
   for (const field of queryEveryRoot('input[type=password]')) secretFields.add(/** @type {HTMLInputElement} */ (field));
 }
 
 /** @param {Element} field */
-function isSecretField(field) {
+export function isSecretField(field) {
   if (!(field instanceof HTMLInputElement) || UNTYPED_INPUTS.has(field.type)) return false;
   const masked = isPasswordField(field) || getComputedStyle(field).getPropertyValue('-webkit-text-security') !== 'none';
   if (masked || SECRET_HINT.test(`${field.autocomplete} ${field.name} ${field.id}`)) secretFields.add(field);
@@ -67,7 +92,7 @@ function isSecretField(field) {
  * Whether a page repeats a password, as the name of a row does for a revealed field in it.
  * @param {string} text
  */
-function repeatsSecret(text) {
+export function repeatsSecret(text) {
   return secretFields.values().some(({ value }) => value.length >= SHORTEST_SECRET && text.includes(normalise(value)));
 }
 
@@ -76,7 +101,7 @@ function repeatsSecret(text) {
  * @param {Event} event
  * @returns {Element | null}
  */
-function innermostTarget(event) {
+export function innermostTarget(event) {
   const [first] = event.composedPath();
   if (!(first instanceof Element)) return null;
   const inner = event instanceof MouseEvent ? elementAt({ x: event.clientX, y: event.clientY }) : focusedElement();
@@ -88,7 +113,7 @@ function innermostTarget(event) {
  * @param {Element} element
  * @returns {Element | null}
  */
-function textFieldOf(element) {
+export function textFieldOf(element) {
   if (element instanceof HTMLInputElement) return UNTYPED_INPUTS.has(element.type) ? null : element;
   if (element instanceof HTMLTextAreaElement) return element;
   return isEditableText(element) ? flatClosest(element, isAriaEditingHost) ?? document.body : null;
@@ -119,7 +144,7 @@ function isIconControl(control, hit) {
  * @param {Element} hit
  * @returns {Element}
  */
-function meantElement(hit) {
+export function meantElement(hit) {
   const control = flatClosest(hit, actsAsControl);
   if (control instanceof HTMLLabelElement) return control.control && textFieldOf(control.control) && isVisible(control.control) ? control.control : control;
   const holdsOthers = control && !textFieldOf(control) && !isIconControl(control, hit)
@@ -136,7 +161,7 @@ function meantElement(hit) {
   if (namer && isIconControl(namer, part)) return namer;
   // A wrapper that adds only a box, such as a cell around a span, is the one with a role or a test id.
   for (let /** @type {Element | null} */ box = part; box && box !== document.body && textsOf(box)[0] === text; box = flatParent(box)) {
-    if (box.hasAttribute(testIdAttribute) || /^(cell|gridcell|columnheader|rowheader|heading|status|alert)$/.test(roleOf(box))) return box;
+    if (box.hasAttribute(state.testIdAttribute) || /^(cell|gridcell|columnheader|rowheader|heading|status|alert)$/.test(roleOf(box))) return box;
     if (!text && box !== part) break;
   }
   return part;

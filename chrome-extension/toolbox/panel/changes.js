@@ -1,10 +1,12 @@
-'use strict';
 // Changes to the page, each with the way back.
 
-/** @type {Map<string, PageChanges>} By the tool that made them. */
-const changesInForce = new Map();
+import { allRoots } from '../../page/tree.js';
+import { drawFooter } from './panel.js';
 
-class PageChanges {
+/** @type {Map<string, PageChanges>} By the tool that made them. */
+export const changesInForce = new Map();
+
+export class PageChanges {
   constructor() {
     /** @type {(() => void)[]} */
     this.undos = [];
@@ -72,7 +74,7 @@ class PageChanges {
 }
 
 /** @param {string} toolId */
-function changesOf(toolId) {
+export function changesOf(toolId) {
   const changes = changesInForce.get(toolId) ?? new PageChanges();
   changesInForce.set(toolId, changes);
   drawFooter();
@@ -80,7 +82,7 @@ function changesOf(toolId) {
 }
 
 /** @param {string[]} [toolIds] */
-function undoChanges(toolIds = Array.from(changesInForce.keys()).reverse()) {
+export function undoChanges(toolIds = Array.from(changesInForce.keys()).reverse()) {
   for (const id of toolIds) {
     changesInForce.get(id)?.undo();
     changesInForce.delete(id);

@@ -1,23 +1,31 @@
-'use strict';
 // What several tools need to know about the page and its elements.
 
-const CONDENSED = { depth: 20, maxNodes: 1500, maxChars: 60000, collapse: 3, redact: true };
-const CONDENSED_ELEMENT = { ...CONDENSED, depth: 8, maxNodes: 200, maxChars: 8000 };
+import { formatLocator } from '../../page/describe.js';
+import { condenseElement } from '../../page/live/condense.js';
+import { redaction } from '../../page/live/redact.js';
+import { fitsCss, flatClosest, queryEveryRoot } from '../../page/tree.js';
+import { cssPath, isLastingId, uniqueLocator } from '../../page/unique.js';
+import { changesOf, PageChanges } from './changes.js';
+import { probePage, runInTab } from './view.js';
+import { makeNote, say } from './widgets.js';
+
+export const CONDENSED = { depth: 20, maxNodes: 1500, maxChars: 60000, collapse: 3, redact: true };
+export const CONDENSED_ELEMENT = { ...CONDENSED, depth: 8, maxNodes: 200, maxChars: 8000 };
 
 /** @param {string} selector Matched in the document and every shadow tree, but never the toolbox. */
-function pageElements(selector) {
+export function pageElements(selector) {
   return queryEveryRoot(selector).filter((element) => element.localName !== 'flowctl-ui');
 }
 
 /** @param {Element | null} element */
-function scrollingContainer(element) {
+export function scrollingContainer(element) {
   return flatClosest(element, (each) => each !== document.documentElement && each.scrollHeight > each.clientHeight + 1
     && /auto|scroll/.test(getComputedStyle(each).overflowY)
     && (each !== document.body || getComputedStyle(document.documentElement).overflowY !== 'visible'));
 }
 
 /** @param {Element} element A click on a button's icon means the button. */
-function controlAround(element) {
+export function controlAround(element) {
   return flatClosest(element, (each) => fitsCss(each, 'a[href], button, summary, [role=button], [role=link], [role=tab], [role=menuitem]')) ?? element;
 }
 
@@ -25,7 +33,7 @@ function controlAround(element) {
  * @param {Element} element
  * @returns {string[]} A standard CSS selector for each tree from the document down to the element's own.
  */
-function treeSelectors(element) {
+export function treeSelectors(element) {
   const root = /** @type {Document | ShadowRoot} */ (element.getRootNode());
   const steps = [];
   for (let node = /** @type {Element | null} */ (element); node; node = node.parentElement) {
@@ -44,7 +52,7 @@ function treeSelectors(element) {
  * @param {Element} element Not in a shadow tree, which XPath cannot enter.
  * @returns {string}
  */
-function xpathOf(element) {
+export function xpathOf(element) {
   const id = element.getAttribute('id');
   if (id && /^[\w-]+$/.test(id) && isLastingId(id) && document.querySelectorAll(`#${CSS.escape(id)}`).length === 1) return `//*[@id="${id}"]`;
   const named = element instanceof HTMLElement && /^[a-z][a-z\d-]*$/.test(element.localName);
@@ -56,7 +64,7 @@ function xpathOf(element) {
  * @param {Element} element
  * @returns {Promise<{framework: string, components: string[], props: string[], handlers: [string, string][]}>}
  */
-function componentOf(element) {
+export function componentOf(element) {
   const path = [];
   for (let node = /** @type {Element | ShadowRoot} */ (element); node !== document.documentElement;) {
     const parent = /** @type {Element | ShadowRoot} */ (node instanceof ShadowRoot ? node.host : node.parentNode);
@@ -66,12 +74,12 @@ function componentOf(element) {
   return probePage('component', path);
 }
 
-function pageIdentity() {
+export function pageIdentity() {
   return { url: redaction.personal(location.href), title: redaction.personal(document.title) };
 }
 
 /** @param {Element} element What an LLM may be told of it. */
-function elementDigest(element) {
+export function elementDigest(element) {
   const { x, y, width, height } = element.getBoundingClientRect();
   const style = getComputedStyle(element);
   return {
@@ -89,7 +97,7 @@ function elementDigest(element) {
  * @param {string} key
  * @param {object} value
  */
-function storeInPage(view, key, value) {
+export function storeInPage(view, key, value) {
   const old = localStorage.getItem(key);
   localStorage.setItem(key, JSON.stringify(value));
   changesOf(view.tool.id).onUndo(() => (old === null ? localStorage.removeItem(key) : localStorage.setItem(key, old)));
@@ -100,7 +108,7 @@ function storeInPage(view, key, value) {
 /**
  * @param {ApiCall} call
  */
-function callOutcome({ status, error, ms }) {
+export function callOutcome({ status, error, ms }) {
   return `${error ?? status ?? '…'}${ms === undefined ? '' : ` · ${ms} ms`}`;
 }
 
@@ -108,7 +116,7 @@ function callOutcome({ status, error, ms }) {
  * @param {Locator} [target]
  * @returns {Promise<{bitmap: ImageBitmap, warnings: string[]}>} The target, or the whole page.
  */
-async function takePicture(target) {
+export async function takePicture(target) {
   const changes = new PageChanges();
   for (const recorderBar of document.querySelectorAll('flowctl-ui')) changes.style(recorderBar, { opacity: '0' });
   const { data, warnings } = await runInTab('screenshot', { full_page: !target }, target).finally(() => changes.undo());

@@ -1,5 +1,14 @@
-'use strict';
 // The panel: its groups, the open tool, and the way back from what tools have changed.
+
+import { CONDENSE_SKIPPED } from '../../page/live/condense.js';
+import { beginLook } from '../../page/tree.js';
+import { changesInForce, changesOf, undoChanges } from './changes.js';
+import { picker } from './pick.js';
+import { TOOL_GROUPS, TOOLS } from './registry.js';
+import { SETTINGS, takesShortcut } from './settings.js';
+import { PANEL_CSS } from './style.js';
+import { ToolView } from './view.js';
+import { attempt, make, makeButton, makeNote, say, speaksChinese } from './widgets.js';
 
 const PANEL_GAP = 12;
 
@@ -16,17 +25,17 @@ let panelFooter = make('footer', '');
 let panelProblem = make('p', '');
 
 /** @param {string} message */
-function showProblem(message) {
+export function showProblem(message) {
   panelProblem.textContent = message;
 }
 
-function closePanel() {
+export function closePanel() {
   Object.assign(panelState, { open: false, tool: undefined });
   drawPanel();
 }
 
 /** @param {Tool} [tool] None shows the group's list. */
-function openTool(tool) {
+export function openTool(tool) {
   Object.assign(panelState, { open: true, tool });
   const view = drawPanel();
   beginLook(true);
@@ -35,7 +44,7 @@ function openTool(tool) {
 
 /** @returns {ToolView | undefined} The open tool's, empty. */
 function drawPanel() {
-  picking?.cancel();
+  picker.current?.cancel();
   panelElement.remove();
   const { open, tool } = panelState;
   if (!open) return undefined;
@@ -90,7 +99,7 @@ function toolList() {
   }));
 }
 
-function drawFooter() {
+export function drawFooter() {
   const count = changesInForce.size;
   panelFooter.hidden = !count;
   panelFooter.replaceChildren(
@@ -113,13 +122,13 @@ function placePanel() {
 }
 
 /** @param {Partial<ToolboxPreferences>} change */
-async function prefer(change) {
+export async function prefer(change) {
   Object.assign(flowctlToolbox.preferences, change);
   await flowctlToolbox.ask('prefer', { change });
   openTool(panelState.tool);
 }
 
-function startPanel() {
+export function startPanel() {
   const sheet = new CSSStyleSheet();
   sheet.replaceSync(PANEL_CSS);
   flowctlToolbox.root.adoptedStyleSheets = [...flowctlToolbox.root.adoptedStyleSheets, sheet];
@@ -142,7 +151,7 @@ function startPanel() {
       closePanel();
     },
     takesKey(event) {
-      if (picking) return picking.takesKey(event.key);
+      if (picker.current) return picker.current.takesKey(event.key);
       if (takesShortcut(event)) return true;
       if (event.key !== 'Escape' || event.isComposing || !flowctlToolbox.root.activeElement || !panelState.open) return false;
       if (panelState.tool) openTool();

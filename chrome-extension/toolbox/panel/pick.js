@@ -1,8 +1,12 @@
-'use strict';
 // Lets the person point at an element. A sheet over the page takes the input, so the page's elements get none of it.
 
-/** @type {{takesKey: (key: string) => boolean, cancel: () => void} | undefined} */
-let picking;
+import { describeElement, shorten } from '../../page/describe.js';
+import { beginLook, elementAt, flatParent } from '../../page/tree.js';
+import { scrollingContainer } from './elements.js';
+import { make, onTrusted, say } from './widgets.js';
+
+/** @type {{current?: {takesKey: (key: string) => boolean, cancel: () => void}}} */
+export const picker = {};
 
 /**
  * @param {Element} element
@@ -15,8 +19,8 @@ function frameAround(element, frame) {
 }
 
 /** @returns {Promise<{element: Element, point: Point} | undefined>} Undefined if the person gives up. */
-function pickElement() {
-  picking?.cancel();
+export function pickElement() {
+  picker.current?.cancel();
   const { host, root } = flowctlToolbox;
   const frame = make('div', { className: 'frame', hidden: true });
   const subject = make('code', '');
@@ -43,12 +47,12 @@ function pickElement() {
   return new Promise((resolve) => {
     /** @param {Element | null} chosen */
     const finish = (chosen) => {
-      picking = undefined;
+      picker.current = undefined;
       sheet.remove();
       host.removeAttribute('picking');
       resolve(chosen ? { element: chosen, point } : undefined);
     };
-    picking = {
+    picker.current = {
       cancel: () => finish(null),
       takesKey(key) {
         if (key === 'ArrowUp') mark(element && (flatParent(element) ?? element));
@@ -75,7 +79,7 @@ function pickElement() {
 }
 
 /** @param {Element} element It is scrolled to and framed for a moment. */
-function pointOut(element) {
+export function pointOut(element) {
   element.scrollIntoView({ block: 'center', behavior: 'instant' });
   flashFrame(element, 1800);
 }
@@ -84,7 +88,7 @@ function pointOut(element) {
  * @param {Element} element
  * @param {number} ms
  */
-function flashFrame(element, ms) {
+export function flashFrame(element, ms) {
   const frame = frameAround(element, make('div', 'frame flash'));
   flowctlToolbox.root.append(frame);
   frame.animate({ opacity: [1, 1, 0] }, { duration: ms, fill: 'forwards' });

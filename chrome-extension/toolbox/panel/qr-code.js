@@ -1,4 +1,3 @@
-'use strict';
 // A QR encoder for bytes at error correction level L (ISO/IEC 18004). It runs here because the panel must work with no broker.
 
 /** For versions 1 to 40: how many blocks the data is split into, and the check bytes of each. */
@@ -15,7 +14,7 @@ const QR_MASKS = [
  * @param {Uint8Array} bytes
  * @returns {number[][] | undefined} Rows of modules, 1 for dark. Undefined if no version holds so much.
  */
-function qrModules(bytes) {
+export function qrModules(bytes) {
   for (let version = 1; version <= QR_BLOCKS.length; version++) {
     const places = qrDataPlaces(qrFixedPatterns(version, 0));
     const bits = qrBits(bytes, version, places.length >> 3);

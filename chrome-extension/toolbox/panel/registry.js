@@ -1,8 +1,7 @@
-'use strict';
 // The six groups, and the tools that tools/ defines for them.
 
 /** @type {{id: string, name: Wording, tools: string[]}[]} */
-const TOOL_GROUPS = [
+export const TOOL_GROUPS = [
   { id: 'info', name: ['Info', '信息'], tools: ['stack', 'environment', 'health', 'api-list', 'third-party'] },
   { id: 'find', name: ['Find', '查找'], tools: ['picker', 'component', 'table', 'search', 'shadow', 'covers'] },
   { id: 'style', name: ['Style', '样式'], tools: ['hide', 'overlays', 'scrolling', 'animations', 'limits', 'passwords', 'selection', 'outline', 'flash'] },
@@ -12,9 +11,9 @@ const TOOL_GROUPS = [
 ];
 
 /** @type {Map<string, Tool>} */
-const TOOLS = new Map();
+export const TOOLS = new Map();
 
 /** @param {Tool} tool */
-function defineTool(tool) {
+export function defineTool(tool) {
   TOOLS.set(tool.id, tool);
 }

@@ -1,11 +1,14 @@
-'use strict';
 // The shortcut, the language and this site's recent results.
+
+import { openTool, prefer } from './panel.js';
+import { TOOLS } from './registry.js';
+import { attempt, make, makeButton, makeNote, makeRow, say } from './widgets.js';
 
 /** @type {HTMLElement | undefined} The button that waits for a new shortcut. */
 let shortcutButton;
 
 /** @param {KeyboardEvent} event */
-function takesShortcut(event) {
+export function takesShortcut(event) {
   if (!shortcutButton?.isConnected) return false;
   if (event.key === 'Escape') openTool(SETTINGS);
   // A plain key would be taken from whatever the person types.
@@ -15,7 +18,7 @@ function takesShortcut(event) {
 }
 
 /** @type {Tool} */
-const SETTINGS = {
+export const SETTINGS = {
   id: 'settings',
   name: ['Settings', '设置'],
   about: ['The shortcut and the language apply to every site.', '快捷键和语言对所有站点生效。'],

@@ -1,10 +1,15 @@
-'use strict';
 // The part of the panel that an open tool fills, and the ways in which it shows results.
+
+import { shorten } from '../../page/describe.js';
+import { redaction } from '../../page/live/redact.js';
+import { beginLook } from '../../page/tree.js';
+import { pickElement } from './pick.js';
+import { attempt, make, makeButton, makeCard, makeCopyButton, makeNote, makeRow, makeSaveButton, say } from './widgets.js';
 
 const SHOWN_CHARS = 20000;
 const HISTORY_CHARS = 4000;
 
-class ToolView {
+export class ToolView {
   /** @param {Tool} tool */
   constructor(tool) {
     this.tool = tool;
@@ -91,7 +96,7 @@ class ToolView {
  * @param {Locator} [target]
  * @returns {Promise<{data: any, warnings: string[]}>}
  */
-function runInTab(action, args, target) {
+export function runInTab(action, args, target) {
   return flowctlToolbox.ask('command', { action, args, target });
 }
 
@@ -99,13 +104,13 @@ function runInTab(action, args, target) {
  * @param {string} name A function of worker/probes.js.
  * @param {...unknown} values
  */
-async function probePage(name, ...values) {
+export async function probePage(name, ...values) {
   const answer = await flowctlToolbox.ask('probe', { name, values });
   if (!answer) throw new Error(say('The page did not let its scripts be inspected.', '无法检查此页面的脚本。'));
   return answer;
 }
 
 /** @param {string[]} warnings */
-function warningNotes(warnings) {
+export function warningNotes(warnings) {
   return warnings.map((warning) => makeNote(warning, 'warn'));
 }

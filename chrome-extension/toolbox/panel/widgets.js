@@ -1,11 +1,12 @@
-'use strict';
 // What the panel is built from. Text is only ever set as text, and only a person's own input is acted on.
+
+import { showProblem } from './panel.js';
 
 /** @typedef {Node | string | false | undefined} Content */
 
 const COPIED_MS = 1500;
 
-function speaksChinese() {
+export function speaksChinese() {
   return (flowctlToolbox.preferences.language || navigator.language).startsWith('zh');
 }
 
@@ -13,7 +14,7 @@ function speaksChinese() {
  * @param {string} english
  * @param {string} chinese
  */
-function say(english, chinese) {
+export function say(english, chinese) {
   return speaksChinese() ? chinese : english;
 }
 
@@ -23,7 +24,7 @@ function say(english, chinese) {
  * @param {Partial<HTMLElementTagNameMap[Tag]> | string} properties Or its class.
  * @param {...Content} children
  */
-function make(tag, properties, ...children) {
+export function make(tag, properties, ...children) {
   const element = document.createElement(tag);
   Object.assign(element, typeof properties === 'string' ? { className: properties } : properties);
   element.append(...children.filter((child) => child !== false && child !== undefined));
@@ -36,12 +37,12 @@ function make(tag, properties, ...children) {
  * @param {Type} type
  * @param {(event: HTMLElementEventMap[Type]) => unknown} handle
  */
-function onTrusted(element, type, handle) {
+export function onTrusted(element, type, handle) {
   element.addEventListener(type, (event) => event.isTrusted && void attempt(() => handle(event)));
 }
 
 /** @param {() => unknown} work What goes wrong is shown in the panel. */
-async function attempt(work) {
+export async function attempt(work) {
   try {
     await work();
   } catch (error) {
@@ -54,7 +55,7 @@ async function attempt(work) {
  * @param {(button: HTMLButtonElement) => unknown} act It is not called again until it has ended.
  * @param {string} [className]
  */
-function makeButton(label, act, className = 'action') {
+export function makeButton(label, act, className = 'action') {
   const button = make('button', { type: 'button', className }, ...[label].flat());
   onTrusted(button, 'click', async () => {
     if (button.ariaBusy) return;
@@ -75,7 +76,7 @@ function makeButton(label, act, className = 'action') {
  * @param {string} label
  * @param {{submit?: (text: string) => unknown, changed?: () => unknown, value?: string}} [options] Enter submits.
  */
-function makeField(tag, label, { submit, changed, value = '' } = {}) {
+export function makeField(tag, label, { submit, changed, value = '' } = {}) {
   const field = make(tag, { placeholder: label, ariaLabel: label, spellcheck: false, value });
   let typed = field.value;
   /** @type {InputEvent | undefined} */
@@ -105,7 +106,7 @@ function makeField(tag, label, { submit, changed, value = '' } = {}) {
 }
 
 /** @param {...Content} children */
-function makeRow(...children) {
+export function makeRow(...children) {
   return make('div', 'row', ...children);
 }
 
@@ -113,7 +114,7 @@ function makeRow(...children) {
  * @param {string} text
  * @param {'' | 'good' | 'warn' | 'bad'} [tone]
  */
-function makeNote(text, tone = '') {
+export function makeNote(text, tone = '') {
   return make('p', `note ${tone}`, text);
 }
 
@@ -121,7 +122,7 @@ function makeNote(text, tone = '') {
  * @param {string} label
  * @param {string} text
  */
-function makeCopyButton(label, text) {
+export function makeCopyButton(label, text) {
   return makeButton(label, async (button) => {
     await copyText(text);
     button.textContent = say('Copied', '已复制');
@@ -149,7 +150,7 @@ async function copyText(text) {
  * @param {string} name
  * @param {() => Blob | Promise<Blob>} content
  */
-function makeSaveButton(name, content) {
+export function makeSaveButton(name, content) {
   return makeButton(say('Save', '保存'), async () => {
     const href = URL.createObjectURL(await content());
     make('a', { href, download: name }).click();
@@ -162,6 +163,6 @@ function makeSaveButton(name, content) {
  * @param {Content[]} actions
  * @param {Content} body
  */
-function makeCard(title, actions, body) {
+export function makeCard(title, actions, body) {
   return make('section', 'card', make('header', '', make('h3', '', title), ...actions), body);
 }

@@ -2,36 +2,35 @@
 
 import '../../worker/main.js';
 import { runCommand } from '../../worker/commands.js';
-import { readScripts } from '../../worker/host.js';
-import { evaluate } from '../../worker/page-calls.js';
+import { targetOfTab } from '../../worker/drivers/cdp/extension-transport.js';
 import { sessions } from '../../worker/sessions.js';
 import { serveToolbox } from './service.js';
 
 /** @param {number} tabId */
 async function tabOf(tabId) {
-  const targetIds = (await chrome.debugger.getTargets()).filter((target) => target.tabId === tabId).map(({ id }) => id);
-  const tab = sessions.values().flatMap(({ tabs }) => tabs).find(({ targetId }) => targetIds.includes(targetId));
+  const id = await targetOfTab(tabId);
+  const tab = sessions.values().map((session) => session.tabOf(id)).find(Boolean);
   if (!tab) throw new Error('this tab is not part of the recording');
   return tab;
 }
 
 /**
  * chrome.scripting does not know the tabs of a browser context that the debugger made.
- * @param {import('../../worker/frame.js').World | undefined} world
+ * @param {World | undefined} world
  * @param {string} code
  */
 async function runIn(world, code) {
   if (!world) throw new Error('the page is still loading');
-  const { result, exceptionDetails } = await evaluate(world, code);
-  if (exceptionDetails) throw new Error(exceptionDetails.exception?.description ?? exceptionDetails.text);
-  return result.value;
+  const { value, thrown } = await world.driver.evaluate(world, code);
+  if (thrown) throw new Error(thrown);
+  return value;
 }
 
 serveToolbox({
   allows: async () => true,
   greet: async () => ({ state: 'shown', own: false }),
   requests: {},
-  load: async ({ tabId }, file) => runIn((await tabOf(tabId)).main.world, await readScripts([file])),
+  load: async ({ tabId }, file) => runIn((await tabOf(tabId)).main.world, await (await fetch(`/${file}`)).text()),
   callInPage: async ({ tabId }, func, args) => runIn((await tabOf(tabId)).main.pageWorld, `(${func})(...${JSON.stringify(args)})`),
   async run(tabId, command) {
     const tab = await tabOf(tabId);

@@ -21,7 +21,7 @@ const absences = new Map();
 
 /** @param {number} tabId A recording holds a tab as a flow does, but it is the person who acts. */
 function isInFlow(tabId) {
-  return pages.values().some(({ driver }) => driver.flow?.tabIds.includes(tabId) && !driver.session?.addOns.has(Recording));
+  return pages.values().some(({ controller }) => controller.flow?.tabIds.includes(tabId) && !controller.session?.addOns.has(Recording));
 }
 
 /** @param {number} tabId */
@@ -44,16 +44,16 @@ function absenceOf(tabId) {
  * @param {Command} command
  * @param {AbortSignal} signal
  */
-export async function runWithoutToolbox({ tabId, driver }, command, signal) {
+export async function runWithoutToolbox({ tabId, controller }, command, signal) {
   const beginsFlow = command.action === 'watch' && Boolean(command.args?.flow);
-  if (UNSEEING_ACTIONS.test(command.action) && !beginsFlow) return driver.run(command, signal);
+  if (UNSEEING_ACTIONS.test(command.action) && !beginsFlow) return controller.run(command, signal);
   const wasAway = absences.has(tabId);
   const absence = absenceOf(tabId);
   absence.commands++;
   try {
     // A page that shows a dialog does not answer.
     if (beginsFlow || !wasAway) await Promise.race([tellTab(tabId, beginsFlow ? 'flow' : 'away'), new Promise((resolve) => setTimeout(resolve, LEAVE_MS))]);
-    return await driver.run(command, signal);
+    return await controller.run(command, signal);
   } finally {
     absenceOf(tabId).commands--;
   }
@@ -87,7 +87,7 @@ export function serveOwnToolbox(started) {
       if (isInFlow(tabId)) absenceOf(tabId);
       return { state: absences.has(tabId) ? 'away' : 'shown', own: true, hasRun };
     },
-    run: (tabId, command) => pageOf(tabId).driver.run(command, new AbortController().signal),
+    run: (tabId, command) => pageOf(tabId).controller.run(command, new AbortController().signal),
     load: (asker, file) => chrome.scripting.executeScript({ target: targetOf(asker), files: [file], injectImmediately: true }),
     callInPage: async (asker, func, args) => (await chrome.scripting.executeScript({ target: targetOf(asker), world: 'MAIN', func, args, injectImmediately: true }))[0].result,
     requests: {

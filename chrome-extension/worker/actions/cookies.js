@@ -2,10 +2,7 @@
 
 import { Failure, quote } from '../problems.js';
 
-/** @typedef {import('../job.js').Job} Job */
-/** @typedef {{name: string, value: string, domain: string, path: string, partitionKey?: object}} Cookie */
-
-/** @param {Job} job */
+/** @param {Job<'cookies'>} job */
 export async function cookies(job) {
   const { op, name, domain, path } = job.args;
   if (job.session.borrowed && domain !== undefined && !covers(domain, new URL(job.page.main.url).hostname)) {
@@ -13,14 +10,12 @@ export async function cookies(job) {
   }
   if (op === 'set') return setCookies(job, [{ ...job.args, value: storable(job.args.value), url: domain === undefined ? job.page.main.url : undefined, path: path ?? '/' }]);
   if (op === 'clear' && name === undefined && domain === undefined && !job.session.borrowed) {
-    await job.send('Network.clearBrowserCookies');
+    await job.drive((driver) => driver.clearCookies());
     return undefined;
   }
   const found = (await cookiesInScope(job)).filter((cookie) => (name ?? cookie.name) === cookie.name && (path ?? cookie.path) === cookie.path);
   if (op !== 'clear') return name === undefined ? Object.fromEntries(found.map((cookie) => [cookie.name, cookie.value])) : found[0]?.value ?? null;
-  await Promise.all(found.map((cookie) => job.send('Network.deleteCookies', {
-    name: cookie.name, domain: cookie.domain, path: cookie.path, partitionKey: cookie.partitionKey,
-  })));
+  await Promise.all(found.map((cookie) => job.drive((driver) => driver.deleteCookie(cookie))));
   return undefined;
 }
 
@@ -48,7 +43,7 @@ async function cookiesInScope(job) {
   const { domain, path } = job.args;
   if (domain === undefined || job.session.borrowed) {
     const { url } = job.page.main;
-    return (await job.send('Network.getCookies', { urls: [path === undefined ? url : new URL(path, url).href] })).cookies;
+    return job.drive((driver) => driver.cookies(path === undefined ? url : new URL(path, url).href));
   }
   return job.args.all.filter((/** @type {Cookie} */ cookie) => covers(cookie.domain, domain.replace(/^\./, '')));
 }
@@ -60,16 +55,8 @@ async function cookiesInScope(job) {
  */
 async function setCookies(job, list, lenient) {
   for (const { url, name, value = '', domain, path, secure, http_only: httpOnly, same_site: sameSite, expires } of list) {
-    const cookie = {
-      url, name, value, domain, path, secure, httpOnly,
-      sameSite: sameSite ? sameSite[0].toUpperCase() + sameSite.slice(1).toLowerCase() : undefined,
-      expires: secondsOf(expires),
-    };
-    const result = await job.send('Network.setCookie', cookie).catch((error) => {
-      if (error instanceof Failure) throw error;
-      return { success: false };
-    });
-    if (result.success === false && !lenient) {
+    const cookie = { url, name, value, domain, path, secure, httpOnly, sameSite, expires: secondsOf(expires) };
+    if (!(await job.drive((driver) => driver.setCookie(cookie))) && !lenient) {
       throw new Failure({ message: `the browser refused the cookie ${quote(name)}`, details: ['check its domain and value; same_site: none needs secure: true'] });
     }
   }
@@ -84,16 +71,14 @@ function secondsOf(expires) {
   return seconds === -1 ? undefined : Math.max(seconds, 1);
 }
 
-/** @param {Job} job */
+/** @param {Job<'jar_get'>} job */
 export async function jarGet(job) {
   const { url } = job.args;
   if (job.session.borrowed && new URL(url).hostname !== new URL(job.page.main.url).hostname) return [];
-  /** @type {{cookies: Cookie[]}} */
-  const { cookies: found } = await job.send('Network.getCookies', { urls: [url] });
-  return found.map(({ name, value }) => ({ name, value }));
+  return (await job.drive((driver) => driver.cookies(url))).map(({ name, value }) => ({ name, value }));
 }
 
-/** @param {Job} job */
+/** @param {Job<'jar_set'>} job */
 export function jarSet(job) {
   /** @type {{url: string}[]} */
   const list = job.args.cookies;

@@ -8,23 +8,22 @@ import { callPage } from '../page-calls.js';
 import { Failure, Obstacle, shorten } from '../problems.js';
 import { mayBecomeDownload, savedResponse } from '../requests.js';
 import { MissingFrame, reach, refuseErrorPage } from '../targets.js';
-import { reachPastParsing, Refutation, witnessesFor } from '../witnesses.js';
+import { reachPastParsing, Refutation, checkersFor } from '../checkers.js';
 
-/** @typedef {import('../job.js').Job} Job */
-/** @typedef {import('../witnesses.js').Witness} Witness */
+/** @typedef {import('../checkers.js').Checker} Checker */
 
 const HOLD_PAUSE_MS = 10;
 
 /** These say that a claim cannot be judged, which is no reason to skip a step. */
 const NO_VERDICT = new Set(['ambiguous', 'threw', 'unreachable', 'unseen', 'unsuitable']);
 
-/** @param {Job} job */
+/** @param {Job<'expect'>} job */
 export async function expect(job) {
   const claims = claimsOf(job.args.checks);
-  const witnesses = witnessesFor(job, claims);
+  const checkers = checkersFor(job, claims);
   try {
     job.doubts = await job.retry(job.command.max_ms, async (attempt) => {
-      const doubts = await checkAll(witnesses, attempt);
+      const doubts = await checkAll(checkers, attempt);
       // What is hidden now may be about to show, so a doubt that would fail the step is waited out like any obstacle.
       const fatal = doubts.find(({ code }) => job.command.fatal_doubts?.includes(code));
       if (fatal && job.msLeft > (job.args.hold_ms ?? 0)) throw new Obstacle({ kind: 'doubt', message: fatal.text });
@@ -34,38 +33,38 @@ export async function expect(job) {
     const atOnce = error instanceof Obstacle && error.problem.fatal;
     throw explained(error, claims, atOnce ? 'did not hold' : `did not hold within ${job.command.max_ms} ms`);
   }
-  if (job.args.hold_ms) await holdAll(job, witnesses, claims, job.args.hold_ms);
+  if (job.args.hold_ms) await holdAll(job, checkers, claims, job.args.hold_ms);
   return { saved: await savedResponses(job, claims) };
 }
 
 /**
- * @param {Witness[]} witnesses
- * @param {import('../witnesses.js').Try} attempt
+ * @param {Checker[]} checkers
+ * @param {import('../checkers.js').FinalTry} attempt
  * @returns {Promise<Doubt[]>}
  */
-async function checkAll(witnesses, attempt) {
-  if (witnesses.length === 1) return witnesses[0].check(attempt);
-  for (const witness of witnesses) await witness.check(attempt);
+async function checkAll(checkers, attempt) {
+  if (checkers.length === 1) return checkers[0].check(attempt);
+  for (const checker of checkers) await checker.check(attempt);
   // The first may have stopped holding while the last was waited for.
   const doubts = [];
-  for (const witness of witnesses) doubts.push(...await witness.check({ ...attempt, waitMs: 0 }));
+  for (const checker of checkers) doubts.push(...await checker.check({ ...attempt, waitMs: 0 }));
   return doubts;
 }
 
 /**
  * @param {Job} job
- * @param {Witness[]} witnesses
+ * @param {Checker[]} checkers
  * @param {Claim[]} claims
  * @param {number} ms
  */
-async function holdAll(job, witnesses, claims, ms) {
+async function holdAll(job, checkers, claims, ms) {
   const began = performance.now();
   let broken = false;
   const left = () => (broken ? 0 : began + ms - performance.now());
   try {
-    await Promise.all(witnesses.map(async (witness) => {
+    await Promise.all(checkers.map(async (checker) => {
       while (left() > 0) {
-        await witness.hold(left()).catch((error) => {
+        await checker.hold(left()).catch((error) => {
           // A navigation breaks nothing by itself: the next document is watched in turn.
           if (isVerdict(error) || !(error instanceof Obstacle)) throw error;
         });
@@ -73,7 +72,7 @@ async function holdAll(job, witnesses, claims, ms) {
       }
     }));
     unsettle(job);
-    job.doubts.push(...await checkOnce(job, witnesses));
+    job.doubts.push(...await checkOnce(job, checkers));
   } catch (error) {
     broken = true;
     throw explained(error, claims, `held for only ${Math.round(performance.now() - began)} of ${ms} ms`);
@@ -91,13 +90,13 @@ function isVerdict(error) {
 /**
  * Takes the first verdict of a page that is ready, and throws it if it is against.
  * @param {Job} job
- * @param {Witness[]} witnesses
+ * @param {Checker[]} checkers
  * @returns {Promise<Doubt[]>}
  */
-async function checkOnce(job, witnesses) {
+async function checkOnce(job, checkers) {
   const verdict = await job.retry(NAVIGATION_MS, async (attempt) => {
     if (!job.tab.blank) await callPage(job, (await reach(job, undefined, attempt)).world, 'awaitParsed', attempt);
-    return checkAll(witnesses, { ...attempt, waitMs: 0, thorough: true, final: true }).catch((error) => {
+    return checkAll(checkers, { ...attempt, waitMs: 0, thorough: true, final: true }).catch((error) => {
       if (!isVerdict(error)) throw error;
       return error;
     });
@@ -108,12 +107,12 @@ async function checkOnce(job, witnesses) {
 
 /**
  * With `args.as_expect` it stands for one look at an expectation, and keeps to its rules.
- * @param {Job} job
+ * @param {Job<'condition'>} job
  */
 export async function condition(job) {
   const claims = claimsOf(job.args.checks, !job.args.as_expect);
   try {
-    const doubts = await checkOnce(job, witnessesFor(job, claims));
+    const doubts = await checkOnce(job, checkersFor(job, claims));
     if (job.args.as_expect) job.doubts = doubts;
     return true;
   } catch (error) {
@@ -124,7 +123,7 @@ export async function condition(job) {
 
 /**
  * The page's part of a picture check: waits until the target's document is parsed. A missing frame is for the picture to report.
- * @param {Job} job
+ * @param {Job<'await_document'>} job
  */
 export async function awaitDocument(job) {
   await job.retry(job.args.condition ? NAVIGATION_MS : job.command.max_ms, async (attempt) => {

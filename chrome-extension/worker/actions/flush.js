@@ -4,11 +4,9 @@ import { callPage } from '../page-calls.js';
 import { unlessGone } from '../problems.js';
 import { isUnanswered } from '../requests.js';
 
-/** @typedef {import('../job.js').Job} Job */
-
 /**
  * The page's events come before its answer, so after this all of them have been heard.
- * @param {Job} job
+ * @param {Job<'flush'>} job
  */
 export async function flush(job) {
   const tab = job.session.current;

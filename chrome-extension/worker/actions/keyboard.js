@@ -9,10 +9,7 @@ import { Failure, isGone, Obstacle, quote } from '../problems.js';
 import { reach, withTarget } from '../targets.js';
 import { deliverNext, deliverText, EDIT_MS, graphemesOf, guardOuterFrames } from '../typing.js';
 
-/** @typedef {import('../job.js').Job} Job */
-/** @typedef {import('../targets.js').Place} Place */
-
-/** @param {Job} job */
+/** @param {Job<'type'>} job */
 export async function type(job) {
   const { clear = true, keys, delay_ms: delayMs } = job.args;
   const text = job.args.text.replace(/\r\n?/g, '\n');
@@ -98,11 +95,11 @@ async function readBack(job, { world }, { value, rich, seen }, before, wanted) {
   if (plain(value) !== plain(wanted)) job.warn(`the page changed what was typed: the field holds ${holds()}`);
 }
 
-/** @param {Job} job */
+/** @param {Job<'press'>} job */
 export async function press(job) {
   const { key, phase } = job.args;
   const keys = chord(key);
-  /** @param {import('../tab.js').Tab} tab */
+  /** @param {Tab} tab */
   const send = ({ keyboard }) => (phase ? keyboard[/** @type {'down' | 'up'} */ (phase)](keys) : keyboard.press(keys));
   if (!job.command.target) {
     const { frame } = await job.retry(job.command.wait_ms, (attempt) => reach(job, { focused: true }, attempt));
@@ -117,12 +114,12 @@ export async function press(job) {
   }), { clear: dismisser(job) });
 }
 
-/** @param {Job} job */
+/** @param {Job<'focus'>} job */
 export async function focus(job) {
   await withTarget(job, ({ world }, call) => callPage(job, world, 'focus', call), { clear: dismisser(job) });
 }
 
-/** @param {Job} job */
+/** @param {Job<'blur'>} job */
 export async function blur(job) {
   const { frame } = await withTarget(job, async (place, call) => {
     await callPage(job, place.world, 'blur', call);
@@ -131,7 +128,7 @@ export async function blur(job) {
   await settle(job, frame);
 }
 
-/** @param {Job} job */
+/** @param {Job<'clipboard'>} job */
 export async function clipboard(job) {
   const { text } = job.args;
   return job.retry(job.command.wait_ms, async ({ waitMs }) => callPage(job, await worldOf(job, job.page.main, waitMs), 'clipboard', { text }));

@@ -1,11 +1,9 @@
 // Saves the cookies and storage of a login, and gives them to another session.
 
-import { evaluate, worldOf } from '../page-calls.js';
+import { worldOf } from '../page-calls.js';
 import { Failure, quote } from '../problems.js';
 import { goBlank } from '../reset.js';
 import { loadOriginState, saveOriginState } from '../scripts/origin-state.js';
-
-/** @typedef {import('../job.js').Job} Job */
 
 const STEP_MS = 30000;
 const FRAME_MS = 5000;
@@ -15,7 +13,7 @@ const EMPTY_PAGE = { status: 200, headers: [{ name: 'content-type', value: 'text
 
 /**
  * The cookies are added by the browser's pipe, which alone can list them.
- * @param {Job} job
+ * @param {Job<'state_save'>} job
  */
 export async function stateSave(job) {
   /** @type {Record<string, any>} */
@@ -43,26 +41,22 @@ function holdsAnything(value) {
   return typeof value === 'object' && value !== null ? Object.values(value).some(holdsAnything) : value !== undefined;
 }
 
-/** @param {Job} job */
+/** @param {Job<'state_load'>} job */
 export async function stateLoad(job) {
   const { origins, cookies } = job.args.state;
-  await Promise.all(cookies.map((/** @type {any} */ cookie) => restoreCookie(job, cookie)));
+  await Promise.all(cookies.map((cookie) => restoreCookie(job, cookie)));
   if (!Object.keys(origins).length) return;
   for (const [nesting, state] of Object.entries(origins)) await onEmptyPage(job, nesting, `(${loadOriginState})(${JSON.stringify(state)})`);
   await goBlank(job);
-  await job.send('Page.resetNavigationHistory');
+  await job.drive((driver) => driver.clearHistory());
 }
 
 /**
  * @param {Job} job
- * @param {any} cookie As the browser listed it.
+ * @param {Cookie} cookie As the browser listed it.
  */
 async function restoreCookie(job, cookie) {
-  // Loopback may set a Secure cookie over HTTP, but the debugger may not say that it did.
-  const settable = { ...cookie, expires: cookie.session ? undefined : cookie.expires, sourceScheme: cookie.secure ? 'Secure' : cookie.sourceScheme };
-  await job.send('Network.setCookies', { cookies: [settable] }).catch((error) => {
-    throw error instanceof Failure ? error : new Failure(`the browser refused the login's cookie ${quote(cookie.name)} for ${cookie.domain}`);
-  });
+  if (!(await job.drive((driver) => driver.restoreCookie(cookie)))) throw new Failure(`the browser refused the login's cookie ${quote(cookie.name)} for ${cookie.domain}`);
 }
 
 /**
@@ -78,21 +72,21 @@ async function onEmptyPage(job, nesting, expression) {
   const unreachable = new Failure(`could not reach the storage of ${owner}`);
   const route = await job.answer(tab, routes.add({ url: `**${EMPTY_PATH}`, response: EMPTY_PAGE }));
   try {
-    const { loaderId, errorText } = await job.send('Page.navigate', { url: top + EMPTY_PATH });
-    if (errorText || !(await job.until(() => tab.main.loaders.includes(loaderId) && tab.main.loaded, STEP_MS))) throw unreachable;
+    const { documentId = '', error } = await job.drive((driver) => driver.navigate(top + EMPTY_PATH));
+    if (error || !(await job.until(() => tab.main.documents.includes(documentId) && tab.main.loaded, STEP_MS))) throw unreachable;
     let frame = tab.main;
     for (const [depth, origin] of embedded.entries()) {
       // The browser refuses a frame that has the address of one around it.
       const url = `${origin}/${depth}${EMPTY_PATH}`;
       const embed = `new Promise((onload) => document.body.append(Object.assign(document.createElement('iframe'), { src: ${JSON.stringify(url)}, onload }))).then(() => {})`;
-      await job.answer(tab, evaluate(await worldOf(job, frame, STEP_MS), embed), STEP_MS);
+      await job.answer(tab, tab.driver.evaluate(await worldOf(job, frame, STEP_MS), embed), STEP_MS);
       const inner = () => tab.frames.values().find((each) => each.url === url && each.origin === origin);
       await job.until(inner, FRAME_MS);
       frame = inner() ?? await Promise.reject(unreachable);
     }
-    const { result, exceptionDetails } = await job.answer(tab, evaluate(await worldOf(job, frame, STEP_MS), expression), STEP_MS);
-    if (exceptionDetails) throw new Failure(`the storage of ${owner} could not be carried over: ${exceptionDetails.exception?.description}`);
-    return result.value;
+    const { value, thrown } = await job.answer(tab, tab.driver.evaluate(await worldOf(job, frame, STEP_MS), expression), STEP_MS);
+    if (thrown) throw new Failure(`the storage of ${owner} could not be carried over: ${thrown}`);
+    return value;
   } finally {
     await job.answer(tab, routes.remove((each) => each === route));
   }

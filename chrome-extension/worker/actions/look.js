@@ -4,9 +4,7 @@ import { callPage } from '../page-calls.js';
 import { Obstacle } from '../problems.js';
 import { withTarget } from '../targets.js';
 
-/** @typedef {import('../job.js').Job} Job */
-
-/** @param {Job} job */
+/** @param {Job<'read'>} job */
 export async function read(job) {
   const { attr, css, all } = job.args;
   try {
@@ -18,12 +16,12 @@ export async function read(job) {
   }
 }
 
-/** @param {Job} job */
+/** @param {Job<'highlight'>} job */
 export async function highlight(job) {
   await withTarget(job, ({ world }, call) => callPage(job, world, 'highlight', call));
 }
 
-/** @param {Job} job */
+/** @param {Job<'storage'>} job */
 export async function storage(job) {
   return (await withTarget(job, ({ world }) => callPage(job, world, 'storage', job.args))) ?? null;
 }

@@ -7,18 +7,17 @@ import { atTarget, clickOnce, dismisser } from '../pointing.js';
 import { Failure, Obstacle, unlessGone } from '../problems.js';
 import { withTarget } from '../targets.js';
 
-/** @typedef {import('../job.js').Job} Job */
-
-/** @param {Job} job */
+/** @param {Job<'click'>} job */
 export async function click(job) {
   const { button, count = 1, modifiers = [], position } = job.args;
   const keys = modifiers.flatMap(chord);
   const report = await atTarget(job, { position }, async (place, { arrive, intoFrame }) => {
     const { tab } = place.frame;
     const send = () => {
+      /** @type {(Input | Input[])[]} */
       const sent = [tab.keyboard.down(keys), arrive()];
       for (let clicks = 1; clicks <= count; clicks++) sent.push(tab.mouse.down(button, clicks), tab.mouse.up(button, clicks));
-      return Promise.all([...sent, tab.keyboard.up(keys)]);
+      return [...sent, tab.keyboard.up(keys)];
     };
     if (!intoFrame) return deliver(job, place, send, 'finishClick');
     await disarm(job, place);
@@ -40,7 +39,7 @@ export async function click(job) {
   });
 }
 
-/** @param {Job} job */
+/** @param {Job<'hover'>} job */
 export async function hover(job) {
   await atTarget(job, { need: 'hover', position: job.args.position }, async (place, { arrive, intoFrame }) => {
     const { tab } = place.frame;
@@ -51,12 +50,12 @@ export async function hover(job) {
   });
 }
 
-/** @param {Job} job */
+/** @param {Job<'tap'>} job */
 export async function tap(job) {
   await atTarget(job, { need: 'tap', position: job.args.position }, (place, { point }) => deliver(job, place, () => place.frame.tab.mouse.tap(point), 'finishTap'));
 }
 
-/** @param {Job} job */
+/** @param {Job<'check'>} job */
 export async function check(job) {
   const { checked = true } = job.args;
   const began = performance.now();
@@ -72,10 +71,10 @@ export async function check(job) {
 
 /**
  * Raw input: nothing is guarded, as a canvas or a drag in progress has no element to hit.
- * @param {Job} job
+ * @param {Job<'mouse'>} job
  */
 export async function mouse(job) {
-  const { op, position, button, dx = 0, dy = 0 } = job.args;
+  const { op, position, button, dx, dy } = job.args;
   const tab = job.page;
   const point = job.command.target ? await atTarget(job, { need: 'drop', position }, async (_, spot) => spot.point) : position;
   if (point) await sendInput(job, tab, () => tab.mouse.move(point));

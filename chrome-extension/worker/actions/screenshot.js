@@ -1,17 +1,13 @@
-// screenshot, and the picture of a failure.
+// screenshot.
 
-import { TIMED_OUT } from '../job.js';
 import { callPage } from '../page-calls.js';
-import { ignore, Obstacle } from '../problems.js';
+import { capture } from '../picture.js';
+import { ignore } from '../problems.js';
 import { reach, refuseErrorPage, withTarget } from '../targets.js';
 
-/** @typedef {import('../job.js').Job} Job */
-/** @typedef {import('../targets.js').Place} Place */
-
 const TALLEST_PX = 16384;
-const EVIDENCE_MS = 4000;
 
-/** @param {Job} job */
+/** @param {Job<'screenshot'>} job */
 export function screenshot(job) {
   const { steady, mask = [] } = job.args;
   const whole = job.args.full_page && !job.command.target;
@@ -39,44 +35,17 @@ export function screenshot(job) {
 async function clipFor(job, place, call) {
   if (!job.command.target) {
     if (!job.args.full_page) return undefined;
-    const { cssContentSize: { width, height } } = await job.send('Page.getLayoutMetrics');
+    const { width, height } = await job.drive((driver) => driver.layout());
     if (height > TALLEST_PX) job.warn(`the page is ${Math.round(height)} px tall; the picture has the first ${TALLEST_PX}`);
-    return { clip: { x: 0, y: 0, width: Math.min(width, TALLEST_PX), height: Math.min(height, TALLEST_PX), scale: 1 }, captureBeyondViewport: true };
+    return { clip: { x: 0, y: 0, width: Math.min(width, TALLEST_PX), height: Math.min(height, TALLEST_PX) }, beyondViewport: true };
   }
   /** @type {{corners: Point[], viewport: Point}} */
   let { corners, viewport } = await callPage(job, place.world, 'framePicture', call);
   for (const world of place.outer.toReversed()) ({ corners, viewport } = await callPage(job, world, 'cornersFromFrame', { corners, viewport }));
   const [from, to] = corners;
-  const { cssVisualViewport: { pageX, pageY } } = await job.send('Page.getLayoutMetrics');
+  const { x: pageX, y: pageY } = await job.drive((driver) => driver.layout());
   // Rounding the size by itself keeps it the same wherever the element lies.
   const size = { width: Math.min(Math.ceil(to.x - from.x - 0.01), TALLEST_PX), height: Math.min(Math.ceil(to.y - from.y - 0.01), TALLEST_PX) };
   const beyond = from.x < 0 || from.y < 0 || to.x > viewport.x || to.y > viewport.y;
-  return { clip: { x: Math.round(from.x + pageX), y: Math.round(from.y + pageY), ...size, scale: 1 }, captureBeyondViewport: beyond };
-}
-
-/**
- * @param {import('../tab.js').Tab} tab
- * @param {object} [area]
- * @returns {Promise<string>} A PNG in base64.
- */
-async function capture(tab, area) {
-  // A tab behind another is never drawn.
-  if (tab.session.tabsOpened > 1 || tab.session.borrowed) await tab.top.send('Page.bringToFront');
-  const { data } = await tab.top.send('Page.captureScreenshot', { format: 'png', ...area }).catch((error) => {
-    throw new Obstacle({ kind: 'gone', message: `the page could not be drawn: ${error.message}` });
-  });
-  return data;
-}
-
-/**
- * @param {Job} job
- * @returns {Promise<string | undefined>}
- */
-export async function failurePicture(job) {
-  const tab = job.session.current;
-  if (!tab || tab.ended || tab.blank || tab.frozen) return undefined;
-  // Nothing is drawn while a navigation is pending.
-  if (tab.main.pending) await tab.stopLoading().catch(ignore);
-  const png = await job.race(capture(tab).catch(() => job.pause(100).then(() => capture(tab))).catch(ignore), EVIDENCE_MS);
-  return png === TIMED_OUT ? undefined : png ?? undefined;
+  return { clip: { x: Math.round(from.x + pageX), y: Math.round(from.y + pageY), ...size }, beyondViewport: beyond };
 }

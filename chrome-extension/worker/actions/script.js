@@ -2,17 +2,15 @@
 
 import { clockScript } from '../environment.js';
 import { TIMED_OUT } from '../job.js';
-import { callPage, evaluate, settle, worldOf } from '../page-calls.js';
+import { callPage, settle, worldOf } from '../page-calls.js';
 import { Failure, isGone, quote, unlessGone } from '../problems.js';
 import { withTarget } from '../targets.js';
 import { runUserCode } from '../user-code.js';
 
-/** @typedef {import('../job.js').Job} Job */
-
 const CLOCK_MS = 30000;
 
-/** @param {Job} job */
-export async function evalCode(job) {
+/** @param {Job<'eval'>} job */
+async function evalCode(job) {
   const { frame } = await withTarget(job, async (place) => place);
   job.requireLive();
   job.beginInput();
@@ -25,20 +23,19 @@ export async function evalCode(job) {
   return outcome.value ?? null;
 }
 
-/** @param {Job} job */
+export { evalCode as eval };
+
+/** @param {Job<'init_script'>} job */
 export async function initScript(job) {
   await job.answer(job.tab, job.session.environment.addInitScript(job.args.code));
 }
 
-/** @param {Job} job */
+/** @param {Job<'clock'>} job */
 export async function clock(job) {
   const { set_ms: setMs, advance_ms: advanceMs } = job.args;
-  const { environment, tabs } = job.session;
+  const { environment } = job.session;
   /** @param {string} expression */
-  const inEveryDocument = (expression) => {
-    const worlds = tabs.flatMap((tab) => (tab.blank ? [] : Array.from(tab.frames.values(), (frame) => frame.pageWorld)));
-    return job.answer(job.tab, Promise.all(worlds.map((world) => world && evaluate(world, expression).catch(unlessGone))), CLOCK_MS);
-  };
+  const inEveryDocument = (expression) => job.answer(job.tab, Promise.all(job.session.pageWorlds().map((world) => world.driver.evaluate(world, expression).catch(unlessGone))), CLOCK_MS);
   if (setMs === undefined && environment.clockMs === undefined) {
     throw new Failure('the clock is not set: set it before the page starts the timers that are to be advanced');
   }
@@ -48,12 +45,12 @@ export async function clock(job) {
   if (setMs !== undefined) await inEveryDocument(clockScript(setMs));
   if (!advanceMs) return;
   const results = await inEveryDocument(`globalThis[Symbol.for('flowctl.clock')]?.advance(${advanceMs})`);
-  const thrown = results.find((result) => result?.exceptionDetails)?.exceptionDetails;
-  if (thrown) throw new Failure(String(thrown.exception?.description ?? thrown.text).split('\n')[0]);
+  const thrown = results.find((result) => result?.thrown)?.thrown;
+  if (thrown) throw new Failure(thrown.split('\n')[0]);
   await settle(job, job.tab.main);
 }
 
-/** @param {Job} job */
+/** @param {Job<'emulate'>} job */
 export async function emulate(job) {
   const { http_auth: credentials, ...settings } = job.args;
   const { tab, session } = job;
@@ -62,7 +59,7 @@ export async function emulate(job) {
   if (!tab.blank && tab.main.world) await callPage(job, tab.main.world, 'nextFrame').catch(unlessGone);
 }
 
-/** @param {Job} job */
+/** @param {Job<'route'>} job */
 export async function route(job) {
   const { routes } = job.session;
   const { remove, url } = job.args;
@@ -70,7 +67,7 @@ export async function route(job) {
   else if (!(await job.answer(job.tab, routes.remove((each) => each.url === url)))) job.warn(`no route has the url ${quote(url)}`);
 }
 
-/** @param {Job} job */
+/** @param {Job<'log'>} job */
 export async function log(job) {
   const { text, level = 'log' } = job.args;
   if (job.tab.blank) return;

@@ -1,29 +1,11 @@
 // scroll.
 
-import { sendInput } from '../delivery.js';
 import { callPage } from '../page-calls.js';
-import { Obstacle, unlessGone } from '../problems.js';
+import { Obstacle } from '../problems.js';
 import { reach, withTarget } from '../targets.js';
+import { scrollOnce } from '../wheel.js';
 
-/** @typedef {import('../job.js').Job} Job */
-
-/**
- * Runs a page operation that scrolls, and turns the real wheel if it asks for that.
- * @param {Job} job
- * @param {import('../targets.js').Place} place
- * @param {string} operation
- * @param {object} call
- */
-export async function scrollOnce(job, { world, outer, frame: { tab } }, operation, call) {
-  const turn = await callPage(job, world, operation, call);
-  if (!turn) return;
-  let spot = turn;
-  for (const around of outer.toReversed()) spot = await callPage(job, around, 'aimThroughFrame', { ...spot, unguarded: true, reveal: true });
-  await sendInput(job, tab, () => Promise.all([tab.mouse.move(spot.point), tab.mouse.wheel(turn.dx, turn.dy)]));
-  await callPage(job, world, 'finishWheel').catch(unlessGone);
-}
-
-/** @param {Job} job */
+/** @param {Job<'scroll'>} job */
 export async function scroll(job) {
   const { dx, dy, until } = job.args;
   const { target } = job.command;

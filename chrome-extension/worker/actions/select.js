@@ -6,16 +6,14 @@ import { callPage, settle } from '../page-calls.js';
 import { atTarget, clickOnce, dismisser } from '../pointing.js';
 import { ignore, Obstacle } from '../problems.js';
 import { framesOf, withTarget } from '../targets.js';
-import { scrollOnce } from './scroll.js';
-
-/** @typedef {import('../job.js').Job} Job */
+import { scrollOnce } from '../wheel.js';
 
 /** How long a list gets to show its options before it is scrolled. */
 const OPEN_MS = 250;
 /** Going through a long list once is not waiting, so it has a limit of its own. */
 const SEARCH_MS = 30000;
 
-/** @param {Job} job */
+/** @param {Job<'select'>} job */
 export async function select(job) {
   /** @type {string[]} */
   const values = job.args.value;
@@ -41,7 +39,7 @@ export async function select(job) {
 
 /**
  * @param {Job} job
- * @param {import('../targets.js').Place} place
+ * @param {Place} place
  * @param {string[]} values
  */
 async function chooseFromList(job, { world, frame }, values) {

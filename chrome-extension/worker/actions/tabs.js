@@ -1,23 +1,20 @@
 // tab_open, tab_activate, tab_close and tab_list.
 
+import { openUrl } from '../navigation.js';
 import { Failure, ignore, Obstacle, quote } from '../problems.js';
 import { decoded } from '../url-pattern.js';
-import { openUrl } from './navigate.js';
-
-/** @typedef {import('../job.js').Job} Job */
-/** @typedef {import('../tab.js').Tab} Tab */
 
 const OPEN_MS = 10000;
 const CLOSE_AGAIN_MS = 500;
 
 /**
  * An extension cannot create a tab in an isolated context, so the tab has been made and `targetId` names it.
- * @param {Job} job
+ * @param {Job<'tab_open'>} job
  */
 export async function tabOpen(job) {
   const { targetId, url, active = true } = job.args;
   const { session } = job;
-  const find = () => session.tabs.find((tab) => tab.targetId === targetId);
+  const find = () => session.tabOf(targetId);
   await job.until(find, OPEN_MS);
   const tab = find();
   if (!tab) throw new Failure('the new tab did not open');
@@ -47,14 +44,14 @@ async function namedTab(job) {
   });
 }
 
-/** @param {Job} job */
+/** @param {Job<'tab_activate'>} job */
 export async function tabActivate(job) {
   const tab = await namedTab(job);
   await job.session.activate(tab);
   return describe(job, tab);
 }
 
-/** @param {Job} job */
+/** @param {Job<'tab_close'>} job */
 export async function tabClose(job) {
   const named = ['tabId', 'index', 'url_contains'].some((key) => key in job.args);
   const tab = named ? await namedTab(job) : job.tab;
@@ -62,13 +59,13 @@ export async function tabClose(job) {
   job.session.leftovers.note('a closed tab');
   // The browser forgets the request if a navigation commits in another process meanwhile.
   for (let waited = 0; waited < OPEN_MS; waited += CLOSE_AGAIN_MS) {
-    tab.top.send('Page.close').catch(ignore);
+    tab.driver.close().catch(ignore);
     if (await job.until(() => tab.ended || tab.refusals > refusals, CLOSE_AGAIN_MS)) return;
   }
   throw new Failure('the tab did not close');
 }
 
-/** @param {Job} job */
+/** @param {Job<'tab_list'>} job */
 export function tabList(job) {
   return Promise.all(job.session.tabs.map((tab) => describe(job, tab)));
 }
@@ -78,8 +75,7 @@ export function tabList(job) {
  * @param {Tab} tab
  */
 async function describe({ session }, tab) {
-  // The browser answers this itself, even while the tab is busy.
-  const history = await tab.top.send('Page.getNavigationHistory').catch(ignore);
-  const title = history?.entries[history.currentIndex]?.title ?? '';
+  const history = await tab.driver.history().catch(ignore);
+  const title = history?.entries[history.index]?.title ?? '';
   return { tabId: tab.id, index: session.tabs.indexOf(tab), url: tab.main.url, title, active: tab === session.current };
 }

@@ -1,11 +1,13 @@
 // The numbers that snapshots give to elements. None is given twice, so an old one can only be stale.
 
+import { keep } from '../bounded.js';
+
 const KEPT_FRAMED_BIDS = 20000;
 /** The arguments that hold locators, or lists and expectations that do. */
 const LOCATOR_ARGS = ['to', 'until', 'mask', 'element', 'checks', 'not'];
 
 export class Bids {
-  /** @param {import('../session.js').Session} session */
+  /** @param {Session} session */
   constructor(session) {
     this.session = session;
     this.next = 1;
@@ -19,8 +21,7 @@ export class Bids {
    */
   place(bid, frames) {
     this.frames.delete(bid);
-    if (frames.length) this.frames.set(bid, frames);
-    if (this.frames.size > KEPT_FRAMED_BIDS) this.frames.delete(Number(this.frames.keys().next().value));
+    if (frames.length) keep(this.frames, bid, frames, KEPT_FRAMED_BIDS);
   }
 
   /**
@@ -45,7 +46,7 @@ export class Bids {
 
 /**
  * Adds to each locator with a bid the frames that lead to its element.
- * @param {import('../job.js').Job} job
+ * @param {Job} job
  */
 export function placeBids({ session, command, args }) {
   if (session.addOns.has(Bids)) session.addOn(Bids).addFrames([command.target, command.dismiss, ...LOCATOR_ARGS.map((key) => args[key])]);

@@ -1,6 +1,6 @@
 // API calls as they are shown: in a list, in full, and as a curl line.
 
-import '../../page/live/redact.js';
+import { redaction } from '../../page/live/redact.js';
 import { shorten } from '../problems.js';
 
 const LISTED_URL_CHARS = 300;

@@ -1,6 +1,6 @@
 // What has been logged and requested in a tab since its page loaded.
 
-import { remember } from '../activity.js';
+import { remember } from '../bounded.js';
 
 const KEPT_LOGS = 1000;
 const KEPT_CALLS = 300;

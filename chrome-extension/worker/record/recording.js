@@ -1,36 +1,26 @@
-// One recording: gives every document the page scripts, and writes what they and the debugger tell into a journal.
+// One recording: gives every document the page scripts, and writes what they and the driver tell into a journal.
 
-import * as host from '../host.js';
 import { Job } from '../job.js';
-import { evaluate, loadScripts, worldOf } from '../page-calls.js';
+import { loadScript, worldOf } from '../page-calls.js';
 import { ignore } from '../problems.js';
-import { SPARE_WORLD_NAME } from '../tab.js';
-import { callOnNode } from '../targets.js';
+import { callOnFrameElement } from '../targets.js';
 import { Journal } from './journal.js';
-import { Travels } from './travels.js';
+import { Navigations } from './navigations.js';
 
-/** @typedef {import('../frame.js').Frame} Frame */
-/** @typedef {import('../tab.js').Channel} Channel */
-/** @typedef {import('../tab.js').Tab} Tab */
-
-const BINDING = 'flowctlRecord';
-const SCRIPTS = ['steps', 'locators', 'resting', 'presses', 'idle-clicks', 'scrolls', 'hovers', 'entries', 'assertions', 'bar', 'listen']
-  .map((name) => `page/record/${name}.js`);
+const SCRIPT = 'page/record/listen.js';
 const HEARTBEAT_MS = 1000;
 const WORLD_MS = 1000;
 const DIALOG_CHARS = 100;
-/** Signs that the page has answered a click, which its own scripts may not live to report. */
-const ANSWERS = /^Page\.(windowOpen|frameRequestedNavigation|javascriptDialogOpening|fileChooserOpened)$/;
 
 /** @type {Record<string, RecordingView['mode']>} */
 const MODES = { pause: 'paused', resume: 'recording', assert: 'asserting', stop: 'stopped' };
 
 export class Recording {
-  /** @param {import('../session.js').Session} session */
+  /** @param {Session} session */
   constructor(session) {
     this.session = session;
     this.journal = new Journal();
-    this.travels = new Travels(this);
+    this.navigations = new Navigations(this);
     /** @type {RecordingView['mode']} */
     this.mode = 'recording';
     this.barAtTop = false;
@@ -60,8 +50,8 @@ export class Recording {
   async start() {
     const { session } = this;
     session.activity.attended = true;
-    await session.everywhere((channel) => this.prepare(channel));
-    if (session.current) this.travels.openAt(session.current);
+    await session.configure({ recording: true });
+    if (session.current) this.navigations.openAt(session.current);
     this.heartbeat = setInterval(() => (session.tabs.length ? this.showEverywhere() : this.undo()), HEARTBEAT_MS);
     this.showEverywhere();
   }
@@ -74,43 +64,48 @@ export class Recording {
     this.changed();
   }
 
-  /** @param {Channel} channel */
-  prepare(channel) {
-    return Promise.all([
-      ...[host.WORLD_NAME, SPARE_WORLD_NAME].map((executionContextName) => channel.send('Runtime.addBinding', { name: BINDING, executionContextName })),
-      channel.send('Page.enable', { enableFileChooserOpenedEvent: true }),
-    ]);
+  /** @type {Listener} */
+  events = {
+    onMessage: ({ topic, worldId, text }, tab) => {
+      const frame = topic === 'record' && tab.frameOfWorld(worldId);
+      if (frame) this.take(frame, JSON.parse(text));
+    },
+    onPopup: () => this.answered(),
+    onDialog: ({ type, message }) => {
+      this.answered();
+      this.dialog = { type, message, entry: this.isOn ? this.journal.last : undefined };
+    },
+    onDialogClosed: (closed) => this.noteAnswer(closed),
+    onFileChooser: ({ frameId, input }, tab) => {
+      this.answered();
+      this.noteChooser(tab.frames.get(frameId), input);
+    },
+    onNavigationAsked: ({ frameId, inPlace }, tab) => {
+      this.answered();
+      if (inPlace && frameId === tab.main.id) this.navigations.of(tab).byPage = true;
+    },
+    onNavigationStart: (start, tab) => start.frameId === tab.main.id && (this.navigations.of(tab).start = start),
+    onMilestone: ({ frameId, name }, tab) => frameId === tab.main.id && name === 'stopped' && this.navigations.stopped(tab),
+    onCommit: ({ frameId }, tab) => frameId === tab.main.id && this.navigations.arrive(tab, true),
+    onAddress: ({ frameId }, tab) => frameId === tab.main.id && this.navigations.arrive(tab, false),
+  };
+
+  /** @type {Session['hear']} */
+  hear(name, event, tab) {
+    const listener = /** @type {On<typeof name> | undefined} */ (this.events[name]);
+    if (this.closed || !listener) return;
+    listener(event, tab);
+    this.changed();
   }
 
-  /**
-   * @param {Channel} channel
-   * @param {string} method
-   * @param {any} params
-   */
-  hear(channel, method, params) {
-    if (this.closed) return;
-    const { tab } = channel;
-    if (ANSWERS.test(method) && this.journal.last) this.journal.last.idle = false;
-    if (method === 'Runtime.bindingCalled' && params.name === BINDING) {
-      const world = tab.isolatedWorld(channel, params.executionContextId);
-      const frame = world && tab.frames.values().find((each) => each.world === world);
-      if (frame) this.take(frame, JSON.parse(params.payload));
-    } else if (method === 'Runtime.executionContextCreated') {
-      const frame = tab.frames.get(params.context.auxData?.frameId);
-      if (frame) this.show(frame);
-      return;
-    } else if (method === 'Page.javascriptDialogOpening') {
-      this.dialog = { ...params, entry: this.isOn ? this.journal.last : undefined };
-    } else if (method === 'Page.javascriptDialogClosed') {
-      this.noteAnswer(params);
-    } else if (method === 'Page.fileChooserOpened') {
-      this.noteChooser(tab.frames.get(params.frameId), params.backendNodeId);
-    } else if (method.startsWith('Page.')) {
-      this.travels.hear(tab, method, params);
-    } else {
-      return;
-    }
-    this.changed();
+  /** @type {On<'onWorld'>} */
+  onWorld({ frameId }, tab) {
+    if (!this.closed) this.show(tab.frame(frameId));
+  }
+
+  /** The page has answered a click, which its own scripts may not live to report. */
+  answered() {
+    if (this.journal.last) this.journal.last.idle = false;
   }
 
   /**
@@ -119,7 +114,7 @@ export class Recording {
    */
   take(frame, { id, step, onlyFocuses, idle, leavesField, answered, control, traverses }) {
     if (control) this.control(control, frame.tab);
-    if (traverses) this.travels.of(frame.tab).byPage = true;
+    if (traverses) this.navigations.of(frame.tab).byPage = true;
     if (id && answered) this.journal.keep(id);
     if (!id || answered || this.journal.rewrite(id, step) || !step || !this.isOn) return;
     const entry = this.add(frame.tab, { id, step, onlyFocuses, idle, leavesField });
@@ -134,8 +129,8 @@ export class Recording {
    * @param {import('./journal.js').Entry} entry
    */
   add(tab, entry) {
-    this.travels.enter(tab);
-    return this.journal.add({ startedAt: this.travels.of(tab).url, ...entry });
+    this.navigations.enter(tab);
+    return this.journal.add({ startedAt: this.navigations.of(tab).url, ...entry });
   }
 
   /**
@@ -151,17 +146,17 @@ export class Recording {
     }
     if (before !== 'stopped') this.mode = MODES[button] ?? before;
     if (button === 'pause') this.pausedAt = new Map(this.session.tabs.map((each) => [each, each.main.url]));
-    if (before === 'paused' && this.isOn && this.pausedAt.get(tab) !== tab.main.url) this.travels.openAt(tab);
+    if (before === 'paused' && this.isOn && this.pausedAt.get(tab) !== tab.main.url) this.navigations.openAt(tab);
   }
 
-  /** @param {{result: boolean, userInput: string}} closed */
-  noteAnswer({ result, userInput }) {
+  /** @param {Events['onDialogClosed']} closed */
+  noteAnswer({ accepted, text }) {
     const { type, message = '', entry } = this.dialog ?? {};
     this.dialog = undefined;
-    if (!entry?.step.do || (type === 'beforeunload' && result)) return;
+    if (!entry?.step.do || (type === 'beforeunload' && accepted)) return;
     /** @type {unknown} */
-    let answer = result ? 'accept' : 'dismiss';
-    if (type === 'prompt' && result) answer = /passw|密码/i.test(message) ? { password: true } : { text: userInput };
+    let answer = accepted ? 'accept' : 'dismiss';
+    if (type === 'prompt' && accepted) answer = /passw|密码/i.test(message) ? { password: true } : { text };
     // A step has one answer, and an alert needs none.
     if (type === 'alert') answer = entry.dialog?.answer;
     entry.dialog = { answer, message: Array.from(message.trim().split('\n')[0]).slice(0, DIALOG_CHARS).join('') };
@@ -169,13 +164,13 @@ export class Recording {
 
   /**
    * @param {Frame | undefined} frame
-   * @param {number | undefined} backendNodeId
+   * @param {ElementRef | undefined} input
    */
-  noteChooser(frame, backendNodeId) {
+  noteChooser(frame, input) {
     const { last } = this.journal;
-    if (!this.isOn || !backendNodeId || !frame?.world) return;
+    if (!this.isOn || !input || !frame?.world) return;
     if (last?.step.do === 'click' || last?.step.do === 'press') last.opensChooser = true;
-    this.track(callOnNode(frame.world, backendNodeId, 'function () { watchChooser(this); }').catch(ignore));
+    this.track(frame.world.call('watchChooser', {}, input).catch(ignore));
   }
 
   /**
@@ -184,10 +179,9 @@ export class Recording {
    */
   async findPath(frame) {
     if (frame === frame.tab.main) return [];
-    const parent = frame.tab.frames.get(frame.parentId ?? '');
+    const { parent } = frame;
     if (!parent?.world) throw new Error('the frame was removed from the page');
-    const { backendNodeId } = await parent.world.channel.send('DOM.getFrameOwner', { frameId: frame.id });
-    const own = await callOnNode(parent.world, backendNodeId, 'function () { beginLook(); return this.isConnected && uniqueLocator(this); }');
+    const own = await callOnFrameElement(parent.world, frame, 'locatorOfElement');
     if (!own) throw new Error('the frame was removed from the page');
     const path = [...(await this.findPath(parent)), own];
     this.paths.set(frame, path);
@@ -241,12 +235,12 @@ export class Recording {
   async tell(frame) {
     const isTop = frame === frame.tab.main;
     if (frame.tab.blank || !frame.pageWorld) return;
-    const world = frame.world?.scripts.has(SCRIPTS[0]) ? frame.world : await worldOf(this.job, frame, WORLD_MS);
-    await loadScripts(this.job, world, SCRIPTS);
+    const world = frame.world?.scripts.has(SCRIPT) ? frame.world : await worldOf(this.job, frame, WORLD_MS);
+    await loadScript(this.job, world, SCRIPT);
     const view = this.closed ? undefined : {
       mode: this.mode, steps: isTop ? this.journal.flow().steps.length : 0, atTop: this.barAtTop, yaml: isTop ? this.keeper?.yaml() : undefined,
     };
-    await evaluate(world, `showRecording(${JSON.stringify({ view, testIdAttribute: this.session.testIdAttribute })})`);
+    await world.call('showRecording', { view });
     if (!this.paths.has(frame)) await this.findPath(frame);
   }
 

@@ -1,4 +1,12 @@
-'use strict';
+import { isInteractive } from '../../../page/aria-state.js';
+import { isToggleInput } from '../../../page/choose.js';
+import { holdsPassword } from '../../../page/live/facts.js';
+import { redaction } from '../../../page/live/redact.js';
+import { fitsCss } from '../../../page/tree.js';
+import { uniqueLocator } from '../../../page/unique.js';
+import { jsString, playwrightLocator } from '../../panel/code.js';
+import { controlAround } from '../../panel/elements.js';
+import { defineTool } from '../../panel/registry.js';
 
 /** @param {Element} element What a test would do with it, as it is now. */
 function playwrightStep(element) {

@@ -1,4 +1,6 @@
-'use strict';
+import { closePanel } from '../../panel/panel.js';
+import { defineTool } from '../../panel/registry.js';
+import { makeNote, say } from '../../panel/widgets.js';
 
 defineTool({
   id: 'record',

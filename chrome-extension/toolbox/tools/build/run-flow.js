@@ -1,4 +1,5 @@
-'use strict';
+import { defineTool } from '../../panel/registry.js';
+import { make, makeButton, makeField, makeNote, makeRow, say } from '../../panel/widgets.js';
 
 /** @typedef {{id: string, do: string, params: string, ok: boolean, skipped?: boolean, ms: number, error?: string, warnings?: string[], steps?: ReportedStep[]}} ReportedStep */
 

@@ -1,4 +1,8 @@
-'use strict';
+import { fitsCss, flatClosest } from '../../../page/tree.js';
+import { looksGenerated } from '../../../page/unique.js';
+import { jsString, queryCode } from '../../panel/code.js';
+import { defineTool } from '../../panel/registry.js';
+import { makeNote, say } from '../../panel/widgets.js';
 
 /**
  * @param {Element} element

@@ -1,4 +1,5 @@
-'use strict';
+import { queryCode } from '../../panel/code.js';
+import { defineTool } from '../../panel/registry.js';
 
 defineTool({
   id: 'userscript',

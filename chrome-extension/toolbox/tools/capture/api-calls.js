@@ -1,4 +1,7 @@
-'use strict';
+import { callOutcome } from '../../panel/elements.js';
+import { defineTool } from '../../panel/registry.js';
+import { runInTab, warningNotes } from '../../panel/view.js';
+import { make, makeButton, makeField, makeNote, makeRow, say } from '../../panel/widgets.js';
 
 /** @param {{headers?: Record<string, string>, body?: string, truncated?: boolean, note?: string}} [message] */
 function messageText({ headers = {}, body, truncated, note } = {}) {

@@ -1,4 +1,7 @@
-'use strict';
+import { takePicture } from '../../panel/elements.js';
+import { defineTool } from '../../panel/registry.js';
+import { warningNotes } from '../../panel/view.js';
+import { make } from '../../panel/widgets.js';
 
 defineTool({
   id: 'full-page',

@@ -1,4 +1,6 @@
-'use strict';
+import { qrModules } from '../../panel/qr-code.js';
+import { defineTool } from '../../panel/registry.js';
+import { make, makeNote, say } from '../../panel/widgets.js';
 
 defineTool({
   id: 'qr',

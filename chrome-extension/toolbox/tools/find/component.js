@@ -1,4 +1,7 @@
-'use strict';
+import { flatClosest } from '../../../page/tree.js';
+import { componentOf } from '../../panel/elements.js';
+import { defineTool } from '../../panel/registry.js';
+import { say } from '../../panel/widgets.js';
 
 defineTool({
   id: 'component',

@@ -1,4 +1,9 @@
-'use strict';
+import { isInteractive } from '../../../page/aria-state.js';
+import { describeElement } from '../../../page/describe.js';
+import { flatContains, shadowRootOf } from '../../../page/tree.js';
+import { controlAround } from '../../panel/elements.js';
+import { defineTool } from '../../panel/registry.js';
+import { makeNote, say } from '../../panel/widgets.js';
 
 /**
  * @param {Point} point

@@ -1,4 +1,9 @@
-'use strict';
+import { formatLocator } from '../../../page/describe.js';
+import { cssPath, picks, uniqueLocator } from '../../../page/unique.js';
+import { jsString, playwrightLocator } from '../../panel/code.js';
+import { componentOf, controlAround, treeSelectors, xpathOf } from '../../panel/elements.js';
+import { defineTool } from '../../panel/registry.js';
+import { makeNote, say } from '../../panel/widgets.js';
 
 defineTool({
   id: 'picker',

@@ -1,4 +1,10 @@
-'use strict';
+import { shorten } from '../../../page/describe.js';
+import { normalise } from '../../../page/text.js';
+import { beginLook } from '../../../page/tree.js';
+import { pageElements } from '../../panel/elements.js';
+import { defineTool } from '../../panel/registry.js';
+import { probePage } from '../../panel/view.js';
+import { makeButton, makeField, makeNote, makeRow, say } from '../../panel/widgets.js';
 
 /** @returns {[string, string][]} Every place where the document keeps data, with what is there. */
 function storedData() {

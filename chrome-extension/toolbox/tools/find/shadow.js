@@ -1,4 +1,9 @@
-'use strict';
+import { condenseElement } from '../../../page/live/condense.js';
+import { allRoots, beginLook } from '../../../page/tree.js';
+import { CONDENSED_ELEMENT, treeSelectors } from '../../panel/elements.js';
+import { pointOut } from '../../panel/pick.js';
+import { defineTool } from '../../panel/registry.js';
+import { make, makeNote, onTrusted, say } from '../../panel/widgets.js';
 
 defineTool({
   id: 'shadow',

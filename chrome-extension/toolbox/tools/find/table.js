@@ -1,4 +1,9 @@
-'use strict';
+import { spacedText } from '../../../page/shown-text.js';
+import { fitsCss, flatChildren, flatClosest } from '../../../page/tree.js';
+import { isVisible } from '../../../page/visibility.js';
+import { pageElements } from '../../panel/elements.js';
+import { defineTool } from '../../panel/registry.js';
+import { makeNote, say } from '../../panel/widgets.js';
 
 const TABLES = 'table, [role=table], [role=grid], [role=treegrid]';
 const TABLE_ROWS = 'tr, [role=row]';

@@ -1,4 +1,6 @@
-'use strict';
+import { defineTool } from '../../panel/registry.js';
+import { runInTab, warningNotes } from '../../panel/view.js';
+import { say } from '../../panel/widgets.js';
 
 defineTool({
   id: 'api-list',

@@ -1,4 +1,9 @@
-'use strict';
+import { parentOrHost } from '../../../page/tree.js';
+import { navigationTiming } from '../../../page/visibility.js';
+import { pageElements } from '../../panel/elements.js';
+import { defineTool } from '../../panel/registry.js';
+import { runInTab, warningNotes } from '../../panel/view.js';
+import { makeNote, say } from '../../panel/widgets.js';
 
 defineTool({
   id: 'health',

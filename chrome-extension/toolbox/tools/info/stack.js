@@ -1,4 +1,6 @@
-'use strict';
+import { defineTool } from '../../panel/registry.js';
+import { probePage } from '../../panel/view.js';
+import { say } from '../../panel/widgets.js';
 
 const STACK_MARKUP = {
   'Ant Design': '[class^="ant-"]', 'Element UI': '.el-button, .el-input, .el-menu', 'Material UI': '[class*="Mui"][class*="-root"]', Vuetify: '.v-application',

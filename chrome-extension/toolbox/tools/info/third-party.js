@@ -1,4 +1,5 @@
-'use strict';
+import { defineTool } from '../../panel/registry.js';
+import { say } from '../../panel/widgets.js';
 
 defineTool({
   id: 'third-party',

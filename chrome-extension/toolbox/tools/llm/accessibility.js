@@ -1,4 +1,15 @@
-'use strict';
+import { accessibleName } from '../../../page/aria-name.js';
+import { isDisabled, isHiddenFromAria } from '../../../page/aria-state.js';
+import { describeElement } from '../../../page/describe.js';
+import { redaction } from '../../../page/live/redact.js';
+import { normalise } from '../../../page/text.js';
+import { fitsCss, flatClosest, inRenderedOrder } from '../../../page/tree.js';
+import { cssPath } from '../../../page/unique.js';
+import { isVisible } from '../../../page/visibility.js';
+import { pageElements } from '../../panel/elements.js';
+import { pointOut } from '../../panel/pick.js';
+import { defineTool } from '../../panel/registry.js';
+import { make, makeButton, makeNote, say } from '../../panel/widgets.js';
 
 /** @param {Element} element */
 function lacksName(element) {

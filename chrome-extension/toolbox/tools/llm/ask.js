@@ -1,4 +1,6 @@
-'use strict';
+import { elementDigest } from '../../panel/elements.js';
+import { defineTool } from '../../panel/registry.js';
+import { makeField, say } from '../../panel/widgets.js';
 
 defineTool({
   id: 'ask',

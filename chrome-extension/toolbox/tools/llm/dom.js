@@ -1,4 +1,7 @@
-'use strict';
+import { condenseElement } from '../../../page/live/condense.js';
+import { CONDENSED } from '../../panel/elements.js';
+import { defineTool } from '../../panel/registry.js';
+import { makeNote, say } from '../../panel/widgets.js';
 
 defineTool({
   id: 'dom',

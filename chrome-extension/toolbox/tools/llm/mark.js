@@ -1,4 +1,6 @@
-'use strict';
+import { pageIdentity } from '../../panel/elements.js';
+import { defineTool } from '../../panel/registry.js';
+import { say } from '../../panel/widgets.js';
 
 defineTool({
   id: 'mark',

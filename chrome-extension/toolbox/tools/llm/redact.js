@@ -1,4 +1,6 @@
-'use strict';
+import { redaction } from '../../../page/live/redact.js';
+import { defineTool } from '../../panel/registry.js';
+import { makeButton, makeField, makeRow, say } from '../../panel/widgets.js';
 
 defineTool({
   id: 'redact',

@@ -1,4 +1,8 @@
-'use strict';
+import { condenseElement } from '../../../page/live/condense.js';
+import { pageFacts } from '../../../page/live/facts.js';
+import { redaction } from '../../../page/live/redact.js';
+import { CONDENSED, pageIdentity, storeInPage } from '../../panel/elements.js';
+import { defineTool } from '../../panel/registry.js';
 
 defineTool({
   id: 'store-context',

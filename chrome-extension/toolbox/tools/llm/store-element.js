@@ -1,4 +1,5 @@
-'use strict';
+import { elementDigest, storeInPage } from '../../panel/elements.js';
+import { defineTool } from '../../panel/registry.js';
 
 defineTool({
   id: 'store-element',

@@ -1,4 +1,5 @@
-'use strict';
+import { allRoots } from '../../../page/tree.js';
+import { defineTool } from '../../panel/registry.js';
 
 defineTool({
   id: 'animations',

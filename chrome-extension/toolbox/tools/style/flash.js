@@ -1,4 +1,6 @@
-'use strict';
+import { allRoots, parentOrHost } from '../../../page/tree.js';
+import { flashFrame } from '../../panel/pick.js';
+import { defineTool } from '../../panel/registry.js';
 
 defineTool({
   id: 'flash',

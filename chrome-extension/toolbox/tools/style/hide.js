@@ -1,4 +1,8 @@
-'use strict';
+import { describeElement } from '../../../page/describe.js';
+import { flatContains } from '../../../page/tree.js';
+import { changesOf, PageChanges } from '../../panel/changes.js';
+import { defineTool } from '../../panel/registry.js';
+import { make, makeButton, makeRow, say } from '../../panel/widgets.js';
 
 defineTool({
   id: 'hide',

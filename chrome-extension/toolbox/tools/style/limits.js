@@ -1,4 +1,6 @@
-'use strict';
+import { pageElements } from '../../panel/elements.js';
+import { defineTool } from '../../panel/registry.js';
+import { say } from '../../panel/widgets.js';
 
 const INPUT_LIMITS = ['disabled', 'readonly', 'required', 'maxlength', 'minlength', 'min', 'max', 'step', 'pattern', 'accept'];
 

@@ -1,4 +1,4 @@
-'use strict';
+import { defineTool } from '../../panel/registry.js';
 
 defineTool({
   id: 'outline',

@@ -1,4 +1,8 @@
-'use strict';
+import { fitsCss, flatContains } from '../../../page/tree.js';
+import { isVisible } from '../../../page/visibility.js';
+import { pageElements } from '../../panel/elements.js';
+import { defineTool } from '../../panel/registry.js';
+import { say } from '../../panel/widgets.js';
 
 defineTool({
   id: 'overlays',

@@ -1,7 +1,10 @@
-'use strict';
+import { isPasswordField } from '../../../page/target.js';
+import { pageElements } from '../../panel/elements.js';
+import { defineTool } from '../../panel/registry.js';
+import { say } from '../../panel/widgets.js';
 
 /** @type {WeakSet<Element>} They hold passwords, whatever their type says now. */
-const revealedFields = new WeakSet();
+export const revealedFields = new WeakSet();
 
 defineTool({
   id: 'passwords',

@@ -1,4 +1,5 @@
-'use strict';
+import { pageElements } from '../../panel/elements.js';
+import { defineTool } from '../../panel/registry.js';
 
 defineTool({
   id: 'scrolling',

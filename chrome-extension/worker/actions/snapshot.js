@@ -1,20 +1,18 @@
 // snapshot: the page's documents, put together.
 
-import { callPage, loadScripts } from '../page-calls.js';
+import { count } from '../live/args.js';
+import { Bids } from '../live/bids.js';
+import { callPage, loadScript } from '../page-calls.js';
 import { Failure, Obstacle } from '../problems.js';
 import { reach, withTarget } from '../targets.js';
-import { count } from './args.js';
-import { Bids } from './bids.js';
 
-/** @typedef {import('../job.js').Job} Job */
 /** @typedef {{entries: SnapshotEntry[], total: number, text: string} & Record<string, any>} Part */
 
-const SCRIPTS = ['page/live/facts.js', 'page/live/snapshot.js'];
 const MOST_ELEMENTS = 1000;
 const MOST_FRAMES = 30;
 const FRAME_WAIT = { waitMs: 250, last: true, thorough: false, number: 0 };
 
-/** @param {Job} job */
+/** @param {Job<'snapshot'>} job */
 export async function snapshot(job) {
   const max = count(job.args, 'max', 300, MOST_ELEMENTS);
   const textMax = count(job.args, 'text_max', 6000);
@@ -48,14 +46,14 @@ class Reader {
   }
 
   /**
-   * @param {import('../frame.js').World} world
+   * @param {World} world
    * @param {Locator[]} frames Those around it.
    * @returns {Promise<Part>} The document, with each frame's elements after the frame's own line.
    */
   async read(world, frames) {
     const { job } = this;
     const bids = job.session.addOn(Bids);
-    await loadScripts(job, world, SCRIPTS);
+    await loadScript(job, world, 'page/live/snapshot.js');
     const firstBid = bids.next;
     // Should no answer come, the document may still have used these.
     bids.next += this.limits.max;

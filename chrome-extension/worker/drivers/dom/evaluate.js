@@ -1,8 +1,6 @@
 // Evaluates in a page's own world without the debugger.
 
-import { Failure } from '../../worker/problems.js';
-
-/** @typedef {{tabId: number, documentIds: string[]}} Target */
+import { documentGone, Failure } from '../../problems.js';
 
 /** Chrome offers user scripts only once the person has allowed them. */
 export function pageEvalMode() {
@@ -27,9 +25,9 @@ function evaluateText(code) {
 }
 
 /**
- * @param {Target} target
+ * @param {{tabId: number, documentIds: string[]}} target
  * @param {string} expression One that throws nothing once it runs.
- * @returns {Promise<object>} As Runtime.evaluate answers.
+ * @returns {Promise<Outcome>}
  */
 export async function evaluateInPage(target, expression) {
   const code = `(async () => ({ ran: true, value: await (${expression}) }))()`;
@@ -37,10 +35,10 @@ export async function evaluateInPage(target, expression) {
   const [{ result }] = /** @type {{result?: any}[]} */ (await (pageEvalMode() === 'userscript'
     ? chrome.userScripts.execute({ ...common, js: [{ code }] })
     : chrome.scripting.executeScript({ ...common, func: evaluateText, args: [code] })).catch(() => {
-    throw new Error('the page navigated');
+    throw documentGone();
   }));
-  if (result?.ran) return { result: { value: result.value } };
-  if (!result?.blocked) return { exceptionDetails: { text: result?.unparsed ?? 'SyntaxError' } };
+  if (result?.ran) return { value: result.value };
+  if (!result?.blocked) return { thrown: result?.unparsed ?? 'SyntaxError' };
   throw new Failure({
     message: "the page's Content-Security-Policy forbids eval, and Chrome refused the debugger",
     details: [

@@ -1,24 +1,18 @@
-// watch, netlog and plog.
+// netlog and plog.
 
-import '../../page/live/redact.js';
-import { flush } from '../actions/flush.js';
+import { redaction } from '../../page/live/redact.js';
+import { choices, count, query } from '../live/args.js';
+import { curlOf, detailsOf, redactCall, summaryOf } from '../live/calls.js';
+import { Recorder } from '../live/recorder.js';
 import { Failure, quote, shorten } from '../problems.js';
-import { choices, count, query } from './args.js';
-import { curlOf, detailsOf, redactCall, summaryOf } from './calls.js';
-import { Recorder } from './recorder.js';
-
-/** @typedef {import('../job.js').Job} Job */
+import { flush } from './flush.js';
+import { watch } from './run.js';
 
 const KINDS = ['console', 'exception', 'rejection', 'resource', 'csp'];
 const LEVELS = ['debug', 'log', 'info', 'warn', 'error'];
 const NETLOG_OPS = ['list', 'get', 'curl', 'clear'];
 const LONGEST_WAIT_MS = 20000;
 const POLL_MS = 50;
-
-/** @param {Job} job */
-export async function watch(job) {
-  await job.answer(job.tab, job.session.addOn(Recorder).start());
-}
 
 /**
  * The recorder, once it has heard all that the page has done so far.
@@ -32,7 +26,7 @@ async function caughtUp(job) {
   return session.addOn(Recorder);
 }
 
-/** @param {Job} job */
+/** @param {Job<'netlog'>} job */
 export async function netlog(job) {
   const { args, tab } = job;
   const op = args.op ?? 'list';
@@ -60,7 +54,7 @@ export async function netlog(job) {
   return { id: call.id, curl: curlOf(shown) };
 }
 
-/** @param {Job} job */
+/** @param {Job<'plog'>} job */
 export async function plog(job) {
   const { args, tab } = job;
   const [kinds, levels, holdsQuery] = [choices(args, 'kinds', KINDS), choices(args, 'levels', LEVELS), query(args)];

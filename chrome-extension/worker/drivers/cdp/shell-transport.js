@@ -1,10 +1,11 @@
-// Takes the place of worker/host.js. It reaches the browser through the binding that its page was given.
+// The DevTools protocol in the headless shell, through the binding that the worker's page was given.
 
-/** @typedef {{targetId: string, sessionId?: string}} Address */
+/** @typedef {{targetId: string, sessionId?: string, client: TransportClient}} Address */
 
-/** @type {{url: string, pageScripts: string, hooks: string, onDemand: Record<string, string>}} */
-const settings = /** @type {any} */ (globalThis).hostSettings;
+/** @type {{url: string, scripts: Record<string, string>, hooks: string}} */
+export const shellSettings = Reflect.get(globalThis, 'shellSettings');
 
+const WORLD_NAME = 'flowctl';
 const SCAN_BINDING = 'flowctlScan';
 
 /** @type {Map<string, string>} The session of each attached tab. */
@@ -15,13 +16,10 @@ const addresses = new Map();
 const pending = new Map();
 let lastId = 0;
 
-/** @type {{onEvent: (address: Address, method: string, params: any) => void, onDetach: (targetId: string) => void} | undefined} */
-let listener;
-
 /**
  * @param {string | undefined} sessionId
  * @param {string} method
- * @param {Record<string, unknown>} [params]
+ * @param {object} [params]
  * @returns {Promise<any>}
  */
 function call(sessionId, method, params) {
@@ -56,9 +54,9 @@ function hear(sessionId, method, params) {
   const address = addresses.get(sessionId);
   if (method === 'Target.detachedFromTarget') forget(params.sessionId);
   if (!address) return;
-  if (method === 'Target.attachedToTarget') addresses.set(params.sessionId, { targetId: address.targetId, sessionId: params.sessionId });
+  if (method === 'Target.attachedToTarget') addresses.set(params.sessionId, { ...address, sessionId: params.sessionId });
   if (method === 'Runtime.bindingCalled' && params.name === SCAN_BINDING) scanForClosedRoots(sessionId, params.executionContextId, params.payload).catch(() => {});
-  else listener?.onEvent(address, method, params);
+  else address.client.hear(address.sessionId, method, params);
 }
 
 /**
@@ -72,7 +70,7 @@ function forget(sessionId) {
   if (!address.sessionId) {
     for (const [other, { targetId }] of addresses) if (targetId === address.targetId) forget(other);
     tabSessions.delete(address.targetId);
-    listener?.onDetach(address.targetId);
+    address.client.detached();
   }
   for (const [id, caller] of pending) {
     if (caller.sessionId !== sessionId) continue;
@@ -93,7 +91,7 @@ async function scanForClosedRoots(sessionId, contextId, token) {
   const tree = outerHTML.includes('shadowrootmode="closed"') ? (await call(sessionId, 'DOM.describeNode', { objectId, depth: -1, pierce: true })).node : {};
   const roots = await Promise.allSettled(closedRootsIn(tree).map((backendNodeId) => call(sessionId, 'DOM.resolveNode', { backendNodeId, executionContextId: contextId })));
   const found = roots.flatMap((root) => (root.status === 'fulfilled' ? [{ objectId: root.value.object.objectId }] : []));
-  await call(sessionId, 'Runtime.callFunctionOn', { objectId, functionDeclaration: '(token, ...roots) => finishScan(token, roots)', arguments: [{ value: token }, ...found] });
+  await call(sessionId, 'Runtime.callFunctionOn', { objectId, functionDeclaration: '(token, ...roots) => flowctlFinishScan(token, roots)', arguments: [{ value: token }, ...found] });
 }
 
 /**
@@ -104,76 +102,25 @@ function closedRootsIn({ shadowRootType, backendNodeId, shadowRoots = [], childr
   return [...(shadowRootType === 'closed' ? [backendNodeId] : []), ...[...shadowRoots, ...children].flatMap(closedRootsIn)];
 }
 
-/** @param {string} targetId */
-export async function attach(targetId) {
-  const { sessionId } = await call(undefined, 'Target.attachToTarget', { targetId, flatten: true });
-  tabSessions.set(targetId, sessionId);
-  addresses.set(sessionId, { targetId });
-}
-
-/** Here only a tab that has closed is let go. */
-export async function reattach() {
-  return false;
-}
-
-/** @param {string} targetId */
-export async function detach(targetId) {
-  await call(undefined, 'Target.detachFromTarget', { sessionId: tabSessions.get(targetId) });
-}
-
-/** @param {string} targetId */
-export function isSharedWorker(targetId) {
-  return call(undefined, 'Target.getTargetInfo', { targetId }).then(({ targetInfo }) => targetInfo.type === 'shared_worker', () => false);
-}
-
-/**
- * @param {Address} address
- * @param {string} method
- * @param {Record<string, unknown>} [params]
- * @returns {Promise<any>}
- */
-export function send({ targetId, sessionId = tabSessions.get(targetId) }, method, params) {
-  // With no session the command would go to the whole browser.
-  if (!sessionId || !addresses.has(sessionId)) return Promise.reject(new Error('The debugger is not attached.'));
-  return call(sessionId, method, params);
-}
-
-/**
- * @param {(address: Address, method: string, params: any) => void} onEvent
- * @param {(targetId: string) => void} onDetach
- */
-export function listen(onEvent, onDetach) {
-  listener = { onEvent, onDetach };
-}
-
-export const WORLD_NAME = 'flowctl';
-
-/** @param {{name: string}} context */
-export function isOwnWorld(context) {
-  return context.name === WORLD_NAME;
-}
-
-/** @returns {[string, Record<string, unknown>][]} */
-export function pageScriptCommands() {
-  return [
+/** @type {Transport} */
+export const shellTransport = {
+  async attach(targetId, client) {
+    const { sessionId } = await call(undefined, 'Target.attachToTarget', { targetId, flatten: true });
+    tabSessions.set(targetId, sessionId);
+    addresses.set(sessionId, { targetId, client });
+  },
+  detach: (targetId) => call(undefined, 'Target.detachFromTarget', { sessionId: tabSessions.get(targetId) }),
+  send(targetId, sessionId = tabSessions.get(targetId), method, params) {
+    // With no session the command would go to the whole browser.
+    return sessionId && addresses.has(sessionId) ? call(sessionId, method, params) : Promise.reject(new Error('The debugger is not attached.'));
+  },
+  isSharedWorker: (targetId) => call(undefined, 'Target.getTargetInfo', { targetId }).then(({ targetInfo }) => targetInfo.type === 'shared_worker', () => false),
+  worldName: WORLD_NAME,
+  isOwnWorld: ({ name }) => name === WORLD_NAME,
+  pageScriptCommands: [
     ['Runtime.addBinding', { name: SCAN_BINDING, executionContextName: WORLD_NAME }],
-    ['Page.addScriptToEvaluateOnNewDocument', { source: settings.pageScripts, worldName: WORLD_NAME, runImmediately: true }],
-    ['Page.addScriptToEvaluateOnNewDocument', { source: settings.hooks, runImmediately: true }],
-  ];
-}
-
-export async function pageScriptSource() {
-  return settings.pageScripts;
-}
-
-/** @param {string[]} files */
-export async function readScripts(files) {
-  return files.map((file) => settings.onDemand[file]).join('\n');
-}
-
-export async function managedSettings() {
-  return settings;
-}
-
-/** The shell has no sign-in prompt to wait at. */
-export function refuseAuthPrompts() {}
+    ['Page.addScriptToEvaluateOnNewDocument', { source: shellSettings.scripts['flowrun.js'], worldName: WORLD_NAME, runImmediately: true }],
+    ['Page.addScriptToEvaluateOnNewDocument', { source: shellSettings.hooks, runImmediately: true }],
+  ],
+  readScript: async (file) => shellSettings.scripts[file],
+};

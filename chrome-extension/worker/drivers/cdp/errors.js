@@ -16,13 +16,7 @@ const MEANINGS = [
   [/^Object reference chain is too long|couldn't be returned by value/i, 'the value is nested too deeply, or refers to itself'],
 ];
 
-/**
- * @param {string} action
- * @param {Error} error Not a Failure: the protocol's, or a fault of the worker.
- * @returns {Problem}
- */
-export function explainError(action, { name, message }) {
-  if (name !== 'Error') return { message: `flowctl itself failed in ${action}: ${name}: ${message}` };
-  const meaning = MEANINGS.find(([pattern]) => pattern.test(message))?.[1];
-  return { message: meaning ?? `the browser refused what ${action} asked of it`, details: [`the browser said: ${message}`] };
+/** @param {string} message */
+export function explain(message) {
+  return MEANINGS.find(([pattern]) => pattern.test(message))?.[1];
 }

@@ -1,23 +1,21 @@
 // What is gathered after a failure.
 
-import { TIMED_OUT } from '../job.js';
-import { callPage, loadScripts } from '../page-calls.js';
-import { ignore, shorten } from '../problems.js';
-import { isUnanswered, isWorkerScript } from '../requests.js';
-import { framesOf, reach } from '../targets.js';
-import { failurePicture } from './screenshot.js';
+import { TIMED_OUT } from './job.js';
+import { callPage, loadScript } from './page-calls.js';
+import { failurePicture } from './picture.js';
+import { ignore, shorten } from './problems.js';
+import { isUnanswered, isWorkerScript } from './requests.js';
+import { framesOf, reach } from './targets.js';
 
-/** @typedef {import('../job.js').Job} Job */
 /** @typedef {{job: Job, problem: Problem}} Failed */
 
-const SCRIPTS = ['likeness', 'near-misses', 'outline', 'inspect'].map((name) => `page/evidence/${name}.js`);
 const INSPECT_MS = 4000;
 const LISTED = 5;
 const URL_CHARS = 2000;
 
 /** The little that must be known of earlier commands. */
 class History {
-  /** @param {import('../session.js').Session} session */
+  /** @param {Session} session */
   constructor(session) {
     this.session = session;
     /** @type {Failed | undefined} Set while the latest command is one that failed. */
@@ -46,7 +44,7 @@ export function noteCommand(job, problem) {
  * Each part is gathered as far as the page allows.
  * @param {Job} job
  */
-export async function evidence(job) {
+export async function gatherEvidence(job) {
   const { session } = job;
   const { failed, clickWasFelt } = session.addOn(History);
   const tab = session.current;
@@ -78,7 +76,7 @@ async function inspect(job, failed, clickWasFelt) {
   const sought = soughtBy(failed);
   const inFrame = await reach(job, sought.locators[0], attempt).catch(ignore);
   const { world } = inFrame ?? (await reach(job, undefined, attempt));
-  await loadScripts(job, world, SCRIPTS);
+  await loadScript(job, world, 'page/evidence/inspect.js');
   // A locator that the page refuses, such as bad CSS, still leaves the rest to tell.
   const around = (/** @type {object} */ call) => callPage(job, world, 'inspectTarget', { locators: [], ...call });
   const target = await around(inFrame ? sought : {}).catch(() => around({}));
@@ -109,7 +107,7 @@ function soughtBy(failed) {
   return { locators: claims.element ? [claims.element] : [], suggest: suggest && key !== 'not' && claims.visible !== false && claims.count !== 0 };
 }
 
-/** @param {import('../session.js').Session} session */
+/** @param {Session} session */
 function openRequests({ requests }) {
   // The answer to a worker's script goes to the worker, which may have had it before anyone listened.
   return Array.from(requests.open.values()).filter((exchange) => isUnanswered(exchange) && !isWorkerScript(exchange))

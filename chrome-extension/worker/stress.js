@@ -1,19 +1,16 @@
 // Slows a session down, to bring out races.
 
-class Stress {
-  /** @param {import('../session.js').Session} session */
+export class Stress {
+  /** @param {Session} session */
   constructor(session) {
     this.session = session;
-    this.slowdown = 1;
     /** @type {Map<string, number>} How often each path has been asked for. */
     this.asked = new Map();
   }
 
-  /** @param {Record<string, number>} settings */
+  /** @param {Args['stress']} settings */
   start({ cpu, seed, max_delay_ms: maxDelayMs }) {
-    this.slowdown = cpu;
-    this.session.routes.hold = (request) => new Promise((resolve) => setTimeout(resolve, maxDelayMs * this.share(seed, request)));
-    return this.apply();
+    return this.apply(cpu, (request) => new Promise((resolve) => setTimeout(resolve, maxDelayMs * this.share(seed, request))));
   }
 
   /**
@@ -30,18 +27,13 @@ class Stress {
     return fraction(seed, `${count} ${name}`) ** 2;
   }
 
-  /** @param {import('../tab.js').Channel} channel */
-  prepare(channel) {
-    return channel.send('Emulation.setCPUThrottlingRate', { rate: this.slowdown });
-  }
-
-  apply() {
-    return Promise.all([this.session.routes.update(), this.session.everywhere((channel) => this.prepare(channel))]);
+  /** @type {(slowdown?: number, delay?: Session['routes']['delay']) => Promise<unknown>} */
+  apply(slowdown, delay) {
+    this.session.routes.delay = delay;
+    return Promise.all([this.session.routes.update(), this.session.configure({ slowdown })]);
   }
 
   undo() {
-    this.slowdown = 1;
-    this.session.routes.hold = undefined;
     return this.apply();
   }
 }
@@ -59,10 +51,3 @@ function fraction(seed, text) {
   }
   return (Math.imul(hash, 0x9e3779b1) >>> 0) / 2 ** 32;
 }
-
-/** @type {Record<string, (job: import('../job.js').Job) => Promise<unknown>>} */
-export const STRESS_ACTIONS = {
-  async stress({ session, args }) {
-    await session.addOn(Stress).start(args);
-  },
-};

@@ -1,49 +1,32 @@
-// The text of console lines.
+// Console lines and errors, as text.
 
-import { ignore } from './problems.js';
-import { describeLogged } from './scripts/describe-logged.js';
-
-/** @typedef {import('./tab.js').Channel} Channel */
+import { describeLogged } from './describe-logged.js';
 
 const TAG = 'flowctl.logged';
-const SCRIPT = `(${describeLogged})('${TAG}')`;
 const NESTING_SUBTYPES = new Set([undefined, 'array', 'error', 'map', 'set', 'proxy']);
 
-/** Makes a session's console lines include what is nested in their objects. */
-export class WholeLines {
-  /** @param {import('./session.js').Session} session */
-  constructor(session) {
-    this.session = session;
-    /** @type {WeakMap<Channel, Promise<{identifier?: string} | void>>} */
-    this.scripts = new WeakMap();
-  }
+/** Where it has not run, lines say that they are not whole. */
+export const FORMATTER_SCRIPT = `(${describeLogged})('${TAG}')`;
 
-  start() {
-    return this.session.everywhere((channel) => this.prepare(channel), true);
-  }
+/** @type {Translations} */
+export const CONSOLE_EVENTS = {
+  'Runtime.consoleAPICalled'({ type, args, executionContextId, stackTrace }, channel) {
+    const { frameId, kind = 'page' } = channel.contexts.get(executionContextId) ?? {};
+    channel.emit('onConsole', { frameId, type, text: consoleText(args), whole: args.every(isWhole), own: kind !== 'page', argumentCount: args.length, stack: stackOf(stackTrace) });
+  },
+  'Runtime.exceptionThrown'({ exceptionDetails: details }, channel) {
+    const { exception, text, executionContextId, stackTrace } = details;
+    const frameId = channel.contexts.get(executionContextId)?.frameId;
+    channel.emit('onException', { frameId, summary: text, thrown: exception && describeValue(exception), inPromise: text.includes('(in promise)'), at: positionOf(details), stack: stackOf(stackTrace) });
+  },
+  'Log.entryAdded': ({ entry }, channel) => channel.emit('onBrowserLog', { kind: entry.source, level: entry.level, text: entry.text, at: positionOf(entry), requestId: entry.networkRequestId }),
+};
 
-  /**
-   * Where this fails, lines say that they are not whole.
-   * @param {Channel} channel
-   */
-  prepare(channel) {
-    if (!this.scripts.has(channel)) {
-      channel.send('Runtime.setCustomObjectFormatterEnabled', { enabled: true }).catch(ignore);
-      const added = channel.isWorker
-        ? channel.send('Runtime.evaluate', { expression: SCRIPT })
-        : channel.send('Page.addScriptToEvaluateOnNewDocument', { source: SCRIPT, runImmediately: true });
-      this.scripts.set(channel, added.catch(ignore));
-    }
-    return this.scripts.get(channel);
-  }
+/** @type {(place: any) => Position} */
+const positionOf = ({ url, lineNumber, columnNumber, functionName }) => ({ url, line: lineNumber, column: columnNumber, name: functionName });
 
-  undo() {
-    return this.session.everywhere(async (channel) => {
-      const identifier = (await this.scripts.get(channel))?.identifier;
-      if (identifier) await channel.send('Page.removeScriptToEvaluateOnNewDocument', { identifier });
-    });
-  }
-}
+/** @type {(trace: any) => Position[]} */
+const stackOf = (trace) => trace?.callFrames.map(positionOf) ?? [];
 
 /**
  * @param {any} value A Runtime.RemoteObject.
@@ -58,7 +41,7 @@ function descriptionOf({ customPreview }) {
  * Whether the text of a value leaves nothing out.
  * @param {any} value A Runtime.RemoteObject.
  */
-export function isWhole(value) {
+function isWhole(value) {
   const { type, subtype, preview } = value;
   if (type !== 'object' || !NESTING_SUBTYPES.has(subtype)) return true;
   /** @type {{name: string, type: string, value?: string}[]} */
@@ -71,7 +54,7 @@ export function isWhole(value) {
  * @param {any[]} args
  * @returns {string}
  */
-export function consoleText(args) {
+function consoleText(args) {
   const rest = args.map(describeValue);
   if (args[0]?.type !== 'string') return rest.join(' ');
   const first = String(rest.shift()).replace(/%[sdifoOc]/g, (mark) => {
@@ -85,7 +68,7 @@ export function consoleText(args) {
  * @param {any} value A Runtime.RemoteObject.
  * @returns {string}
  */
-export function describeValue(value) {
+function describeValue(value) {
   const { preview } = value;
   const described = descriptionOf(value);
   if (described) return described.text;

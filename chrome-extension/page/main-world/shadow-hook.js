@@ -1,4 +1,4 @@
-// Runs in the page's own world, and tells page-host.js of closed shadow roots. They stay closed to the page.
+// Runs in the page's own world, and tells shell.js of closed shadow roots. They stay closed to the page.
 (() => {
   const { apply } = Reflect;
   const { InputEvent, StaticRange } = globalThis;

@@ -1,12 +1,10 @@
 // The commands of `flowctl record`.
 
 import { Failure } from '../problems.js';
-import { Recording } from './recording.js';
+import { Recording } from '../record/recording.js';
 
-/** @typedef {import('../job.js').Job} Job */
-
-/** @param {Job} job */
-async function recordStart({ session }) {
+/** @param {Job<'record_start'>} job */
+export async function recordStart({ session }) {
   session.leftovers.note('a recording');
   // The page follows the size of the person's window.
   await session.environment.emulate({ viewport: undefined });
@@ -15,9 +13,9 @@ async function recordStart({ session }) {
 
 /**
  * Answers once the recording differs from `args.revision`, or without one when the pages have caught up.
- * @param {Job} job
+ * @param {Job<'record_read'>} job
  */
-async function recordRead(job) {
+export async function recordRead(job) {
   const { session, args, command } = job;
   if (!session.addOns.has(Recording)) throw new Failure('nothing is being recorded');
   const recording = session.addOn(Recording);
@@ -26,6 +24,3 @@ async function recordRead(job) {
   else await job.until(() => recording.revision !== args.revision || ended(), command.wait_ms);
   return { ...recording.journal.flow(), revision: recording.revision, ended: ended() };
 }
-
-/** @type {Record<string, (job: Job) => Promise<unknown>>} */
-export const RECORD_ACTIONS = { record_start: recordStart, record_read: recordRead };

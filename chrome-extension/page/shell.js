@@ -1,40 +1,25 @@
-'use strict';
-// Takes the place of page/host.js. Without chrome.dom, closed shadow roots come from shadow-hook.js,
-// or from the worker's scan if the parser made them.
+// The page scripts' entry point in the headless shell. Without chrome.dom, closed shadow roots come from
+// main-world/shadow-hook.js, or from the driver's scan if the parser made them.
+
+import '../flowrun.js';
+import { host } from './host.js';
+import { askAgainForRoot } from './tree.js';
 
 /** @type {WeakMap<Element, ShadowRoot>} */
 const reportedRoots = new WeakMap();
-const hostEvents = new EventTarget();
 /** @type {Set<string>} By token: a context's id may be reused in another process, so an earlier page's scan can end here. */
 const scansUnderWay = new Set();
 
-/**
- * @param {Element} element
- * @returns {ShadowRoot | null}
- */
-function closedShadowRootOf(element) {
-  return reportedRoots.get(element) ?? null;
-}
-
-function hostIsReady() {
-  return scansUnderWay.size === 0;
-}
-
-function hostIsForTests() {
-  return true;
-}
-
-/** @param {string} message */
-function notifyWorker(message) {
-  /** @type {any} */ (globalThis).flowctlNotify?.(message);
-}
+host.closedRootOf = (element) => reportedRoots.get(element) ?? null;
+host.isReady = () => scansUnderWay.size === 0;
+host.isForTests = () => true;
 
 /** @param {Node[]} roots */
 function keepRoots(roots) {
   for (const root of roots) {
     if (!(root instanceof ShadowRoot)) continue;
     reportedRoots.set(root.host, root);
-    rootlessElements.delete(root.host);
+    askAgainForRoot(root.host);
   }
 }
 
@@ -53,8 +38,10 @@ function requestScan() {
 function finishScan(token, roots) {
   keepRoots(roots);
   scansUnderWay.delete(token);
-  hostEvents.dispatchEvent(new Event('ready'));
+  host.events.dispatchEvent(new Event('ready'));
 }
+
+Reflect.set(globalThis, 'flowctlFinishScan', finishScan);
 
 // Listeners on `performance` outlive document.open.
 performance.addEventListener('flowctl-shadow', (event) => {

@@ -1,16 +1,13 @@
 // Runs the commands sent to one page: attaches on the first, and lets go when they stop coming.
 
-import { runCommand } from '../../worker/commands.js';
+import { requireCapabilities, runCommand } from '../../worker/commands.js';
 import { GRACE_MS, Job, TIMED_OUT } from '../../worker/job.js';
 import { Bids } from '../../worker/live/bids.js';
 import { Recorder } from '../../worker/live/recorder.js';
 import { Failure, ignore } from '../../worker/problems.js';
 import { Session } from '../../worker/session.js';
-import { DebuggerLine, TAKEN } from './debugger-line.js';
-import { DomLine } from './dom-line.js';
 import { FOREIGN_FRAME } from './foreign-frames.js';
-import { Gate, LEFT } from './gate.js';
-import { gates } from './host.js';
+import { Gate, LEFT, TAKEN } from './gate.js';
 import { PageRecorder } from './page-recorder.js';
 import { allowlist, idleMs } from './policy.js';
 import { finishNavigation, mayRunAgain } from './recovery.js';
@@ -25,26 +22,11 @@ const HELD_IDLE_MS = 10 * 60 * 1000;
 const AFTERMATH_MS = 1000;
 const FRAMES_MS = 2000;
 
-/** Knows a tab from the moment that the engine first speaks to it. */
-export class OwnSession extends Session {
-  constructor() {
-    super(true);
-    /** @type {Map<string, import('../../worker/tab.js').Tab>} */
-    this.adopted = new Map();
-  }
-
-  /** @param {import('../../worker/tab.js').Channel} channel */
-  prepare(channel) {
-    this.adopted.set(channel.tab.targetId, channel.tab);
-    return super.prepare(channel);
-  }
-}
-
-export class Driver {
+export class Controller {
   /** @param {Page} page */
   constructor(page) {
     this.page = page;
-    /** @type {OwnSession | undefined} */
+    /** @type {Session | undefined} */
     this.session = undefined;
     /** @type {Set<Gate>} The page's own, and those of the tabs that its flow has moved to. */
     this.gates = new Set();
@@ -71,18 +53,28 @@ export class Driver {
   }
 
   get currentGate() {
-    return gates.get(this.session?.current?.targetId ?? '');
+    return this.gateOf(this.session?.current);
+  }
+
+  /** @param {Tab} [tab] */
+  gateOf(tab) {
+    return this.gates.values().find((gate) => tab && gate.tab === tab);
   }
 
   get hasOverrides() {
     if (!this.session) return false;
-    const { routes, environment } = this.session;
-    return routes.list.length > 0 || Boolean(routes.credentials) || environment.scripts.size > 0 || Object.keys(environment.settings).length > 0;
+    const { routes, environment, setup } = this.session;
+    return routes.list.length > 0 || Boolean(routes.credentials) || Boolean(setup.scripts) || Object.keys(environment.settings).length > 0;
   }
 
   /** @param {string} warning */
   warn(warning) {
     this.warnings.add(warning);
+  }
+
+  warnOfFallback() {
+    const refusal = this.currentGate?.refusal;
+    if (refusal) this.warn(`Chrome refused the debugger (${refusal}), so DOM events stand in for real input`);
   }
 
   /**
@@ -106,11 +98,11 @@ export class Driver {
     const failed = (error) => ({ url: '', failure: error.problem ?? { message: error.message } });
     const { demoted } = this;
     const tab = this.session?.current;
-    const loader = tab?.main.loaders.at(-1);
+    const before = tab?.main.documentId;
     /** @type {Reply} */
     let reply = await this.perform(command).catch(failed);
     if (this.demoted && !demoted) {
-      if (command.action === 'nav' && tab?.main.loaders.at(-1) !== loader) reply = await this.resumeNavigation(command).catch(failed);
+      if (command.action === 'nav' && tab?.main.documentId !== before) reply = await this.resumeNavigation(command).catch(failed);
       else if (reply.failure && mayRunAgain(command, this.acted)) reply = await this.perform(command).catch(failed);
     }
     this.drivingUntil = performance.now() + AFTERMATH_MS;
@@ -122,7 +114,7 @@ export class Driver {
 
   /** @param {Command} command */
   async perform(command) {
-    const { action, args = {} } = command;
+    const { action } = command;
     const { page } = this;
     if (page.holder && page.holder !== this) throw new Failure(`the flow that runs on page ${page.holder.page.id} is using this tab`);
     if (action === 'watch' || action === 'undo') return this.beginOrEnd(command);
@@ -135,8 +127,8 @@ export class Driver {
     job.requireLive();
     const gate = this.currentGate;
     for (const each of this.gates) each.events.releaseDialog();
-    if (gate?.line instanceof DomLine) this.warn(gate.line.admit(command));
-    if (action === 'init_script') await requireParses(job, args.code);
+    this.warnOfFallback();
+    if (action === 'init_script' && !gate?.refusal) await requireParses(job);
     const tabAction = Object.hasOwn(TAB_ACTIONS, action) ? TAB_ACTIONS[action] : undefined;
     const reply = await runCommand(session, tabAction ? { ...command, action: 'flush' } : command, this.signal);
     if (tabAction) return { ...reply, data: await tabAction(job, this), url: session.current?.main.url ?? '' };
@@ -154,8 +146,8 @@ export class Driver {
   /** @param {Command} command */
   async resumeNavigation(command) {
     const job = new Job(await this.open(command), command, this.signal);
-    const { line } = this.currentGate ?? {};
-    if (line instanceof DomLine) this.warn(line.admit(command));
+    requireCapabilities(job);
+    this.warnOfFallback();
     const data = await finishNavigation(job, this.page.tabId);
     return { data, url: data.url };
   }
@@ -169,7 +161,7 @@ export class Driver {
     if (command.action === 'watch' && !command.args?.flow) return { url: page.url };
     const undone = command.action === 'undo' && session ? await runCommand(session, command, this.signal) : undefined;
     // Letting go lifts everything, gives back the tabs that a flow moved to, and has a refused debugger tried again.
-    if (session && (session.tabsOpened > 1 || undone?.failure || this.currentGate?.line instanceof DomLine)) await this.release('');
+    if (session && (session.tabsOpened > 1 || undone?.failure || this.currentGate?.refusal)) await this.release('');
     this.demoted = false;
     this.flow = command.action === 'watch' ? { tabIds: [page.tabId] } : undefined;
     return { url: page.url, warnings: undone?.warnings };
@@ -177,16 +169,16 @@ export class Driver {
 
   /**
    * @param {Command} command
-   * @returns {Promise<OwnSession>}
+   * @returns {Promise<Session>}
    */
   async open(command) {
     if (this.session) return this.session;
-    const session = (this.session = new OwnSession());
+    const session = (this.session = new Session(true));
     this.page.bids.session = session;
-    session.addOns.set(Bids, this.page.bids).set(Recorder, new PageRecorder(session));
+    session.addOns.set(Bids, this.page.bids).set(Recorder, new PageRecorder(session, this));
     try {
       await this.adopt(new Job(session, command, this.signal), this.page);
-      if (this.configuration && this.configuration !== command) await runCommand(session, { ...this.configuration, trace: undefined }, this.signal);
+      if (this.configuration && this.configuration !== command) await runCommand(session, { ...this.configuration, trace: undefined, needs: undefined }, this.signal);
     } catch (error) {
       await this.release('');
       throw error;
@@ -203,18 +195,19 @@ export class Driver {
     const held = Array.from(this.gates).find((gate) => gate.page === page)?.tab;
     if (held) return held;
     if (page !== this.page) {
-      if (page.holder?.flow || page.driver.flow || page.driver.drivingUntil === Infinity) throw new Failure(`page ${page.id} is busy with another run`);
-      await page.driver.release('a flow took the tab over');
+      if (page.holder?.flow || page.controller.flow || page.controller.drivingUntil === Infinity) throw new Failure(`page ${page.id} is busy with another run`);
+      await page.controller.release('a flow took the tab over');
     }
     await page.released;
-    const gate = new Gate(this, /** @type {OwnSession} */ (job.session), page, await openLine(page, this.demoted));
+    const gate = new Gate(this, job.session, page);
+    // A new debugger would not have heard what an expectation may look back on.
+    const guarded = await gate.open(this.demoted ? "it was taken away, as it is when another extension's frame appears" : '');
     this.gates.add(gate);
     page.holder = this;
     try {
       if (this.session !== job.session) throw new Failure('the tab was let go');
-      const adopted = gate.confirmAddress().then(() => job.session.adopt(gate.line.targetId));
-      if ((await job.race(adopted, GRACE_MS * 2)) === TIMED_OUT) throw new Failure('the page is not responding: it may be showing a dialog');
-      await job.race(gate.settled(), FRAMES_MS);
+      if ((await job.race(job.session.adopt(guarded), GRACE_MS * 2)) === TIMED_OUT) throw new Failure('the page is not responding: it may be showing a dialog');
+      await job.race(guarded.framesStarted(), FRAMES_MS);
       if (gate.closed || !gate.tab) throw new Failure(gate.closed);
       return gate.tab;
     } catch (error) {
@@ -251,32 +244,12 @@ export class Driver {
     else if (reason && this.hasOverrides) this.warn(`mocks, emulation and init scripts were lifted: ${reason}`);
     this.session = undefined;
     this.demoted = false;
-    // With its gates all shut first, the engine brings no other tab to the front in place of one that ends.
-    for (const gate of this.gates) gates.delete(gate.line.targetId);
     await Promise.all(Array.from(this.gates, (gate) => gate.close(reason || 'the tab was let go')));
   }
 }
 
-/**
- * @param {Page} page
- * @param {boolean} demoted A new debugger would not have heard what an expectation may look back on.
- * @returns {Promise<import('./gate.js').Line>}
- */
-async function openLine(page, demoted) {
-  const target = (await chrome.debugger.getTargets().catch(() => [])).find(({ tabId, type }) => tabId === page.tabId && type === 'page');
-  const targetId = target?.id ?? `tab ${page.tabId}`;
-  const attached = new DebuggerLine(targetId);
-  const refusal = demoted ? "it was taken away, as it is when another extension's frame appears" : await attached.open().catch((error) => error.message);
-  const line = refusal ? new DomLine(targetId, page.tabId, refusal) : attached;
-  page.setEvalMode(line instanceof DomLine ? line.evalMode : 'debugger');
-  return line;
-}
-
-/**
- * @param {Job} job
- * @param {string} code
- */
-async function requireParses(job, code) {
-  const { exceptionDetails } = await job.send('Runtime.compileScript', { expression: code, sourceURL: '', persistScript: false });
-  if (exceptionDetails) throw new Failure(`the code does not parse: ${exceptionDetails.exception?.description ?? exceptionDetails.text}`);
+/** @param {Job<'init_script'>} job */
+async function requireParses(job) {
+  const error = await job.drive((driver) => driver.syntaxError(job.args.code));
+  if (error) throw new Failure(`the code does not parse: ${error}`);
 }

@@ -3,14 +3,11 @@
 import { ignore } from '../problems.js';
 import { isSamePlace, looksGenerated, placeOf } from './addresses.js';
 
-/** @typedef {import('../tab.js').Tab} Tab */
-
 /**
- * @typedef {object} Whereabouts
+ * @typedef {object} TabHistory
  * @property {string} url
  * @property {boolean} [byPage] The page asked for the navigation that is under way.
- * @property {string} [kind] The navigation's type, once it has started.
- * @property {string} [asked] The address that it started with, before any redirect.
+ * @property {Events['onNavigationStart']} [start] It has the address from before any redirect.
  * @property {number} index Its place in the history.
  * @property {Set<number>} visited The history entries that a replay will have too.
  */
@@ -18,11 +15,11 @@ import { isSamePlace, looksGenerated, placeOf } from './addresses.js';
 const HISTORY_TRIES = 25;
 const HISTORY_PAUSE_MS = 20;
 
-export class Travels {
+export class Navigations {
   /** @param {import('./recording.js').Recording} recording */
   constructor(recording) {
     this.recording = recording;
-    /** @type {Map<Tab, Whereabouts>} Closed tabs too. */
+    /** @type {Map<Tab, TabHistory>} Closed tabs too. */
     this.tabs = new Map();
     /** @type {Tab | undefined} The one that a replay would be in. */
     this.current = undefined;
@@ -62,41 +59,32 @@ export class Travels {
     this.recording.journal.add({ step: { do: 'tab_activate', ...(byAddress ? { url_contains: path } : { index }) } });
   }
 
-  /**
-   * @param {Tab} tab
-   * @param {string} method
-   * @param {any} params
-   */
-  hear(tab, method, params) {
-    if ((params.frameId ?? params.frame?.id) !== tab.main.id) return;
+  /** @param {Tab} tab Its navigation came to nothing, as a download does. */
+  stopped(tab) {
     const where = this.of(tab);
-    if (method === 'Page.frameRequestedNavigation' && params.disposition === 'currentTab') where.byPage = true;
-    if (method === 'Page.frameStartedNavigating') Object.assign(where, { kind: params.navigationType, asked: params.url });
-    // It came to nothing, as a download does.
-    if (method === 'Page.frameStoppedLoading' && where.kind) where.byPage = where.kind = undefined;
-    if (method === 'Page.frameNavigated' || method === 'Page.navigatedWithinDocument') this.arrive(tab, where, method === 'Page.frameNavigated');
+    if (where.start) where.byPage = where.start = undefined;
   }
 
   /**
    * @param {Tab} tab
-   * @param {Whereabouts} where
    * @param {boolean} newDocument
    */
-  arrive(tab, where, newDocument) {
-    const { url: from, byPage, kind } = where;
+  arrive(tab, newDocument) {
+    const where = this.of(tab);
+    const { url: from, byPage, start } = where;
     const { url } = tab.main;
     // A page may rewrite its address while another navigation is on its way.
-    const mine = newDocument || /samedocument/i.test(kind ?? '');
+    const mine = newDocument || start?.sameDocument;
     where.url = url;
-    if (mine || !tab.main.pending) where.byPage = where.kind = undefined;
+    if (mine || !tab.main.pending) where.byPage = where.start = undefined;
     const { recording } = this;
     const opening = from === 'about:blank';
     if (!recording.isOn || url === 'about:blank' || (opening && recording.journal.last)) {
       this.readHistory(tab, undefined, recording.isOn);
-    } else if (opening || (mine && kind && !byPage)) {
-      const step = kind?.startsWith('reload') ? { do: 'reload' } : { do: 'nav', url: (kind && where.asked) || url };
+    } else if (opening || (mine && start && !byPage)) {
+      const step = start?.cause === 'reload' ? { do: 'reload' } : { do: 'nav', url: start?.url || url };
       const entry = recording.add(tab, { step });
-      this.readHistory(tab, kind?.startsWith('history') ? entry : undefined);
+      this.readHistory(tab, start?.cause === 'history' ? entry : undefined);
     } else {
       if (tab === this.current) this.expect(tab, from, url);
       this.readHistory(tab);
@@ -125,11 +113,11 @@ export class Travels {
    */
   readHistory(tab, traversal, replayed = true) {
     const where = this.of(tab);
-    this.recording.track(this.history(tab).then(({ currentIndex, entries }) => {
-      const { id } = entries[currentIndex];
-      if (traversal && where.visited.has(id) && Math.abs(currentIndex - where.index) === 1) traversal.step = { do: currentIndex < where.index ? 'back' : 'forward' };
+    this.recording.track(this.history(tab).then(({ index, entries }) => {
+      const { id } = entries[index];
+      if (traversal && where.visited.has(id) && Math.abs(index - where.index) === 1) traversal.step = { do: index < where.index ? 'back' : 'forward' };
       else if (traversal || !replayed) where.visited.clear();
-      where.index = currentIndex;
+      where.index = index;
       where.visited.add(id);
     }, ignore));
   }
@@ -141,8 +129,8 @@ export class Travels {
   async history(tab) {
     const { url } = tab.main;
     for (let tries = 0; tries < HISTORY_TRIES && !tab.ended; tries++) {
-      const history = await tab.top.send('Page.getNavigationHistory').catch(ignore);
-      if (history?.entries[history.currentIndex]?.url === url) return history;
+      const history = await tab.driver.history().catch(ignore);
+      if (history?.entries[history.index]?.url === url) return history;
       await this.recording.job.pause(HISTORY_PAUSE_MS);
     }
     throw new Error('the tab has moved on');

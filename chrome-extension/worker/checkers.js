@@ -10,14 +10,12 @@ import { documentGone, Failure, Obstacle, quote } from './problems.js';
 import { explainMissing, framesOf, MissingFrame, reach, refuseErrorPage } from './targets.js';
 import { runUserCode } from './user-code.js';
 
-/** @typedef {import('./job.js').Job} Job */
-/** @typedef {import('./job.js').Try & {final?: boolean}} Try With `final` a refutation is not tried again, so it too needs a parsed document. */
-/** @typedef {import('./targets.js').Place} Place */
+/** @typedef {Try & {final?: boolean}} FinalTry With `final` a refutation is not tried again, so it too needs a parsed document. */
 
 /**
  * Both methods throw a Refutation.
- * @typedef {object} Witness
- * @property {(attempt: Try) => Promise<Doubt[]>} check Waits for its claims to hold.
+ * @typedef {object} Checker
+ * @property {(attempt: FinalTry) => Promise<Doubt[]>} check Waits for its claims to hold.
  * @property {(ms: number) => Promise<unknown>} hold Watches them for up to this long.
  */
 
@@ -38,27 +36,27 @@ export class Refutation extends Obstacle {
 /**
  * @param {Job} job
  * @param {Claim[]} claims
- * @returns {Witness[]} Events first: once seen they stay, so the page is judged after them.
+ * @returns {Checker[]} Events first: once seen they stay, so the page is judged after them.
  */
-export function witnessesFor(job, claims) {
+export function checkersFor(job, claims) {
   const ofPage = claims.filter(({ key }) => key !== 'js' && !(key in EVENT_CHECKS));
   const byFrame = Map.groupBy(ofPage, (claim) => JSON.stringify(framesOf(claim.locator)));
   return [
-    ...claims.filter(({ key }) => key in EVENT_CHECKS).map((claim) => eventWitness(job, claim)),
-    ...Array.from(byFrame.values(), (group) => documentWitness(job, group)),
-    ...claims.filter(({ key }) => key === 'js').map((claim) => scriptWitness(job, claim)),
+    ...claims.filter(({ key }) => key in EVENT_CHECKS).map((claim) => eventChecker(job, claim)),
+    ...Array.from(byFrame.values(), (group) => documentChecker(job, group)),
+    ...claims.filter(({ key }) => key === 'js').map((claim) => scriptChecker(job, claim)),
   ];
 }
 
 /**
  * @param {Job} job
  * @param {Claim[]} claims All about one frame.
- * @returns {Witness}
+ * @returns {Checker}
  */
-function documentWitness(job, claims) {
+function documentChecker(job, claims) {
   /**
    * @param {string} operation
-   * @param {Try} attempt
+   * @param {FinalTry} attempt
    */
   const ask = async (operation, attempt) => {
     if (job.tab.blank && claims.every(({ key }) => key.startsWith('url_'))) return judgeBlankUrl(claims);
@@ -100,7 +98,7 @@ function judgeBlankUrl(claims) {
 /**
  * @param {Job} job
  * @param {Claim[]} claims
- * @param {Try} attempt
+ * @param {FinalTry} attempt
  * @returns {Promise<{place: Place, missing?: Problem}>} With `missing`, the claims hold because the place lacks their frame.
  */
 async function reachForClaims(job, claims, attempt) {
@@ -120,7 +118,7 @@ async function reachForClaims(job, claims, attempt) {
  * Takes a frame to be missing only once the document around it is parsed, since the rest of that may bring it.
  * @param {Job} job
  * @param {Locator | undefined} locator
- * @param {Try} attempt
+ * @param {FinalTry} attempt
  * @returns {Promise<Place>}
  */
 export async function reachPastParsing(job, locator, attempt) {
@@ -165,10 +163,10 @@ function requireStaying({ frames }, claims) {
 /**
  * @param {Job} job
  * @param {Claim} claim
- * @returns {Witness}
+ * @returns {Checker}
  */
-function scriptWitness(job, claim) {
-  /** @param {Try} attempt */
+function scriptChecker(job, claim) {
+  /** @param {FinalTry} attempt */
   const check = async (attempt) => {
     const place = await reach(job, undefined, attempt);
     await refuseErrorPageFor(job, place, claim);
@@ -196,9 +194,9 @@ function scriptWitness(job, claim) {
 /**
  * @param {Job} job
  * @param {Claim} claim
- * @returns {Witness}
+ * @returns {Checker}
  */
-function eventWitness(job, claim) {
+function eventChecker(job, claim) {
   const find = EVENT_CHECKS[claim.key](job.session, claim.want);
   /** @param {import('./event-checks.js').Finding} finding */
   const refutation = ({ seen, found }) => new Refutation(claim, { kind: 'false', fatal: found, message: '', seen: seen().join('; ') || 'none since the last action' });

@@ -1,33 +1,35 @@
-'use strict';
 // A document's side of keeping input and pictures off one of its frames.
 
+import { OPERATIONS } from '../../page/state.js';
+import { beginLook, elementAt, focusedElement, queryEveryRoot } from '../../page/tree.js';
+import { afterRender } from '../../page/wait.js';
+
 /** A worker that died must not leave a frame hidden. */
-const VEIL_MS = 30000;
+const HIDDEN_MS = 30000;
 
 /** @type {WeakMap<Element, Animation>} */
-const veils = new WeakMap();
+const hidings = new WeakMap();
 
 /**
  * An animation leaves the element's attributes alone.
- * @param {Element} frame
+ * @param {{element: Element}} call
  */
-function veilFrame(frame) {
+function hideFrame({ element }) {
   const hidden = { visibility: 'hidden', opacity: 0, clipPath: 'inset(100%)' };
-  unveilFrame(frame);
-  veils.set(frame, frame.animate([hidden, hidden], VEIL_MS));
+  showFrame({ element });
+  hidings.set(element, element.animate([hidden, hidden], HIDDEN_MS));
 }
 
-/** @param {Element} frame */
-function unveilFrame(frame) {
-  veils.get(frame)?.cancel();
+/** @param {{element: Element}} call */
+function showFrame({ element }) {
+  hidings.get(element)?.cancel();
 }
 
 /**
- * @param {Element} frame
- * @param {Point | 'focus'} place In this document.
+ * @param {{element: Element, place: Point | 'focus'}} call The place is in this document.
  * @returns {Point | 'focus' | null} The same place in the frame's document, if it is there.
  */
-function placeInFrame(frame, place) {
+function placeInFrame({ element: frame, place }) {
   beginLook(true);
   if (place === 'focus') return focusedElement() === frame ? place : null;
   if (elementAt(place) !== frame) return null;
@@ -41,10 +43,10 @@ function placeInFrame(frame, place) {
 }
 
 /** @param {{hidden: boolean}} call */
-async function veilEveryFrame({ hidden }) {
+async function hideEveryFrame({ hidden }) {
   beginLook(true);
-  queryEveryRoot('iframe, frame, object, embed, fencedframe').forEach(hidden ? veilFrame : unveilFrame);
-  for (let frames = 0; hidden && frames < 2; frames++) await nextFrame();
+  for (const element of queryEveryRoot('iframe, frame, object, embed, fencedframe')) (hidden ? hideFrame : showFrame)({ element });
+  if (hidden) await afterRender();
 }
 
-Object.assign(OPERATIONS, { veilEveryFrame });
+Object.assign(OPERATIONS, { hideEveryFrame, hideFrame, placeInFrame, showFrame });

@@ -1,0 +1,57 @@
+// What the runner asks for around a flow's steps.
+
+import { gatherEvidence } from '../evidence.js';
+import { Recorder } from '../live/recorder.js';
+import { Stress } from '../stress.js';
+import { Tracer } from '../tracer.js';
+
+/** @param {Job<'configure'>} job */
+export async function configure({ session, args: { testid_attribute: attribute, faults = [], console, requests, trace } }) {
+  session.testIdAttribute = attribute || 'data-testid';
+  session.activity.faultKinds = faults;
+  if (console || faults.includes('console_error')) await session.ensure('wholeLines', true);
+  if (trace) await session.addOn(Tracer).start();
+  if (requests || faults.some((kind) => kind === 'http_5xx' || kind === 'request_failed')) await session.requests.enable();
+}
+
+/** @param {Job<'watch'>} job */
+export async function watch(job) {
+  await job.answer(job.tab, job.session.addOn(Recorder).start());
+}
+
+/**
+ * The network stays watched, for netlog.
+ * @param {Job<'undo'>} job
+ */
+export async function undo(job) {
+  const { environment, current } = job.session;
+  if (environment.clockMs !== undefined) job.warn('the page keeps the clock that was set until it is loaded again');
+  if (current && !current.ended) await job.answer(current, job.session.undoOverrides());
+}
+
+/** @param {Job<'stress'>} job */
+export async function stress({ session, args }) {
+  await session.addOn(Stress).start(args);
+}
+
+/** @param {Job<'clipboard_clear'>} job */
+export async function clipboardClear(job) {
+  await job.drive((driver) => driver.clearClipboard());
+}
+
+/** @param {Job<'evidence'>} job */
+export function evidence(job) {
+  return gatherEvidence(job);
+}
+
+/** @param {Job<'trace_mark'>} job */
+export async function traceMark({ session }) {
+  return session.addOn(Tracer).mark();
+}
+
+/** @param {Job<'trace_take'>} job */
+export async function traceTake(job) {
+  const tracer = job.session.addOn(Tracer);
+  if (job.args.final_picture) await tracer.drawLast(job);
+  return tracer.take();
+}
