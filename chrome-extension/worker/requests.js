@@ -3,6 +3,7 @@
 import { fromBase64, loadBody } from './request-bodies.js';
 
 const KEPT_OPEN = 50000;
+const KEPT_EARLY_ANSWERS = 2000;
 
 /** With these the browser kept a request from leaving. Other reasons turn a response away. */
 const BLOCKING_POLICIES = new Set(['csp', 'mixed-content', 'origin', 'subresource-filter']);
@@ -41,6 +42,8 @@ export class Requests {
     this.open = new Map();
     /** @type {Map<string, Record<string, string>>} The headers of requests that left before the page told of them. */
     this.early = new Map();
+    /** @type {Map<string, {statusCode: number, headers: Record<string, string>}>} An answer may come before the page tells of its request, or of the redirect that led to it. */
+    this.earlyAnswers = new Map();
     /** @type {Map<string, Exchange>} Those that ended with no status. The browser may still hear one. */
     this.givenUp = new Map();
     /** @type {Set<string>} Those that a route aborted on purpose. */
@@ -91,7 +94,9 @@ export class Requests {
     } else if (method === 'Network.requestWillBeSentExtraInfo') {
       this.left(params.requestId, params.headers);
     } else if (method === 'Network.responseReceivedExtraInfo') {
-      this.arrived(exchange ?? this.givenUp.get(params.requestId), params.statusCode, params.headers);
+      const known = exchange ?? this.givenUp.get(params.requestId);
+      if (known) this.arrived(known, params.statusCode, params.headers);
+      keep(this.earlyAnswers, params.requestId, params, KEPT_EARLY_ANSWERS);
     } else if (!exchange) {
       return;
     } else if (method === 'Network.responseReceived') {
@@ -113,6 +118,8 @@ export class Requests {
     const headers = this.early.get(requestId);
     if (headers) this.left(requestId, headers);
     this.early.delete(requestId);
+    const answer = this.earlyAnswers.get(requestId);
+    if (answer) this.arrived(exchange, answer.statusCode, answer.headers);
     // A preflight is the browser's request, not the page's: only its server error counts.
     if (!this.enabled || exchange.type === 'Preflight') return;
     this.session.window.requests.add(exchange, exchange.url.length);
@@ -133,12 +140,12 @@ export class Requests {
 
   /**
    * Takes a status from the network that the page may never be told of.
-   * @param {Exchange | undefined} exchange
+   * @param {Exchange} exchange
    * @param {number} status
    * @param {Record<string, string>} headers
    */
   arrived(exchange, status, headers) {
-    if (!exchange || exchange.status !== undefined) return;
+    if (exchange.status !== undefined) return;
     // A shared worker has its script before anyone can listen to it.
     const forWorker = isWorkerScript(exchange);
     // An error page from a gateway lacks CORS headers. A success that the page may not read is none, and a challenge is not the last word.
@@ -230,9 +237,9 @@ export function isUnanswered({ id, channel, type, frameId, loaderId, status, don
  * @param {string} key
  * @param {T} value
  */
-function keep(map, key, value) {
+function keep(map, key, value, limit = KEPT_OPEN) {
   map.set(key, value);
-  if (map.size > KEPT_OPEN) map.delete(String(map.keys().next().value));
+  if (map.size > limit) map.delete(String(map.keys().next().value));
 }
 
 /** @param {{status: number, headers: Record<string, string>}} response */

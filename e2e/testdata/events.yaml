@@ -61,6 +61,11 @@ fail_on: http_5xx
 steps:
   - { do: nav, url: page }
   - { do: eval, code: "fetch(new URL('/_/reply?status=502', vars.other)).catch(() => {})", expect: { request: { status: 502 } }, x-fails: answered 502 }
+  # The page is still busy, and has not told of its request, when the answer comes.
+  - do: eval
+    code: "fetch(new URL('/_/reply?status=504', vars.other)).catch(() => {}); for (const end = Date.now() + 300; Date.now() < end;);"
+    expect: { request: { status: 504 } }
+    x-fails: answered 504
   - { do: eval, code: "fetch(new URL('/_/reply?status=501', vars.other), { method: 'PUT' }).catch(() => {})", x-fails: OPTIONS .* answered 501 }
   - { do: eval, code: "fetch(new URL('/_/reply', vars.other)).catch(() => {})", expect: { not: { request: { status: 200 } } } }
   - do: eval
