@@ -42,7 +42,7 @@ stress: browser shell
 # Records the demo app's and the component libraries' journeys, and replays each ten times.
 recordings: browser compat/$(INSTALLED)
 	cd compat && node build.mjs
-	go test ./internal/recorder -count=1 -timeout 30m -run Journeys -compat -replays 10
+	go test ./internal/author/recorder -count=1 -timeout 30m -run Journeys -compat -replays 10
 
 lint: lint-go lint-js
 

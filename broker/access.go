@@ -6,7 +6,7 @@ import (
 	"net/http"
 	"strings"
 
-	"github.com/flowctl/flowctl/internal/httpjson"
+	"github.com/flowctl/flowctl/internal/link/httpjson"
 )
 
 const (

@@ -15,9 +15,9 @@ import (
 
 	"github.com/coder/websocket"
 
-	"github.com/flowctl/flowctl/internal/httpjson"
 	"github.com/flowctl/flowctl/internal/link"
-	"github.com/flowctl/flowctl/internal/registry"
+	"github.com/flowctl/flowctl/internal/link/httpjson"
+	"github.com/flowctl/flowctl/internal/link/registry"
 )
 
 const headerTimeout = 10 * time.Second

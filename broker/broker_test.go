@@ -13,10 +13,10 @@ import (
 	"github.com/coder/websocket"
 
 	"github.com/flowctl/flowctl/broker"
-	bt "github.com/flowctl/flowctl/internal/bridgetest"
-	"github.com/flowctl/flowctl/internal/extensionid"
+	"github.com/flowctl/flowctl/internal/engine/extensionid"
 	"github.com/flowctl/flowctl/internal/link"
-	"github.com/flowctl/flowctl/internal/registry"
+	"github.com/flowctl/flowctl/internal/link/registry"
+	bt "github.com/flowctl/flowctl/internal/serve/bridgetest"
 	"github.com/flowctl/flowctl/internal/wire"
 )
 

@@ -5,7 +5,7 @@ import (
 	"net/http"
 	"time"
 
-	"github.com/flowctl/flowctl/internal/httpjson"
+	"github.com/flowctl/flowctl/internal/link/httpjson"
 )
 
 const (

@@ -8,8 +8,8 @@ import (
 	"net/http"
 	"slices"
 
-	"github.com/flowctl/flowctl/internal/httpjson"
 	"github.com/flowctl/flowctl/internal/link"
+	"github.com/flowctl/flowctl/internal/link/httpjson"
 )
 
 // toolboxRoutes are those that the extension may ask for. It asks on its socket, since a browser's

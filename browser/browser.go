@@ -8,7 +8,7 @@ import (
 	"fmt"
 	"sync"
 
-	"github.com/flowctl/flowctl/internal/cdp"
+	"github.com/flowctl/flowctl/internal/engine/cdp"
 	"github.com/flowctl/flowctl/internal/link"
 	"github.com/flowctl/flowctl/internal/wire"
 )

@@ -9,8 +9,8 @@ import (
 	"path/filepath"
 
 	extension "github.com/flowctl/flowctl/chrome-extension"
-	"github.com/flowctl/flowctl/internal/cdp"
-	"github.com/flowctl/flowctl/internal/chrome"
+	"github.com/flowctl/flowctl/internal/engine/cdp"
+	"github.com/flowctl/flowctl/internal/engine/chrome"
 )
 
 // extensionDir holds the browser's private copy of the extension, which knows only this broker.
@@ -25,7 +25,7 @@ func (in *instance) loadExtension(ctx context.Context) error {
 }
 
 func writeExtension(dir, socketURL string, toolbox bool) error {
-	write := writeJoined
+	write := func(dir string) error { return os.CopyFS(dir, extension.Files()) }
 	if toolbox {
 		write = extension.WriteWithToolbox
 	}

@@ -4,7 +4,7 @@ import (
 	"context"
 	"encoding/json"
 
-	"github.com/flowctl/flowctl/internal/cdp"
+	"github.com/flowctl/flowctl/internal/engine/cdp"
 )
 
 // guardFiles asks Options.AllowFileURL about every file: request of the whole browser, be it for a tab, a frame or a script.

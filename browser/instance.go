@@ -10,9 +10,9 @@ import (
 	"time"
 
 	"github.com/flowctl/flowctl/broker"
-	"github.com/flowctl/flowctl/internal/cdp"
-	"github.com/flowctl/flowctl/internal/chrome"
-	"github.com/flowctl/flowctl/internal/extensionid"
+	"github.com/flowctl/flowctl/internal/engine/cdp"
+	"github.com/flowctl/flowctl/internal/engine/chrome"
+	"github.com/flowctl/flowctl/internal/engine/extensionid"
 	"github.com/flowctl/flowctl/internal/link"
 )
 

@@ -5,7 +5,7 @@ import (
 	"errors"
 	"fmt"
 
-	"github.com/flowctl/flowctl/internal/cdp"
+	"github.com/flowctl/flowctl/internal/engine/cdp"
 )
 
 // permissionsOf lists what an emulate command grants.

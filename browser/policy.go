@@ -6,7 +6,7 @@ import (
 	"regexp"
 	"time"
 
-	"github.com/flowctl/flowctl/internal/chrome"
+	"github.com/flowctl/flowctl/internal/engine/chrome"
 )
 
 // attachWait is long past the moment at which the browser attaches the pipe to a new tab.

@@ -10,7 +10,7 @@ import (
 	"sync/atomic"
 	"time"
 
-	"github.com/flowctl/flowctl/internal/cdp"
+	"github.com/flowctl/flowctl/internal/engine/cdp"
 	"github.com/flowctl/flowctl/internal/link"
 	"github.com/flowctl/flowctl/internal/wire"
 )

@@ -7,7 +7,7 @@ import (
 	"net"
 	"net/http"
 
-	"github.com/flowctl/flowctl/internal/shellhost"
+	extension "github.com/flowctl/flowctl/chrome-extension"
 )
 
 // workerSite serves the page that runs the worker in the headless shell. That page holds the whole
@@ -48,13 +48,9 @@ func (s *workerSite) close() {
 }
 
 func (in *instance) hostWorker(ctx context.Context, socketURL string) error {
-	page, err := shellhost.Page(socketURL)
-	if err != nil {
-		return err
-	}
 	var tab struct{ TargetID string }
-	if err := in.call(ctx, "Target.createTarget", object{"url": in.site.serve(page), "width": 1, "height": 1}, &tab); err != nil {
+	if err := in.call(ctx, "Target.createTarget", object{"url": in.site.serve(extension.ShellPage(socketURL)), "width": 1, "height": 1}, &tab); err != nil {
 		return err
 	}
-	return in.call(ctx, "Target.exposeDevToolsProtocol", object{"targetId": tab.TargetID, "bindingName": shellhost.Binding, "inheritPermissions": true}, nil)
+	return in.call(ctx, "Target.exposeDevToolsProtocol", object{"targetId": tab.TargetID, "bindingName": "cdp", "inheritPermissions": true}, nil)
 }

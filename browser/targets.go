@@ -7,7 +7,7 @@ import (
 	"slices"
 	"time"
 
-	"github.com/flowctl/flowctl/internal/cdp"
+	"github.com/flowctl/flowctl/internal/engine/cdp"
 )
 
 const adoptTimeout = 30 * time.Second

@@ -9,7 +9,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/flowctl/flowctl/internal/chrome"
+	"github.com/flowctl/flowctl/internal/engine/chrome"
 )
 
 func script(t *testing.T, text string) string {

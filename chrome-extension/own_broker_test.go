@@ -7,8 +7,8 @@ import (
 	"testing"
 
 	"github.com/flowctl/flowctl/broker"
-	"github.com/flowctl/flowctl/internal/extensionid"
-	"github.com/flowctl/flowctl/internal/registry"
+	"github.com/flowctl/flowctl/internal/engine/extensionid"
+	"github.com/flowctl/flowctl/internal/link/registry"
 )
 
 func TestABrokerTakesOnlyTheSocketOfAnExtensionThatItKnows(t *testing.T) {

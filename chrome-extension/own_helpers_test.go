@@ -17,7 +17,7 @@ import (
 	"github.com/coder/websocket"
 
 	extension "github.com/flowctl/flowctl/chrome-extension"
-	"github.com/flowctl/flowctl/internal/chrome"
+	"github.com/flowctl/flowctl/internal/engine/chrome"
 	"github.com/flowctl/flowctl/internal/link"
 	"github.com/flowctl/flowctl/internal/wire"
 )

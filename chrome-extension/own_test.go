@@ -11,7 +11,7 @@ import (
 	"testing"
 
 	extension "github.com/flowctl/flowctl/chrome-extension"
-	"github.com/flowctl/flowctl/internal/cdp"
+	"github.com/flowctl/flowctl/internal/engine/cdp"
 	"github.com/flowctl/flowctl/internal/link"
 	"github.com/flowctl/flowctl/internal/wire"
 )

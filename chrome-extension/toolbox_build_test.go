@@ -10,7 +10,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/flowctl/flowctl/internal/bridge"
+	"github.com/flowctl/flowctl/internal/serve/bridge"
 )
 
 // awkward would end a string, a comment, a template or a line of code.

@@ -13,7 +13,6 @@ import (
 	"github.com/onsi/ginkgo/v2"
 	"github.com/onsi/ginkgo/v2/types"
 
-	"github.com/flowctl/flowctl/internal/flowgraph"
 	"github.com/flowctl/flowctl/schema"
 )
 
@@ -123,7 +122,7 @@ func labelsOf(flow *schema.Flow) ginkgo.Labels {
 func decoratorsOf(flow *schema.Flow) []any {
 	place := types.CodeLocation{FileName: filepath.Join(flow.Dir, path.Base(flow.File)), LineNumber: flow.Line}
 	decorators := []any{place, labelsOf(flow)}
-	if slices.ContainsFunc(flowgraph.WithAll(flow), func(f *schema.Flow) bool { return len(f.Locks) > 0 }) {
+	if slices.ContainsFunc(flow.WithAll(), func(f *schema.Flow) bool { return len(f.Locks) > 0 }) {
 		decorators = append(decorators, ginkgo.Serial)
 	}
 	if flow.Retries != nil {

@@ -14,8 +14,8 @@ import (
 	"github.com/onsi/ginkgo/v2"
 	"github.com/onsi/ginkgo/v2/types"
 
+	"github.com/flowctl/flowctl/internal/diag"
 	"github.com/flowctl/flowctl/internal/doubt"
-	"github.com/flowctl/flowctl/internal/plaintext"
 	"github.com/flowctl/flowctl/runner"
 	"github.com/flowctl/flowctl/schema"
 )
@@ -84,7 +84,7 @@ func explain(err error) string {
 }
 
 // printable keeps the text of a file or a page from steering the terminal or a CI runner.
-func printable(text string) string { return plaintext.ForLog(plaintext.Harmless(text)) }
+func printable(text string) string { return diag.ForLog(diag.Harmless(text)) }
 
 // attachEvidence runs as soon as a spec fails, whatever failed it, before any teardown.
 func (p *Page) attachEvidence() {

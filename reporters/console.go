@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/flowctl/flowctl/internal/plaintext"
+	"github.com/flowctl/flowctl/internal/diag"
 	"github.com/flowctl/flowctl/runner"
 )
 
@@ -162,7 +162,7 @@ func (c *Console) summary(result *runner.Result, total tally) {
 }
 
 func (c *Console) printf(format string, args ...any) {
-	c.printer.printf("%s", plaintext.ForLog(fmt.Sprintf(format, args...)))
+	c.printer.printf("%s", diag.ForLog(fmt.Sprintf(format, args...)))
 }
 
 func (c *Console) showProgress() {

@@ -9,7 +9,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/flowctl/flowctl/internal/doubt/doubted"
+	"github.com/flowctl/flowctl/internal/results"
 	"github.com/flowctl/flowctl/runner"
 )
 
@@ -26,7 +26,7 @@ func JSON(w io.Writer, result *runner.Result) error {
 		*runner.Result
 		Doubted int     `json:"tests_with_doubts,omitzero"`
 		Flows   leftOut `json:"flows,omitzero"`
-	}{Result: result, Doubted: doubted.Tests(result.Flows...)}, listOf("flows", result.Flows, j.flow).always())
+	}{Result: result, Doubted: results.Tests(result.Flows...)}, listOf("flows", result.Flows, j.flow).always())
 	j.write("\n")
 	if j.err != nil {
 		return j.err

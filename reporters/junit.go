@@ -6,7 +6,7 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/flowctl/flowctl/internal/checkout"
+	"github.com/flowctl/flowctl/internal/fileio"
 	"github.com/flowctl/flowctl/runner"
 )
 
@@ -209,7 +209,7 @@ func (j *junitWriter) output(t test, steps string) {
 		paths = append(paths, try.attachments()...)
 	}
 	for _, path := range paths {
-		out.WriteString("[[ATTACHMENT|" + xmlText.Replace(oneLine(checkout.Path(j.root, path))) + "]]\n")
+		out.WriteString("[[ATTACHMENT|" + xmlText.Replace(oneLine(fileio.InCheckout(j.root, path))) + "]]\n")
 	}
 	// The doubts come first, since the end of a long text is cut.
 	warnings, doubted := t.warnings(), len(t.doubts())

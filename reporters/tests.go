@@ -9,7 +9,7 @@ import (
 	"strings"
 
 	"github.com/flowctl/flowctl/internal/doubt"
-	"github.com/flowctl/flowctl/internal/doubt/doubted"
+	"github.com/flowctl/flowctl/internal/results"
 	"github.com/flowctl/flowctl/runner"
 )
 
@@ -155,7 +155,7 @@ func (t test) warnings() []string {
 	return warnings
 }
 
-func (t test) doubts() []doubted.Doubt { return doubted.In(t.steps...) }
+func (t test) doubts() []results.Doubt { return results.Doubts(t.steps...) }
 
 func (t test) doubtLines() string {
 	var lines []string

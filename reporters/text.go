@@ -6,10 +6,10 @@ import (
 	"time"
 	"unicode/utf8"
 
-	"github.com/flowctl/flowctl/internal/plaintext"
+	"github.com/flowctl/flowctl/internal/diag"
 )
 
-func harmless(text string) string { return plaintext.Harmless(text) }
+func harmless(text string) string { return diag.Harmless(text) }
 
 var spaceForBreaks = strings.NewReplacer("\n", " ", "\t", " ")
 

@@ -8,7 +8,6 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/flowctl/flowctl/internal/flowgraph"
 	"github.com/flowctl/flowctl/internal/interpolate"
 	"github.com/flowctl/flowctl/schema"
 )
@@ -96,7 +95,7 @@ func badURLs(s *scope, firstStep int, seen map[*schema.Flow]bool) schema.Diagnos
 			problems = append(problems, badURLs(inner, 0, seen)...)
 		}
 	}
-	for _, login := range flowgraph.Logins(s.flow) {
+	for _, login := range s.flow.Logins() {
 		descend(login, nil)
 	}
 	// A var that a step saves may hold something else by the time it is used.

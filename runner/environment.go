@@ -7,7 +7,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/flowctl/flowctl/internal/apicall"
+	"github.com/flowctl/flowctl/runner/internal/apicall"
 )
 
 const runIDLength = 10

@@ -10,7 +10,7 @@ import (
 	"net/url"
 	"strings"
 
-	"github.com/flowctl/flowctl/internal/apicall"
+	"github.com/flowctl/flowctl/runner/internal/apicall"
 )
 
 // keptBytes is how much of a body a failure holds on to: more than it shows, for masking's sake.

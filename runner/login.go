@@ -6,7 +6,6 @@ import (
 	"slices"
 	"sync/atomic"
 
-	"github.com/flowctl/flowctl/internal/flowgraph"
 	"github.com/flowctl/flowctl/internal/wire"
 	"github.com/flowctl/flowctl/schema"
 )
@@ -44,9 +43,9 @@ func (r *run) loginOf(project *Project, flow *schema.Flow) *login {
 // loginLocks returns a function that lists the locks of the logins that an entry still needs.
 func (r *run) loginLocks(e entry) func() []string {
 	var logins []*login
-	for flows := flowgraph.Logins(e.flow); len(flows) > 0; flows = flows[1:] {
+	for flows := e.flow.Logins(); len(flows) > 0; flows = flows[1:] {
 		if l := r.loginOf(e.project, flows[0]); !slices.Contains(logins, l) {
-			logins, flows = append(logins, l), append(flows, flowgraph.Logins(flows[0])...)
+			logins, flows = append(logins, l), append(flows, (*schema.Flow).Logins(flows[0])...)
 		}
 	}
 	return func() []string {

@@ -3,7 +3,6 @@ package runner
 import (
 	"slices"
 
-	"github.com/flowctl/flowctl/internal/flowgraph"
 	"github.com/flowctl/flowctl/schema"
 )
 
@@ -26,7 +25,7 @@ type survey struct {
 func surveyOf(flow *schema.Flow) survey {
 	placeholder := func(string) (any, bool) { return "1", true }
 	var s survey
-	for _, f := range flowgraph.WithSubflows(flow) {
+	for _, f := range flow.WithSubflows() {
 		for _, name := range f.Locks {
 			s.locks = append(s.locks, "lock "+name)
 		}

@@ -6,7 +6,6 @@ import (
 	"maps"
 	"slices"
 
-	"github.com/flowctl/flowctl/internal/flowgraph"
 	"github.com/flowctl/flowctl/internal/wire"
 	"github.com/flowctl/flowctl/schema"
 )
@@ -130,7 +129,7 @@ func CheckForTab(flow *schema.Flow) schema.Diagnostics {
 	if flow.Auth != nil {
 		refuse(flow.Position("auth"), "auth")
 	}
-	for _, f := range flowgraph.WithSubflows(flow) {
+	for _, f := range flow.WithSubflows() {
 		for _, step := range slices.Concat(f.Steps, f.Teardown) {
 			if step.Has("as") {
 				refuse(step.Position("as"), "as")

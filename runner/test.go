@@ -6,7 +6,6 @@ import (
 	"errors"
 	"time"
 
-	"github.com/flowctl/flowctl/internal/flowgraph"
 	"github.com/flowctl/flowctl/internal/wire"
 )
 
@@ -60,7 +59,7 @@ func (t *test) play(ctx context.Context, beforeTeardown func(context.Context, *p
 	}
 	// Every login comes first, so that none runs on this flow's time or holds up other workers for long.
 	signedIn := true
-	for _, flow := range flowgraph.Logins(t.flow) {
+	for _, flow := range t.flow.Logins() {
 		signedIn = t.signIn(ctx, flow).record.status == Passed && signedIn
 	}
 	// A retry runs a failed login again, and needs its locks for that.

@@ -13,9 +13,9 @@ import (
 	"strings"
 	"time"
 
-	"github.com/flowctl/flowctl/internal/atomicfile"
-	"github.com/flowctl/flowctl/internal/imagediff"
+	"github.com/flowctl/flowctl/internal/fileio"
 	"github.com/flowctl/flowctl/internal/wire"
+	"github.com/flowctl/flowctl/runner/internal/imagediff"
 )
 
 const (
@@ -234,7 +234,7 @@ func (c *pictureCheck) attachPictures() {
 }
 
 func (c *pictureCheck) writeBaseline() *failure {
-	if err := atomicfile.Write(c.path, c.actual); err != nil {
+	if err := fileio.Write(c.path, c.actual); err != nil {
 		return failf("the baseline cannot be written: %v", err)
 	}
 	c.record.warn("wrote the baseline " + c.shown)

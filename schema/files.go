@@ -9,8 +9,8 @@ import (
 	"path/filepath"
 	"strings"
 
-	"github.com/flowctl/flowctl/internal/sourcefile"
-	"github.com/flowctl/flowctl/internal/spelling"
+	"github.com/flowctl/flowctl/internal/diag"
+	"github.com/flowctl/flowctl/internal/fileio"
 	"github.com/flowctl/flowctl/internal/yamldoc"
 )
 
@@ -43,7 +43,7 @@ func (allow fileAccess) check(at *yamldoc.Node, written string) (string, *Diagno
 	case errors.Is(err, fs.ErrNotExist):
 		return absolute, new(at.Problem(fmt.Sprintf("there is no file %s", written), allow.missingFileFix(at, written)))
 	case err != nil:
-		return absolute, new(at.Problem(fmt.Sprintf("cannot read %s: %v", written, sourcefile.Cause(err)), ""))
+		return absolute, new(at.Problem(fmt.Sprintf("cannot read %s: %v", written, fileio.Cause(err)), ""))
 	case !info.Mode().IsRegular():
 		return absolute, new(at.Problem(written+" is a folder or a device, not a file", "name a file"))
 	}
@@ -62,7 +62,7 @@ func (allow fileAccess) missingFileFix(at *yamldoc.Node, written string) string 
 			siblings = append(siblings, entry.Name())
 		}
 	}
-	if near := spelling.Nearest(filepath.Base(written), siblings); near != "" {
+	if near := diag.Nearest(filepath.Base(written), siblings); near != "" {
 		return fmt.Sprintf("did you mean %q?", path.Join(path.Dir(filepath.ToSlash(written)), near))
 	}
 	if at.File.Name == "" {
@@ -77,5 +77,5 @@ func (l *loader) problemIn(file string, line, col int, message, fix string, at *
 	if line == 0 {
 		return at.Problem(at.Text+": "+message, fix)
 	}
-	return Diagnostic{Position: Position{File: sourcefile.Name(file, l.workingDir), Line: line, Col: col}, Message: message, Fix: fix}
+	return Diagnostic{Position: Position{File: fileio.DisplayName(file, l.workingDir), Line: line, Col: col}, Message: message, Fix: fix}
 }

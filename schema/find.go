@@ -8,8 +8,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/flowctl/flowctl/internal/diag"
 	"github.com/flowctl/flowctl/internal/interpolate"
-	"github.com/flowctl/flowctl/internal/spelling"
 	"github.com/flowctl/flowctl/internal/yamldoc"
 )
 
@@ -67,9 +67,9 @@ func (l *loader) find(name, file *yamldoc.Node, home *source) *document {
 	switch {
 	case len(names) == 0:
 	case name == nil:
-		l.report(file.Problem(fmt.Sprintf("%s holds %d flows", file.Text, len(names)), "choose one by name: "+spelling.Choices(names)))
+		l.report(file.Problem(fmt.Sprintf("%s holds %d flows", file.Text, len(names)), "choose one by name: "+diag.Choices(names)))
 	default:
-		l.report(name.Problem(fmt.Sprintf("%s has no flow named %q", file.Text, name.Text), spelling.Suggest(name.Text, names, "use "+spelling.Choices(names))))
+		l.report(name.Problem(fmt.Sprintf("%s has no flow named %q", file.Text, name.Text), diag.Suggest(name.Text, names, "use "+diag.Choices(names))))
 	}
 	return nil
 }
@@ -102,7 +102,7 @@ func (l *loader) findByName(name *yamldoc.Node, home *source) *document {
 		}
 	}
 	known := slices.AppendSeq(slices.Collect(maps.Keys(l.flowsBelow(dir))), maps.Keys(l.inputFlows()))
-	fix := spelling.Suggest(name.Text, known, "put it in or below this file's folder, or refer to it by its file")
+	fix := diag.Suggest(name.Text, known, "put it in or below this file's folder, or refer to it by its file")
 	if isYAML(name.Text) {
 		fix = "a path goes under file, not name"
 	}

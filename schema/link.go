@@ -8,11 +8,11 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/flowctl/flowctl/internal/datafile"
-	"github.com/flowctl/flowctl/internal/fixture"
 	"github.com/flowctl/flowctl/internal/har"
-	"github.com/flowctl/flowctl/internal/shape"
 	"github.com/flowctl/flowctl/internal/yamldoc"
+	"github.com/flowctl/flowctl/internal/yamldoc/shape"
+	"github.com/flowctl/flowctl/schema/internal/datafile"
+	"github.com/flowctl/flowctl/schema/internal/fixture"
 )
 
 const maxSubflowDepth = 10

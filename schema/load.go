@@ -9,9 +9,9 @@ import (
 	"strings"
 	"sync"
 
-	"github.com/flowctl/flowctl/internal/shape"
-	"github.com/flowctl/flowctl/internal/sourcefile"
+	"github.com/flowctl/flowctl/internal/fileio"
 	"github.com/flowctl/flowctl/internal/yamldoc"
+	"github.com/flowctl/flowctl/internal/yamldoc/shape"
 )
 
 // Defaults holds the flow keys that a config file gives to every flow. The zero value holds none.
@@ -106,7 +106,7 @@ func (l *loader) addInput(name string) {
 
 func (l *loader) source(absolute string) *source {
 	if l.sources[absolute] == nil {
-		l.sources[absolute] = &source{path: absolute, name: sourcefile.Name(absolute, l.workingDir), standIn: l.standIns[absolute]}
+		l.sources[absolute] = &source{path: absolute, name: fileio.DisplayName(absolute, l.workingDir), standIn: l.standIns[absolute]}
 	}
 	return l.sources[absolute]
 }
@@ -182,7 +182,7 @@ func (s *source) read() {
 		s.parse(s.standIn)
 		return
 	}
-	data, err := sourcefile.Read(s.path)
+	data, err := fileio.ReadSource(s.path)
 	if err != nil {
 		s.parsed = true
 		s.problems = Diagnostics{{Position: Position{File: s.name}, Message: "cannot read the file: " + err.Error()}}

@@ -5,8 +5,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/flowctl/flowctl/internal/diag"
 	"github.com/flowctl/flowctl/internal/interpolate"
-	"github.com/flowctl/flowctl/internal/spelling"
 	"github.com/flowctl/flowctl/internal/yamldoc"
 )
 
@@ -205,7 +205,7 @@ func (u *usage) undefined(need use, columns nameSet) Diagnostic {
 		problem.Message += " yet"
 		problem.Fix = "move this after the place that defines it"
 	default:
-		problem.Fix = spelling.Suggest(name, slices.AppendSeq(slices.Collect(maps.Keys(u.defined)), maps.Keys(columns)), problem.Fix)
+		problem.Fix = diag.Suggest(name, slices.AppendSeq(slices.Collect(maps.Keys(u.defined)), maps.Keys(columns)), problem.Fix)
 	}
 	return problem
 }

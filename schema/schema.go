@@ -5,10 +5,10 @@ import (
 	"slices"
 	"sync"
 
-	"github.com/flowctl/flowctl/internal/shape"
+	"github.com/flowctl/flowctl/internal/yamldoc/shape"
 )
 
-//go:generate go run ../internal/reference/generate ../docs/reference.md
+//go:generate go run ../internal/serve/reference/generate ../docs/reference.md
 
 //go:embed flow.schema.json
 var flowSchema []byte

@@ -7,8 +7,8 @@ import (
 	"strconv"
 
 	"github.com/flowctl/flowctl/internal/interpolate"
-	"github.com/flowctl/flowctl/internal/shape"
 	"github.com/flowctl/flowctl/internal/yamldoc"
+	"github.com/flowctl/flowctl/internal/yamldoc/shape"
 )
 
 // Step is one step of a flow.

@@ -5,10 +5,10 @@ import (
 	"maps"
 	"slices"
 
-	"github.com/flowctl/flowctl/internal/fixture"
 	"github.com/flowctl/flowctl/internal/interpolate"
-	"github.com/flowctl/flowctl/internal/shape"
 	"github.com/flowctl/flowctl/internal/yamldoc"
+	"github.com/flowctl/flowctl/internal/yamldoc/shape"
+	"github.com/flowctl/flowctl/schema/internal/fixture"
 )
 
 // Vars returns the flow's vars with overrides (fixtures, --var, a row, a call's vars) on top. A

@@ -25,7 +25,7 @@ CGO_ENABLED=1 go test ./browser -count=1 -race -fault-seeds 5 -flood-mb 100
 # The rest loads the extension as a person does, which the shell cannot.
 [ "${FLOWCTL_BROWSER:-}" != shell ] || unset FLOWCTL_BROWSER
 go test ./internal/cli -count=1 -run BrokerUnderLoad -commands 20000 -chrome
-CGO_ENABLED=1 go test -count=1 -race ./broker ./runner ./internal/link ./internal/bridge ./internal/mcpserver
+CGO_ENABLED=1 go test -count=1 -race ./broker ./runner ./internal/link ./internal/serve/bridge ./internal/serve/mcpserver
 
 # A count of inputs, because go test may report the end of a duration as a failure.
 for package in $(go list ./...); do

@@ -14,8 +14,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/flowctl/flowctl/internal/bridge"
-	"github.com/flowctl/flowctl/internal/mcpserver"
+	"github.com/flowctl/flowctl/internal/serve/bridge"
+	"github.com/flowctl/flowctl/internal/serve/mcpserver"
 )
 
 const (

@@ -12,9 +12,9 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/flowctl/flowctl/internal/agent"
-	"github.com/flowctl/flowctl/internal/atomicfile"
-	"github.com/flowctl/flowctl/internal/bridge"
+	"github.com/flowctl/flowctl/internal/fileio"
+	"github.com/flowctl/flowctl/internal/serve/agent"
+	"github.com/flowctl/flowctl/internal/serve/bridge"
 )
 
 const (
@@ -97,7 +97,7 @@ func (a *app) runAgent(ctx context.Context, f agentFlags, task string) error {
 	if err != nil {
 		return environment(err)
 	}
-	if err := atomicfile.Write(f.save, []byte(flow)); err != nil {
+	if err := fileio.Write(f.save, []byte(flow)); err != nil {
 		return environment(fmt.Errorf("cannot write %s: %w; the flow is:\n%s", f.save, err, flow))
 	}
 	say(a.stderr, "Saved %s.", printable(f.save))

@@ -17,9 +17,9 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/flowctl/flowctl/internal/bridge"
-	"github.com/flowctl/flowctl/internal/httpjson"
-	"github.com/flowctl/flowctl/internal/peer"
+	"github.com/flowctl/flowctl/internal/link/httpjson"
+	"github.com/flowctl/flowctl/internal/link/peer"
+	"github.com/flowctl/flowctl/internal/serve/bridge"
 )
 
 const (

@@ -5,8 +5,8 @@ import (
 	"os"
 	"sync"
 
-	"github.com/flowctl/flowctl/internal/bridge"
 	"github.com/flowctl/flowctl/internal/config"
+	"github.com/flowctl/flowctl/internal/serve/bridge"
 	"github.com/flowctl/flowctl/internal/webserver"
 	"github.com/flowctl/flowctl/runner"
 )

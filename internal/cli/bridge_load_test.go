@@ -19,7 +19,7 @@ import (
 	"github.com/coder/websocket"
 	"github.com/coder/websocket/wsjson"
 
-	bt "github.com/flowctl/flowctl/internal/bridgetest"
+	bt "github.com/flowctl/flowctl/internal/serve/bridgetest"
 )
 
 var (

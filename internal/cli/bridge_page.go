@@ -5,7 +5,7 @@ import (
 	"errors"
 	"slices"
 
-	"github.com/flowctl/flowctl/internal/bridge"
+	"github.com/flowctl/flowctl/internal/serve/bridge"
 	"github.com/flowctl/flowctl/runner"
 	"github.com/flowctl/flowctl/schema"
 )

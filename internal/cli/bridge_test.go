@@ -19,7 +19,7 @@ import (
 	"time"
 
 	extension "github.com/flowctl/flowctl/chrome-extension"
-	bt "github.com/flowctl/flowctl/internal/bridgetest"
+	bt "github.com/flowctl/flowctl/internal/serve/bridgetest"
 )
 
 // bridgeProject runs flowctl in a folder, with a port that is never the default.

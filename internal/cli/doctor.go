@@ -14,7 +14,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/flowctl/flowctl/browser"
-	"github.com/flowctl/flowctl/internal/chrome"
+	"github.com/flowctl/flowctl/internal/engine/chrome"
 	"github.com/flowctl/flowctl/runner"
 	"github.com/flowctl/flowctl/schema"
 )

@@ -8,7 +8,7 @@ import (
 	"github.com/spf13/cobra"
 
 	extension "github.com/flowctl/flowctl/chrome-extension"
-	"github.com/flowctl/flowctl/internal/extensionid"
+	"github.com/flowctl/flowctl/internal/engine/extensionid"
 )
 
 func (a *app) extensionCommand() *cobra.Command {

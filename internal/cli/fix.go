@@ -8,8 +8,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/flowctl/flowctl/internal/fix"
-	"github.com/flowctl/flowctl/internal/flowgraph"
+	"github.com/flowctl/flowctl/internal/author/fix"
 	"github.com/flowctl/flowctl/runner"
 	"github.com/flowctl/flowctl/schema"
 )
@@ -130,7 +129,7 @@ func (r *run) reload(draft *fix.Draft) (*plan, error) {
 
 // usesAny reports whether a flow, or one that it calls, is in one of the files.
 func usesAny(flow *schema.Flow, files map[string][]byte) bool {
-	return slices.ContainsFunc(flowgraph.WithAll(flow), func(f *schema.Flow) bool {
+	return slices.ContainsFunc(flow.WithAll(), func(f *schema.Flow) bool {
 		return files[filepath.Join(f.Dir, filepath.Base(f.File))] != nil
 	})
 }

@@ -5,7 +5,7 @@ import (
 	"io"
 	"os"
 
-	"github.com/flowctl/flowctl/internal/checkout"
+	"github.com/flowctl/flowctl/internal/fileio"
 	"github.com/flowctl/flowctl/reporters"
 	"github.com/flowctl/flowctl/runner"
 )
@@ -31,4 +31,4 @@ func (a *app) tellGitHub(console io.Writer, result *runner.Result) {
 }
 
 // inWorkspace returns a file's path from the root of the checkout, which is how GitHub finds it.
-func inWorkspace(file string) string { return checkout.Path(os.Getenv("GITHUB_WORKSPACE"), file) }
+func inWorkspace(file string) string { return fileio.InCheckout(os.Getenv("GITHUB_WORKSPACE"), file) }

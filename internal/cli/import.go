@@ -8,9 +8,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/flowctl/flowctl/internal/atomicfile"
-	"github.com/flowctl/flowctl/internal/importer"
-	"github.com/flowctl/flowctl/internal/sourcefile"
+	"github.com/flowctl/flowctl/internal/author/importer"
+	"github.com/flowctl/flowctl/internal/fileio"
 )
 
 func (a *app) importCommands() []*cobra.Command {
@@ -34,7 +33,7 @@ func (a *app) importCommands() []*cobra.Command {
 }
 
 func (a *app) importFile(input, output string, force bool) error {
-	data, err := sourcefile.Read(input)
+	data, err := fileio.ReadSource(input)
 	if err != nil {
 		return fmt.Errorf("cannot read %s: %w", input, err)
 	}
@@ -74,12 +73,12 @@ func writeImported(input, output string, content []byte, force bool) error {
 		case !force:
 			return fmt.Errorf("%s exists; give -o another name, or pass --force to replace it", output)
 		}
-		err = atomicfile.Write(output, content)
+		err = fileio.Write(output, content)
 	} else if err = os.MkdirAll(filepath.Dir(output), 0o777); err == nil {
 		err = createImported(output, content)
 	}
 	if err != nil {
-		return environment(fmt.Errorf("cannot write %s: %w", output, sourcefile.Cause(err)))
+		return environment(fmt.Errorf("cannot write %s: %w", output, fileio.Cause(err)))
 	}
 	return nil
 }

@@ -3,7 +3,7 @@ package cli
 import (
 	"github.com/spf13/cobra"
 
-	"github.com/flowctl/flowctl/internal/chrome"
+	"github.com/flowctl/flowctl/internal/engine/chrome"
 )
 
 func (a *app) installCommand() *cobra.Command {

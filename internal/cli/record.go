@@ -13,8 +13,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/flowctl/flowctl/browser"
-	"github.com/flowctl/flowctl/internal/flowtext"
-	"github.com/flowctl/flowctl/internal/recorder"
+	"github.com/flowctl/flowctl/internal/author/flowtext"
+	"github.com/flowctl/flowctl/internal/author/recorder"
 	"github.com/flowctl/flowctl/internal/webserver"
 	"github.com/flowctl/flowctl/internal/wire"
 )

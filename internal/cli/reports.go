@@ -7,8 +7,7 @@ import (
 	"os"
 	"strings"
 
-	"github.com/flowctl/flowctl/internal/atomicfile"
-	"github.com/flowctl/flowctl/internal/checkout"
+	"github.com/flowctl/flowctl/internal/fileio"
 	"github.com/flowctl/flowctl/reporters"
 	"github.com/flowctl/flowctl/runner"
 )
@@ -23,7 +22,7 @@ type report struct {
 // reports returns those that can be written, and an error for the others.
 func (s *settings) reports() ([]report, error) {
 	junit := func(w io.Writer, result *runner.Result) error {
-		return reporters.JUnit(w, result, reporters.JUnitOptions{Strict: s.JUnitStrict, Root: checkout.GitLab()})
+		return reporters.JUnit(w, result, reporters.JUnitOptions{Strict: s.JUnitStrict, Root: fileio.GitLabCheckout()})
 	}
 	var usable []report
 	var errs []error
@@ -70,7 +69,7 @@ func (r report) check() error {
 	if isStream(r.path) {
 		return nil
 	}
-	return r.unwritable(atomicfile.Check(r.path))
+	return r.unwritable(fileio.CheckWritable(r.path))
 }
 
 func (r report) unwritable(err error) error {
@@ -92,7 +91,7 @@ func (r report) save(stdout io.Writer, result *runner.Result) error {
 		}
 		return r.unwritable(errors.Join(write(stream), stream.Close()))
 	default:
-		err := atomicfile.Replace(r.path, write)
+		err := fileio.Replace(r.path, write)
 		if err != nil {
 			_ = os.Remove(realPath(r.path)) // On a full disk, an earlier run's report must not pass for this one's.
 		}

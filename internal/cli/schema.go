@@ -8,7 +8,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/flowctl/flowctl/internal/config"
-	"github.com/flowctl/flowctl/internal/spelling"
+	"github.com/flowctl/flowctl/internal/diag"
 	"github.com/flowctl/flowctl/reporters"
 	"github.com/flowctl/flowctl/schema"
 )
@@ -25,7 +25,7 @@ func (a *app) schemaCommand() *cobra.Command {
 			name := append(args, "flow")[0]
 			text, ok := schemas[name]
 			if !ok {
-				return fmt.Errorf("there is no schema %q; choose %s", name, spelling.Choices(names))
+				return fmt.Errorf("there is no schema %q; choose %s", name, diag.Choices(names))
 			}
 			_, err := a.stdout.Write(text())
 			return environment(err)

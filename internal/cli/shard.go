@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"os"
 
-	"github.com/flowctl/flowctl/internal/flowgraph"
 	"github.com/flowctl/flowctl/internal/shard"
 	"github.com/flowctl/flowctl/runner"
 )
@@ -51,7 +50,7 @@ func (s *settings) keepShard(p *plan) error {
 			continue
 		}
 		weighed[i].Cost = costs[i]
-		for _, flow := range flowgraph.WithSubflows(t.flow) {
+		for _, flow := range t.flow.WithSubflows() {
 			weighed[i].Locks = append(weighed[i].Locks, flow.Locks...)
 		}
 	}

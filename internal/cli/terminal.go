@@ -7,7 +7,7 @@ import (
 
 	"golang.org/x/term"
 
-	"github.com/flowctl/flowctl/internal/plaintext"
+	"github.com/flowctl/flowctl/internal/diag"
 	"github.com/flowctl/flowctl/reporters"
 )
 
@@ -27,4 +27,4 @@ func consoleOptions(w io.Writer) reporters.ConsoleOptions {
 }
 
 // printable keeps the text of a file or a page from steering the terminal.
-func printable(text string) string { return plaintext.Harmless(text) }
+func printable(text string) string { return diag.Harmless(text) }

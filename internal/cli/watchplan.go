@@ -4,7 +4,6 @@ import (
 	"path/filepath"
 	"slices"
 
-	"github.com/flowctl/flowctl/internal/flowgraph"
 	"github.com/flowctl/flowctl/runner"
 	"github.com/flowctl/flowctl/schema"
 )
@@ -57,7 +56,7 @@ func (now editions) affected(ran editions, saved saves) map[runner.Test]bool {
 		if changed {
 			affected[name] = true
 		}
-		for _, flow := range flowgraph.WithAll(e.flow) {
+		for _, flow := range e.flow.WithAll() {
 			if realPaths[flow.File] == "" {
 				realPaths[flow.File] = realPath(filepath.Join(flow.Dir, filepath.Base(flow.File)))
 			}

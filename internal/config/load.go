@@ -13,10 +13,10 @@ import (
 
 	"github.com/flowctl/flowctl/internal/diag"
 	"github.com/flowctl/flowctl/internal/envfile"
+	"github.com/flowctl/flowctl/internal/fileio"
 	"github.com/flowctl/flowctl/internal/secret"
-	"github.com/flowctl/flowctl/internal/shape"
-	"github.com/flowctl/flowctl/internal/sourcefile"
 	"github.com/flowctl/flowctl/internal/yamldoc"
+	"github.com/flowctl/flowctl/internal/yamldoc/shape"
 	"github.com/flowctl/flowctl/schema"
 )
 
@@ -56,8 +56,8 @@ func Load(path, envFile string) (*Config, diag.List) {
 	if absolute, err := filepath.Abs(path); err == nil {
 		path = absolute
 	}
-	c := &Config{File: sourcefile.Name(path, workingDir), Dir: filepath.Dir(path)}
-	data, err := sourcefile.Read(path)
+	c := &Config{File: fileio.DisplayName(path, workingDir), Dir: filepath.Dir(path)}
+	data, err := fileio.ReadSource(path)
 	if err != nil {
 		return nil, diag.List{{Position: diag.Position{File: c.File}, Message: "cannot read the config: " + err.Error()}}
 	}
@@ -91,7 +91,7 @@ func (c *Config) read(root *yamldoc.Node, envFile string) diag.List {
 	if own := root.Get("env_file"); envFile == "" && own != nil {
 		envFile = c.path(own.Text)
 		if _, err := os.Stat(envFile); err != nil {
-			return append(problems, own.Problem(fmt.Sprintf("cannot read %s: %v", own.Text, sourcefile.Cause(err)), "create it, remove this key, or pass --env-file"))
+			return append(problems, own.Problem(fmt.Sprintf("cannot read %s: %v", own.Text, fileio.Cause(err)), "create it, remove this key, or pass --env-file"))
 		}
 	}
 	var env envfile.Env
@@ -125,7 +125,7 @@ func (c *Config) read(root *yamldoc.Node, envFile string) diag.List {
 	}
 	for _, file := range slices.Concat(root.Get("setup").Elements(), root.Get("teardown").Elements()) {
 		if _, err := os.Stat(c.path(file.Text)); err != nil && !strings.ContainsAny(file.Text, "*?[{") {
-			problems = append(problems, file.Problem(fmt.Sprintf("cannot read %s: %v", file.Text, sourcefile.Cause(err)), "give the path of a flow file, relative to the config"))
+			problems = append(problems, file.Problem(fmt.Sprintf("cannot read %s: %v", file.Text, fileio.Cause(err)), "give the path of a flow file, relative to the config"))
 		}
 	}
 	for i, problem := range d.Problems {

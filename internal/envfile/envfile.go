@@ -9,7 +9,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/flowctl/flowctl/internal/diag"
-	"github.com/flowctl/flowctl/internal/sourcefile"
+	"github.com/flowctl/flowctl/internal/fileio"
 )
 
 // Env holds the variables of an env file. The nil Env holds none.
@@ -32,9 +32,9 @@ func (e Env) Lookup(name string) (string, bool) {
 func Read(path string) (Env, diag.List) {
 	name := path
 	if workingDir, err := os.Getwd(); err == nil && filepath.IsAbs(path) {
-		name = sourcefile.Name(path, workingDir)
+		name = fileio.DisplayName(path, workingDir)
 	}
-	data, err := sourcefile.Read(path)
+	data, err := fileio.ReadSource(path)
 	if err != nil {
 		return nil, diag.List{{Position: diag.Position{File: name}, Message: "cannot read the env file: " + err.Error()}}
 	}
@@ -42,7 +42,7 @@ func Read(path string) (Env, diag.List) {
 }
 
 func parse(file string, data []byte) (Env, diag.List) {
-	text, problem := sourcefile.Decode(file, data)
+	text, problem := fileio.Decode(file, data)
 	if problem != nil {
 		return nil, diag.List{*problem}
 	}

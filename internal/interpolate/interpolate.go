@@ -10,7 +10,7 @@ import (
 	"strings"
 	"unicode"
 
-	"github.com/flowctl/flowctl/internal/spelling"
+	"github.com/flowctl/flowctl/internal/diag"
 )
 
 // Lookup returns the value of a root name such as "vars.x".
@@ -142,7 +142,7 @@ func child(value any, key string) (part any, lack string) {
 			return part, ""
 		}
 		lack = fmt.Sprintf("has no key %q", key)
-		if near := spelling.Nearest(key, slices.Collect(maps.Keys(v))); near != "" {
+		if near := diag.Nearest(key, slices.Collect(maps.Keys(v))); near != "" {
 			lack += fmt.Sprintf(" (it has %q)", near)
 		}
 		return nil, lack

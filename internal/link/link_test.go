@@ -12,8 +12,8 @@ import (
 
 	"github.com/coder/websocket"
 
-	"github.com/flowctl/flowctl/internal/bridgetest"
 	"github.com/flowctl/flowctl/internal/link"
+	"github.com/flowctl/flowctl/internal/serve/bridgetest"
 )
 
 func TestMain(m *testing.M) { bridgetest.Main(m) }

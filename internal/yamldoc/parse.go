@@ -9,8 +9,8 @@ import (
 	"gopkg.in/yaml.v3"
 
 	"github.com/flowctl/flowctl/internal/diag"
+	"github.com/flowctl/flowctl/internal/fileio"
 	"github.com/flowctl/flowctl/internal/interpolate"
-	"github.com/flowctl/flowctl/internal/sourcefile"
 )
 
 const (
@@ -24,7 +24,7 @@ const MaxProblems = 500
 // Parse returns the documents of a file, without the empty ones. It may return documents along with
 // errors, so that the caller can find the remaining problems too.
 func Parse(name, dir string, data []byte) ([]*Node, diag.List) {
-	text, problem := sourcefile.Decode(name, data)
+	text, problem := fileio.Decode(name, data)
 	if problem != nil {
 		return nil, diag.List{*problem}
 	}

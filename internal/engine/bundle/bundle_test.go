@@ -1,0 +1,73 @@
+package bundle
+
+import (
+	"os/exec"
+	"strings"
+	"testing"
+)
+
+// evaluate runs scripts one after another in one world, and returns what they print.
+func evaluate(t *testing.T, scripts ...string) string {
+	t.Helper()
+	node := exec.CommandContext(t.Context(), "node")
+	node.Stdin = strings.NewReader(strings.Join(scripts, ""))
+	output, err := node.CombinedOutput()
+	if _, failed := err.(*exec.ExitError); err != nil && !failed { //nolint:errorlint // Cmd does not wrap it.
+		t.Fatal(err)
+	}
+	return strings.Join(strings.Fields(string(output)), " ")
+}
+
+func must(t *testing.T) func(string, error) string {
+	return func(script string, err error) string {
+		t.Helper()
+		if err != nil {
+			t.Fatal(err)
+		}
+		return script
+	}
+}
+
+func TestModulesRunOnceAndKeepTheirNamesToThemselves(t *testing.T) {
+	l := Linker{Files: map[string]string{
+		"main.js":  "import { b as c } from './lib/b.js';\nimport * as all from './a.js';\nconsole.log(c(), all.eval, typeof own);\n",
+		"lib/b.js": "import '../a.js';\nconst own = 2;\nexport function b() { return own; }\n",
+		"a.js":     "const own = 1;\nexport { own as eval };\nconsole.log('a');\n",
+		"later.js": "import { b } from './lib/b.js';\nconsole.log('later', b());\n",
+	}}
+	first, later := must(t)(l.Link("main.js", Shared)), must(t)(l.Extend("later.js"))
+	if got, want := evaluate(t, first, later, first, later, "console.log(typeof b)"), "a 2 1 undefined later 2 undefined"; got != want {
+		t.Errorf("got %q, want %q", got, want)
+	}
+	if strings.Contains(later, "return own") {
+		t.Error("the later script repeats a module")
+	}
+}
+
+func TestModulesMayImportEachOther(t *testing.T) {
+	l := Linker{Files: map[string]string{
+		"main.js": "import { even } from './even.js';\nconsole.log(even(4), even(3));\n",
+		"even.js": "import { odd } from './odd.js';\nexport const even = (n) => n === 0 || odd(n - 1);\n",
+		"odd.js":  "import { even } from './even.js';\nexport const odd = (n) => n !== 0 && even(n - 1);\n",
+	}}
+	if got := evaluate(t, must(t)(l.Link("main.js", Private))); got != "true false" {
+		t.Errorf("got %q", got)
+	}
+	l.Files["odd.js"] += "const table = { even };\n"
+	if got := evaluate(t, must(t)(l.Link("main.js", Private))); !strings.Contains(got, "ReferenceError") {
+		t.Errorf("using a module before it has run gave %q", got)
+	}
+}
+
+func TestWhatCannotBeLinkedIsRefused(t *testing.T) {
+	for source, want := range map[string]string{
+		"import './gone.js';":  "main.js: gone.js does not exist",
+		"export let x = 1;":    "cannot link",
+		"import x from './x';": "cannot link",
+	} {
+		l := Linker{Files: map[string]string{"main.js": source}}
+		if _, err := l.Link("main.js", Private); err == nil || !strings.Contains(err.Error(), want) {
+			t.Errorf("%s gave %v, want %q", source, err, want)
+		}
+	}
+}

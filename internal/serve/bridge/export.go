@@ -1,0 +1,246 @@
+package bridge
+
+import (
+	"cmp"
+	"context"
+	"encoding/json"
+	"maps"
+	"net/http"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/flowctl/flowctl/internal/author/flowtext"
+	"github.com/flowctl/flowctl/internal/interpolate"
+	"github.com/flowctl/flowctl/internal/wire"
+	"github.com/flowctl/flowctl/schema"
+)
+
+const (
+	maxHistory    = 2000
+	lastingWaitMS = 1000
+)
+
+var (
+	looks = []string{"ping", "snapshot", "dom", "netlog", "plog", "tab_list", "read", "highlight"}
+	// narrowingKeys hold locators that are sought in the frame of the locator around them.
+	narrowingKeys = []string{"within", "has", "has_not"}
+	locatorPlaces = append([]string{"target", "to", "until", "element", "mask", "frame", "expect", "if", "not"}, narrowingKeys...)
+	findingKeys   = []string{"bid", "role", "name", "name_matches", "state", "label", "placeholder", "alt", "title", "testid", "selector", "xpath", "nth", "x", "y", "exact"}
+)
+
+// belongsInFlow leaves out the commands that only served to look around.
+func belongsInFlow(step *schema.Step) bool {
+	return !slices.Contains(looks, step.Do) || step.Has("expect") || step.Has("save_as")
+}
+
+// lastingStep is a command as a flow would have it.
+type lastingStep struct {
+	keys map[string]any
+	// unresolved is set if a bid is left in it.
+	unresolved bool
+	// warnings show a step that did not do what was meant, such as a click whose confirm was dismissed.
+	warnings []string
+}
+
+func withLastingLocators(ctx context.Context, session wire.Session, keys map[string]any) lastingStep {
+	step := lastingStep{keys: maps.Clone(keys)}
+	// The step's own locator moves under target, where text cannot be taken for what to type.
+	if bid, ok := keys["bid"]; ok && keys["do"] != "dom" {
+		maps.DeleteFunc(step.keys, func(key string, _ any) bool {
+			return slices.Contains(findingKeys, key) || slices.Contains(narrowingKeys, key) || key == "frame" || key == "text" && keys["do"] != "type"
+		})
+		step.keys["target"] = map[string]any{"bid": bid}
+	}
+	step.keys, _ = step.replaceBids(ctx, session, step.keys).(map[string]any)
+	return step
+}
+
+func (l *lastingStep) replaceBids(ctx context.Context, session wire.Session, value any) any {
+	if items, isList := value.([]any); isList {
+		items = slices.Clone(items)
+		for i, item := range items {
+			items[i] = l.replaceBids(ctx, session, item)
+		}
+		return items
+	}
+	fields, isMap := value.(map[string]any)
+	if !isMap {
+		return value
+	}
+	if bid, ok := fields["bid"]; ok {
+		if locator := lastingLocator(ctx, session, bid); locator != nil && fields["do"] == nil {
+			return locator
+		}
+		l.unresolved = true
+		return fields
+	}
+	fields = maps.Clone(fields)
+	for _, key := range locatorPlaces {
+		if fields[key] == nil {
+			continue
+		}
+		fields[key] = l.replaceBids(ctx, session, fields[key])
+		if inner, ok := fields[key].(map[string]any); ok && inner["frame"] != nil && slices.Contains(narrowingKeys, key) {
+			fields["frame"] = inner["frame"]
+			delete(inner, "frame")
+		}
+	}
+	return fields
+}
+
+// lastingLocator returns nil if the page cannot name the element.
+func lastingLocator(ctx context.Context, session wire.Session, bid any) map[string]any {
+	number, err := strconv.Atoi(interpolate.Text(bid))
+	if err != nil {
+		return nil
+	}
+	reply, err := session.Do(ctx, wire.Command{Action: "lasting", Target: wire.Locator{"bid": number}, WaitMS: lastingWaitMS})
+	var found struct{ Locator map[string]any }
+	if err != nil || json.Unmarshal(reply.Data, &found) != nil || found.Locator == nil {
+		return nil
+	}
+	// What the page says is text, and must not expand.
+	locator, _ := mapStrings(found.Locator, func(text string) any { return flowtext.Text{text} }).(map[string]any)
+	return locator
+}
+
+// history holds the commands that succeeded on a page.
+type history struct {
+	// start is where the page was before the first.
+	start   string
+	steps   []flowtext.Step
+	dropped int
+	// passwords holds the secrets that were typed, each of which becomes a var.
+	passwords []string
+}
+
+func (h history) clone() history {
+	h.steps, h.passwords = slices.Clone(h.steps), slices.Clone(h.passwords)
+	return h
+}
+
+func (h *history) add(url string, step lastingStep, typedPassword bool) {
+	if len(h.steps) == 0 {
+		h.start = url
+	}
+	if len(h.steps) == maxHistory {
+		h.dropped++
+		return
+	}
+	written := flowtext.Step{Keys: step.keys, Comment: strings.Join(step.warnings, "\n")}
+	for _, key := range []string{"text", "value", "code"} {
+		typed := interpolate.Text(step.keys[key])
+		isSecret := step.keys["secret"] == true || typedPassword && step.keys["do"] == "type"
+		if !isSecret || step.keys[key] == nil || typed == "" || len(interpolate.Find(typed)) > 0 {
+			continue
+		}
+		if !slices.Contains(h.passwords, typed) {
+			h.passwords = append(h.passwords, typed)
+		}
+		step.keys[key] = flowtext.Ref("vars.password" + suffix(slices.Index(h.passwords, typed)))
+	}
+	if step.unresolved {
+		written.Comment = "No lasting locator was found for this bid: write one."
+	}
+	h.steps = append(h.steps, written)
+}
+
+// suffix tells later passwords from the first.
+func suffix(index int) string {
+	if index == 0 {
+		return ""
+	}
+	return "_" + strconv.Itoa(index+1)
+}
+
+// Export returns the commands that have succeeded on a page as a flow file. page is as for Call, but none is opened.
+func (s *Service) Export(ctx context.Context, page, name string) (string, error) {
+	if page == "" {
+		var err error
+		if page, err = onlyPage(s.list(ctx, false).Pages, "give page"); err != nil {
+			return "", err
+		} else if page == "" {
+			return "", refuse(http.StatusNotFound, "there is nothing to export: no page is online")
+		}
+	}
+	ctx, cancel := context.WithTimeoutCause(ctx, defaultCallTime, refuse(http.StatusGatewayTimeout, "the page is busy with a run"))
+	defer cancel()
+	lease, err := s.lease(ctx, page)
+	if err != nil {
+		return "", err
+	}
+	defer lease.Release(true)
+	state, err := s.stateOf(ctx, lease)
+	if err != nil {
+		return "", err
+	}
+	if len(state.history.steps) == 0 {
+		return "", refuse(http.StatusNotFound, "there is nothing to export: no action has succeeded on page %s", lease.Page.ID)
+	}
+	base := cmp.Or(state.config.Runner.BaseURL, state.config.Runner.DefaultBaseURL)
+	return s.masker.Mask(string(flowtext.Marshal(state.history.flow(cmp.Or(name, "exported"), base)))), nil
+}
+
+func (h *history) flow(name, baseURL string) flowtext.Flow {
+	flow := flowtext.Flow{Keys: flowtext.Map{"flow": name}}
+	if len(h.passwords) > 0 {
+		vars := flowtext.Map{}
+		for i := range h.passwords {
+			vars["password"+suffix(i)] = flowtext.Password + flowtext.Ref(suffix(i))
+		}
+		flow.Keys["vars"], flow.Keys["secrets"] = vars, slices.Sorted(maps.Keys(vars))
+		flow.Comment = "Passwords are not written down. Give a run vars: {password: ...}, or give flowctl the env variable."
+	}
+	steps := h.steps
+	if steps[0].Keys["do"] != "nav" && h.start != "" && h.start != "about:blank" {
+		steps = slices.Insert(slices.Clone(steps), 0, flowtext.Step{Keys: flowtext.Map{"do": "nav", "url": strings.ReplaceAll(h.start, "${", "$${")}})
+	}
+	// Addresses lose their origin, so that --base-url can point the flow elsewhere.
+	origin := originOf(baseURL)
+	for _, step := range steps {
+		keys := maps.Clone(step.Keys)
+		if address, _ := keys["url"].(string); originOf(address) != "" && (keys["do"] == "nav" || keys["do"] == "tab_open" || keys["do"] == "http") {
+			if origin == "" {
+				origin = originOf(address)
+				flow.Keys["base_url"] = origin
+			}
+			if path := strings.TrimPrefix(address, origin); originOf(address) == origin && !strings.HasPrefix(path, "//") {
+				keys["url"] = "/" + strings.TrimPrefix(path, "/")
+			}
+		}
+		step.Keys, _ = mapStrings(keys, withRefs).(map[string]any)
+		flow.Steps = append(flow.Steps, step)
+	}
+	if h.dropped > 0 {
+		flow.Steps = append(flow.Steps, flowtext.Step{Comment: strconv.Itoa(h.dropped) + " later commands were not kept."})
+	}
+	return flow
+}
+
+// originOf returns the start of a web address, if it holds no ${...}.
+func originOf(address string) string {
+	scheme, rest, _ := strings.Cut(address, "://")
+	if end := strings.IndexAny(rest, "/?#"); end >= 0 {
+		rest = rest[:end]
+	}
+	if scheme != "http" && scheme != "https" || strings.Contains(rest, "$") {
+		return ""
+	}
+	return scheme + "://" + rest
+}
+
+// withRefs keeps the meaning of a command's text, in which ${...} expands.
+func withRefs(text string) any {
+	var parts flowtext.Text
+	literal := func(part string) string { return strings.ReplaceAll(part, "$${", "${") }
+	end := 0
+	for _, ref := range interpolate.Find(text) {
+		parts = append(parts, literal(text[end:ref.Start]), flowtext.Ref(text[ref.Start+len("${"):ref.End-len("}")]))
+		end = ref.End
+	}
+	if parts == nil {
+		return literal(text)
+	}
+	return append(parts, literal(text[end:]))
+}
