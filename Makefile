@@ -8,7 +8,7 @@ export CGO_ENABLED := 0
 # The linter caches findings with their paths, so checkouts that share a cache report one another's files.
 export GOLANGCI_LINT_CACHE := $(CURDIR)/.tools/lint-cache
 
-.PHONY: build demo test test-go test-shell test-clients test-flows stress recordings lint lint-go lint-js generate bench bench-mcp compat browser shell report-readers clean
+.PHONY: build demo test test-js test-go test-shell test-clients test-flows stress recordings lint lint-go lint-js generate bench bench-mcp compat browser shell report-readers clean
 
 build:
 	go build -o $(FLOWCTL) ./cmd/flowctl
@@ -17,12 +17,16 @@ build:
 demo: browser
 	$(FLOWCTL) run flows/*.yaml --junit out.xml
 
-test: test-go test-shell test-clients test-flows
+test: test-js test-go test-shell test-clients test-flows
 
 # make lint does the vetting.
 test-go: browser shell report-readers
 	PATH="$(CURDIR)/$(NODE_BIN):$$PATH" go test -vet=off ./...
 	cd bench && go test -vet=off ./...
+	cd examples/fakebrowser && go test -vet=off ./...
+
+test-js:
+	node --test chrome-extension/test/*.test.mjs
 
 # The engine's tests again, on its second host. make stress adds the matrix.
 test-shell: shell
@@ -48,11 +52,11 @@ lint: lint-go lint-js
 
 lint-go: $(GOLANGCI)
 	$(GOLANGCI) run ./...
-	for module in bench bench/gopeers examples/ginkgo; do (cd $$module && $(CURDIR)/$(GOLANGCI) run ./...) || exit 1; done
+	for module in bench bench/gopeers examples/ginkgo examples/fakebrowser; do (cd $$module && $(CURDIR)/$(GOLANGCI) run ./...) || exit 1; done
 
 lint-js: $(INSTALLED)
 	$(NODE_BIN)/eslint --max-warnings 0 .
-	for project in $(filter-out tsconfig.base.json,$(wildcard tsconfig.*.json)); do $(NODE_BIN)/tsc -p $$project || exit 1; done
+	$(NODE_BIN)/tsc -p .
 
 generate:
 	go generate ./...

@@ -23,11 +23,11 @@ export default [
   },
   {
     files: ["chrome-extension/**/*.js"],
-    languageOptions: { globals: { ...globals.webextensions, redaction: "readonly" } },
+    languageOptions: { globals: { ...globals.webextensions, flowctlToolbox: "readonly" } },
   },
   {
     // These classic scripts share one global scope, which ESLint cannot see across files. tsc checks their names.
-    files: ["chrome-extension/page/**/*.js", "chrome-extension/own/page/*.js", "chrome-extension/toolbox/launcher.js", "chrome-extension/toolbox/{panel,tools}/**/*.js", "chrome-extension/flowrun.js", "internal/shellhost/page-host.js", "reporters/html/*.js"],
+    files: ["chrome-extension/toolbox/launcher.js", "reporters/html/*.js"],
     languageOptions: { sourceType: "script" },
     rules: {
       "no-redeclare": ["error", { builtinGlobals: false }],

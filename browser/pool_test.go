@@ -15,7 +15,7 @@ func failNextContexts(in *instance, count int) {
 	in.pool.spare = nil
 	for range count {
 		in.pool.spare = append(in.pool.spare, in.pool.prepare(func() (*browserContext, error) {
-			return nil, in.ask(in.life, "released", object{"session": "unknown"}, nil)
+			return nil, in.ask(in.life, "resumed", object{"session": "unknown"}, nil)
 		}))
 	}
 }

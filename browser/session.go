@@ -105,12 +105,15 @@ func (s *session) navigateByPipe(ctx context.Context, command *wire.Command) err
 	}
 	limited, cancel := context.WithTimeout(ctx, time.Duration(command.MaxMS)*time.Millisecond)
 	defer cancel()
-	var result json.RawMessage
+	var result struct {
+		LoaderID, ErrorText string
+		IsDownload          bool
+	}
 	err := in.process.Conn.Call(limited, s.context.pipeSession(tab.TargetID), "Page.navigate", object{"url": url}, &result)
 	command.Begins = false
 	addArg(command, "departure", tab.Departure)
 	if err == nil {
-		addArg(command, "navigated", result)
+		addArg(command, "navigated", object{"documentId": result.LoaderID, "error": result.ErrorText, "isDownload": result.IsDownload})
 	} else if ctx.Err() == nil && limited.Err() != nil {
 		return nil // The extension gives the navigation up.
 	}

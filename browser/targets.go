@@ -55,15 +55,15 @@ func (in *instance) targetOpened(params json.RawMessage) {
 	go func() {
 		ctx, cancel := context.WithTimeout(in.life, adoptTimeout)
 		defer cancel()
-		held := owner != nil && tab.OpenerID != "" && !tab.CanAccessOpener
+		paused := owner != nil && tab.OpenerID != "" && !tab.CanAccessOpener
 		if owner != nil {
-			err := in.ask(ctx, "adopt", object{"session": owner.id, "targetId": tab.TargetID, "openerId": tab.OpenerID, "held": held}, nil)
+			err := in.ask(ctx, "adopt", object{"session": owner.id, "targetId": tab.TargetID, "openerId": tab.OpenerID, "paused": paused}, nil)
 			select {
 			case owner.adopted <- err:
 			default: // Only the first tab is waited for.
 			}
 		}
-		if held {
+		if paused {
 			in.resumeBehindExtension(event.SessionID, owner.id, tab.TargetID)
 			return
 		}
@@ -73,7 +73,7 @@ func (in *instance) targetOpened(params json.RawMessage) {
 }
 
 // resumeBehindExtension starts a tab that has no opener. Its renderer hears the extension only once the first
-// document has committed, so that document's first script is held until the extension's settings are in place.
+// document has committed, so that document's first script is paused until the extension's settings are in place.
 func (in *instance) resumeBehindExtension(pipeSession, session, targetID string) {
 	conn := in.process.Conn
 	conn.Send(in.life, pipeSession, "Debugger.enable", nil)
@@ -83,10 +83,10 @@ func (in *instance) resumeBehindExtension(pipeSession, session, targetID string)
 	in.attempt(func(ctx context.Context) error { return in.ask(ctx, "prepared", tab, nil) })
 	conn.Send(in.life, pipeSession, "EventBreakpoints.disable", nil)
 	in.attempt(func(ctx context.Context) error { return conn.Call(ctx, pipeSession, "Debugger.disable", nil, nil) })
-	in.attempt(func(ctx context.Context) error { return in.ask(ctx, "released", tab, nil) })
+	in.attempt(func(ctx context.Context) error { return in.ask(ctx, "resumed", tab, nil) })
 }
 
-// attempt bounds one stage of a tab's start. The next stage follows however it ends, or the tab would stay held.
+// attempt bounds one stage of a tab's start. The next stage follows however it ends, or the tab would stay paused.
 func (in *instance) attempt(stage func(context.Context) error) {
 	ctx, cancel := context.WithTimeout(in.life, adoptTimeout)
 	defer cancel()

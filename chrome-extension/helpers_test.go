@@ -139,7 +139,17 @@ func (p page) eval(code string) string {
 
 func (p page) expect(check object) {
 	p.t.Helper()
-	p.do("expect", nil, object{"checks": []object{check}})
+	p.do("expect", nil, claiming(check))
+}
+
+// claiming returns the arguments of an expect command.
+func claiming(check object) object {
+	claims := wire.Claims(check, 0, false)
+	negations, _ := check["not"].([]object)
+	for _, negation := range negations {
+		claims = append(claims, wire.Claims(negation, 0, true)...)
+	}
+	return object{"claims": claims}
 }
 
 // refuses gives the command little time, as it is meant to fail.

@@ -76,7 +76,7 @@ func TestBidsReachFramesAndGoStale(t *testing.T) {
 	p.snapshot(nil)
 	for _, old := range []object{first.bid(t, "Email"), save, pay} {
 		p.refuses("is stale", "click", old, nil)
-		p.refuses("is stale", "expect", nil, object{"checks": []object{{"element": old, "visible": true}}})
+		p.refuses("is stale", "expect", nil, claiming(object{"element": old, "visible": true}))
 	}
 }
 

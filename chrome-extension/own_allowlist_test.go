@@ -184,7 +184,7 @@ func checkForeignFrame(t *testing.T, p page, path []object) {
 	lacks(t, seen, "Private text")
 	p.refuses("not on the allowlist", "read", object{"selector": "body", "frame": path}, nil)
 	p.refuses("not on the allowlist", "eval", object{"frame": path}, object{"code": "1"})
-	p.refuses("not on the allowlist", "expect", nil, object{"checks": []object{{"element": object{"selector": "b", "frame": path}, "visible": false}}})
+	p.refuses("not on the allowlist", "expect", nil, claiming(object{"element": object{"selector": "b", "frame": path}, "visible": false}))
 	has(t, fmt.Sprint(p.try("click", path[0], object{"position": object{"x": 50, "y": 50}}).Failure), "not on the allowlist")
 	p.refuses("not on the allowlist", "mouse", nil, object{"op": "down", "position": object{"x": 50, "y": 50}})
 

@@ -225,7 +225,7 @@ func TestDomEventsStandInForARefusedDebugger(t *testing.T) {
 	has(t, p.do("plog", nil, nil), "loaded")
 	has(t, p.do("screenshot", nil, nil), `"iVBOR`)
 	p.refuses("needs the debugger", "route", nil, object{"url": "/x", "abort": true})
-	p.refuses("needs the debugger", "expect", nil, object{"checks": []object{{"not": []object{{"console": "x"}}}}})
+	p.refuses("needs the debugger", "expect", nil, claiming(object{"not": []object{{"console": "x"}}}))
 	p.refuses("not on the allowlist", "nav", nil, object{"url": "http://other.test:" + app.port})
 
 	p.do("type", object{"label": "Name"}, object{"text": "Ad"})

@@ -19,44 +19,18 @@ const (
 	defaultPauseMS  = 1000
 )
 
-// handler performs a step's action and returns its result for save_as.
-type handler func(*stepRun, context.Context) (any, *failure)
-
-// handlerOf is the table of actions. Those not listed go to the page as they are.
-func handlerOf(action string) handler {
-	switch action {
-	case "nav", "back", "forward", "reload", "tab_open":
-		return (*stepRun).navigate
-	case "type":
-		return (*stepRun).typeText
-	case "scroll":
-		return (*stepRun).scroll
-	case "storage":
-		return (*stepRun).storage
-	case "upload":
-		return (*stepRun).upload
-	case "eval":
-		return (*stepRun).eval
-	case "init_script":
-		return (*stepRun).initScript
-	case "wait":
-		return (*stepRun).wait
-	case "screenshot":
-		return (*stepRun).screenshot
-	case "route":
-		return (*stepRun).route
-	case "http":
-		return (*stepRun).http
-	case "clock":
-		return (*stepRun).clock
-	case "emulate":
-		return (*stepRun).emulate
-	case "flow":
-		return (*stepRun).subflow
-	case "log":
-		return (*stepRun).log
+// act performs the step's action and returns its result for save_as. Only those with a part in the runner are named.
+func (s *stepRun) act(ctx context.Context) (any, *failure) {
+	handlers := map[string]func(context.Context) (any, *failure){
+		"clock": s.clock, "emulate": s.emulate, "eval": s.eval, "flow": s.subflow, "http": s.http, "init_script": s.initScript, "log": s.log,
+		"route": s.route, "screenshot": s.screenshot, "scroll": s.scroll, "storage": s.storage, "type": s.typeText, "upload": s.upload, "wait": s.wait,
 	}
-	return (*stepRun).forward
+	if handler := handlers[s.step.Do]; handler != nil {
+		return handler(ctx)
+	} else if wire.Navigates.Has(s.step.Do) {
+		return s.navigate(ctx)
+	}
+	return s.perform(ctx, s.action(s.args))
 }
 
 // action returns the command for the step's action, with the given arguments.
@@ -88,30 +62,28 @@ func (s *stepRun) resultOf(reply wire.Reply, f *failure) (any, *failure) {
 	return result, nil
 }
 
-func (s *stepRun) forward(ctx context.Context) (any, *failure) {
-	return s.perform(ctx, s.action(s.args))
-}
-
 func (s *stepRun) navigate(ctx context.Context) (any, *failure) {
 	command := s.action(s.args.without())
 	command.MaxMS = s.longMaxMS()
-	if !s.args.has("url") {
+	url := s.args.forNav().URL
+	if !url.given {
 		return s.perform(ctx, command)
 	}
-	address, err := resolveURL(s.scope.baseURL, s.args.text("url"))
+	address, err := resolveURL(s.scope.baseURL, url.value)
 	if err != nil {
-		return nil, failureOf(err).at("url")
+		return nil, failureOf(err).at(url.name)
 	}
-	command.Args["url"] = address
+	command.Args[url.name] = address
 	result, f := s.perform(ctx, command)
-	return result, f.at("url")
+	return result, f.at(url.name)
 }
 
 func (s *stepRun) typeText(ctx context.Context) (any, *failure) {
-	text := s.args.text("text")
+	args := s.args.forType()
+	text := args.Text.value
 	var typing time.Duration
-	if s.args.flag("keys") || s.args.has("delay_ms") {
-		typing = millis(int64(utf8.RuneCountInString(text)) * (s.args.number("delay_ms", 0) + keyMS))
+	if args.Keys.value || args.DelayMS.given {
+		typing = millis(int64(utf8.RuneCountInString(text)) * (int64(args.DelayMS.value) + keyMS))
 	}
 	command := s.action(s.args)
 	command.Secret = s.scope.secrets.maskerFor(s.record.shortSecrets)(text) != text
@@ -125,10 +97,10 @@ func (s *stepRun) typeText(ctx context.Context) (any, *failure) {
 
 func (s *stepRun) scroll(ctx context.Context) (any, *failure) {
 	command := s.action(s.args)
-	if s.args.has("until") {
+	if args := s.args.forScroll(); args.Until.given {
 		command.WaitMS = s.control.number("auto_wait_ms", max(longWaitMS, s.scope.autoWaitMS))
-	} else if s.target == nil && !s.args.has("dx") && !s.args.has("dy") {
-		command.Args = keys{"dy": defaultScrollDY}
+	} else if s.target == nil && !args.DX.given && !args.DY.given {
+		command.Args = keys{args.DY.name: defaultScrollDY}
 	}
 	return s.perform(ctx, command)
 }
@@ -136,32 +108,34 @@ func (s *stepRun) scroll(ctx context.Context) (any, *failure) {
 // storage writes the JSON here, since JavaScript would round a long number.
 func (s *stepRun) storage(ctx context.Context) (any, *failure) {
 	args := s.args.without()
-	if args["value"] != nil {
-		args["value"] = args.text("value")
+	if stored := s.args.forStorage().Value; stored.value != nil {
+		args[stored.name] = textOf(stored.value)
 	}
 	return s.perform(ctx, s.action(args))
 }
 
 func (s *stepRun) eval(ctx context.Context) (any, *failure) {
-	command := s.action(s.args.without("frame"))
-	if s.args.has("frame") {
-		command.Target = s.args.only("frame")
+	args := s.args.forEval()
+	command := s.action(s.args.without(args.Frame.name))
+	if args.Frame.given {
+		command.Target = s.args.only(args.Frame.name)
 	}
 	command.MaxMS, command.Vars = s.longMaxMS(), s.scope.vars
 	result, f := s.perform(ctx, command)
-	return result, f.at("code")
+	return result, f.at(args.Code.name)
 }
 
 func (s *stepRun) initScript(ctx context.Context) (any, *failure) {
-	code := s.args.text("code")
-	if s.args.has("file") {
-		source, err := os.ReadFile(s.args.text("file"))
+	args := s.args.forInitScript()
+	code := args.Code.value
+	if args.File.given {
+		source, err := os.ReadFile(args.File.value)
 		if err != nil {
-			return nil, failureOf(err).at("file")
+			return nil, failureOf(err).at(args.File.name)
 		}
 		code = strings.TrimPrefix(string(source), "\uFEFF")
 	}
-	return s.perform(ctx, s.action(keys{"code": code}))
+	return s.perform(ctx, s.action(keys{args.Code.name: code}))
 }
 
 func (s *stepRun) wait(ctx context.Context) (any, *failure) {
@@ -171,15 +145,16 @@ func (s *stepRun) wait(ctx context.Context) (any, *failure) {
 			return nil, f
 		}
 	}
-	return nil, pause(ctx, millis(s.args.number("ms", defaultPauseMS)))
+	return nil, pause(ctx, millis(int64(s.args.forWait().MS.or(defaultPauseMS))))
 }
 
 func (s *stepRun) screenshot(ctx context.Context) (any, *failure) {
-	png, f := s.capture(ctx, s.action(s.args.without("tag")))
+	tag := s.args.forScreenshot().Tag
+	png, f := s.capture(ctx, s.action(s.args.without(tag.name)))
 	if f != nil {
 		return nil, f.at("target")
 	}
-	s.keepPicture(s.args.text("tag"), png)
+	s.keepPicture(tag.value, png)
 	return s.record.Picture.path, nil
 }
 
@@ -188,33 +163,34 @@ var clockLayouts = []string{
 }
 
 func (s *stepRun) clock(ctx context.Context) (any, *failure) {
-	args := s.args.without("set")
-	if !s.args.has("set") {
+	set := s.args.forClock().Set
+	args := s.args.without(set.name)
+	if !set.given {
 		return s.perform(ctx, s.action(args))
 	}
 	for _, layout := range clockLayouts {
-		if moment, err := time.Parse(layout, strings.Replace(s.args.text("set"), " ", "T", 1)); err == nil {
+		if moment, err := time.Parse(layout, strings.Replace(set.value, " ", "T", 1)); err == nil {
 			args["set_ms"] = moment.UnixMilli()
 			return s.perform(ctx, s.action(args))
 		}
 	}
-	return nil, failf("%s is not an ISO time such as 2030-01-31T09:00:00Z", jsonOf(s.args["set"])).at("set")
+	return nil, failf("%s is not an ISO time such as 2030-01-31T09:00:00Z", jsonOf(set.value)).at(set.name)
 }
 
 func (s *stepRun) emulate(ctx context.Context) (any, *failure) {
 	args, f := s.page.emulate(s.args)
 	if f != nil {
-		return nil, f.at("device")
+		return nil, f.at(s.args.forEmulate().Device.name)
 	}
 	return s.perform(ctx, s.action(args))
 }
 
 func (s *stepRun) log(ctx context.Context) (any, *failure) {
-	args := s.args.only("level")
-	text := s.args.text("text")
-	if prefix := s.args.text("prefix"); prefix != "" {
+	given := s.args.forLog()
+	args, text := s.args.only(given.Level.name), given.Text.value
+	if prefix := given.Prefix.value; prefix != "" {
 		text = prefix + " " + text
 	}
-	args["text"] = s.scope.secrets.maskerFor(s.record.shortSecrets)(text)
+	args[given.Text.name] = s.scope.secrets.maskerFor(s.record.shortSecrets)(text)
 	return s.perform(ctx, s.action(args))
 }

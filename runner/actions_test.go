@@ -67,8 +67,9 @@ steps:
 	commands[3].Trace = nil
 	equal(t, jsonOf(commands[0].Args), `{"console":false,"faults":[],"requests":true,"testid_attribute":"data-qa"}`)
 	equal(t, jsonOf(commands[1]), `{"action":"back","wait_ms":10,"max_ms":30000,`+shared+dialog+`,"begins":true}`)
-	equal(t, jsonOf(commands[2]), `{"action":"expect","args":{"checks":[{"not":[{"request":{"url":"/y"}}],"url_is":"http://app.test/x"}],"hold_ms":30},"wait_ms":10,"max_ms":20,`+shared+dialog+`}`)
-	equal(t, jsonOf(commands[3]), `{"action":"expect","args":{"checks":[{"js":"vars.a"}]},"wait_ms":10,"max_ms":20,`+shared+`,"vars":{"a":"b"}}`)
+	equal(t, jsonOf(commands[2]), `{"action":"expect","args":{"claims":[{"check":0,"key":"url_is","negated":false,"want":"http://app.test/x"},`+
+		`{"check":0,"key":"request","negated":true,"want":{"url":"/y"}}],"hold_ms":30},"wait_ms":10,"max_ms":20,`+shared+dialog+`}`)
+	equal(t, jsonOf(commands[3]), `{"action":"expect","args":{"claims":[{"check":0,"key":"js","negated":false,"want":"vars.a"}]},"wait_ms":10,"max_ms":20,`+shared+`,"vars":{"a":"b"}}`)
 }
 
 func TestTheSchemaOffersEveryDevice(t *testing.T) {

@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/flowctl/flowctl/internal/interpolate"
+	"github.com/flowctl/flowctl/internal/wire"
 	"github.com/flowctl/flowctl/schema"
 )
 
@@ -133,7 +134,7 @@ func badURL(base string, step *schema.Step, args keys, lookup schema.Lookup) *sc
 		return &problem
 	}
 	var problem *schema.Diagnostic
-	if step.Do == "nav" || step.Do == "tab_open" || step.Do == "http" {
+	if wire.Visits.Has(step.Do) {
 		problem = check(args, "url")
 	}
 	checks, _ := step.Expect(lookup)

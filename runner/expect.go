@@ -15,20 +15,11 @@ import (
 	"github.com/flowctl/flowctl/internal/wire"
 )
 
-// elementKeys are the expectation keys that describe an element.
-var elementKeys = []string{
-	"visible", "enabled", "checked", "focused", "in_viewport", "count", "text_is", "text_contains", "text_matches",
-	"value", "attr", "css", "class",
-}
-
 // expectation is a step's expect or if, divided between the page and the runner.
 type expectation struct {
 	// key is "expect" or "if".
-	key string
-	// page holds the page's checks, and origins the index of each in the list as written.
-	page    []any
-	origins []int
-	usesJS  bool
+	key  string
+	page []wire.Claim
 
 	equals, downloads, pictures []ownCheck
 
@@ -92,49 +83,41 @@ func anyList(checks []map[string]any) []any {
 func (s *stepRun) divide(key string, checks []map[string]any) (*expectation, *failure) {
 	e := &expectation{key: key}
 	for i, check := range checks {
-		rest, f := e.take(s.scope.baseURL, check, false, []string{key, strconv.Itoa(i)})
-		if f != nil {
+		if f := e.take(s.scope.baseURL, check, i, false, []string{key, strconv.Itoa(i)}); f != nil {
 			return nil, f
-		}
-		if len(rest) > 0 {
-			e.page, e.origins = append(e.page, map[string]any(rest)), append(e.origins, i)
 		}
 	}
 	return e, nil
 }
 
-// take keeps the runner's keys of one map, and returns what is left for the page.
-func (e *expectation) take(baseURL string, check keys, negated bool, path []string) (keys, *failure) {
+// take divides one map, which is or lies under the one at index.
+func (e *expectation) take(baseURL string, check keys, index int, negated bool, path []string) *failure {
 	pathTo := func(key ...string) []string { return slices.Concat(path, key) }
 	for name, list := range map[string]*[]ownCheck{"equals": &e.equals, "download": &e.downloads, "screenshot": &e.pictures} {
 		if check.has(name) {
 			*list = append(*list, ownCheck{fields: check, negated: negated, path: pathTo(name)})
 		}
 	}
-	rest := check.without("equals", "download", "screenshot", "mask", "max_diff", "not")
-	if negated && check.has("screenshot") && len(check.only(elementKeys...)) == 0 {
+	rest := check.without("equals", "download", "screenshot", "mask", "max_diff")
+	if negated && check.has("screenshot") && len(check.only(wire.ElementKeys...)) == 0 {
 		// The element only frames the picture; alone it would mean "not visible".
 		delete(rest, "element")
 	}
-	e.usesJS = e.usesJS || check.has("js")
 	if check.has("url_is") {
 		address, err := resolveURL(baseURL, check.text("url_is"))
 		if err != nil {
-			return nil, failureOf(err).at(pathTo("url_is")...)
+			return failureOf(err).at(pathTo("url_is")...)
 		}
 		rest["url_is"] = address
 	}
+	e.page = append(e.page, wire.Claims(rest, index, negated)...)
 	for i, nested := range check.list("not") {
 		fields, _ := nested.(map[string]any)
-		left, f := e.take(baseURL, fields, !negated, pathTo("not", strconv.Itoa(i)))
-		if f != nil {
-			return nil, f
-		}
-		if len(left) > 0 {
-			rest["not"] = append(rest.list("not"), map[string]any(left))
+		if f := e.take(baseURL, fields, index, !negated, pathTo("not", strconv.Itoa(i))); f != nil {
+			return f
 		}
 	}
-	return rest, nil
+	return nil
 }
 
 // verify orders the checks so that all hold together: first those that stay true once true, then the
@@ -182,12 +165,12 @@ func (s *stepRun) askPage(ctx context.Context, e *expectation, maxMS, holdMS int
 	if len(e.page) == 0 {
 		return nil
 	}
-	command := s.command("expect", keys{"checks": e.page})
+	command := s.command("expect", keys{"claims": e.page})
 	command.MaxMS, command.FatalDoubts = maxMS, s.scope.fatalDoubts()
 	if holdMS > 0 {
 		command.Args["hold_ms"] = holdMS
 	}
-	if e.usesJS {
+	if slices.ContainsFunc(e.page, func(claim wire.Claim) bool { return claim.Key == "js" }) {
 		command.Vars = s.scope.vars
 	}
 	if e.key == "if" {
@@ -198,8 +181,8 @@ func (s *stepRun) askPage(ctx context.Context, e *expectation, maxMS, holdMS int
 	}
 	reply, f := s.send(ctx, command, millis(holdMS))
 	switch {
-	case reply.Failure != nil && f.Check >= 0 && f.Check < len(e.origins):
-		return f.at(e.key, strconv.Itoa(e.origins[f.Check]), f.Key)
+	case reply.Failure != nil:
+		return f.at(e.key, strconv.Itoa(max(f.Check, e.page[0].Check)), f.Key)
 	case f != nil:
 		return f.at(e.key)
 	case e.key == "if":

@@ -31,7 +31,7 @@ func TestEquals(t *testing.T) {
 			flows := load(t, `steps: [{do: eval, code: '{"n": 7}', save_as: r, expect: `+expect+`}]`)
 			equal(t, play(t, b, flows, Options{}).Flows[0].Status, want)
 			for _, c := range b.sessions[0].all("expect") {
-				equal(t, usesKey(c.Args["checks"].([]any)[0].(map[string]any), "equals"), false)
+				equal(t, strings.Contains(jsonOf(c.Args), "equals"), false)
 			}
 		})
 	}

@@ -17,7 +17,8 @@ import (
 const keptBytes = 16 << 10
 
 func (s *stepRun) http(ctx context.Context) (any, *failure) {
-	request, f := s.apiRequest()
+	args := s.args.forHTTP()
+	request, f := s.apiRequest(args)
 	if f != nil {
 		return nil, f
 	}
@@ -33,21 +34,21 @@ func (s *stepRun) http(ctx context.Context) (any, *failure) {
 	case s.page.lost != nil:
 		return nil, new(*s.page.lost)
 	case limited.Err() != nil:
-		return nil, failf("%s got no whole answer within %v", what, limit).at("url")
+		return nil, failf("%s got no whole answer within %v", what, limit).at(args.URL.name)
 	default:
-		return nil, failf("%s failed: %s", what, explain(err)).at("url")
+		return nil, failf("%s failed: %s", what, explain(err)).at(args.URL.name)
 	}
 
 	expected, ok := "2xx", response.Status/100 == 2
-	if s.args.has("status") {
-		expected, ok = s.args.text("status"), int64(response.Status) == s.args.number("status", 0)
+	if args.Status.given {
+		expected, ok = textOf(args.Status.value), response.Status == int(args.Status.value)
 	}
 	if !ok {
 		if s.control.has("save_as") {
 			s.hideResult(s.control.text("save_as"), savedResponse(response)) // The failure quotes the body.
 		}
 		status := strings.TrimSpace(fmt.Sprint(response.Status, " ", http.StatusText(response.Status)))
-		f := failf("%s answered %s", what, status).at("status")
+		f := failf("%s answered %s", what, status).at(args.Status.name)
 		f.Expected, f.Seen = "status "+expected, "status "+status
 		if len(response.Body) > 0 {
 			f.Details = []string{"body: " + jsonOf(string(response.Body[:min(len(response.Body), keptBytes)]))}
@@ -57,31 +58,31 @@ func (s *stepRun) http(ctx context.Context) (any, *failure) {
 	return savedResponse(response), nil
 }
 
-func (s *stepRun) apiRequest() (apicall.Request, *failure) {
-	address, err := resolveURL(s.scope.baseURL, s.args.text("url"))
+func (s *stepRun) apiRequest(args argsOfHTTP) (apicall.Request, *failure) {
+	address, err := resolveURL(s.scope.baseURL, args.URL.value)
 	if err != nil {
-		return apicall.Request{}, failureOf(err).at("url")
+		return apicall.Request{}, failureOf(err).at(args.URL.name)
 	}
-	emulation := s.page.emulation
+	emulation := s.page.emulation.forEmulate()
 	request := apicall.Request{
-		Method: strings.ToUpper(cmp.Or(s.args.text("method"), http.MethodGet)),
+		Method: strings.ToUpper(cmp.Or(args.Method.value, http.MethodGet)),
 		URL:    address,
-		Header: http.Header{"Accept": {"*/*"}, "User-Agent": {cmp.Or(emulation.text("user_agent"), "flowctl")}},
-		Body:   []byte(s.args.text("body")),
+		Header: http.Header{"Accept": {"*/*"}, "User-Agent": {cmp.Or(emulation.UserAgent.value, "flowctl")}},
+		Body:   []byte(args.Body.value),
 	}
-	if s.args.has("json") {
-		request.Body = []byte(jsonOf(s.args["json"]))
+	if args.JSON.given {
+		request.Body = []byte(jsonOf(args.JSON.value))
 		request.Header.Set("Content-Type", "application/json")
 	}
-	if locale := emulation.text("locale"); locale != "" {
+	if locale := emulation.Locale.value; locale != "" {
 		request.Header.Set("Accept-Language", locale)
 	}
-	for _, headers := range []keys{emulation.child("headers"), s.args.child("headers")} {
+	for _, headers := range []keys{emulation.Headers.value, args.Headers.value} {
 		for name := range headers {
 			request.Header.Set(name, headers.text(name))
 		}
 	}
-	if auth := emulation.child("http_auth"); auth != nil {
+	if auth := keys(emulation.HTTPAuth.value); auth != nil {
 		request.Credentials = url.UserPassword(auth.text("user"), auth.text("password"))
 	}
 	return request, nil

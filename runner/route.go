@@ -21,44 +21,45 @@ func (a *archives) read(path string) ([]har.Entry, error) {
 }
 
 func (s *stepRun) route(ctx context.Context) (any, *failure) {
-	args := s.args.only("url", "method", "times", "delay_ms")
+	given := s.args.forRoute()
+	args := s.args.only(given.URL.name, given.Method.name, given.Times.name, given.DelayMS.name)
 	switch {
-	case s.args.flag("remove"):
-		args["remove"] = true
-	case s.args.has("abort") && s.args["abort"] != false:
-		args["abort"] = s.args["abort"]
-	case s.args.has("har"):
-		entries, err := s.scope.archives.read(s.args.text("har"))
+	case given.Remove.value:
+		args[given.Remove.name] = true
+	case given.Abort.value:
+		args[given.Abort.name] = true
+	case given.HAR.given:
+		entries, err := s.scope.archives.read(given.HAR.value)
 		if err != nil {
-			return nil, failureOf(err).at("har")
+			return nil, failureOf(err).at(given.HAR.name)
 		}
-		args["har"] = entries
+		args[given.HAR.name] = entries
 	default:
-		response, err := mockResponse(s.args)
+		response, err := mockResponse(given)
 		if err != nil {
-			return nil, failureOf(err).at("file")
+			return nil, failureOf(err).at(given.File.name)
 		}
 		args["response"] = response
 	}
 	return s.perform(ctx, s.action(args))
 }
 
-func mockResponse(args keys) (har.Response, error) {
-	body := []byte(args.text("body"))
+func mockResponse(args argsOfRoute) (har.Response, error) {
+	body := []byte(args.Body.value)
 	var contentType string
 	switch {
-	case args.has("json"):
-		body, contentType = []byte(jsonOf(args["json"])), "application/json"
-	case args.has("file"):
+	case args.JSON.given:
+		body, contentType = []byte(jsonOf(args.JSON.value)), "application/json"
+	case args.File.given:
 		var err error
-		if body, err = readBounded(args.text("file")); err != nil {
+		if body, err = readBounded(args.File.value); err != nil {
 			return har.Response{}, err
 		}
-		contentType = mediaType(args.text("file"))
+		contentType = mediaType(args.File.value)
 	default:
 		contentType = http.DetectContentType(body)
 	}
-	given := args.child("headers")
+	given := keys(args.Headers.value)
 	headers := []har.Header{}
 	for _, name := range slices.Sorted(maps.Keys(given)) {
 		headers = append(headers, har.Header{Name: name, Value: given.text(name)})
@@ -67,6 +68,6 @@ func mockResponse(args keys) (har.Response, error) {
 		headers = append(headers, har.Header{Name: "content-type", Value: contentType})
 	}
 	return har.Response{
-		Status: int(args.number("status", http.StatusOK)), Headers: headers, Base64: base64.StdEncoding.EncodeToString(body),
+		Status: int(args.Status.or(http.StatusOK)), Headers: headers, Base64: base64.StdEncoding.EncodeToString(body),
 	}, nil
 }

@@ -172,7 +172,7 @@ func (s *stepRun) attempt(ctx context.Context) *failure {
 		if f := pause(ctx, s.scope.options.SlowMo); f != nil {
 			return f
 		}
-		result, f := handlerOf(s.step.Do)(s, ctx)
+		result, f := s.act(ctx)
 		if f != nil {
 			return f
 		}

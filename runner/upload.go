@@ -17,7 +17,8 @@ const maxInlineMiB = 32
 
 // upload sends paths if all the files have one, and otherwise all their contents.
 func (s *stepRun) upload(ctx context.Context) (any, *failure) {
-	given := s.args.list("files")
+	key := s.args.forUpload().Files
+	given := key.value
 	inline := slices.ContainsFunc(given, func(file any) bool {
 		_, isPath := file.(string)
 		return !isPath
@@ -30,12 +31,12 @@ func (s *stepRun) upload(ctx context.Context) (any, *failure) {
 		}
 		described, err := inlineFile(file)
 		if err != nil {
-			return nil, failureOf(err).at("files", fmt.Sprint(i))
+			return nil, failureOf(err).at(key.name, fmt.Sprint(i))
 		}
 		files[i] = described
 	}
 	args := s.args.without()
-	args["files"] = files
+	args[key.name] = files
 	return s.perform(ctx, s.action(args))
 }
 

@@ -13,6 +13,28 @@ import (
 // keys is a map of the flow language, expanded and typed by the schema.
 type keys map[string]any
 
+// arg is one key of an action. generated.go has a struct of them for each action.
+type arg[T any] struct {
+	name  string
+	value T
+	given bool
+}
+
+func argOf[T any](k keys, name string) arg[T] {
+	value, typed := k[name].(T)
+	if text, isText := any(&value).(*string); isText && !typed {
+		*text = k.text(name)
+	}
+	return arg[T]{name, value, k.has(name)}
+}
+
+func (a arg[T]) or(fallback T) T {
+	if a.given {
+		return a.value
+	}
+	return fallback
+}
+
 func (k keys) has(name string) bool {
 	_, ok := k[name]
 	return ok

@@ -8,6 +8,7 @@ import (
 	"github.com/flowctl/flowctl/internal/yamldoc/shape"
 )
 
+//go:generate go run ./internal/typegen ..
 //go:generate go run ../internal/serve/reference/generate ../docs/reference.md
 
 //go:embed flow.schema.json

@@ -115,8 +115,8 @@ interface Source {
   isTop: boolean;
   isWorker: boolean;
   readonly closed: boolean;
-  requestBody(id: string): Promise<Content>;
-  responseBody(id: string): Promise<Content>;
+  requestBody(id: string): Promise<BodyText>;
+  responseBody(id: string): Promise<BodyText>;
 }
 
 interface Events {
@@ -185,7 +185,7 @@ type Position = { url?: string; line?: number; column?: number; name?: string };
 
 type Outgoing = { method: string; url: string; headers: Record<string, string>; body?: string };
 type Answer = { status: number; headers: Record<string, string> };
-type Content = { text: string; isBase64: boolean };
+type BodyText = { text: string; isBase64: boolean };
 type Credentials = { user: string; password: string };
 type Cookie = { name: string; value: string; domain: string; path: string };
 /** `expires` is in seconds since the epoch. */

@@ -6,36 +6,66 @@ interface Point {
 }
 
 interface Locator {
-  role?: string;
-  name?: string;
-  name_matches?: string;
-  state?: Record<string, boolean | number | string>;
-  alt?: string;
-  title?: string;
-  label?: string;
-  placeholder?: string;
-  testid?: string;
-  text?: string;
-  selector?: string;
-  xpath?: string;
-  within?: Locator;
-  has?: Locator;
-  has_not?: Locator;
-  frame?: Locator[];
-  nth?: number;
-  x?: number;
-  y?: number;
-  exact?: boolean;
-  bid?: number;
   /** Internal: the element that has focus. */
   focused?: boolean;
   /** Internal: the option of an open list with this value or label. */
   option?: string;
 }
 
+interface Emulation {
+  scale?: number;
+  mobile?: boolean;
+  touch?: boolean;
+}
+
+type Mock = { status: number; headers: { name: string; value: string }[] | null; base64?: string };
+type Recorded = { method: string; url: string; body?: string; response: Mock };
+type TabName = FlowArgs['tab_activate'];
+type NavArgs = Pick<FlowArgs['nav'], 'wait_until'> & { navigated?: Navigated; departure?: { moves: number; refusals: number; began: number } };
+type Claims = { claims: Omit<Claim, 'negative'>[]; hold_ms?: number; as_expect?: boolean };
+
+/** The commands that no flow has, and those whose keys the runner or the browser's pipe changes. */
+interface OwnArgs {
+  await_document: { condition?: boolean };
+  await_downloads: { negated?: boolean };
+  clipboard_clear: {};
+  clock: Omit<FlowArgs['clock'], 'set'> & { set_ms?: number };
+  condition: Claims;
+  configure: { testid_attribute?: string; faults?: string[]; console?: boolean; requests?: boolean; trace?: boolean };
+  cookies: FlowArgs['cookies'] & { all?: Cookie[] };
+  drain: { urls?: string[] };
+  emulate: Emulation;
+  evidence: {};
+  expect: Claims;
+  flush: {};
+  init_script: { code: string };
+  jar_get: { url: string };
+  jar_set: { cookies: (FlowArgs['cookies'] & { url: string })[] };
+  lasting: {};
+  read: FlowArgs['read'] & { css?: string };
+  record_read: { revision?: number };
+  record_start: {};
+  route: Pick<FlowArgs['route'], 'url' | 'method' | 'times' | 'delay_ms' | 'remove' | 'abort'> & { response?: Mock; har?: Recorded[] };
+  screenshot: FlowArgs['screenshot'] & { steady?: boolean; mask?: Locator[] };
+  state_load: { state: { origins: Record<string, unknown>; cookies: Cookie[] } };
+  state_save: {};
+  stress: { cpu: number; seed: number; max_delay_ms: number };
+  tab_open: FlowArgs['tab_open'] & NavArgs & { targetId: string };
+  trace_mark: {};
+  trace_take: { final_picture?: boolean };
+  undo: {};
+  upload: { files: { path?: string; name: string; size?: number; base64?: string }[] };
+  watch: { flow?: boolean };
+}
+
+type Args = Omit<FlowArgs, keyof OwnArgs> & OwnArgs;
+type CamelCase<S> = S extends `${infer First}_${infer Rest}` ? `${First}${Capitalize<CamelCase<Rest>>}` : S;
+type Handlers = { [A in keyof Args as CamelCase<A>]: (job: Job<A>) => Promise<unknown> };
+type Need = { action: string; key: string; value: string; capability: Capability };
+
 interface Command {
   action: string;
-  args?: Record<string, any>;
+  args?: Record<string, unknown>;
   target?: Locator;
   wait_ms: number;
   max_ms: number;

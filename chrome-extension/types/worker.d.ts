@@ -1,6 +1,7 @@
 // The worker's own types, so that no module needs to import them.
 
-type Job<A extends keyof Args = any> = import('../worker/job.js').Job<A>;
+/** Takes an action's name, or the keys that a helper reads. */
+type Job<A = {}> = import('../worker/job.js').Job<A extends keyof Args ? Args[A] : A>;
 type Try = import('../worker/job.js').Try;
 type Session = import('../worker/session.js').Session;
 type Tab = import('../worker/tab.js').Tab;

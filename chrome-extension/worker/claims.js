@@ -1,40 +1,12 @@
-// Takes an expectation apart into claims that can be judged one by one, and words them.
+// What follows from the claims that the runner has taken an expectation apart into, and their wording.
 
 import { quote } from './problems.js';
 
-const ELEMENT_KEYS = ['count', 'visible', 'enabled', 'checked', 'focused', 'in_viewport', 'text_is', 'text_contains', 'text_matches', 'value', 'attr', 'css', 'class'];
-
-/**
- * @param {Record<string, any>[]} checks
- * @param {boolean} [isCondition]
- * @returns {Claim[]}
- */
-export function claimsOf(checks, isCondition) {
-  return checks.flatMap((map, check) => claimsOfMap(map, check, false))
-    .map((claim) => ({ ...claim, mayBeAbsent: isCondition && (claim.key === 'visible' || claim.key === 'count') }));
-}
-
-/**
- * @param {Record<string, any>} map
- * @param {number} check
- * @param {boolean} negated
- * @returns {Claim[]}
- */
-function claimsOfMap(map, check, negated) {
-  const { element: locator, not = [], ...keys } = map;
-  if (locator && !ELEMENT_KEYS.some((key) => key in keys)) keys.visible = true;
-  const claims = Object.entries(keys).flatMap(([key, value]) => {
-    const wants = key === 'attr' || key === 'css' ? Object.entries(value) : [value];
-    return wants.map((want) => ({
-      key,
-      want,
-      check,
-      negated,
-      negative: negated || isNegative(key, want),
-      locator: ELEMENT_KEYS.includes(key) ? locator : undefined,
-    }));
-  });
-  return [...claims, ...not.flatMap((/** @type {object} */ inner) => claimsOfMap(inner, check, !negated))];
+/** @type {(given: Claims['claims'], isCondition?: boolean) => Claim[]} */
+export function claimsOf(given, isCondition) {
+  return given.map((claim) => ({
+    ...claim, negative: claim.negated || isNegative(claim.key, claim.want), mayBeAbsent: isCondition && (claim.key === 'visible' || claim.key === 'count'),
+  }));
 }
 
 /**

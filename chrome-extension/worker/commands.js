@@ -21,10 +21,11 @@ import * as snapshot from './actions/snapshot.js';
 import * as tabs from './actions/tabs.js';
 import * as upload from './actions/upload.js';
 import { doubtArrival } from './arrival.js';
+import { requireCapabilities } from './capabilities.js';
 import { noteCommand } from './evidence.js';
 import { Job } from './job.js';
 import { placeBids } from './live/bids.js';
-import { Failure, lacking } from './problems.js';
+import { Failure } from './problems.js';
 
 const KEPT_TRACE_LINES = 50;
 
@@ -53,7 +54,7 @@ export async function runCommand(session, command, signal) {
     if (!Object.hasOwn(HANDLERS, name)) throw new Failure(`unknown action ${command.action}`);
     requireCapabilities(job);
     placeBids(job);
-    data = await HANDLERS[/** @type {keyof Handlers} */ (name)](job);
+    data = await Reflect.get(HANDLERS, name)(job);
     await doubtArrival(job);
   } catch (error) {
     // The browser fails a closing tab's calls before it is known to have closed.
@@ -67,12 +68,6 @@ export async function runCommand(session, command, signal) {
   activity.warnings.clear();
   const { doubts, password } = job;
   return { data, failure, warnings, doubts, password, url: session.current?.main.url ?? '', faults: activity.takeFaults(), window: session.window.number };
-}
-
-/** @param {Job} job */
-export function requireCapabilities({ session: { current }, command: { needs = [] } }) {
-  const need = needs.findIndex(({ capability }) => !current?.driver.capabilities.includes(capability));
-  if (current && need >= 0) throw new Failure({ ...lacking(current.driver, needs[need].what).problem, need: need + 1 });
 }
 
 /**

@@ -20,7 +20,7 @@ function shows({ shown }, line) {
 }
 
 /**
- * @param {Job} job
+ * @param {Job<'type'>} job
  * @param {Place} place
  * @param {string} text
  */

@@ -7,7 +7,7 @@ import { ignore, shorten } from './problems.js';
 import { isUnanswered, isWorkerScript } from './requests.js';
 import { framesOf, reach } from './targets.js';
 
-/** @typedef {{job: Job, problem: Problem}} Failed */
+/** @typedef {{job: Job<Partial<Claims & Args['drag'] & Args['scroll']>>, problem: Problem}} Failed */
 
 const INSPECT_MS = 4000;
 const LISTED = 5;
@@ -28,7 +28,7 @@ class History {
 
 /**
  * Hears of every command as it ends.
- * @param {Job} job
+ * @param {Job<any>} job
  * @param {Problem | undefined} problem
  */
 export function noteCommand(job, problem) {
@@ -95,16 +95,18 @@ function soughtBy(failed) {
   const { job: { command, args }, problem: { check, key, details } } = failed;
   // The failure may already say in which frame it is.
   const suggest = !details?.some((detail) => detail.startsWith('it is in'));
-  const claims = args.checks?.[check ?? -1];
-  if (!claims) {
-    const locators = [command.target, args.to, args.until].filter((locator) => locator && Object.keys(locator).some((name) => name !== 'frame'));
+  const claims = args.claims?.filter((claim) => claim.check === check);
+  if (!claims?.length) {
+    const locators = [command.target, args.to, args.until].flatMap((locator) => locator ?? []).filter((locator) => Object.keys(locator).some((name) => name !== 'frame'));
     const frames = (/** @type {Locator} */ locator) => JSON.stringify(framesOf(locator));
     return { locators: locators.filter((locator) => frames(locator) === frames(locators[0])), suggest };
   }
-  if (key === 'text') return { locators: [], text: claims.text, suggest };
-  if (key === 'no_text') return { locators: [{ text: claims.no_text }] };
-  if (key === 'selector' || key === 'no_selector') return { locators: [{ selector: claims[key] }], suggest };
-  return { locators: claims.element ? [claims.element] : [], suggest: suggest && key !== 'not' && claims.visible !== false && claims.count !== 0 };
+  const asserted = claims.filter(({ negated }) => !negated);
+  const wants = Object.fromEntries(asserted.map((claim) => [claim.key, claim.want]));
+  if (key === 'text') return { locators: [], text: wants.text, suggest };
+  if (key === 'no_text') return { locators: [{ text: wants.no_text }] };
+  if (key === 'selector' || key === 'no_selector') return { locators: [{ selector: wants[key] }], suggest };
+  return { locators: asserted.flatMap(({ locator }) => locator ?? []).slice(0, 1), suggest: suggest && key !== 'not' && wants.visible !== false && wants.count !== 0 };
 }
 
 /** @param {Session} session */

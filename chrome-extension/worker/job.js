@@ -23,7 +23,7 @@ export const TIMED_OUT = Symbol('timed out');
  * @property {number} number Counts from 0.
  */
 
-/** @template {keyof Args} [A=any] Its action. */
+/** @template [A=any] Its arguments. */
 export class Job {
   /**
    * @param {Session} session
@@ -33,7 +33,7 @@ export class Job {
   constructor(session, command, signal) {
     this.session = session;
     this.command = command;
-    this.args = /** @type {Args[A]} */ (command.args ?? {});
+    this.args = /** @type {A} */ (command.args ?? {});
     this.signal = signal;
     this.password = false;
     this.selectorHasMatched = false;
@@ -61,7 +61,7 @@ export class Job {
 
   /** What is left of the time that an expectation may take. */
   get msLeft() {
-    return this.began + this.command.max_ms + (this.command.args?.hold_ms ?? 0) - performance.now();
+    return this.began + this.command.max_ms + (/** @type {Partial<Claims>} */ (this.args).hold_ms ?? 0) - performance.now();
   }
 
   /** @param {string} warning */

@@ -29,7 +29,7 @@ export async function prepareDeparture(session, command) {
 }
 
 /**
- * @param {Job} job
+ * @param {Job<NavArgs>} job
  * @param {Tab} tab
  * @param {string} url
  */
@@ -42,7 +42,7 @@ export function openUrl(job, tab, url) {
 /**
  * Keeps the page that is being left from going somewhere else first. Its answers are not waited for, as it may be frozen.
  * @template T
- * @param {Job} job
+ * @param {Job<NavArgs>} job
  * @param {Tab} tab
  * @param {(keepStill: () => void) => Promise<T>} leave `keepStill` does the same for a page that has come since.
  */
@@ -85,7 +85,7 @@ async function requestPage(job, tab, url, deadline, keepStill) {
 }
 
 /**
- * @param {Job} job
+ * @param {Job<NavArgs>} job
  * @param {Tab} tab
  * @param {string} url
  * @param {() => void} keepStill
@@ -108,7 +108,7 @@ async function navigate(job, tab, url, keepStill) {
   }
   if (errorText === 'net::ERR_ABORTED' && tab.refusals > refusals) return { url: main.url, status: 0 };
   if (errorText && !ANSWERED.has(errorText)) {
-    if (errorText !== 'net::ERR_ABORTED') await awaitErrorPage(job, main, documentId);
+    if (errorText !== 'net::ERR_ABORTED') await awaitErrorPage(job, main, documentId ?? '');
     throw new Failure({ message: `could not open ${url}: ${errorText}`, details: [explainNetError(errorText)] });
   }
   tab.blank = false;
@@ -128,7 +128,7 @@ async function awaitErrorPage(job, frame, documentId) {
 }
 
 /**
- * @param {Job} job
+ * @param {Job<NavArgs>} job
  * @param {Tab} tab
  * @param {() => boolean} committed
  * @param {number} deadline

@@ -23,7 +23,7 @@ export async function callPage(job, world, operation, call = {}) {
   const { tab } = world.frame;
   const trace = session.trace.length ? session.trace.splice(0) : undefined;
   const reply = tab.driver.call(world, operation, { waitMs: 0, lenient: command.lenient, testIdAttribute: session.testIdAttribute, trace, ...call });
-  const { value, problem, selectorHasMatched } = await (call.waitMs === undefined
+  const { value, problem, selectorHasMatched = false } = await (call.waitMs === undefined
     ? job.answer(tab, reply)
     : job.answer(tab, reply, call.waitMs + GRACE_MS, Math.max(command.wait_ms, command.max_ms) - (performance.now() - job.began)));
   job.selectorHasMatched ||= selectorHasMatched;

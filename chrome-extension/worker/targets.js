@@ -97,7 +97,7 @@ async function enter(job, place, locator, attempt) {
 /**
  * Repeats an attempt on the command's target for as long as the command allows.
  * @template T
- * @param {Job} job
+ * @param {Job<object>} job
  * @param {(place: Place, call: Try & {locator: Locator, force?: boolean}) => Promise<T>} act
  * @param {{locator?: Locator, ms?: number, clear?: () => Promise<boolean>}} [options]
  * @returns {Promise<T>}
@@ -108,7 +108,7 @@ export async function withTarget(job, act, { locator = job.command.target ?? {},
   try {
     return await job.retry(ms, async (attempt) => {
       place = await reach(job, locator, attempt);
-      return act(place, { ...attempt, locator, force: job.args.force });
+      return act(place, { ...attempt, locator, force: Reflect.get(job.args, 'force') });
     }, clear);
   } catch (error) {
     if (!(error instanceof Obstacle) || error.problem.kind !== 'missing' || !place) throw error;

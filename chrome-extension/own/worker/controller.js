@@ -1,6 +1,7 @@
 // Runs the commands sent to one page: attaches on the first, and lets go when they stop coming.
 
-import { requireCapabilities, runCommand } from '../../worker/commands.js';
+import { requireCapabilities } from '../../worker/capabilities.js';
+import { runCommand } from '../../worker/commands.js';
 import { GRACE_MS, Job, TIMED_OUT } from '../../worker/job.js';
 import { Bids } from '../../worker/live/bids.js';
 import { Recorder } from '../../worker/live/recorder.js';
@@ -123,6 +124,7 @@ export class Controller {
     if (action === 'configure') this.configuration = command;
 
     const session = await this.open(command);
+    /** @type {Job<any>} */
     const job = new Job(session, command, this.signal);
     job.requireLive();
     const gate = this.currentGate;
@@ -178,7 +180,7 @@ export class Controller {
     session.addOns.set(Bids, this.page.bids).set(Recorder, new PageRecorder(session, this));
     try {
       await this.adopt(new Job(session, command, this.signal), this.page);
-      if (this.configuration && this.configuration !== command) await runCommand(session, { ...this.configuration, trace: undefined, needs: undefined }, this.signal);
+      if (this.configuration && this.configuration !== command) await runCommand(session, { ...this.configuration, trace: undefined }, this.signal);
     } catch (error) {
       await this.release('');
       throw error;
@@ -228,7 +230,7 @@ export class Controller {
     if (page.holder === this) page.holder = undefined;
     // When a popup closes, its opener carries on. Anything else must not let a flow carry on elsewhere, or without its mocks.
     const ends = page === this.page || (wasCurrent && !reason.startsWith('the tab was closed'));
-    const demoted = ends && reason === TAKEN && this.session?.tabsOpened === 1 && !this.hasOverrides && !this.configuration?.args?.faults?.length;
+    const demoted = ends && reason === TAKEN && this.session?.tabsOpened === 1 && !this.hasOverrides && !/** @type {Args['configure']} */ (this.configuration?.args ?? {}).faults?.length;
     if (ends) void this.release(demoted ? '' : reason);
     this.demoted ||= demoted;
     tab?.end(reason);
@@ -248,7 +250,7 @@ export class Controller {
   }
 }
 
-/** @param {Job<'init_script'>} job */
+/** @param {Job<Args['init_script']>} job */
 async function requireParses(job) {
   const error = await job.drive((driver) => driver.syntaxError(job.args.code));
   if (error) throw new Failure(`the code does not parse: ${error}`);

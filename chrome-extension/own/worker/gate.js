@@ -14,7 +14,6 @@ export const LEFT = 'the tab went to a page that is not on the allowlist';
 /** Chrome gives one reason for both. */
 export const TAKEN = 'the tab was closed, or Chrome took its debugger away';
 
-const CLOSED = { closed: TAKEN, cancelled: 'debugging was cancelled in the browser' };
 const ENGINE = 'flowrun.js';
 
 export class Gate {
@@ -52,8 +51,8 @@ export class Gate {
         return { ...session.setup, confine: confineScript };
       },
       hear: (name, event) => {
-        const reason = name === 'onClosed' && Reflect.get(CLOSED, Reflect.get(event, 'cause'));
-        if (reason) void this.close(reason);
+        const { cause } = /** @type {{cause?: string}} */ (event);
+        if (name === 'onClosed' && cause !== 'crashed') void this.close(cause === 'cancelled' ? 'debugging was cancelled in the browser' : TAKEN);
         else if (this.isOpen && this.events.admits(name, event)) this.tab?.hear(name, event);
       },
     };
@@ -121,7 +120,7 @@ export class Gate {
       reconnecting: inner.reconnecting,
       framesStarted: inner.framesStarted,
       // The tab may have moved on since it was last heard of.
-      attach: pass(async (tab) => void (this.tab = /** @type {Tab} */ (tab)), async () => allowlist.allows(await inner.address()) || this.close(LEFT)),
+      attach: pass(async (tab) => void (this.tab = /** @type {Tab} */ (tab)), async (_) => allowlist.allows(await inner.address()) || this.close(LEFT)),
       detach: () => this.close('the tab was let go'),
       start: pass(inner.start), apply: pass(inner.apply), syntaxError: pass(inner.syntaxError), workersIdle: pass(inner.workersIdle), interceptDrags: pass(inner.interceptDrags),
       reload: pass(inner.reload), stopLoading: pass(inner.stopLoading), watchIdle: pass(inner.watchIdle), address: pass(inner.address), history: pass(inner.history),

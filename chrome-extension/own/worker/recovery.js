@@ -1,23 +1,23 @@
 // Finishes a command during which Chrome took the debugger away, where that repeats nothing.
 
+import { REPEATABLE } from '../../worker/generated.js';
 import { callPage, worldOf } from '../../worker/page-calls.js';
 import { Obstacle } from '../../worker/problems.js';
 
-const READS = new Set(['configure', 'flush', 'drain', 'ping', 'snapshot', 'dom', 'lasting', 'read', 'screenshot', 'evidence', 'expect', 'condition']);
-/** They do nothing lasting before their input. */
-const GESTURES = new Set(['click', 'hover', 'type', 'press', 'check', 'focus']);
+/** They do nothing lasting, or nothing before their input. */
+const HARMLESS = new Set([...REPEATABLE, 'configure', 'flush', 'drain', 'lasting', 'evidence', 'condition']);
 
 /**
  * @param {Command} command
  * @param {boolean} acted It has sent input, or run code of the flow's.
  */
 export function mayRunAgain({ action }, acted) {
-  return !acted && (READS.has(action) || GESTURES.has(action));
+  return !acted && HARMLESS.has(action);
 }
 
 /**
  * The result of a nav whose page has arrived already.
- * @param {Job} job
+ * @param {Job<NavArgs>} job
  * @param {number} tabId
  */
 export function finishNavigation(job, tabId) {

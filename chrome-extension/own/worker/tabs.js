@@ -12,7 +12,7 @@ import { notAllowed } from './refusals.js';
 
 const CLOSE_MS = 10000;
 
-/** @type {Record<string, (job: Job, controller: Controller) => Promise<unknown>>} */
+/** @type {Record<string, (job: Job<any>, controller: Controller) => Promise<unknown>>} */
 export const TAB_ACTIONS = {
   tab_list: async (_, controller) => inScope(controller).map((page) => describe(controller, page)),
   tab_activate: async (job, controller) => activate(job, controller, await namedPage(job, controller)),
@@ -44,7 +44,7 @@ function describe(controller, page) {
 }
 
 /**
- * @param {Job} job
+ * @param {Job<TabName>} job
  * @param {Controller} controller
  * @returns {Promise<Page>}
  */
@@ -82,7 +82,7 @@ async function activate(job, controller, page) {
 }
 
 /**
- * @param {Job} job
+ * @param {Job<'tab_open'>} job
  * @param {Controller} controller
  */
 async function open(job, controller) {
@@ -104,7 +104,7 @@ async function open(job, controller) {
 }
 
 /**
- * @param {Job} job
+ * @param {Job<TabName>} job
  * @param {Controller} controller
  */
 async function close(job, controller) {

@@ -1,4 +1,4 @@
-// Masks credentials and personal data. It needs no other script, so pages load it and the worker imports it.
+// Masks credentials and personal data.
 // Every pattern is bounded or starts at a boundary, as the text is a page's and may be huge.
 
 const MASK = '[redacted]';

@@ -75,7 +75,7 @@ function runOf(field) {
   return recording.typing;
 }
 
-/** @param {NonNullable<typeof typingRun>} run */
+/** @param {NonNullable<typeof recording.typing>} run */
 function recordValue(run) {
   const { field, target, before } = run;
   const text = typedValue(field);

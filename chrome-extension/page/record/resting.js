@@ -15,7 +15,7 @@ import { innermostTarget } from './steps.js';
 /** @type {Map<Element, {features: Locator[], hadLabel: boolean}>} The features of what the pointer is over, as they were when it arrived. */
 const arrivals = new Map();
 /** @type {WeakSet<Element>} Those that the pointer is still over, but whose later changes are the work of a press or a key. */
-let operated = new WeakSet();
+const operated = new WeakSet();
 /** @type {WeakMap<Element, {gained: Set<string>, lost: Locator[]}>} A tooltip's name may outlast the hover that gave it. */
 const hoverChanges = new WeakMap();
 

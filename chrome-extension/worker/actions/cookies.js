@@ -8,7 +8,7 @@ export async function cookies(job) {
   if (job.session.borrowed && domain !== undefined && !covers(domain, new URL(job.page.main.url).hostname)) {
     throw new Failure('in your own Chrome, cookies reaches only the current site');
   }
-  if (op === 'set') return setCookies(job, [{ ...job.args, value: storable(job.args.value), url: domain === undefined ? job.page.main.url : undefined, path: path ?? '/' }]);
+  if (op === 'set') return setCookies(job, [{ ...job.args, value: storable(job.args.value ?? ''), url: domain === undefined ? job.page.main.url : undefined, path: path ?? '/' }]);
   if (op === 'clear' && name === undefined && domain === undefined && !job.session.borrowed) {
     await job.drive((driver) => driver.clearCookies());
     return undefined;
@@ -36,7 +36,7 @@ function covers(domain, host) {
 }
 
 /**
- * @param {Job} job
+ * @param {Job<'cookies'>} job
  * @returns {Promise<Cookie[]>}
  */
 async function cookiesInScope(job) {
@@ -45,16 +45,16 @@ async function cookiesInScope(job) {
     const { url } = job.page.main;
     return job.drive((driver) => driver.cookies(path === undefined ? url : new URL(path, url).href));
   }
-  return job.args.all.filter((/** @type {Cookie} */ cookie) => covers(cookie.domain, domain.replace(/^\./, '')));
+  return (job.args.all ?? []).filter((cookie) => covers(cookie.domain, domain.replace(/^\./, '')));
 }
 
 /**
  * @param {Job} job
- * @param {Record<string, any>[]} list
+ * @param {(FlowArgs['cookies'] & {url?: string})[]} list
  * @param {boolean} [lenient] Pass over those that the browser refuses, as it does with a server's.
  */
 async function setCookies(job, list, lenient) {
-  for (const { url, name, value = '', domain, path, secure, http_only: httpOnly, same_site: sameSite, expires } of list) {
+  for (const { url, name = '', value = '', domain, path, secure, http_only: httpOnly, same_site: sameSite, expires } of list) {
     const cookie = { url, name, value, domain, path, secure, httpOnly, sameSite, expires: secondsOf(expires) };
     if (!(await job.drive((driver) => driver.setCookie(cookie))) && !lenient) {
       throw new Failure({ message: `the browser refused the cookie ${quote(name)}`, details: ['check its domain and value; same_site: none needs secure: true'] });
@@ -80,7 +80,6 @@ export async function jarGet(job) {
 
 /** @param {Job<'jar_set'>} job */
 export function jarSet(job) {
-  /** @type {{url: string}[]} */
   const list = job.args.cookies;
   const own = ({ url = '' }) => !job.session.borrowed || new URL(url).hostname === new URL(job.page.main.url).hostname;
   return setCookies(job, list.filter(own), true);

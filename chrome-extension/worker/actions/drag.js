@@ -12,12 +12,12 @@ const INTERCEPT_MS = 2000;
 
 /** @param {Job<'drag'>} job */
 export async function drag(job) {
-  const { to, to_position: toPosition, position } = job.args;
+  const { to, to_position: toPosition } = job.args;
   // Find the destination first, so that a wrong one fails before anything is picked up. One that appears only in a drag is found later.
   const ahead = await atTarget(job, { locator: to, need: 'drop', position: toPosition, ms: 0 }, async (_, { point }) => point).catch((error) => {
     if (!(error instanceof Obstacle)) throw error;
   });
-  const source = await atTarget(job, { position }, async (place, { arrive }) => {
+  const source = await atTarget(job, {}, async (place, { arrive }) => {
     const { mouse } = place.frame.tab;
     await deliver(job, place, () => [arrive(), mouse.down()]).catch(async (error) => {
       if (mouse.pressed.size && !job.signal.aborted) await sendInput(job, place.frame.tab, () => [mouse.move({ x: -1, y: -1 }), mouse.up()]);

@@ -19,7 +19,7 @@ const NO_VERDICT = new Set(['ambiguous', 'threw', 'unreachable', 'unseen', 'unsu
 
 /** @param {Job<'expect'>} job */
 export async function expect(job) {
-  const claims = claimsOf(job.args.checks);
+  const claims = claimsOf(job.args.claims);
   const checkers = checkersFor(job, claims);
   try {
     job.doubts = await job.retry(job.command.max_ms, async (attempt) => {
@@ -110,7 +110,7 @@ async function checkOnce(job, checkers) {
  * @param {Job<'condition'>} job
  */
 export async function condition(job) {
-  const claims = claimsOf(job.args.checks, !job.args.as_expect);
+  const claims = claimsOf(job.args.claims, !job.args.as_expect);
   try {
     const doubts = await checkOnce(job, checkersFor(job, claims));
     if (job.args.as_expect) job.doubts = doubts;
@@ -137,7 +137,7 @@ export async function awaitDocument(job) {
 
 /**
  * The page's part of a download check: the runner has the files. With `args.negated` it waits until all that were asked for have begun.
- * @param {Job} job
+ * @param {Job<'await_downloads'>} job
  * @returns {Promise<number>} How many have begun in the event window.
  */
 export async function awaitDownloads(job) {

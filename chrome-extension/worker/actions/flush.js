@@ -15,7 +15,7 @@ export async function flush(job) {
 
 /**
  * After a flow's last step: waits until its documents are parsed and the requests to `args.urls` are answered.
- * @param {Job} job
+ * @param {Job<'drain'>} job
  * @returns {Promise<{documents: string[], requests: string[]}>} The addresses of all that is still on its way.
  */
 export async function drain(job) {

@@ -100,7 +100,7 @@ export async function press(job) {
   const { key, phase } = job.args;
   const keys = chord(key);
   /** @param {Tab} tab */
-  const send = ({ keyboard }) => (phase ? keyboard[/** @type {'down' | 'up'} */ (phase)](keys) : keyboard.press(keys));
+  const send = ({ keyboard }) => (phase ? keyboard[phase](keys) : keyboard.press(keys));
   if (!job.command.target) {
     const { frame } = await job.retry(job.command.wait_ms, (attempt) => reach(job, { focused: true }, attempt));
     await sendInput(job, frame.tab, () => send(frame.tab));

@@ -41,7 +41,7 @@ export async function click(job) {
 
 /** @param {Job<'hover'>} job */
 export async function hover(job) {
-  await atTarget(job, { need: 'hover', position: job.args.position }, async (place, { arrive, intoFrame }) => {
+  await atTarget(job, { need: 'hover' }, async (place, { arrive, intoFrame }) => {
     const { tab } = place.frame;
     requireCurrent(place);
     await sendInput(job, tab, arrive);
@@ -52,7 +52,7 @@ export async function hover(job) {
 
 /** @param {Job<'tap'>} job */
 export async function tap(job) {
-  await atTarget(job, { need: 'tap', position: job.args.position }, (place, { point }) => deliver(job, place, () => place.frame.tab.mouse.tap(point), 'finishTap'));
+  await atTarget(job, { need: 'tap' }, (place, { point }) => deliver(job, place, () => place.frame.tab.mouse.tap(point), 'finishTap'));
 }
 
 /** @param {Job<'check'>} job */

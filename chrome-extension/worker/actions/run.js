@@ -1,6 +1,7 @@
 // What the runner asks for around a flow's steps.
 
 import { gatherEvidence } from '../evidence.js';
+import { CAPABILITIES } from '../generated.js';
 import { Recorder } from '../live/recorder.js';
 import { Stress } from '../stress.js';
 import { Tracer } from '../tracer.js';
@@ -12,6 +13,8 @@ export async function configure({ session, args: { testid_attribute: attribute, 
   if (console || faults.includes('console_error')) await session.ensure('wholeLines', true);
   if (trace) await session.addOn(Tracer).start();
   if (requests || faults.some((kind) => kind === 'http_5xx' || kind === 'request_failed')) await session.requests.enable();
+  const { capabilities = CAPABILITIES, missing } = session.current?.driver ?? {};
+  return { lacks: CAPABILITIES.filter((each) => !capabilities.includes(each)), missing };
 }
 
 /** @param {Job<'watch'>} job */

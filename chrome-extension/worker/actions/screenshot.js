@@ -28,7 +28,7 @@ export function screenshot(job) {
 }
 
 /**
- * @param {Job} job
+ * @param {Job<'screenshot'>} job
  * @param {Place} place
  * @param {object} call
  */

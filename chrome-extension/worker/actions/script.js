@@ -36,10 +36,10 @@ export async function clock(job) {
   const { environment } = job.session;
   /** @param {string} expression */
   const inEveryDocument = (expression) => job.answer(job.tab, Promise.all(job.session.pageWorlds().map((world) => world.driver.evaluate(world, expression).catch(unlessGone))), CLOCK_MS);
-  if (setMs === undefined && environment.clockMs === undefined) {
+  const now = setMs ?? environment.clockMs;
+  if (now === undefined) {
     throw new Failure('the clock is not set: set it before the page starts the timers that are to be advanced');
   }
-  const now = setMs ?? environment.clockMs;
   // A timer may navigate, and the next document must start at the new time.
   await job.answer(job.tab, environment.setClock(now + (advanceMs ?? 0)));
   if (setMs !== undefined) await inEveryDocument(clockScript(setMs));

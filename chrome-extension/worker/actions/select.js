@@ -15,7 +15,6 @@ const SEARCH_MS = 30000;
 
 /** @param {Job<'select'>} job */
 export async function select(job) {
-  /** @type {string[]} */
   const values = job.args.value;
   const { place, found, chosen } = await withTarget(job, async (at, call) => {
     if (at.barrier && !call.force) throw new Obstacle(at.barrier);

@@ -26,7 +26,7 @@ export async function tabOpen(job) {
 
 /**
  * Waits for the one tab that the command names.
- * @param {Job} job
+ * @param {Job<TabName>} job
  * @returns {Promise<Tab>}
  */
 async function namedTab(job) {

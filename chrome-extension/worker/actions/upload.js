@@ -34,7 +34,7 @@ export async function upload(job) {
 }
 
 /**
- * @param {Job} job
+ * @param {Job<'upload'>} job
  * @param {Tab} tab
  */
 async function uploadThroughChooser(job, tab) {
@@ -53,14 +53,13 @@ async function uploadThroughChooser(job, tab) {
 }
 
 /**
- * @param {Job} job
+ * @param {Job<'upload'>} job
  * @param {Frame} frame
  * @param {ElementRef} input
  * @param {boolean} multiple
  */
 async function giveFiles(job, frame, input, multiple) {
-  /** @type {{path?: string, name: string, size?: number, base64?: string}[]} */
-  const files = job.args.files;
+  const { files } = job.args;
   const { world } = frame;
   if (!world) throw new Failure('the page went away before it was given the files');
   if (files.length > 1 && !multiple) throw new Failure(`the file input takes one file, not ${files.length}`);

@@ -2,17 +2,16 @@
 
 import { Failure, quote } from '../problems.js';
 
-/** @typedef {Record<string, any>} Args */
-
 /**
  * A value above `most` counts as `most`.
- * @param {Args} args
- * @param {string} key
+ * @template A
+ * @param {A} args
+ * @param {keyof A & string} key
  * @param {number} usual
  * @param {number} [most]
  */
 export function count(args, key, usual, most = Infinity) {
-  const given = args[key] ?? usual;
+  const given = /** @type {any} */ (args[key] ?? usual);
   const value = typeof given === 'string' && given.trim() ? Number(given) : given;
   if (!Number.isInteger(value) || value < 0) throw new Failure(`${key} must be a whole number, 0 or more, not ${quote(given)}`);
   return Math.min(value, most);
@@ -20,8 +19,9 @@ export function count(args, key, usual, most = Infinity) {
 
 /**
  * A list, or comma-separated text. None given means all.
- * @param {Args} args
- * @param {string} key
+ * @template A
+ * @param {A} args
+ * @param {keyof A & string} key
  * @param {string[]} known
  * @returns {string[]}
  */
@@ -34,7 +34,7 @@ export function choices(args, key, known) {
 }
 
 /**
- * @param {Args} args
+ * @param {{q?: string}} args
  * @returns {(text: string) => boolean} Whether a text holds `q`, in any case.
  */
 export function query(args) {

@@ -3,8 +3,8 @@
 import { keep } from '../bounded.js';
 
 const KEPT_FRAMED_BIDS = 20000;
-/** The arguments that hold locators, or lists and expectations that do. */
-const LOCATOR_ARGS = ['to', 'until', 'mask', 'element', 'checks', 'not'];
+/** The arguments that hold locators, or claims that do. */
+const LOCATOR_ARGS = ['to', 'until', 'mask', 'claims', 'locator'];
 
 export class Bids {
   /** @param {Session} session */
@@ -35,7 +35,7 @@ export class Bids {
     return this.frames.get(locator.bid ?? 0) ?? inner.find(Boolean);
   }
 
-  /** @param {any} holder A locator, an expectation or a list of either. */
+  /** @param {any} holder A locator, a claim or a list of either. */
   addFrames(holder) {
     if (typeof holder !== 'object' || holder === null) return;
     for (const inner of Array.isArray(holder) ? holder : LOCATOR_ARGS.map((key) => holder[key])) this.addFrames(inner);
@@ -48,6 +48,6 @@ export class Bids {
  * Adds to each locator with a bid the frames that lead to its element.
  * @param {Job} job
  */
-export function placeBids({ session, command, args }) {
-  if (session.addOns.has(Bids)) session.addOn(Bids).addFrames([command.target, command.dismiss, ...LOCATOR_ARGS.map((key) => args[key])]);
+export function placeBids({ session, command }) {
+  if (session.addOns.has(Bids)) session.addOn(Bids).addFrames([command.target, command.dismiss, ...LOCATOR_ARGS.map((key) => command.args?.[key])]);
 }

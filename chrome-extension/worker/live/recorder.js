@@ -175,7 +175,7 @@ function lowerCased(headers) {
 }
 
 /**
- * @param {Content} content
+ * @param {BodyText} content
  * @returns {string | undefined} Undefined if it is not text.
  */
 function textOf({ text: content, isBase64 }) {

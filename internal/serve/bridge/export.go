@@ -22,7 +22,6 @@ const (
 )
 
 var (
-	looks = []string{"ping", "snapshot", "dom", "netlog", "plog", "tab_list", "read", "highlight"}
 	// narrowingKeys hold locators that are sought in the frame of the locator around them.
 	narrowingKeys = []string{"within", "has", "has_not"}
 	locatorPlaces = append([]string{"target", "to", "until", "element", "mask", "frame", "expect", "if", "not"}, narrowingKeys...)
@@ -31,7 +30,7 @@ var (
 
 // belongsInFlow leaves out the commands that only served to look around.
 func belongsInFlow(step *schema.Step) bool {
-	return !slices.Contains(looks, step.Do) || step.Has("expect") || step.Has("save_as")
+	return !wire.Inspects.Has(step.Do) || step.Has("expect") || step.Has("save_as")
 }
 
 // lastingStep is a command as a flow would have it.
@@ -200,7 +199,7 @@ func (h *history) flow(name, baseURL string) flowtext.Flow {
 	origin := originOf(baseURL)
 	for _, step := range steps {
 		keys := maps.Clone(step.Keys)
-		if address, _ := keys["url"].(string); originOf(address) != "" && (keys["do"] == "nav" || keys["do"] == "tab_open" || keys["do"] == "http") {
+		if address, _ := keys["url"].(string); originOf(address) != "" && wire.Visits.Has(keys["do"]) {
 			if origin == "" {
 				origin = originOf(address)
 				flow.Keys["base_url"] = origin

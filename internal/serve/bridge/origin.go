@@ -77,7 +77,7 @@ func withWholeURLs(keys map[string]any, origin string) map[string]any {
 // mapURLs returns a copy of a command, or of one of its checks, with the URLs replaced that a base URL applies to.
 func mapURLs(keys map[string]any, replace func(string) string) map[string]any {
 	keys = maps.Clone(keys)
-	goes := keys["do"] == "nav" || keys["do"] == "tab_open" || keys["do"] == "http"
+	goes := wire.Visits.Has(keys["do"])
 	for key, value := range keys {
 		if address, isText := value.(string); isText && (key == "url_is" || key == "url" && goes) {
 			keys[key] = replace(address)

@@ -33,7 +33,8 @@ function evaluate(world, expression, options) {
 /** @type {(world: World, backendNodeId: ElementRef, functionDeclaration: string) => Promise<any>} */
 async function callOnElement(world, backendNodeId, functionDeclaration) {
   const channel = channelOf(world);
-  const [executionContextId] = channel.contexts.entries().find(([, { id }]) => id === world.id) ?? await Promise.reject(documentGone());
+  const executionContextId = channel.contexts.keys().find((each) => channel.contexts.get(each)?.id === world.id);
+  if (executionContextId === undefined) throw documentGone();
   const { object: { objectId } } = await channel.send('DOM.resolveNode', { backendNodeId, executionContextId });
   return channel.send('Runtime.callFunctionOn', { objectId, functionDeclaration, awaitPromise: true, returnByValue: true });
 }

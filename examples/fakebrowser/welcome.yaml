@@ -1,0 +1,5 @@
+flow: welcome
+steps:
+  - do: nav
+    url: /
+    expect: { text: Welcome, not: { text: Error } }

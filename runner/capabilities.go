@@ -1,0 +1,53 @@
+package runner
+
+import (
+	"slices"
+
+	"github.com/flowctl/flowctl/internal/wire"
+	"github.com/flowctl/flowctl/schema"
+)
+
+// requireCapabilities takes the reply to configure, and refuses the first step that is sure to need what the browser lacks.
+// The browser refuses any other when it gets there.
+func requireCapabilities(flow *schema.Flow, configured wire.Reply) *failure {
+	var driver struct {
+		Lacks   []string
+		Missing string
+	}
+	if flow == nil || flow.Skip || decodeJSON(configured.Data, &driver) != nil || len(driver.Lacks) == 0 {
+		return nil
+	}
+	for _, step := range slices.Concat(flow.Steps, flow.Teardown) {
+		if step.Has("if") {
+			continue
+		}
+		for _, need := range wire.Needs {
+			if what, path := neededBy(step, need); what != "" && slices.Contains(driver.Lacks, need.Capability) {
+				f := failf("%s needs %s", what, driver.Missing)
+				f.place = step.Position(path...)
+				return f
+			}
+		}
+		if f := requireCapabilities(step.Subflow, configured); f != nil {
+			return f
+		}
+	}
+	return nil
+}
+
+// neededBy names what in a step has the need, if anything does, and gives its place.
+func neededBy(step *schema.Step, need wire.Need) (what string, path []string) {
+	// What cannot be expanded yet is left out.
+	args, _ := step.Args(nil)
+	checks, _ := step.Expect(nil)
+	switch {
+	case need.Action == "expect" && anyUsesKey(checks, need.Key):
+		return "expecting a " + need.Key, []string{"expect", "0", need.Key}
+	case need.Action != step.Do || need.Action == "expect":
+	case need.Key == "":
+		return step.Do, []string{"do"}
+	case keys(args).has(need.Key) && (need.Value == "" || keys(args).text(need.Key) == need.Value):
+		return need.Key + ": " + keys(args).text(need.Key), []string{need.Key}
+	}
+	return "", nil
+}
