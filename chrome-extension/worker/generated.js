@@ -15,6 +15,7 @@ export const NEEDS = [
   { action: "cookies", key: "", value: "", capability: "cookies" },
   { action: "screenshot", key: "full_page", value: "true", capability: "clip" },
   { action: "route", key: "", value: "", capability: "intercept" },
+  { action: "http", key: "", value: "", capability: "cookies" },
   { action: "clock", key: "", value: "", capability: "scripts" },
   { action: "emulate", key: "", value: "", capability: "emulation" },
   { action: "expect", key: "console", value: "", capability: "console" },

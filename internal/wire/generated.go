@@ -25,6 +25,7 @@ var Needs = []Need{
 	{Action: "cookies", Key: "", Value: "", Capability: "cookies"},
 	{Action: "screenshot", Key: "full_page", Value: "true", Capability: "clip"},
 	{Action: "route", Key: "", Value: "", Capability: "intercept"},
+	{Action: "http", Key: "", Value: "", Capability: "cookies"},
 	{Action: "clock", Key: "", Value: "", Capability: "scripts"},
 	{Action: "emulate", Key: "", Value: "", Capability: "emulation"},
 	{Action: "expect", Key: "console", Value: "", Capability: "console"},
