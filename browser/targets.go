@@ -33,8 +33,8 @@ func (in *instance) targetOpened(params json.RawMessage) {
 	var event struct {
 		SessionID  string
 		TargetInfo struct {
-			Type, URL, TargetID, OpenerID, BrowserContextID string
-			CanAccessOpener                                 bool
+			Type, TargetID, OpenerID, BrowserContextID string
+			CanAccessOpener                            bool
 		}
 	}
 	if json.Unmarshal(params, &event) != nil {
@@ -45,7 +45,7 @@ func (in *instance) targetOpened(params json.RawMessage) {
 	owner := in.contexts[tab.BrowserContextID]
 	in.mu.Unlock()
 	if tab.Type != "page" {
-		go in.workerStarted(owner, event.SessionID, tab.TargetID, tab.URL)
+		go in.workerStarted(owner, event.SessionID, tab.TargetID)
 		return
 	}
 	if owner != nil && !owner.noteTab(tab.TargetID, event.SessionID) {

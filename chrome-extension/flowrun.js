@@ -5,6 +5,7 @@ import { checkClaims, holdClaims } from './page/checks.js';
 import { awaitToggle, commitSelect, prepareSelect, readToggle } from './page/choices.js';
 import { formatLocator } from './page/describe.js';
 import { pasteIntoEditor, readEditor, selectInEditor } from './page/editors.js';
+import './page/evidence/effects.js';
 import { awaitEdit, blurTarget, finishTyping, focusTarget, guardNextKey, prepareTyping, setHeldValue } from './page/fields.js';
 import { awaitFiles, giveFiles, prepareUpload, watchFileInput } from './page/files.js';
 import { aimThroughFrame, cornersFromFrame, findFrame, guardKeysForFrame } from './page/frames.js';

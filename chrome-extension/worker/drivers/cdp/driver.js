@@ -45,13 +45,15 @@ export function cdpDriver(transport, id, isWorker = false) {
   const send = target.top.send.bind(target.top);
   /** @type {(method: string, params: object) => Promise<boolean>} */
   const accepts = (method, params) => send(method, params).then(({ success }) => success !== false, () => false);
+  /** @type {Promise<unknown> | undefined} */
+  let started;
   return {
     id,
     capabilities: CAPABILITIES,
     missing: 'another browser',
     attach: (client) => transport.attach(id, Object.assign(target, { client })),
     start(catchUp) {
-      const started = target.start(target.top);
+      started = target.start(target.top);
       if (catchUp) target.catchUp(target.top);
       return started;
     },
@@ -104,7 +106,11 @@ export function cdpDriver(transport, id, isWorker = false) {
     reload: () => send('Page.reload'),
     stopLoading: () => send('Page.stopLoading'),
     watchIdle: (enabled) => send('Page.setLifecycleEventsEnabled', { enabled }),
-    address: async () => commitOf((await send('Page.getFrameTree')).frameTree.frame).url,
+    async address() {
+      // So that no later address goes unheard.
+      if (!started) await send('Page.enable');
+      return commitOf((await send('Page.getFrameTree')).frameTree.frame).url;
+    },
     history: () => send('Page.getNavigationHistory').then(({ currentIndex, entries }) => ({ index: currentIndex, entries })),
     goTo: (entryId) => send('Page.navigateToHistoryEntry', { entryId }),
     clearHistory: () => send('Page.resetNavigationHistory'),
