@@ -46,6 +46,11 @@ type Diagnostic struct {
 	Fix string
 }
 
+// At returns a problem at a byte offset in a text, without the source line.
+func At(text string, offset int, message, fix string) *Diagnostic {
+	return &Diagnostic{Position: After(text[:max(0, min(offset, len(text)))]), Message: message, Fix: fix}
+}
+
 // Error returns the place, the message and the fix on one line.
 func (d Diagnostic) Error() string {
 	if d.Fix == "" {

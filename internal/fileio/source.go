@@ -2,7 +2,6 @@
 package fileio
 
 import (
-	"bytes"
 	"errors"
 	"fmt"
 	"io"
@@ -10,9 +9,6 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
-	"unicode/utf8"
-
-	"golang.org/x/text/encoding/unicode"
 
 	"github.com/flowctl/flowctl/internal/diag"
 )
@@ -21,7 +17,9 @@ import (
 const MaxSourceSize = 4 << 20
 
 // ReadSource returns a file's bytes, but no more than Decode needs to refuse it.
-func ReadSource(path string) ([]byte, error) {
+func ReadSource(path string) ([]byte, error) { return readAtMost(path, MaxSourceSize+1) }
+
+func readAtMost(path string, limit int64) ([]byte, error) {
 	f, err := os.Open(path)
 	if err != nil {
 		return nil, Cause(err)
@@ -30,8 +28,43 @@ func ReadSource(path string) ([]byte, error) {
 	if info, err := f.Stat(); err == nil && info.IsDir() {
 		return nil, errors.New("it is a folder")
 	}
-	data, err := io.ReadAll(io.LimitReader(f, MaxSourceSize+1))
+	data, err := io.ReadAll(io.LimitReader(f, limit))
 	return data, Cause(err)
+}
+
+// Kind is a kind of file that a flow names.
+type Kind struct {
+	// Name is as in "the data file".
+	Name     string
+	MaxBytes int64
+	// NotRegularFix and TooLargeFix say what to do about those problems.
+	NotRegularFix, TooLargeFix string
+}
+
+// Read returns what parse makes of a regular file within the limit. Its error is a [*diag.Diagnostic].
+func Read[T any](path string, kind Kind, parse func([]byte) (T, *diag.Diagnostic)) (parsed T, _ error) {
+	var data []byte
+	info, err := os.Stat(path)
+	if err == nil && info.Mode().IsRegular() && info.Size() <= kind.MaxBytes {
+		data, err = readAtMost(path, kind.MaxBytes+1)
+	}
+	var problem *diag.Diagnostic
+	switch {
+	case errors.Is(err, fs.ErrNotExist):
+		problem = &diag.Diagnostic{Message: kind.Name + " does not exist", Fix: "give its path relative to the flow's file"}
+	case err != nil:
+		problem = &diag.Diagnostic{Message: fmt.Sprintf("cannot read %s: %v", kind.Name, Cause(err))}
+	case !info.Mode().IsRegular():
+		problem = &diag.Diagnostic{Message: "this is not a regular file", Fix: kind.NotRegularFix}
+	case max(info.Size(), int64(len(data))) > kind.MaxBytes:
+		problem = &diag.Diagnostic{Message: fmt.Sprintf("the file is larger than the limit of %d MiB", kind.MaxBytes>>20), Fix: kind.TooLargeFix}
+	default:
+		if parsed, problem = parse(data); problem == nil {
+			return parsed, nil
+		}
+	}
+	problem.File = path
+	return parsed, problem
 }
 
 // Cause strips the operation and the path from a file system error.
@@ -54,57 +87,4 @@ func DisplayName(absolute, workingDir string) string {
 		return filepath.ToSlash(absolute)
 	}
 	return filepath.ToSlash(relative)
-}
-
-// Decode returns UTF-8 or UTF-16 data as text with no byte order mark and "\n" for line ends.
-// The problem, if any, quotes nothing from the file.
-func Decode(name string, data []byte) (string, *diag.Diagnostic) {
-	refuse := func(message, fix string) (string, *diag.Diagnostic) {
-		return "", &diag.Diagnostic{Position: diag.Position{File: name}, Message: message, Fix: fix}
-	}
-	if len(data) > MaxSourceSize {
-		return refuse("the file is larger than the limit of 4 MiB", "split it, or move bulky content to files of its own")
-	}
-	if bytes.HasPrefix(data, []byte("\xff\xfe\x00\x00")) || bytes.HasPrefix(data, []byte("\x00\x00\xfe\xff")) {
-		return refuse("the file is in UTF-32", "save it as UTF-8")
-	}
-	if order, ok := utf16Order(data); ok {
-		decoded, err := unicode.UTF16(order, unicode.IgnoreBOM).NewDecoder().Bytes(data)
-		if err != nil || len(data)%2 != 0 {
-			return refuse("the file starts as UTF-16 but does not go on that way", "save it as UTF-8")
-		}
-		data = decoded
-	}
-	// Joined files have a byte order mark at the start of a later line; DOS tools end with Ctrl-Z.
-	text := strings.TrimRight(strings.TrimLeft(string(data), "\ufeff"), "\x1a")
-	for _, end := range []string{"\r\r\n", "\r\n", "\r", "\n\ufeff"} {
-		text = strings.ReplaceAll(text, end, "\n")
-	}
-	for i, r := range text {
-		if r == 0 {
-			return "", problemAt(name, text, i, "the file holds a NUL byte: it is not text, or it mixes UTF-8 and UTF-16")
-		}
-		if r == utf8.RuneError && !strings.HasPrefix(text[i:], "\ufffd") {
-			return "", problemAt(name, text, i, "the file is not in UTF-8: its encoding may be Windows-1252, Latin-1 or GBK")
-		}
-	}
-	return text, nil
-}
-
-func utf16Order(data []byte) (order unicode.Endianness, ok bool) {
-	switch {
-	case len(data) < 2:
-		return order, false
-	case data[0] == 0xff && data[1] == 0xfe, data[0] != 0 && data[1] == 0:
-		return unicode.LittleEndian, true
-	case data[0] == 0xfe && data[1] == 0xff, data[0] == 0 && data[1] != 0:
-		return unicode.BigEndian, true
-	}
-	return order, false
-}
-
-func problemAt(name, text string, offset int, message string) *diag.Diagnostic {
-	place := diag.After(text[:offset])
-	place.File = name
-	return &diag.Diagnostic{Position: place, Message: message, Fix: fmt.Sprintf("save %s as UTF-8", filepath.Base(name))}
 }

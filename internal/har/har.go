@@ -6,8 +6,6 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"io/fs"
-	"os"
 	"path/filepath"
 	"unicode/utf8"
 
@@ -15,6 +13,7 @@ import (
 	"golang.org/x/text/transform"
 
 	"github.com/flowctl/flowctl/internal/diag"
+	"github.com/flowctl/flowctl/internal/fileio"
 )
 
 // maxBytes bounds an archive, and separately the body files beside it.
@@ -48,51 +47,26 @@ type Header struct {
 // [*diag.Diagnostic]. It leaves out requests that were aborted, are not HTTP, or
 // whose response body was not recorded.
 func Read(path string) ([]Entry, error) {
-	data, err := load(path)
-	var entries []Entry
-	if err == nil {
-		entries, err = parse(data, &bodyFiles{dir: filepath.Dir(path)})
-	}
-	if err != nil {
-		err.File = path
-		return nil, err
-	}
-	return entries, nil
-}
-
-func load(path string) ([]byte, *diag.Diagnostic) {
-	info, err := os.Stat(path)
-	switch {
-	case errors.Is(err, fs.ErrNotExist):
-		return nil, &diag.Diagnostic{Message: "the HAR file does not exist", Fix: "give its path relative to the flow's file"}
-	case err != nil:
-		return nil, &diag.Diagnostic{Message: "cannot read the HAR file: " + err.Error()}
-	case !info.Mode().IsRegular():
-		return nil, &diag.Diagnostic{Message: "this is not a regular file", Fix: "name a .har file"}
-	case info.Size() > maxBytes:
-		return nil, &diag.Diagnostic{Message: "the file is larger than the limit of 128 MiB", Fix: "record fewer requests"}
-	}
-	data, err := os.ReadFile(path)
-	if err != nil {
-		return nil, &diag.Diagnostic{Message: "cannot read the HAR file: " + err.Error()}
-	}
-	if bytes.HasPrefix(data, []byte("PK\x03\x04")) {
-		return nil, &diag.Diagnostic{Message: "the file is a zip archive", Fix: "unpack it and name the .har file inside"}
-	}
-	data, _, err = transform.Bytes(unicode.BOMOverride(transform.Nop), data)
-	if err != nil || !utf8.Valid(data) {
-		return nil, &diag.Diagnostic{Message: "the file is not UTF-8 text", Fix: exportAgain}
-	}
-	return data, nil
+	kind := fileio.Kind{Name: "the HAR file", MaxBytes: maxBytes, NotRegularFix: "name a .har file", TooLargeFix: "record fewer requests"}
+	return fileio.Read(path, kind, func(data []byte) ([]Entry, *diag.Diagnostic) {
+		return parse(data, &bodyFiles{dir: filepath.Dir(path)})
+	})
 }
 
 func parse(data []byte, files *bodyFiles) ([]Entry, *diag.Diagnostic) {
+	if bytes.HasPrefix(data, []byte("PK\x03\x04")) {
+		return nil, &diag.Diagnostic{Message: "the file is a zip archive", Fix: "unpack it and name the .har file inside"}
+	}
+	data, _, err := transform.Bytes(unicode.BOMOverride(transform.Nop), data)
+	if err != nil || !utf8.Valid(data) {
+		return nil, &diag.Diagnostic{Message: "the file is not UTF-8 text", Fix: exportAgain}
+	}
 	if syntax, ok := errors.AsType[*json.SyntaxError](json.Unmarshal(data, &struct{}{})); ok {
-		return nil, errorAt(data, int(syntax.Offset)-1, "invalid JSON: "+syntax.Error(), exportAgain)
+		return nil, diag.At(string(data), int(syntax.Offset)-1, "invalid JSON: "+syntax.Error(), exportAgain)
 	}
 	decoder := json.NewDecoder(bytes.NewReader(data))
 	if !enter(decoder, "log") || !enter(decoder, "entries") || !opens(decoder, '[') {
-		return nil, errorAt(data, 0, "this is not a HAR file: it has no list at log.entries", exportAgain)
+		return nil, diag.At(string(data), 0, "this is not a HAR file: it has no list at log.entries", exportAgain)
 	}
 	listStart := int(decoder.InputOffset()) - 1
 	var entries []Entry
@@ -100,14 +74,14 @@ func parse(data []byte, files *bodyFiles) ([]Entry, *diag.Diagnostic) {
 		start := len(data) - len(bytes.TrimLeft(data[decoder.InputOffset():], ", \t\r\n"))
 		entry, err := readEntry(decoder, files)
 		if err != nil {
-			return nil, errorAt(data, start, fmt.Sprintf("entry %d: %v", n, err), "correct or remove the entry, or "+exportAgain)
+			return nil, diag.At(string(data), start, fmt.Sprintf("entry %d: %v", n, err), "correct or remove the entry, or "+exportAgain)
 		}
 		if entry != nil {
 			entries = append(entries, *entry)
 		}
 	}
 	if len(entries) == 0 {
-		return nil, errorAt(data, listStart, "the archive has no complete response to replay", exportAgain)
+		return nil, diag.At(string(data), listStart, "the archive has no complete response to replay", exportAgain)
 	}
 	return entries, nil
 }
@@ -131,8 +105,4 @@ func enter(decoder *json.Decoder, key string) bool {
 func opens(decoder *json.Decoder, bracket json.Delim) bool {
 	token, _ := decoder.Token()
 	return token == bracket
-}
-
-func errorAt(data []byte, offset int, message, fix string) *diag.Diagnostic {
-	return &diag.Diagnostic{Position: diag.After(string(data[:max(0, min(offset, len(data)))])), Message: message, Fix: fix}
 }

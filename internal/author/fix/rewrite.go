@@ -33,7 +33,13 @@ func rewrite(data []byte, line, col int, value string) ([]byte, Change, error) {
 	if strings.Contains(old.Text, "${") || strings.Contains(value, "${") {
 		return nil, Change{}, errors.New("the value holds ${...}")
 	}
-	text, encode := fileio.Verbatim(data)
+	// Neither direction fails: what is malformed becomes U+FFFD.
+	encoding := fileio.SourceEncoding(data)
+	text, _ := encoding.NewDecoder().String(string(data))
+	encode := func(text string) []byte {
+		encoded, _ := encoding.NewEncoder().Bytes([]byte(text))
+		return encoded
+	}
 	start, written := spelling(text, old)
 	if written == "" {
 		return nil, Change{}, errLayout

@@ -3,15 +3,12 @@
 package datafile
 
 import (
-	"errors"
 	"fmt"
-	"io"
-	"io/fs"
-	"os"
 	"path/filepath"
 	"strings"
 
 	"github.com/flowctl/flowctl/internal/diag"
+	"github.com/flowctl/flowctl/internal/fileio"
 )
 
 // Limits on one data file.
@@ -31,43 +28,10 @@ const (
 // differs from one only in case, spaces, "_" or "-" takes its name, and they
 // tell a header from a title above it.
 func Read(path string, names ...string) ([]map[string]any, error) {
-	data, err := load(path)
-	var rows []map[string]any
-	if err == nil {
-		rows, err = parse(data, strings.ToLower(filepath.Ext(path)), newVarNames(names))
-	}
-	if err != nil {
-		err.File = path
-		return nil, err
-	}
-	return rows, nil
-}
-
-func load(path string) ([]byte, *diag.Diagnostic) {
-	info, err := os.Stat(path)
-	switch {
-	case errors.Is(err, fs.ErrNotExist):
-		return nil, &diag.Diagnostic{Message: "the data file does not exist", Fix: "give its path relative to the flow's file"}
-	case err != nil:
-		return nil, unreadable(err)
-	case !info.Mode().IsRegular():
-		return nil, &diag.Diagnostic{Message: "this is not a regular file", Fix: "name a CSV, TSV, JSON or YAML file"}
-	case info.Size() > MaxBytes:
-		return nil, tooLarge()
-	}
-	file, err := os.Open(path)
-	if err != nil {
-		return nil, unreadable(err)
-	}
-	defer func() { _ = file.Close() }()
-	data, err := io.ReadAll(io.LimitReader(file, MaxBytes+1))
-	if err != nil {
-		return nil, unreadable(err)
-	}
-	if len(data) > MaxBytes {
-		return nil, tooLarge()
-	}
-	return data, nil
+	kind := fileio.Kind{Name: "the data file", MaxBytes: MaxBytes, NotRegularFix: "name a CSV, TSV, JSON or YAML file", TooLargeFix: "split it"}
+	return fileio.Read(path, kind, func(data []byte) ([]map[string]any, *diag.Diagnostic) {
+		return parse(data, strings.ToLower(filepath.Ext(path)), newVarNames(names))
+	})
 }
 
 func parse(data []byte, extension string, names varNames) ([]map[string]any, *diag.Diagnostic) {
@@ -97,17 +61,6 @@ func parse(data []byte, extension string, names varNames) ([]map[string]any, *di
 	return rows, err
 }
 
-func unreadable(err error) *diag.Diagnostic {
-	if pathErr, ok := errors.AsType[*fs.PathError](err); ok {
-		err = pathErr.Err
-	}
-	return &diag.Diagnostic{Message: "cannot read the data file: " + err.Error()}
-}
-
-func tooLarge() *diag.Diagnostic {
-	return &diag.Diagnostic{Message: "the file is larger than the limit of 64 MiB", Fix: "split it"}
-}
-
 // The messages and fixes that several formats share.
 const (
 	tooManyRows    = "the file has more rows than the limit of 100,000"
@@ -116,7 +69,3 @@ const (
 	tooDeepFix     = "flatten the data"
 	duplicateFix   = "remove or rename one of them"
 )
-
-func errorAt(text string, offset int, message, fix string) *diag.Diagnostic {
-	return &diag.Diagnostic{Position: diag.After(text[:min(offset, len(text))]), Message: message, Fix: fix}
-}

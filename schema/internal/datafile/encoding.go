@@ -2,14 +2,14 @@ package datafile
 
 import (
 	"bytes"
-	"encoding/binary"
 	"strings"
-	"unicode/utf16"
 	"unicode/utf8"
 
+	"golang.org/x/text/encoding"
 	"golang.org/x/text/encoding/charmap"
 
 	"github.com/flowctl/flowctl/internal/diag"
+	"github.com/flowctl/flowctl/internal/fileio"
 )
 
 const saveAsUTF8 = "save the file as UTF-8"
@@ -31,103 +31,44 @@ func decode(data []byte) (string, *diag.Diagnostic) {
 			return "", &diag.Diagnostic{Message: "the file is " + format.what, Fix: format.fix}
 		}
 	}
-	text := string(data)
-	var err *diag.Diagnostic
-	if order := utf16Order(data); order != nil {
-		text, err = fromUTF16(data, order)
-	} else if !utf8.ValidString(text) {
-		text, err = fromWindows1252(unifyLineEnds(text))
+	from := fileio.Encoding(data, 4096) // A header need not start with ASCII.
+	text := fileio.Text(data, from)
+	if from != encoding.Nop {
+		own, _ := from.NewEncoder().Bytes([]byte("\ufffd"))
+		if i := strings.Index(text, "\ufffd"); i >= 0 && (len(data)%2 != 0 || !bytes.Contains(data, own)) {
+			return "", diag.At(text, i, "the UTF-16 text is cut off or damaged here", saveAsUTF8)
+		}
+	} else if !utf8.Valid(data) {
+		if problem := checkWindows1252(data); problem != nil {
+			return "", problem
+		}
+		text = fileio.Text(data, charmap.Windows1252)
 	}
-	if err != nil {
-		return "", err
-	}
-	// DOS tools end a file with Ctrl-Z.
-	text = unifyLineEnds(strings.TrimSuffix(strings.TrimLeft(text, "\ufeff"), "\x1a"))
 	if i := strings.IndexByte(text, 0); i >= 0 {
-		return "", errorAt(text, i, "the file has a NUL byte, so it is not text in a known encoding", saveAsUTF8)
+		return "", diag.At(text, i, "the file has a NUL byte, so it is not text in a known encoding", saveAsUTF8)
 	}
 	return text, nil
 }
 
-var unifyLineEnds = strings.NewReplacer("\r\r\n", "\n", "\r\n", "\n", "\r", "\n").Replace
-
-// utf16Order recognises UTF-16 by its BOM, or by the zero byte that every ASCII
-// character has on one side. It returns nil for other encodings.
-func utf16Order(data []byte) binary.ByteOrder {
-	var zeros [2]int
-	for i, b := range data[:min(len(data), 4096)] {
-		if b == 0 {
-			zeros[i%2]++
-		}
+// checkWindows1252 admits what Excel saves as "CSV" in Western locales. Any
+// bytes are valid in it, so it refuses those that suggest another encoding.
+func checkWindows1252(data []byte) *diag.Diagnostic {
+	raw := string(data)
+	refuse := func(offset int, message string) *diag.Diagnostic {
+		return &diag.Diagnostic{Position: diag.After(fileio.Text(data[:offset], charmap.Windows1252)), Message: message, Fix: saveAsUTF8}
 	}
-	enough := max(2, min(len(data), 4096)/32)
-	switch {
-	case bytes.HasPrefix(data, []byte("\xff\xfe")):
-		return binary.LittleEndian
-	case bytes.HasPrefix(data, []byte("\xfe\xff")):
-		return binary.BigEndian
-	case zeros[1] >= enough && zeros[1] > 3*zeros[0] && hasUTF16Structure(data, binary.LittleEndian):
-		return binary.LittleEndian
-	case zeros[0] >= enough && zeros[0] > 3*zeros[1] && hasUTF16Structure(data, binary.BigEndian):
-		return binary.BigEndian
+	for i, b := range data {
+		if b < utf8.RuneSelf {
+			continue
+		}
+		if _, size := utf8.DecodeRuneInString(raw[i:]); size > 1 && !isAccentThenSign(raw[i:i+size]) {
+			return refuse(i, "the file mixes UTF-8 with another encoding, or is in an unknown one")
+		}
+		if r := charmap.Windows1252.DecodeByte(b); r == utf8.RuneError || startsForeignWord(raw[i:]) || i > 0 && isOddInWord(raw[i-1], r) {
+			return refuse(i, "the text is neither UTF-8, UTF-16 nor Windows-1252")
+		}
 	}
 	return nil
-}
-
-// hasUTF16Structure reports whether a line end or a list shows in this byte
-// order, as one must in a file with rows.
-func hasUTF16Structure(data []byte, order binary.ByteOrder) bool {
-	for ; len(data) >= 2; data = data[2:] {
-		switch order.Uint16(data) {
-		case '\n', '\r', '[', '{', ':':
-			return true
-		}
-	}
-	return false
-}
-
-func fromUTF16(data []byte, order binary.ByteOrder) (string, *diag.Diagnostic) {
-	var out strings.Builder
-	for len(data) >= 2 {
-		r, size := rune(order.Uint16(data)), 2
-		if utf16.IsSurrogate(r) {
-			if len(data) < 4 {
-				break
-			}
-			if r, size = utf16.DecodeRune(r, rune(order.Uint16(data[2:]))), 4; r == utf8.RuneError {
-				break
-			}
-		}
-		out.WriteRune(r)
-		data = data[size:]
-	}
-	if len(data) > 0 {
-		text := unifyLineEnds(out.String())
-		return "", errorAt(text, len(text), "the UTF-16 text is cut off or damaged here", saveAsUTF8)
-	}
-	return out.String(), nil
-}
-
-// fromWindows1252 decodes what Excel saves as "CSV" in Western locales. Any
-// bytes are valid in it, so it refuses those that suggest another encoding.
-func fromWindows1252(raw string) (string, *diag.Diagnostic) {
-	var out strings.Builder
-	refuse := func(message string) (string, *diag.Diagnostic) {
-		return "", errorAt(out.String(), out.Len(), message, saveAsUTF8)
-	}
-	for i := range len(raw) {
-		r := charmap.Windows1252.DecodeByte(raw[i])
-		if raw[i] >= utf8.RuneSelf {
-			if _, size := utf8.DecodeRuneInString(raw[i:]); size > 1 && !isAccentThenSign(raw[i:i+size]) {
-				return refuse("the file mixes UTF-8 with another encoding, or is in an unknown one")
-			}
-			if r == utf8.RuneError || startsForeignWord(raw[i:]) || i > 0 && isOddInWord(raw[i-1], r) {
-				return refuse("the text is neither UTF-8, UTF-16 nor Windows-1252")
-			}
-		}
-		out.WriteRune(r)
-	}
-	return out.String(), nil
 }
 
 // isAccentThenSign spots Windows-1252 that is valid UTF-8 by chance, as "ß“" is.

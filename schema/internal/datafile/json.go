@@ -28,14 +28,14 @@ func readJSON(text string, lines bool, names varNames) ([]map[string]any, *diag.
 	if !lines {
 		start := r.offset()
 		if token, _ := r.decoder.Token(); token != json.Delim('[') {
-			return nil, errorAt(text, start, "the file is not a list of rows", jsonShapeFix+", or name a file with an object on each line .jsonl")
+			return nil, diag.At(text, start, "the file is not a list of rows", jsonShapeFix+", or name a file with an object on each line .jsonl")
 		}
 	}
 	var rows []map[string]any
 	for r.decoder.More() {
 		start := r.offset()
 		if len(rows) == MaxRows {
-			return nil, errorAt(text, start, tooManyRows, tooManyRowsFix)
+			return nil, diag.At(text, start, tooManyRows, tooManyRowsFix)
 		}
 		value, err := r.value(1)
 		if err != nil {
@@ -43,13 +43,13 @@ func readJSON(text string, lines bool, names varNames) ([]map[string]any, *diag.
 		}
 		row, ok := value.(map[string]any)
 		if !ok {
-			return nil, errorAt(text, start, fmt.Sprintf("row %d is not an object", len(rows)+1), jsonShapeFix)
+			return nil, diag.At(text, start, fmt.Sprintf("row %d is not an object", len(rows)+1), jsonShapeFix)
 		}
 		rows = append(rows, names.rename(row))
 	}
 	_, _ = r.decoder.Token() // the list's end
 	if r.decoder.More() {
-		return nil, errorAt(text, r.offset(), "there is more after the list of rows", "put all rows in one list")
+		return nil, diag.At(text, r.offset(), "there is more after the list of rows", "put all rows in one list")
 	}
 	return rows, nil
 }
@@ -60,14 +60,14 @@ func checkJSONSyntax(text string) *diag.Diagnostic {
 	for {
 		err := decoder.Decode(new(json.RawMessage))
 		if syntax, ok := errors.AsType[*json.SyntaxError](err); ok {
-			return errorAt(text, max(0, int(syntax.Offset)-1), "invalid JSON: "+syntax.Error(),
+			return diag.At(text, max(0, int(syntax.Offset)-1), "invalid JSON: "+syntax.Error(),
 				"JSON needs double quotes and commas between items, and allows no comments or trailing commas")
 		}
 		if errors.Is(err, io.EOF) {
 			return nil
 		}
 		if err != nil {
-			return errorAt(text, len(strings.TrimRight(text, " \t\n")), "the JSON ends too early", "close every quote, { and [")
+			return diag.At(text, len(strings.TrimRight(text, " \t\n")), "the JSON ends too early", "close every quote, { and [")
 		}
 	}
 }
@@ -80,11 +80,11 @@ func (r jsonReader) offset() int {
 func (r jsonReader) value(depth int) (any, *diag.Diagnostic) {
 	start := r.offset()
 	if depth > maxDepth {
-		return nil, errorAt(r.text, start, tooDeep, tooDeepFix)
+		return nil, diag.At(r.text, start, tooDeep, tooDeepFix)
 	}
 	token, err := r.decoder.Token()
 	if err != nil {
-		return nil, errorAt(r.text, start, "invalid JSON: "+err.Error(), jsonShapeFix)
+		return nil, diag.At(r.text, start, "invalid JSON: "+err.Error(), jsonShapeFix)
 	}
 	switch token := token.(type) {
 	case json.Number:
@@ -122,7 +122,7 @@ func (r jsonReader) object(depth int) (any, *diag.Diagnostic) {
 		}
 		key, _ := token.(string)
 		if _, ok := object[key]; ok {
-			return nil, errorAt(r.text, start, fmt.Sprintf("the key %q appears twice", key), duplicateFix)
+			return nil, diag.At(r.text, start, fmt.Sprintf("the key %q appears twice", key), duplicateFix)
 		}
 		if object[key], err = r.value(depth + 1); err != nil {
 			return nil, err

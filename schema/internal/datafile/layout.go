@@ -73,12 +73,12 @@ func findLayout(text string, usual byte, names varNames) (layout, *diag.Diagnost
 		}
 	}
 	if rival != 0 {
-		return best, errorAt(text, best.header.start(),
+		return best, diag.At(text, best.header.start(),
 			fmt.Sprintf("both %q and %q could separate the columns", best.separator, rival),
 			fmt.Sprintf("add a first line that names the separator, such as sep=%c", best.separator))
 	}
 	if hidden != 0 && best.matched == 0 && len(best.header.cells) == 1 {
-		return best, errorAt(text, best.header.start(),
+		return best, diag.At(text, best.header.start(),
 			fmt.Sprintf("this line could be the header of one column, or a title above columns separated by %q", hidden),
 			"remove the title, or put quotes around the values")
 	}
@@ -104,7 +104,7 @@ func tryLayout(s scanner, names varNames) layout {
 	}
 	at, sure := findHeader(sample, names)
 	if !sure {
-		l.err = errorAt(s.text, sample[at].start(), "the header could be this line or the first one",
+		l.err = diag.At(s.text, sample[at].start(), "the header could be this line or the first one",
 			"remove the title above the header, or put an empty line after it")
 	}
 	l.header, l.skipped, l.matched = sample[at], at, countVars(sample[at], names)

@@ -64,7 +64,7 @@ func (s *scanner) next() (record, *diag.Diagnostic) {
 			return r, err
 		}
 		if len(r.cells) == maxColumns {
-			return r, errorAt(s.text, c.offset, "the line has more columns than the limit of 16,384", "put each row on its own line")
+			return r, diag.At(s.text, c.offset, "the line has more columns than the limit of 16,384", "put each row on its own line")
 		}
 		r.cells, r.end = append(r.cells, c), s.pos
 		last := s.done() || s.text[s.pos] == '\n'
@@ -94,7 +94,7 @@ func (s *scanner) quotedCell() (cell, *diag.Diagnostic) {
 		s.pos++
 		i := strings.IndexByte(s.text[s.pos:], '"')
 		if i < 0 {
-			return cell{}, errorAt(s.text, open, "this quote is never closed", fix)
+			return cell{}, diag.At(s.text, open, "this quote is never closed", fix)
 		}
 		s.pos += i + 1
 		if s.done() || s.text[s.pos] != '"' {
@@ -104,7 +104,7 @@ func (s *scanner) quotedCell() (cell, *diag.Diagnostic) {
 	text := strings.ReplaceAll(s.text[open+1:s.pos-1], `""`, `"`)
 	s.skipSpaces()
 	if !s.atCellEnd() {
-		return cell{}, errorAt(s.text, open, "this quoted value has text after its closing quote", fix)
+		return cell{}, diag.At(s.text, open, "this quoted value has text after its closing quote", fix)
 	}
 	return cell{text: text, offset: open, quoted: true}, nil
 }

@@ -39,7 +39,7 @@ func readTable(text string, usual byte, names varNames) ([]map[string]any, *diag
 			continue
 		}
 		if len(rows) == MaxRows {
-			return nil, errorAt(text, r.start(), tooManyRows, tooManyRowsFix)
+			return nil, diag.At(text, r.start(), tooManyRows, tooManyRowsFix)
 		}
 		row, err := t.row(r)
 		if err != nil {
@@ -48,7 +48,7 @@ func readTable(text string, usual byte, names varNames) ([]map[string]any, *diag
 		rows = append(rows, row)
 	}
 	if len(rows) == 0 {
-		return nil, errorAt(text, l.header.start(), "the file has a header but no rows", "add a row below the header")
+		return nil, diag.At(text, l.header.start(), "the file has a header but no rows", "add a row below the header")
 	}
 	return rows, nil
 }
@@ -58,10 +58,10 @@ func (t *table) nameColumns(names varNames) *diag.Diagnostic {
 	for i, c := range t.header.cells[:usedWidth(t.header)] {
 		name, _ := names.match(c.text)
 		if t.matched == 0 && valueLike.MatchString(name) {
-			return errorAt(t.text, c.offset, "this looks like a value, so the header is missing", "add a first line that names each column after its var")
+			return diag.At(t.text, c.offset, "this looks like a value, so the header is missing", "add a first line that names each column after its var")
 		}
 		if first, ok := seen[name]; ok && name != "" {
-			return errorAt(t.text, c.offset, fmt.Sprintf("columns %d and %d are both named %q", first+1, i+1, name), duplicateFix)
+			return diag.At(t.text, c.offset, fmt.Sprintf("columns %d and %d are both named %q", first+1, i+1, name), duplicateFix)
 		}
 		seen[name] = i
 		t.columns = append(t.columns, name)
@@ -72,11 +72,11 @@ func (t *table) nameColumns(names varNames) *diag.Diagnostic {
 // Messages never quote a value: it may be a secret.
 func (t *table) row(r record) (map[string]any, *diag.Diagnostic) {
 	if len(r.cells) < len(t.columns) {
-		return nil, errorAt(t.text, r.end, t.ragged(len(r.cells)),
+		return nil, diag.At(t.text, r.end, t.ragged(len(r.cells)),
 			fmt.Sprintf("add a %q for each empty value, or remove the line if it is not a row", t.separator))
 	}
 	if t.repeatsHeader(r) {
-		return nil, errorAt(t.text, r.start(), "this line repeats the header", "remove it, or quote its values if it is a row")
+		return nil, diag.At(t.text, r.start(), "this line repeats the header", "remove it, or quote its values if it is a row")
 	}
 	row := make(map[string]any, len(t.columns))
 	for i, c := range r.cells {
@@ -88,9 +88,9 @@ func (t *table) row(r record) (map[string]any, *diag.Diagnostic) {
 			row[t.columns[i]] = c.text
 		case c.blank():
 		case i < len(t.header.cells):
-			return nil, errorAt(t.text, c.offset, fmt.Sprintf("column %d has a value but no header", i+1), "name the column or remove it")
+			return nil, diag.At(t.text, c.offset, fmt.Sprintf("column %d has a value but no header", i+1), "name the column or remove it")
 		default:
-			return nil, errorAt(t.text, c.offset, t.ragged(usedWidth(r)),
+			return nil, diag.At(t.text, c.offset, t.ragged(usedWidth(r)),
 				fmt.Sprintf("put quotes around a value that contains %q, and keep the header on the first line", t.separator))
 		}
 	}
@@ -99,7 +99,7 @@ func (t *table) row(r record) (map[string]any, *diag.Diagnostic) {
 
 func (t *table) ragged(cells int) string {
 	return fmt.Sprintf("this row has %s, but the header on line %d has %s",
-		plural(cells, "value"), errorAt(t.text, t.header.start(), "", "").Line, plural(len(t.columns), "column"))
+		plural(cells, "value"), diag.After(t.text[:t.header.start()]).Line, plural(len(t.columns), "column"))
 }
 
 // repeatsHeader spots files that were joined, which would add a bogus test.
