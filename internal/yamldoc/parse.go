@@ -60,7 +60,12 @@ func splitLines(text string) []string {
 	return strings.Split(text, "\n")
 }
 
-func decodeAll(text string) (documents []*yaml.Node, err error) {
+// decodeAll adds a last newline, without which a final block scalar would differ from the same file with one.
+func decodeAll(text string) ([]*yaml.Node, error) {
+	return decodeExactly(strings.TrimSuffix(text, "\n") + "\n")
+}
+
+func decodeExactly(text string) (documents []*yaml.Node, err error) {
 	defer func() {
 		// The parser panics on a few malformed inputs.
 		if r := recover(); r != nil {
@@ -70,8 +75,7 @@ func decodeAll(text string) (documents []*yaml.Node, err error) {
 	if rest, found := strings.CutPrefix(text, "%YAML 1.2"); found {
 		text = "%YAML 1.1" + rest
 	}
-	// Without a last newline, a final block scalar would differ from the same file with one.
-	decoder := yaml.NewDecoder(strings.NewReader(strings.TrimSuffix(text, "\n") + "\n"))
+	decoder := yaml.NewDecoder(strings.NewReader(text))
 	for {
 		var document yaml.Node
 		if err := decoder.Decode(&document); errors.Is(err, io.EOF) {
@@ -94,9 +98,11 @@ type builder struct {
 	problems diag.List
 	// anchored holds nil for an anchor whose content is still being built.
 	anchored map[*yaml.Node]*built
-	// aliasedBytes counts the text that the file's aliases stand for.
-	aliasedBytes int
-	refused      bool
+	// aliasedNodes and aliasedBytes count what the file's aliases stand for.
+	aliasedNodes, aliasedBytes int
+	refused                    bool
+	// data selects the checks and limits of ParseData.
+	data bool
 }
 
 func (b *builder) report(n *Node, message, fix string) {
@@ -128,6 +134,11 @@ func (b *builder) build(raw *yaml.Node, depth int) built {
 	if depth > maxDepth {
 		b.tooDeep(n)
 	}
+	if b.data && !b.refused {
+		if problem := checkData(raw); problem != nil {
+			b.problems, b.refused = append(b.problems, *problem), true
+		}
+	}
 	if b.refused {
 		return result
 	}
@@ -140,20 +151,26 @@ func (b *builder) build(raw *yaml.Node, depth int) built {
 		if depth+target.height-1 > maxDepth {
 			b.tooDeep(n)
 		}
+		if b.aliasedNodes += target.size; b.data && b.aliasedNodes > maxNodes {
+			b.tooMany(n)
+		}
 		if b.aliasedBytes += target.bytes; b.aliasedBytes > interpolate.MaxBytes {
 			b.refuse(n, "with its aliases written out, the file passes the limit of 64 MiB", "use fewer aliases of long values")
 		}
 		return *target
 	}
-	if raw.Style&yaml.TaggedStyle != 0 && !strings.HasPrefix(raw.Tag, "!!") {
+	if hasOwnTag(raw) {
 		b.report(n, fmt.Sprintf("YAML reads %s as a tag, not as text", raw.Tag), "put the whole value in quotes")
 	}
-	for _, content := range raw.Content {
+	for i, content := range raw.Content {
 		child := b.build(content, depth+1)
 		n.Items = append(n.Items, child.node)
 		result.height = max(result.height, child.height+1)
 		result.bytes += child.bytes
-		if result.size += child.size; result.size > maxNodes {
+		if isKey := raw.Kind == yaml.MappingNode && i%2 == 0; !isKey || !b.data {
+			result.size += child.size
+		}
+		if result.size > maxNodes && !b.data {
 			b.tooMany(n)
 		}
 		if b.refused {
@@ -176,6 +193,10 @@ func (b *builder) build(raw *yaml.Node, depth int) built {
 		b.anchored[raw] = &anchor
 	}
 	return result
+}
+
+func hasOwnTag(raw *yaml.Node) bool {
+	return raw.Style&yaml.TaggedStyle != 0 && !strings.HasPrefix(raw.Tag, "!!")
 }
 
 var scalarKinds = map[string]Kind{"!!int": Number, "!!float": Number, "!!bool": Bool}

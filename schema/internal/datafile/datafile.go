@@ -65,7 +65,5 @@ func parse(data []byte, extension string, names varNames) ([]map[string]any, *di
 const (
 	tooManyRows    = "the file has more rows than the limit of 100,000"
 	tooManyRowsFix = "split it"
-	tooDeep        = "values are nested deeper than the limit of 64"
-	tooDeepFix     = "flatten the data"
 	duplicateFix   = "remove or rename one of them"
 )

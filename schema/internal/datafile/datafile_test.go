@@ -80,6 +80,8 @@ func TestValuesKeepTheirSpelling(t *testing.T) {
 		{"a.jsonl", "{\"a\":1}\n\n{\"a\":2}\n", "", `[{"a":"1"},{"a":"2"}]`},
 		{"a.yaml", "- {a: 007, b: no, c: +1555, d: 2024-01-02, e: 'true', f: true, g: null, h: Null, 1: [1.10]}", "",
 			`[{"1":["1.10"],"a":"007","b":"no","c":"+1555","d":"2024-01-02","e":"true","f":true,"g":null,"h":"Null"}]`},
+		{"a.yaml", "- a: |\n    x", "", `[{"a":"x"}]`},
+		{"a.csv", inUTF16("销售\n1234\n", unicode.LittleEndian, unicode.IgnoreBOM), "", `[{"销售":"1234"}]`},
 		{"a.yml", "- &base {a: 1, b: 2}\n- b: 3 # note\n  <<: *base\n---\n- a:\n", "", `[{"a":"1","b":"2"},{"a":"1","b":"3"},{"a":null}]`},
 	}
 	for _, test := range tests {
@@ -116,6 +118,7 @@ func TestRefusals(t *testing.T) {
 		{"a.csv", "a\n\xcf\xf0\xe8\xe2\xe5\xf2\n", "", "2:1", "neither UTF-8"},
 		{"a.csv", "a\ncaf\x8e\n", "", "2:4", "neither UTF-8"},
 		{"a.csv", "\xff\xfea\x00\n\x00b", "", "2:1", "cut off"},
+		{"a.csv", "\xff\xfea\x00\n\x00\x00\xd8b\x00", "", "2:1", "damaged"},
 		{"a.csv", "a\nx\x00y\n", "", "2:2", "NUL"},
 		{"a.csv", "a\n" + strings.Repeat("1\n", MaxRows+1), "", "100002:1", "100,000"},
 		{"a.csv", strings.Repeat(",", maxColumns+1), "", "1:16385", "16,384"},
@@ -140,8 +143,9 @@ func TestRefusals(t *testing.T) {
 		{"a.yaml", "- {t: Hello, world}\n", "", "1:14", "no value"},
 		{"a.yaml", "- a: !pass1\n", "", "1:6", "tag"},
 		{"a.yaml", "- a: &pass1\n", "", "1:6", "anchor"},
-		{"a.yaml", "- &r {a: *r}\n", "", "1:10", "limit of 64"},
-		{"a.yaml", aliasBomb(), "", "1:", "1,000,000"},
+		{"a.yaml", "- a: &a 1\n- <<: [*a]\n", "", "2:7", "<< takes a map"},
+		{"a.yaml", "- &r {a: *r}\n", "", "1:10", "inside its own anchor"},
+		{"a.yaml", aliasBomb(), "", "6:", "1,000,000"},
 		{"a.yaml", "- a: &a " + strings.Repeat("x", 1<<20) + "\n" + strings.Repeat("- a: *a\n", 65), "", "66:6", "limit of 64 MiB"},
 	}
 	for _, test := range tests {
@@ -164,5 +168,12 @@ func TestUnreadableFiles(t *testing.T) {
 		if _, err := Read(path); err == nil || !strings.Contains(err.Error(), cause) {
 			t.Errorf("%s: got %v, want %q", path, err, cause)
 		}
+	}
+}
+
+func TestOnlyAliasedValuesCountTowardsTheNodeLimit(t *testing.T) {
+	content := "- &r {a: 1, b: 1, c: 1, d: 1, e: 1}\n" + strings.Repeat("- <<: *r\n", MaxRows-1)
+	if rows, err := read(t, "a.yaml", content); len(rows) != MaxRows {
+		t.Errorf("got %d rows, %v", len(rows), err)
 	}
 }

@@ -80,7 +80,7 @@ func (r jsonReader) offset() int {
 func (r jsonReader) value(depth int) (any, *diag.Diagnostic) {
 	start := r.offset()
 	if depth > maxDepth {
-		return nil, diag.At(r.text, start, tooDeep, tooDeepFix)
+		return nil, diag.At(r.text, start, "values are nested deeper than the limit of 64", "flatten the data")
 	}
 	token, err := r.decoder.Token()
 	if err != nil {
