@@ -9,6 +9,7 @@ import (
 	"fmt"
 	"net"
 	"net/http"
+	"slices"
 	"strconv"
 	"sync"
 	"time"
@@ -136,19 +137,14 @@ func (b *Broker) serveExtension(w http.ResponseWriter, r *http.Request) {
 func (b *Broker) setConnected(extension *link.Link, connected bool) {
 	b.mu.Lock()
 	defer b.mu.Unlock()
-	var links []*link.Link
-	for _, other := range b.links {
-		if other != extension {
-			links = append(links, other)
-		}
-	}
+	// Extension reads the old slice without the lock.
+	b.links = slices.DeleteFunc(slices.Clone(b.links), func(other *link.Link) bool { return other == extension })
 	if connected {
-		links = append(links, extension)
+		b.links = append(b.links, extension)
 	}
 	if b.closed {
 		extension.Close()
 	}
-	b.links = links
 	close(b.changed)
 	b.changed = make(chan struct{})
 }

@@ -1,4 +1,4 @@
-// Package diag describes problems at a place in a file and prints them.
+// Package diag describes problems at a place in a file, suggests spellings, and makes text safe to print.
 package diag
 
 import (
@@ -56,7 +56,7 @@ func (d Diagnostic) Error() string {
 	if d.Fix == "" {
 		return d.headline()
 	}
-	return d.headline() + "; " + harmless(d.Fix)
+	return d.headline() + "; " + harmlessLine(d.Fix)
 }
 
 func (d Diagnostic) headline() string {
@@ -67,14 +67,14 @@ func (d Diagnostic) headline() string {
 	if d.File != "" {
 		text = d.String() + ": " + text
 	}
-	return harmless(text)
+	return harmlessLine(text)
 }
 
 // Render returns the place and message, the source line, a caret and the fix, ending in a newline.
 func (d Diagnostic) Render() string {
 	text := d.headline() + "\n" + d.Excerpt()
 	if d.Fix != "" {
-		text += "  fix: " + harmless(d.Fix) + "\n"
+		text += "  fix: " + harmlessLine(d.Fix) + "\n"
 	}
 	return text
 }

@@ -22,7 +22,7 @@ func (p Position) Excerpt() string {
 	caret := min(max(p.Col-1, 0), len(line))
 	start := max(0, min(caret-excerptWidth/2, len(line)-excerptWidth))
 	end := min(len(line), start+excerptWidth)
-	before, after := harmless(string(line[start:caret])), harmless(string(line[caret:end]))
+	before, after := harmlessLine(string(line[start:caret])), harmlessLine(string(line[caret:end]))
 	if start > 0 {
 		before = "..." + before
 	}
@@ -35,22 +35,6 @@ func (p Position) Excerpt() string {
 		text += fmt.Sprintf("  %s | %s^\n", strings.Repeat(" ", len(number)), strings.Repeat(" ", columns(before)))
 	}
 	return text
-}
-
-// harmless spells out the characters that would steer a terminal or hide from the reader.
-func harmless(text string) string {
-	var b strings.Builder
-	for _, r := range text {
-		switch {
-		case r == '\t':
-			b.WriteString("    ")
-		case unicode.In(r, unicode.Cc, unicode.Bidi_Control, unicode.Zl, unicode.Zp):
-			b.WriteString(strings.Trim(strconv.QuoteRuneToASCII(r), "'"))
-		default:
-			b.WriteRune(r)
-		}
-	}
-	return b.String()
 }
 
 // columns counts the terminal cells that text takes.

@@ -35,3 +35,8 @@ func Harmless(text string) string {
 	}
 	return b.String()
 }
+
+var lineEscapes = strings.NewReplacer("\t", "    ", "\n", `\n`, "\r", `\r`, "\a", `\a`, "\b", `\b`, "\f", `\f`, "\v", `\v`)
+
+// harmlessLine is Harmless for text that must stay on one line, in columns that can be counted.
+func harmlessLine(text string) string { return Harmless(lineEscapes.Replace(text)) }

@@ -43,9 +43,9 @@ type Link struct {
 	socket   *websocket.Conn
 	done     chan struct{}
 	received atomic.Uint64
+	lastID   atomic.Int64
 
 	mu      sync.Mutex
-	lastID  int64
 	waiting map[int64]chan message
 }
 
@@ -86,9 +86,8 @@ func (l *Link) Call(ctx context.Context, method string, params, result any) erro
 		return context.Cause(ctx)
 	}
 	reply := make(chan message, 1)
+	id := l.lastID.Add(1)
 	l.mu.Lock()
-	l.lastID++
-	id := l.lastID
 	l.waiting[id] = reply
 	l.mu.Unlock()
 	defer l.forget(id)
@@ -101,12 +100,10 @@ func (l *Link) Call(ctx context.Context, method string, params, result any) erro
 		return received.decode(result)
 	case <-l.done:
 		// A reply that came just before the end still counts.
-		select {
-		case received := <-reply:
-			return received.decode(result)
-		default:
-			return ErrClosed
+		if len(reply) > 0 {
+			return (<-reply).decode(result)
 		}
+		return ErrClosed
 	case <-ctx.Done():
 		_ = Write(l.socket, request{Cancel: id}) // A lost socket cancels everything anyway.
 		return context.Cause(ctx)

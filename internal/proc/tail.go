@@ -1,7 +1,6 @@
 package proc
 
 import (
-	"io"
 	"regexp"
 	"strings"
 	"sync"
@@ -16,18 +15,12 @@ type tail struct {
 	data []byte
 }
 
-func (t *tail) readFrom(r io.Reader) {
-	buf := make([]byte, tailBytes)
-	for {
-		n, err := r.Read(buf)
-		t.mu.Lock()
-		t.data = append(t.data, buf[:n]...)
-		t.data = t.data[max(0, len(t.data)-tailBytes):]
-		t.mu.Unlock()
-		if err != nil {
-			return
-		}
-	}
+func (t *tail) Write(p []byte) (int, error) {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	t.data = append(t.data, p...)
+	t.data = t.data[max(0, len(t.data)-tailBytes):]
+	return len(p), nil
 }
 
 var terminalCode = regexp.MustCompile(`\x1b\[[0-?]*[ -/]*[@-~]`)

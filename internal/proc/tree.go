@@ -3,6 +3,7 @@
 package proc
 
 import (
+	"io"
 	"os"
 	"os/exec"
 	"sync"
@@ -47,7 +48,7 @@ func Start(cmd *exec.Cmd) (*Tree, error) {
 	t := &Tree{cmd: cmd, group: g, output: output, drained: make(chan struct{}), exited: make(chan struct{}), stopped: make(chan struct{})}
 	go func() {
 		defer close(t.drained)
-		t.tail.readFrom(output)
+		_, _ = io.Copy(&t.tail, output) // It ends with the pipe.
 	}()
 	go t.watch()
 	return t, nil
@@ -131,10 +132,8 @@ func (t *Tree) waitUntilGone(limit time.Duration) {
 }
 
 func waitFor(done <-chan struct{}, limit time.Duration) {
-	timer := time.NewTimer(limit)
-	defer timer.Stop()
 	select {
 	case <-done:
-	case <-timer.C:
+	case <-time.After(limit):
 	}
 }

@@ -3,6 +3,7 @@ package secret
 
 import (
 	"cmp"
+	"regexp"
 	"slices"
 	"strings"
 	"sync"
@@ -186,21 +187,9 @@ func tooShort(value string) bool {
 	return utf8.RuneCountInString(value) < MinLength || strings.TrimSpace(value) == ""
 }
 
+var secretName = regexp.MustCompile(`PASSWORD|PASSWD|SECRET|TOKEN|APIKEY|(^|_)(PASS|PWD|KEY)(_|$)`)
+
 // IsSecretName reports whether an environment variable's name marks its value
 // as secret: it contains PASSWORD, PASSWD, SECRET, TOKEN or APIKEY, or has PASS,
 // PWD or KEY as a whole word between underscores. Case does not matter.
-func IsSecretName(name string) bool {
-	name = strings.ToUpper(name)
-	for _, part := range []string{"PASSWORD", "PASSWD", "SECRET", "TOKEN", "APIKEY"} {
-		if strings.Contains(name, part) {
-			return true
-		}
-	}
-	for word := range strings.SplitSeq(name, "_") {
-		switch word {
-		case "PASS", "PWD", "KEY":
-			return true
-		}
-	}
-	return false
-}
+func IsSecretName(name string) bool { return secretName.MatchString(strings.ToUpper(name)) }

@@ -41,13 +41,13 @@ type Conn struct {
 	outgoing chan []byte
 	events   eventQueue
 	received atomic.Uint64
+	lastID   atomic.Int64
 
 	done   chan struct{}
 	ending sync.Once
 	cause  error // set before done closes
 
 	mu      sync.Mutex
-	lastID  int64
 	pending map[int64]pendingCall
 }
 
@@ -98,7 +98,7 @@ func New(in io.ReadCloser, out io.WriteCloser) *Conn {
 // addresses the browser; params and result may be nil. Giving up through ctx
 // leaves the connection usable.
 func (c *Conn) Call(ctx context.Context, sessionID, method string, params, result any) error {
-	raw, err := c.roundTrip(ctx, request{SessionID: sessionID, Method: method, Params: params})
+	raw, err := c.roundTrip(ctx, request{c.lastID.Add(1), sessionID, method, params})
 	if err == nil && result != nil {
 		err = json.Unmarshal(raw, result)
 	}
@@ -110,19 +110,7 @@ func (c *Conn) Call(ctx context.Context, sessionID, method string, params, resul
 
 // Send queues a command and wants no reply. Commands arrive in the order of the calls.
 func (c *Conn) Send(ctx context.Context, sessionID, method string, params any) {
-	c.mu.Lock()
-	c.lastID++
-	req := request{ID: c.lastID, SessionID: sessionID, Method: method, Params: params}
-	c.mu.Unlock()
-	data, err := json.Marshal(req)
-	if err != nil {
-		return
-	}
-	select {
-	case c.outgoing <- append(data, 0):
-	case <-ctx.Done():
-	case <-c.done:
-	}
+	_ = c.send(ctx, request{c.lastID.Add(1), sessionID, method, params})
 }
 
 // Done is closed when the connection has ended, from either side.
@@ -140,22 +128,12 @@ func (c *Conn) roundTrip(ctx context.Context, req request) (json.RawMessage, err
 	}
 	answered := make(chan answer, 1)
 	c.mu.Lock()
-	c.lastID++
-	req.ID = c.lastID
 	c.pending[req.ID] = pendingCall{req.SessionID, answered}
 	c.mu.Unlock()
 	defer c.take(req.ID)
 
-	data, err := json.Marshal(req)
-	if err != nil {
+	if err := c.send(ctx, req); err != nil {
 		return nil, err
-	}
-	select {
-	case c.outgoing <- append(data, 0):
-	case <-ctx.Done():
-		return nil, ctx.Err()
-	case <-c.done:
-		return nil, c.cause
 	}
 	select {
 	case a := <-answered:
@@ -169,6 +147,21 @@ func (c *Conn) roundTrip(ctx context.Context, req request) (json.RawMessage, err
 			return a.result, a.err
 		}
 		return nil, c.cause
+	}
+}
+
+func (c *Conn) send(ctx context.Context, req request) error {
+	data, err := json.Marshal(req)
+	if err != nil {
+		return err
+	}
+	select {
+	case c.outgoing <- append(data, 0):
+		return nil
+	case <-ctx.Done():
+		return ctx.Err()
+	case <-c.done:
+		return c.cause
 	}
 }
 

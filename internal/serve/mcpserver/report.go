@@ -15,7 +15,7 @@ import (
 	"github.com/flowctl/flowctl/runner"
 )
 
-// Doubts characters.
+// Limits in characters.
 const (
 	maxPassReply    = 299
 	maxFailureReply = 3900

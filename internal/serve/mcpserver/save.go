@@ -39,8 +39,8 @@ func envNames(source string, saved bridge.Entry) []string {
 	text := source + "\n" + strings.Join(undefinedEnv.FindAllString(strings.Join(saved.Warnings, "\n"), -1), "\n")
 	var names []string
 	for _, ref := range interpolate.Find(text) {
-		if name, isEnv := strings.CutPrefix(text[ref.Start:ref.End-len("}")], "${env."); isEnv {
-			names = append(names, name)
+		if ref.Scope == "env" {
+			names = append(names, ref.Path)
 		}
 	}
 	slices.Sort(names)

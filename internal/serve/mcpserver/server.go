@@ -63,8 +63,11 @@ func (s *Server) add(tool *mcp.Tool, handle mcp.ToolHandler) {
 				reply = errorReply(fmt.Sprintf("flowctl has a bug: %v", cause))
 			}
 		}()
-		ctx, cancel := untilAbandoned(ctx)
+		ctx, cancel := context.WithCancel(ctx)
 		defer cancel()
+		if caller, ok := ctx.Value(callerKey{}).(context.Context); ok {
+			defer context.AfterFunc(caller, cancel)()
+		}
 		reply, err := handle(ctx, request)
 		if err != nil {
 			return errorReply(err.Error()), nil

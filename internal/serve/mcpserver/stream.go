@@ -8,6 +8,7 @@ import (
 	"errors"
 	"io"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/modelcontextprotocol/go-sdk/jsonrpc"
@@ -40,13 +41,11 @@ func (s *Server) ServeStream(ctx context.Context, in io.Reader, out io.Writer) e
 
 // stream stands between a client and the SDK, which would hang up on a bad line, and drop its replies at the end of the input.
 type stream struct {
-	answered chan struct{}
+	answered   chan struct{}
+	unanswered atomic.Int64
 
 	writing sync.Mutex
 	out     io.Writer
-
-	mu         sync.Mutex
-	unanswered int
 }
 
 func (s *stream) relay(in io.Reader, pass io.Writer) {
@@ -89,7 +88,7 @@ func (s *stream) admit(line []byte) bool {
 	default:
 		message, err := jsonrpc.DecodeMessage(line)
 		if request, ok := message.(*jsonrpc.Request); ok && request.IsCall() {
-			s.count(1)
+			s.unanswered.Add(1)
 		}
 		if err == nil {
 			return true
@@ -102,15 +101,8 @@ func (s *stream) admit(line []byte) bool {
 	return false
 }
 
-func (s *stream) count(change int) int {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	s.unanswered += change
-	return s.unanswered
-}
-
 func (s *stream) awaitAnswers() {
-	for patience := time.After(lastAnswers); s.count(0) > 0; {
+	for patience := time.After(lastAnswers); s.unanswered.Load() > 0; {
 		select {
 		case <-s.answered:
 		case <-patience:
@@ -130,7 +122,7 @@ func (s *stream) Write(line []byte) (int, error) {
 	n, err := s.send(line)
 	var message struct{ ID json.RawMessage }
 	if json.Unmarshal(line, &message) == nil && message.ID != nil {
-		s.count(-1)
+		s.unanswered.Add(-1)
 		select {
 		case s.answered <- struct{}{}:
 		default:

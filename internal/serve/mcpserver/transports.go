@@ -21,28 +21,13 @@ const sessionHeader = "Mcp-Session-Id"
 // The SDK passes a connection's values on to handlers, but not its end.
 type callerKey struct{}
 
-func withCaller(ctx context.Context) context.Context { return context.WithValue(ctx, callerKey{}, ctx) }
-
-func untilAbandoned(ctx context.Context) (context.Context, func()) {
-	ctx, cancel := context.WithCancel(ctx)
-	caller, ok := ctx.Value(callerKey{}).(context.Context)
-	if !ok {
-		return ctx, cancel
-	}
-	stop := context.AfterFunc(caller, cancel)
-	return ctx, func() {
-		stop()
-		cancel()
-	}
-}
-
 // Routes returns the handlers of Streamable HTTP and legacy SSE. They leave the checks on origin and token to the broker.
 func (s *Server) Routes() map[string]http.Handler {
 	streamable := mcp.NewStreamableHTTPHandler(func(*http.Request) *mcp.Server { return s.mcp },
 		&mcp.StreamableHTTPOptions{Stateless: true, MaxRequestBodyBytes: httpjson.MaxBody})
 	legacy := &legacySSE{server: s.mcp}
 	return map[string]http.Handler{
-		"/mcp":      &cancellable{next: streamable, calls: map[*call]bool{}},
+		"/mcp":      &cancellable{next: streamable},
 		"GET /sse":  http.HandlerFunc(legacy.stream),
 		"POST /sse": http.HandlerFunc(legacy.post),
 	}
@@ -52,9 +37,8 @@ func (s *Server) Routes() map[string]http.Handler {
 // A session id tells clients with equal request ids apart. Nothing is kept for it, and it may be left out.
 type cancellable struct {
 	next http.Handler
-
-	mu    sync.Mutex
-	calls map[*call]bool
+	// calls has each running *call as a key.
+	calls sync.Map
 }
 
 type call struct {
@@ -82,31 +66,20 @@ func (c *cancellable) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	case "notifications/cancelled":
 		c.cancel(client, string(message.Params.RequestID))
 	case "tools/call":
-		defer c.track(&call{client, string(message.ID), cancel})()
+		running := &call{client, string(message.ID), cancel}
+		c.calls.Store(running, true)
+		defer c.calls.Delete(running)
 	}
 	r = r.WithContext(context.WithValue(r.Context(), callerKey{}, ctx))
 	r.Body = io.NopCloser(bytes.NewReader(body))
 	c.next.ServeHTTP(w, r)
 }
 
-func (c *cancellable) track(running *call) (forget func()) {
-	c.mu.Lock()
-	defer c.mu.Unlock()
-	c.calls[running] = true
-	return func() {
-		c.mu.Lock()
-		defer c.mu.Unlock()
-		delete(c.calls, running)
-	}
-}
-
 // cancel does nothing if it cannot tell which call is meant.
 func (c *cancellable) cancel(client, id string) {
-	c.mu.Lock()
-	defer c.mu.Unlock()
 	var meant []*call
-	for running := range c.calls {
-		if running.client == client && running.id == id {
+	for key := range c.calls.Range {
+		if running := key.(*call); running.client == client && running.id == id {
 			meant = append(meant, running)
 		}
 	}
@@ -132,7 +105,7 @@ func (l *legacySSE) stream(w http.ResponseWriter, r *http.Request) {
 	defer l.transports.Delete(id)
 	w.Header().Set("Content-Type", "text/event-stream")
 	w.Header().Set("Cache-Control", "no-store")
-	_ = l.server.Run(withCaller(r.Context()), transport) // It ends with the stream, and then there is nobody to tell.
+	_ = l.server.Run(context.WithValue(r.Context(), callerKey{}, r.Context()), transport) // It ends with the stream, and then there is nobody to tell.
 }
 
 func (l *legacySSE) post(w http.ResponseWriter, r *http.Request) {

@@ -12,12 +12,7 @@ import (
 )
 
 // noun is what messages call a map of this shape.
-func (s *Shape) noun(label string) string {
-	if s.title != "" {
-		return s.title
-	}
-	return label
-}
+func (s *Shape) noun(label string) string { return cmp.Or(s.title, label) }
 
 // meant returns the name that a word is an alias or a misspelling of, or "".
 func meant(word string, shapes map[string]*Shape) string {

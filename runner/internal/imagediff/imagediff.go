@@ -5,7 +5,6 @@ import (
 	"bytes"
 	"fmt"
 	"image"
-	"image/color"
 	"image/draw"
 	"image/png"
 	"slices"
@@ -133,7 +132,7 @@ func decode(data []byte) (*image.RGBA, error) {
 		return rgba, nil
 	}
 	flat := image.NewRGBA(decoded.Bounds())
-	draw.Draw(flat, flat.Rect, image.NewUniform(color.White), image.Point{}, draw.Src)
+	draw.Draw(flat, flat.Rect, image.White, image.Point{}, draw.Src)
 	draw.Draw(flat, flat.Rect, decoded, image.Point{}, draw.Over)
 	return flat, nil
 }

@@ -1,6 +1,7 @@
 package datafile
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/flowctl/flowctl/internal/diag"
@@ -36,12 +37,7 @@ func (r record) filled() int {
 
 // blank reports whether the record is an empty row. Quotes make it deliberate.
 func (r record) blank() bool {
-	for _, c := range r.cells {
-		if c.quoted || !c.blank() {
-			return false
-		}
-	}
-	return true
+	return !slices.ContainsFunc(r.cells, func(c cell) bool { return c.quoted || !c.blank() })
 }
 
 // maxColumns is the width of an Excel sheet.
