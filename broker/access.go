@@ -14,8 +14,8 @@ const (
 	extensionPath   = "/extension"
 )
 
-// admit keeps out web pages, extensions anywhere but at their socket, and those without the token.
-func (b *Broker) admit(next http.Handler) http.Handler {
+// authorize keeps out web pages, extensions anywhere but at their socket, and those without the token.
+func (b *Broker) authorize(next http.Handler) http.Handler {
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		switch {
 		case !isLoopbackHost(r.Host), b.isFromWebPage(r):

@@ -72,7 +72,7 @@ func Listen(ctx context.Context, options Options) (*Broker, error) {
 	}
 	life, end := context.WithCancel(context.Background())
 	b.end, b.server = end, &http.Server{
-		Handler: b.admit(routes), ReadHeaderTimeout: headerTimeout, BaseContext: func(net.Listener) context.Context { return life },
+		Handler: b.authorize(routes), ReadHeaderTimeout: headerTimeout, BaseContext: func(net.Listener) context.Context { return life },
 	}
 	go func() { _ = b.server.Serve(listener) }() // It returns only on Close.
 	return b, nil

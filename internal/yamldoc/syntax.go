@@ -23,7 +23,7 @@ type explainer struct {
 	budget int
 }
 
-// explain turns the parser's error into located problems. Where it recognises a trap it mends the
+// explain turns the parser's error into located problems. Where it recognises a mistake it mends the
 // line and goes on; if that makes the file parse, it returns the documents as well.
 func (f *File) explain(err error) ([]*yaml.Node, diag.List) {
 	e := explainer{lines: slices.Clone(f.lines), budget: reparseBudget}
@@ -35,12 +35,12 @@ func (f *File) explain(err error) ([]*yaml.Node, diag.List) {
 			line--
 		}
 		text := e.lines[line-1]
-		found := findTrap(text, reason)
+		found := findMistake(text, reason)
 		if found == nil && len(problems) > 0 && f.mended[line] {
 			return nil, problems
 		}
 		if found == nil {
-			found = generalTrap(text, reason)
+			found = generalMistake(text, reason)
 		}
 		problem := diag.Diagnostic{Message: found.message, Fix: found.fix}
 		problem.Position = f.Position(line, utf8.RuneCountInString(text[:found.at])+1)

@@ -58,7 +58,7 @@ func (r *recording) element(step *node) element {
 			continue
 		}
 		chains = append(chains, chain)
-		e.learn(chain[len(chain)-1])
+		e.readSelector(chain[len(chain)-1])
 	}
 	if len(chains) == 0 && step.has("selectors") {
 		step.get("selectors").reject("there is no selector here", "")
@@ -77,7 +77,7 @@ func (r *recording) element(step *node) element {
 	return e
 }
 
-func (e *element) learn(selector string) {
+func (e *element) readSelector(selector string) {
 	kind, query := splitSelector(selector)
 	var tag []string
 	switch kind {

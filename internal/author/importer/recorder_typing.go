@@ -10,7 +10,7 @@ func (r *recording) change(step *node) {
 	field := r.element(step)
 	var value any = step.text("value")
 	if r.inPassword = field.isPassword && field.tag != "select"; r.inPassword {
-		if r.passwordGoesOn(field) {
+		if r.skipToLastPasswordChange(field) {
 			return
 		}
 		value = r.password(step.text("value"))
@@ -37,9 +37,9 @@ func (r *recording) change(step *node) {
 	}
 }
 
-// passwordGoesOn moves on to a later change of the same field, if only keystrokes lie between. The
+// skipToLastPasswordChange moves on to a later change of the same field, if only keystrokes lie between. The
 // Recorder splits a value at each Shift, and the parts are not passwords of their own.
-func (r *recording) passwordGoesOn(field element) bool {
+func (r *recording) skipToLastPasswordChange(field element) bool {
 	next := slices.IndexFunc(r.rest, func(step *node) bool { return !isKeystroke(step) })
 	if next < 0 || r.at.has("assertedEvents") || r.rest[next].text("type") != "change" || r.element(r.rest[next]).identity != field.identity {
 		return false

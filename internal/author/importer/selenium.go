@@ -61,7 +61,7 @@ func (c *conversion) seleniumProject(root *node) {
 		if p.byName[source.text("name")] == nil {
 			p.byName[source.text("name")] = t
 		}
-		p.survey(source)
+		p.scanCommands(source)
 	}
 	p.applySuites(root.list("suites"))
 	for _, t := range p.tests {
@@ -70,8 +70,8 @@ func (c *conversion) seleniumProject(root *node) {
 	p.checkCalls()
 }
 
-// survey notes what a test's commands mean for other tests.
-func (p *project) survey(source *node) {
+// scanCommands notes what a test's commands mean for other tests.
+func (p *project) scanCommands(source *node) {
 	for _, command := range source.list("commands") {
 		switch name := command.text("command"); {
 		case strings.HasPrefix(name, "store"), strings.HasPrefix(name, "execute"), name == "forEach":

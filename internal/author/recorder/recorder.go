@@ -52,9 +52,9 @@ func (r *Recorder) Next(ctx context.Context) (Recording, error) {
 	return r.read(ctx, map[string]any{"revision": r.revision}, pollTime)
 }
 
-// Current returns the recording once every page listens and has reported, or patience has run out.
-func (r *Recorder) Current(ctx context.Context, patience time.Duration) (Recording, error) {
-	return r.read(ctx, nil, patience)
+// Current returns the recording once every page listens and has reported, or the timeout has passed.
+func (r *Recorder) Current(ctx context.Context, timeout time.Duration) (Recording, error) {
+	return r.read(ctx, nil, timeout)
 }
 
 func (r *Recorder) read(ctx context.Context, args map[string]any, wait time.Duration) (Recording, error) {

@@ -122,7 +122,7 @@ func (in installer) fetch(ctx context.Context, url string, to io.Writer, limit i
 	defer cancel(nil)
 	watchdog := time.AfterFunc(in.stall, func() { cancel(fmt.Errorf("nothing arrived for %s", in.stall)) })
 	defer watchdog.Stop()
-	err := get(ctx, url, io.MultiWriter(to, heartbeat(func() { watchdog.Reset(in.stall) })), limit)
+	err := get(ctx, url, io.MultiWriter(to, onWrite(func() { watchdog.Reset(in.stall) })), limit)
 	if err == nil {
 		return nil
 	}
@@ -132,10 +132,10 @@ func (in installer) fetch(ctx context.Context, url string, to io.Writer, limit i
 	return fmt.Errorf("downloading %s: %w", url, err)
 }
 
-type heartbeat func()
+type onWrite func()
 
-func (beat heartbeat) Write(p []byte) (int, error) {
-	beat()
+func (notify onWrite) Write(p []byte) (int, error) {
+	notify()
 	return len(p), nil
 }
 

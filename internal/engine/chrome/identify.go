@@ -11,9 +11,9 @@ import (
 	"github.com/flowctl/flowctl/internal/proc"
 )
 
-// strangerWait is how long a program that shows no sign of being Chromium has to answer on the pipe,
+// unknownProgramWait is how long a program that shows no sign of being Chromium has to answer on the pipe,
 // and then to print its version.
-const strangerWait = 3 * time.Second
+const unknownProgramWait = 3 * time.Second
 
 var (
 	chromiumName = regexp.MustCompile(`(?i)chrom|msedge|microsoft.edge|headless.shell|brave|vivaldi|opera\b`)
@@ -25,7 +25,7 @@ var (
 // that is too old, and within seconds for a program of another kind. Pass its error through Explain.
 func (p *Process) Identify(ctx context.Context) (string, error) {
 	if !looksLikeChromium(p.Path) {
-		if err := p.checkStranger(ctx); err != nil {
+		if err := p.checkUnknownProgram(ctx); err != nil {
 			return "", err
 		}
 	}
@@ -49,13 +49,13 @@ func looksLikeChromium(path string) bool {
 	return chromiumName.MatchString(filepath.Base(path) + " " + filepath.Base(target))
 }
 
-func (p *Process) checkStranger(ctx context.Context) error {
-	brief, cancel := context.WithTimeout(ctx, strangerWait)
+func (p *Process) checkUnknownProgram(ctx context.Context) error {
+	brief, cancel := context.WithTimeout(ctx, unknownProgramWait)
 	defer cancel()
 	if p.Conn.Call(brief, "", "Browser.getVersion", nil, nil) == nil || ctx.Err() != nil {
 		return ctx.Err()
 	}
-	said := thisHost().askVersion(ctx, p.Path, strangerWait)
+	said := thisHost().askVersion(ctx, p.Path, unknownProgramWait)
 	if majorVersion(said) != 0 || p.Conn.Received() > 0 || ctx.Err() != nil {
 		return ctx.Err()
 	}

@@ -57,7 +57,7 @@ func Dial(ctx context.Context, address, token string) (*Guest, error) {
 		return nil, fmt.Errorf("the broker at %s is of another release of flowctl", address)
 	}
 	g := &Guest{link: link.New(socket)}
-	go g.link.Serve(g.hear)
+	go g.link.Serve(g.onEvent)
 	return g, nil
 }
 
@@ -101,17 +101,17 @@ func (g *Guest) call(ctx context.Context, method string, asked request, result a
 	return err
 }
 
-func (g *Guest) hear(_ string, params json.RawMessage) {
-	var news downloadNews
-	if json.Unmarshal(params, &news) != nil {
+func (g *Guest) onEvent(_ string, params json.RawMessage) {
+	var event downloadsEvent
+	if json.Unmarshal(params, &event) != nil {
 		return
 	}
-	if found, ok := g.sessions.Load(news.Lease); ok {
+	if found, ok := g.sessions.Load(event.Lease); ok {
 		s := found.(*session)
 		s.mu.Lock()
 		defer s.mu.Unlock()
 		close(s.changed)
-		s.downloads, s.changed = news.Downloads, make(chan struct{})
+		s.downloads, s.changed = event.Downloads, make(chan struct{})
 	}
 }
 

@@ -44,7 +44,7 @@ func Handler(pages *registry.Registry, confine func(*registry.Lease) wire.Sessio
 		ctx, cancel := context.WithCancel(r.Context())
 		defer cancel()
 		context.AfterFunc(ctx, func() { _ = socket.CloseNow() })
-		h := &host{life: ctx, socket: socket, pages: pages, confine: confine, loans: map[int64]*loan{}}
+		h := &host{life: ctx, socket: socket, pages: pages, confine: confine, leases: map[int64]*guestLease{}}
 		link.Answer(socket, h.handle)
 	}
 }
@@ -55,11 +55,11 @@ type host struct {
 	socket  *websocket.Conn
 	pages   *registry.Registry
 	confine func(*registry.Lease) wire.Session
-	// loans belongs to the goroutine that reads the socket.
-	loans map[int64]*loan
+	// leases belongs to the goroutine that reads the socket.
+	leases map[int64]*guestLease
 }
 
-type loan struct {
+type guestLease struct {
 	end context.CancelFunc
 
 	mu      sync.Mutex
@@ -71,7 +71,7 @@ type work = func(context.Context) (any, error)
 func (h *host) handle(method string, params json.RawMessage) work {
 	var asked request
 	err := httpjson.Unmarshal(params, &asked)
-	lent := h.loans[asked.Lease]
+	held := h.leases[asked.Lease]
 	switch {
 	case err != nil:
 	case method == "list":
@@ -81,13 +81,13 @@ func (h *host) handle(method string, params json.RawMessage) work {
 			}
 			return Listing{h.pages.Pages(), h.pages.Marks()}, nil
 		}
-	case method == "lease" && lent == nil:
+	case method == "lease" && held == nil:
 		return h.lease(asked)
-	case method == "do" && lent != nil && asked.Command != nil:
-		return func(ctx context.Context) (any, error) { return lent.do(ctx, *asked.Command) }
-	case method == "release" && lent != nil:
-		delete(h.loans, asked.Lease)
-		lent.end()
+	case method == "do" && held != nil && asked.Command != nil:
+		return func(ctx context.Context) (any, error) { return held.do(ctx, *asked.Command) }
+	case method == "release" && held != nil:
+		delete(h.leases, asked.Lease)
+		held.end()
 	default:
 		err = fmt.Errorf("the broker cannot %q here", method)
 	}
@@ -96,8 +96,8 @@ func (h *host) handle(method string, params json.RawMessage) work {
 
 func (h *host) lease(asked request) work {
 	life, end := context.WithCancel(h.life)
-	lent := &loan{end: end}
-	h.loans[asked.Lease] = lent
+	held := &guestLease{end: end}
+	h.leases[asked.Lease] = held
 	return func(context.Context) (any, error) {
 		lease, err := h.pages.Lease(life, asked.Page)
 		if errors.Is(err, registry.ErrNoPage) {
@@ -105,20 +105,20 @@ func (h *host) lease(asked request) work {
 		} else if err != nil {
 			return nil, err
 		}
-		lent.mu.Lock()
-		defer lent.mu.Unlock()
-		lent.session = h.confine(lease)
+		held.mu.Lock()
+		defer held.mu.Unlock()
+		held.session = h.confine(lease)
 		context.AfterFunc(life, func() { lease.Release(true) })
 		downloads, changed := lease.Downloads()
 		if changed != nil {
-			h.tell(asked.Lease, downloads)
+			h.sendDownloads(asked.Lease, downloads)
 			go h.relayDownloads(life, asked.Lease, lease, changed)
 		}
 		return lease, nil
 	}
 }
 
-type downloadNews struct {
+type downloadsEvent struct {
 	Lease     int64
 	Downloads []wire.Download
 }
@@ -132,18 +132,18 @@ func (h *host) relayDownloads(life context.Context, id int64, session wire.Sessi
 		}
 		var downloads []wire.Download
 		downloads, changed = session.Downloads()
-		h.tell(id, downloads)
+		h.sendDownloads(id, downloads)
 	}
 }
 
-func (h *host) tell(id int64, downloads []wire.Download) {
+func (h *host) sendDownloads(id int64, downloads []wire.Download) {
 	if len(downloads) > 0 {
 		// If this fails the socket has ended, and the lease with it.
-		_ = link.Write(h.socket, map[string]any{"event": "downloads", "params": downloadNews{id, downloads}})
+		_ = link.Write(h.socket, map[string]any{"event": "downloads", "params": downloadsEvent{id, downloads}})
 	}
 }
 
-func (l *loan) do(ctx context.Context, command wire.Command) (wire.Reply, error) {
+func (l *guestLease) do(ctx context.Context, command wire.Command) (wire.Reply, error) {
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	if l.session == nil {

@@ -18,28 +18,28 @@ func (r *Registry) Serve(extension *link.Link, onRequest func(params json.RawMes
 			onRequest(params)
 			return
 		}
-		var news struct {
+		var payload struct {
 			Page
 			Reason string
 			Event  json.RawMessage
 		}
-		if json.Unmarshal(params, &news) != nil || news.ID == "" {
+		if json.Unmarshal(params, &payload) != nil || payload.ID == "" {
 			return
 		}
-		news.Mode, news.Ago = Own, 0
-		switch known := pages[news.ID]; {
+		payload.Mode, payload.Ago = Own, 0
+		switch known := pages[payload.ID]; {
 		case known == nil && (name == "page_up" || name == "page_update"):
-			pages[news.ID] = r.add(news.Page, ownTab{extension, news.ID})
+			pages[payload.ID] = r.add(payload.Page, ownTab{extension, payload.ID})
 		case known == nil:
 		case name == "page_up" || name == "page_update":
-			r.update(known, func(page *Page) { *page = news.Page })
+			r.update(known, func(page *Page) { *page = payload.Page })
 		case name == "page_down":
-			delete(pages, news.ID)
-			r.remove(known, news.Reason)
+			delete(pages, payload.ID)
+			r.remove(known, payload.Reason)
 		case name == "page_event":
 			r.mu.Lock()
 			defer r.mu.Unlock()
-			r.publish(Event{Type: name, PageID: news.ID, Event: news.Event})
+			r.publish(Event{Type: name, PageID: payload.ID, Event: payload.Event})
 		}
 	})
 	for _, e := range pages {

@@ -36,7 +36,7 @@ func (r *Registry) Lease(ctx context.Context, name string) (*Lease, error) {
 	}
 	select {
 	case e.turn <- struct{}{}:
-		return r.lend(e), nil
+		return r.newLease(e), nil
 	case <-e.gone:
 		return nil, ErrNoPage
 	case <-ctx.Done():
@@ -44,10 +44,10 @@ func (r *Registry) Lease(ctx context.Context, name string) (*Lease, error) {
 	}
 }
 
-func (r *Registry) lend(e *entry) *Lease {
+func (r *Registry) newLease(e *entry) *Lease {
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	return &Lease{Session: &loan{registry: r, entry: e, managed: e.page.Mode != Own}, Page: e.page, Arrival: e.arrival}
+	return &Lease{Session: &leaseSession{registry: r, entry: e, managed: e.page.Mode != Own}, Page: e.page, Arrival: e.arrival}
 }
 
 // Refresh asks the idle managed pages for their address and title, since only a user's Chrome reports them unasked.
@@ -63,7 +63,7 @@ func (r *Registry) Refresh(ctx context.Context) {
 		select {
 		case e.turn <- struct{}{}:
 			pings.Go(func() {
-				lease := r.lend(e)
+				lease := r.newLease(e)
 				defer lease.Release(true)
 				_, _ = lease.Do(ctx, wire.Command{Action: "ping"}) // Without an answer the page stays as last heard of.
 			})
@@ -73,8 +73,8 @@ func (r *Registry) Refresh(ctx context.Context) {
 	pings.Wait()
 }
 
-// loan is the session of a lease.
-type loan struct {
+// leaseSession is the session of a lease.
+type leaseSession struct {
 	registry *Registry
 	entry    *entry
 	managed  bool
@@ -84,7 +84,7 @@ type loan struct {
 	released bool
 }
 
-func (l *loan) Do(ctx context.Context, command wire.Command) (wire.Reply, error) {
+func (l *leaseSession) Do(ctx context.Context, command wire.Command) (wire.Reply, error) {
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	if l.released {
@@ -100,15 +100,15 @@ func (l *loan) Do(ctx context.Context, command wire.Command) (wire.Reply, error)
 	case errors.Is(err, wire.ErrBrowserGone):
 		l.registry.remove(l.entry, "the browser is gone")
 	case err == nil && l.managed:
-		l.learn(ctx, command.Action, reply)
+		l.updatePage(ctx, command.Action, reply)
 	case err == nil:
 		l.registry.update(l.entry, func(*Page) {})
 	}
 	return reply, err
 }
 
-// learn keeps a managed page's entry up to date from a reply.
-func (l *loan) learn(ctx context.Context, action string, reply wire.Reply) {
+// updatePage keeps a managed page's entry up to date from a reply.
+func (l *leaseSession) updatePage(ctx context.Context, action string, reply wire.Reply) {
 	var seen Page
 	described := (action == "ping" || action == "snapshot") && json.Unmarshal(reply.Data, &seen) == nil
 	l.registry.update(l.entry, func(page *Page) {
@@ -124,15 +124,17 @@ func (l *loan) learn(ctx context.Context, action string, reply wire.Reply) {
 	}
 }
 
-func (l *loan) hasNoTabs(ctx context.Context) bool {
+func (l *leaseSession) hasNoTabs(ctx context.Context) bool {
 	reply, err := l.entry.session.Do(ctx, wire.Command{Action: "tab_list"})
 	var tabs []struct{}
 	return err == nil && json.Unmarshal(reply.Data, &tabs) == nil && len(tabs) == 0
 }
 
-func (l *loan) Downloads() ([]wire.Download, <-chan struct{}) { return l.entry.session.Downloads() }
+func (l *leaseSession) Downloads() ([]wire.Download, <-chan struct{}) {
+	return l.entry.session.Downloads()
+}
 
-func (l *loan) Release(bool) {
+func (l *leaseSession) Release(bool) {
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	if !l.released {

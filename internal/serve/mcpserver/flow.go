@@ -81,8 +81,8 @@ func (s *Server) flow(ctx context.Context, request *mcp.CallToolRequest) (*mcp.C
 			reply.IsError = false // It did what was asked.
 			return reply, err
 		}
-		patience := time.Duration(min(given.WaitMS, float64(maxWait.Milliseconds()))) * time.Millisecond
-		return s.statusReply(run.Wait(ctx, patience, progressOf(ctx, request)))
+		timeout := time.Duration(min(given.WaitMS, float64(maxWait.Milliseconds()))) * time.Millisecond
+		return s.statusReply(run.Wait(ctx, timeout, progressOf(ctx, request)))
 	}
 	return nil, fmt.Errorf("there is no op %q; %s", given.Op, diag.Suggest(given.Op, flowOps, "use "+diag.Choices(flowOps)))
 }

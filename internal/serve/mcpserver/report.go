@@ -103,14 +103,14 @@ func (s *Server) statusReply(status bridge.Status) (*mcp.CallToolResult, error) 
 	}
 	reply := textReply(text)
 	reply.IsError = !report.OK
-	if step := pictured(report); step != nil && !step.OK {
+	if step := stepWithPicture(report); step != nil && !step.OK {
 		return withPicture(reply, step.Picture), nil
 	}
 	return reply, nil
 }
 
-// pictured returns the first step that failed, or else the last screenshot.
-func pictured(report *bridge.Report) *runner.StepResult {
+// stepWithPicture returns the first step that failed, or else the last screenshot.
+func stepWithPicture(report *bridge.Report) *runner.StepResult {
 	var last *runner.StepResult
 	for i, step := range report.Steps {
 		if step.Picture == nil {
@@ -138,7 +138,7 @@ func summarise(status bridge.Status, room int) runReply {
 	if warnings := append(warningsOf(report.Steps), report.Diagnostics...); len(warnings) > 0 {
 		reply.Warnings, reply.Warning = len(warnings), short(warnings[0], min(room, maxPassReply))
 	}
-	if step := pictured(report); step != nil && len(step.Attachments) > 0 && len(step.Attachments[0]) <= room {
+	if step := stepWithPicture(report); step != nil && len(step.Attachments) > 0 && len(step.Attachments[0]) <= room {
 		reply.Screenshot = step.Attachments[0]
 	}
 	reply.TestsWithDoubts, reply.RowCounts = report.TestsWithDoubts, report.RowCounts

@@ -51,7 +51,7 @@ type stream struct {
 func (s *stream) relay(in io.Reader, pass io.Writer) {
 	for lines := bufio.NewReader(in); ; {
 		line, err := readLine(lines)
-		if len(bytes.TrimSpace(line)) > 0 && s.admit(line) {
+		if len(bytes.TrimSpace(line)) > 0 && s.validate(line) {
 			if _, err := pass.Write(append(bytes.TrimSpace(line), '\n')); err != nil {
 				return
 			}
@@ -75,8 +75,8 @@ func readLine(from *bufio.Reader) (line []byte, err error) {
 	}
 }
 
-// admit answers a line that is no message. A batch is the SDK's to judge.
-func (s *stream) admit(line []byte) bool {
+// validate answers a line that is no message. A batch is the SDK's to judge.
+func (s *stream) validate(line []byte) bool {
 	problem := jsonrpc.Error{Code: jsonrpc.CodeInvalidRequest}
 	switch {
 	case len(line) > httpjson.MaxBody:
@@ -102,10 +102,10 @@ func (s *stream) admit(line []byte) bool {
 }
 
 func (s *stream) awaitAnswers() {
-	for patience := time.After(lastAnswers); s.unanswered.Load() > 0; {
+	for timeout := time.After(lastAnswers); s.unanswered.Load() > 0; {
 		select {
 		case <-s.answered:
-		case <-patience:
+		case <-timeout:
 			return
 		}
 	}

@@ -169,7 +169,7 @@ func (d *Decoder) object(n *yamldoc.Node, s *Shape, label string, wanted func(st
 		}
 	}
 	// A misspelt key is often the one that a rule would miss.
-	if understood && d.companions(n, s) {
+	if understood && d.checkDependentKeys(n, s) {
 		d.enforce(n, s, label, result)
 	}
 	for name := range result {
@@ -180,8 +180,8 @@ func (d *Decoder) object(n *yamldoc.Node, s *Shape, label string, wanted func(st
 	return result
 }
 
-// companions checks the keys that only mean something beside another.
-func (d *Decoder) companions(n *yamldoc.Node, s *Shape) bool {
+// checkDependentKeys checks the keys that only mean something beside another.
+func (d *Decoder) checkDependentKeys(n *yamldoc.Node, s *Shape) bool {
 	complete := true
 	for _, key := range n.Keys {
 		for _, other := range s.needs[key.Text] {

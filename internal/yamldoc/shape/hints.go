@@ -14,8 +14,8 @@ import (
 // noun is what messages call a map of this shape.
 func (s *Shape) noun(label string) string { return cmp.Or(s.title, label) }
 
-// meant returns the name that a word is an alias or a misspelling of, or "".
-func meant(word string, shapes map[string]*Shape) string {
+// intendedName returns the name that a word is an alias or a misspelling of, or "".
+func intendedName(word string, shapes map[string]*Shape) string {
 	names := slices.Sorted(maps.Keys(shapes))
 	for _, name := range names {
 		if slices.ContainsFunc(shapes[name].ready().aliases, func(alias string) bool { return strings.EqualFold(alias, word) }) {
@@ -39,7 +39,7 @@ func (d *Decoder) pickCase(n *yamldoc.Node, s *Shape) *Shape {
 		return nil
 	}
 	fix := "use " + diag.Choices(slices.Sorted(maps.Keys(s.cases))[1:])
-	if near := meant(value.Text, s.cases); near != "" {
+	if near := intendedName(value.Text, s.cases); near != "" {
 		fix = fmt.Sprintf("did you mean %q?", near)
 	}
 	d.fail(value, fmt.Sprintf("unknown action %q", value.Text), fix)
@@ -58,11 +58,11 @@ func (d *Decoder) withoutCase(n *yamldoc.Node, s *Shape) *Shape {
 		if plain.properties[key.Text] != nil {
 			continue
 		}
-		if meant(key.Text, s.properties) == s.caseKey {
+		if intendedName(key.Text, s.properties) == s.caseKey {
 			d.fail(key, fmt.Sprintf("unknown key %q in a step", key.Text), fmt.Sprintf("did you mean %q?", s.caseKey))
 			return nil
 		}
-		if action := meant(key.Text, s.cases); action != "" && (action == key.Text || s.owners(key.Text) == nil && meant(key.Text, plain.properties) == "") {
+		if action := intendedName(key.Text, s.cases); action != "" && (action == key.Text || s.owners(key.Text) == nil && intendedName(key.Text, plain.properties) == "") {
 			d.fail(key, fmt.Sprintf("an action is not a key, but the value of %s", s.caseKey), fmt.Sprintf("write %s: %s, with its keys beside it", s.caseKey, action))
 			return nil
 		}
@@ -81,7 +81,7 @@ func (d *Decoder) unknownKey(key *yamldoc.Node, s, family *Shape, label string) 
 	if len(owners) > 0 {
 		message = fmt.Sprintf("%s does not apply to %s", name, s.noun(label))
 	}
-	near, parent := meant(name, s.properties), s.parentOf(name)
+	near, parent := intendedName(name, s.properties), s.parentOf(name)
 	switch keys := s.Keys(); {
 	case near != "":
 		d.fail(key, message, fmt.Sprintf("did you mean %q?", near))
@@ -159,8 +159,8 @@ func (d *Decoder) mismatch(n *yamldoc.Node, s *Shape, label string) {
 	var fix string
 	_, fits := typed(n.Text, s)
 	switch word := strings.ToLower(n.Text); {
-	case n.Kind == yamldoc.Null && n.Text == "" && swallowed(n) != "":
-		lost := swallowed(n)
+	case n.Kind == yamldoc.Null && n.Text == "" && valueInComment(n) != "":
+		lost := valueInComment(n)
 		problem := n.Problem(label+" has no value: YAML reads everything from this # on as a comment", "write "+yamldoc.Quote(lost))
 		problem.Position = n.PositionOf(lost)
 		d.report(n, problem)

@@ -19,7 +19,7 @@ func (d *Decoder) lint(n *yamldoc.Node, s *Shape) bool {
 	if d.Lookup != nil || d.Literal {
 		return true
 	}
-	if lost := swallowed(n); lost != "" {
+	if lost := valueInComment(n); lost != "" {
 		problem := diag.Diagnostic{
 			Position: n.PositionOf(lost), Warning: s.static,
 			Message: "YAML reads everything from this # on as a comment",
@@ -39,8 +39,8 @@ func (d *Decoder) lint(n *yamldoc.Node, s *Shape) bool {
 	return true
 }
 
-// swallowed returns a comment that looks like the value, or the rest of it: "#id", not "# note".
-func swallowed(n *yamldoc.Node) string {
+// valueInComment returns a comment that looks like the value, or the rest of it: "#id", not "# note".
+func valueInComment(n *yamldoc.Node) string {
 	rest := n.Following()
 	if n.Text == "" {
 		rest = " " + strings.TrimLeft(rest, " :")

@@ -102,7 +102,7 @@ func (d *Decoder) freeForm(n *yamldoc.Node, s *Shape, label string) any {
 			list[i] = d.Decode(item, s, label)
 		}
 		return list
-	case n.Kind == yamldoc.Null && n.Text == "" && (asText || swallowed(n) != ""):
+	case n.Kind == yamldoc.Null && n.Text == "" && (asText || valueInComment(n) != ""):
 		d.mismatch(n, s, label)
 		return nil
 	case n.Kind == yamldoc.Null && (!asText || n.Text == "null" || n.Text == "~"):

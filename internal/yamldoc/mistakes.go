@@ -7,44 +7,44 @@ import (
 	"unicode/utf8"
 )
 
-// trap is the cause of a syntax error, at a byte offset in its line.
-type trap struct {
+// mistake is the cause of a syntax error, at a byte offset in its line.
+type mistake struct {
 	at           int
 	message, fix string
 	// mended is the line without the error and with the same columns, or empty.
 	mended string
 }
 
-// findTrap looks in a line for the mistakes that people commonly make in YAML.
-func findTrap(line, reason string) *trap {
+// findMistake looks in a line for the mistakes that people commonly make in YAML.
+func findMistake(line, reason string) *mistake {
 	indent := len(line) - len(strings.TrimLeft(line, " \t-"))
 	switch {
 	case strings.Contains(reason, "control characters"):
-		return &trap{at: max(strings.IndexFunc(line, isControl), 0), message: "YAML does not allow this control character",
+		return &mistake{at: max(strings.IndexFunc(line, isControl), 0), message: "YAML does not allow this control character",
 			fix: `remove it, or write it as an escape such as "\e" in double quotes`}
 	case strings.Contains(reason, "max depth"):
-		return &trap{message: "the YAML is nested deeper than the limit of 64 levels", fix: "move deep content to a file of its own"}
+		return &mistake{message: "the YAML is nested deeper than the limit of 64 levels", fix: "move deep content to a file of its own"}
 	case strings.Contains(line[:indent], "\t"):
-		return &trap{at: strings.IndexByte(line, '\t'), message: "YAML does not allow tabs for indentation", fix: "indent with spaces throughout the file"}
+		return &mistake{at: strings.IndexByte(line, '\t'), message: "YAML does not allow tabs for indentation", fix: "indent with spaces throughout the file"}
 	case strings.HasPrefix(line[indent:], "\u00a0"), strings.HasPrefix(line[indent:], "\u3000"):
-		return &trap{at: indent, message: "this line is indented with no-break or full-width spaces", fix: "replace them with ordinary spaces"}
+		return &mistake{at: indent, message: "this line is indented with no-break or full-width spaces", fix: "replace them with ordinary spaces"}
 	case oddSpaceAfterKey(line) >= 0:
 		at := oddSpaceAfterKey(line)
 		_, size := utf8.DecodeRuneInString(line[at:])
-		return &trap{at: at, message: "this colon is followed by a no-break or full-width space", fix: "replace it with an ordinary space",
+		return &mistake{at: at, message: "this colon is followed by a no-break or full-width space", fix: "replace it with an ordinary space",
 			mended: line[:at] + " " + line[at+size:]}
 	case strings.HasPrefix(line, "```"):
-		return &trap{message: "this is a Markdown code fence, not YAML", fix: "delete the line", mended: "#"}
+		return &mistake{message: "this is a Markdown code fence, not YAML", fix: "delete the line", mended: "#"}
 	case strings.HasPrefix(line, "<<<<<<<"), strings.HasPrefix(line, "======="), strings.HasPrefix(line, ">>>>>>>"):
-		return &trap{message: "this is a merge conflict marker", fix: "resolve the conflict"}
+		return &mistake{message: "this is a merge conflict marker", fix: "resolve the conflict"}
 	case strings.Contains(reason, "escape") || strings.Contains(reason, "hexdecimal"):
 		at := regexp.MustCompile(`^(?:[^\\]|\\["\\nt])*`).FindStringIndex(line)[1]
-		return &trap{at: at, message: "in double quotes a backslash starts an escape, and this is not one",
+		return &mistake{at: at, message: "in double quotes a backslash starts an escape, and this is not one",
 			fix: "use single quotes, or double the backslash", mended: regexp.MustCompile(`\\.`).ReplaceAllString(line, "__")}
 	case len(line) > longLine:
 		return nil
 	}
-	return valueTrap(line, indent, reason)
+	return valueMistake(line, indent, reason)
 }
 
 // oddSpaceAfterKey returns the offset of a space after a line's first key that YAML does not take for one, or -1.
@@ -56,8 +56,8 @@ func oddSpaceAfterKey(line string) int {
 	return len(key) + 1
 }
 
-// valueTrap reads a line as keys and values, and returns the first value that needed quotes.
-func valueTrap(line string, start int, reason string) *trap {
+// valueMistake reads a line as keys and values, and returns the first value that needed quotes.
+func valueMistake(line string, start int, reason string) *mistake {
 	depth, afterKey := 0, false
 	if strings.Contains(reason, "',' or") && !strings.ContainsAny(strings.ReplaceAll(line, "${", ""), "{[") {
 		depth = 1 // The bracket opened on an earlier line.
@@ -87,15 +87,15 @@ func valueTrap(line string, start int, reason string) *trap {
 		case c == '"' || c == '\'':
 			end := quoteEnd(line, i)
 			if end < 0 {
-				return &trap{at: i, message: "this quote is never closed", fix: fmt.Sprintf("end the value with %c", c)}
+				return &mistake{at: i, message: "this quote is never closed", fix: fmt.Sprintf("end the value with %c", c)}
 			}
 			if rest := strings.TrimSpace(line[end:]); rest != "" && !strings.ContainsRune(":,]}#", rune(rest[0])) {
-				return &trap{at: end - 1, message: "this quote ends the value, but more text follows",
+				return &mistake{at: end - 1, message: "this quote ends the value, but more text follows",
 					fix: "put the whole value in the other kind of quotes, or add the missing comma"}
 			}
 			i = end
 		default:
-			end, found := plainTrap(line, i, depth, afterKey, reason)
+			end, found := plainMistake(line, i, depth, afterKey, reason)
 			if found != nil {
 				return found
 			}
@@ -103,13 +103,13 @@ func valueTrap(line string, start int, reason string) *trap {
 		}
 	}
 	if depth > 0 && strings.ContainsAny(line, "{[") {
-		return &trap{at: strings.IndexAny(line, "{["), message: "a bracket on this line is never closed", fix: "add the missing } or ]"}
+		return &mistake{at: strings.IndexAny(line, "{["), message: "a bracket on this line is never closed", fix: "add the missing } or ]"}
 	}
 	return nil
 }
 
-// plainTrap examines the key or the value without quotes that starts at an offset.
-func plainTrap(line string, start, depth int, isValue bool, reason string) (end int, found *trap) {
+// plainMistake examines the key or the value without quotes that starts at an offset.
+func plainMistake(line string, start, depth int, isValue bool, reason string) (end int, found *mistake) {
 	end = valueEnd(line, start, depth)
 	text := line[start:end]
 	colon := strings.Index(text+" ", ": ")
@@ -142,8 +142,8 @@ func plainTrap(line string, start, depth int, isValue bool, reason string) (end 
 	return end, found
 }
 
-func needsQuotes(line string, at, start, end int, message string) *trap {
-	return &trap{
+func needsQuotes(line string, at, start, end int, message string) *mistake {
+	return &mistake{
 		at: at, message: message, fix: "write " + Quote(line[start:end]),
 		mended: line[:start] + strings.Repeat("_", utf8.RuneCountInString(line[start:end])) + line[end:],
 	}
@@ -181,9 +181,9 @@ func quoteEnd(line string, start int) int {
 	return -1
 }
 
-// generalTrap puts the parser's reason into plain words.
-func generalTrap(line, reason string) *trap {
-	found := &trap{at: len(line) - len(strings.TrimLeft(line, " ")), message: "this is not valid YAML: " + reason,
+// generalMistake puts the parser's reason into plain words.
+func generalMistake(line, reason string) *mistake {
+	found := &mistake{at: len(line) - len(strings.TrimLeft(line, " ")), message: "this is not valid YAML: " + reason,
 		fix: "check the indentation, and put values with punctuation in quotes"}
 	switch {
 	case strings.Contains(reason, "expected key"), strings.Contains(reason, "expected '-'"), strings.Contains(reason, "not allowed in this context"):
