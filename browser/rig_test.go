@@ -32,6 +32,9 @@ func TestMain(m *testing.M) {
 // launch starts a browser, and checks at the end of the test that closing it leaves nothing.
 func launch(t *testing.T, args ...string) *Browser {
 	t.Helper()
+	if testing.Short() {
+		t.Skip("needs a browser")
+	}
 	b, err := Launch(t.Context(), Options{Args: args})
 	if err != nil {
 		t.Fatal(err)

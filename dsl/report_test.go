@@ -44,6 +44,9 @@ var _ = childDir != "" && Describe("child", Label("child"), func() {
 })
 
 func TestReports(t *testing.T) {
+	if testing.Short() {
+		t.Skip("needs a browser")
+	}
 	g, dir := NewWithT(t), t.TempDir()
 	// Chromium's socket needs a short path.
 	scratch, err := os.MkdirTemp("", "dsl")

@@ -28,6 +28,9 @@ var (
 var childDir = os.Getenv("DSL_TEST_CHILD")
 
 func TestDSL(t *testing.T) {
+	if testing.Short() {
+		t.Skip("needs a browser")
+	}
 	RegisterFailHandler(Fail)
 	SetDefaultEventuallyTimeout(10 * time.Second)
 	RunSpecs(t, "dsl")

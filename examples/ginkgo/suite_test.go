@@ -15,6 +15,9 @@ const signIn = "../../flows/shared/sign-in.yaml"
 var browser *Browser
 
 func TestStockroom(t *testing.T) {
+	if testing.Short() {
+		t.Skip("needs a browser")
+	}
 	RegisterFailHandler(Fail)
 	RunSpecs(t, "Stockroom")
 }
