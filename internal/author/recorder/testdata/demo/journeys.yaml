@@ -27,7 +27,7 @@ steps:
   - { do: click, text: Delete, within: { role: row, name: Smoked oolong }, dialog: accept, expect: { text: 5 products } }
   - do: upload
     text: Import CSV
-    files: [../../../../flows/data/delivery.csv]
+    files: [../../../../../flows/data/delivery.csv]
     expect: { text: 7 products }
   - { do: type, label: Search products, text: pe, keys: true }
   - expect: { text: Peppermint leaves, no_text: Espresso blend }
