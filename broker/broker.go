@@ -9,6 +9,7 @@ import (
 	"fmt"
 	"net"
 	"net/http"
+	"slices"
 	"strconv"
 	"sync"
 	"time"
@@ -71,7 +72,7 @@ func Listen(ctx context.Context, options Options) (*Broker, error) {
 	}
 	life, end := context.WithCancel(context.Background())
 	b.end, b.server = end, &http.Server{
-		Handler: b.admit(routes), ReadHeaderTimeout: headerTimeout, BaseContext: func(net.Listener) context.Context { return life },
+		Handler: b.authorize(routes), ReadHeaderTimeout: headerTimeout, BaseContext: func(net.Listener) context.Context { return life },
 	}
 	go func() { _ = b.server.Serve(listener) }() // It returns only on Close.
 	return b, nil
@@ -136,19 +137,14 @@ func (b *Broker) serveExtension(w http.ResponseWriter, r *http.Request) {
 func (b *Broker) setConnected(extension *link.Link, connected bool) {
 	b.mu.Lock()
 	defer b.mu.Unlock()
-	var links []*link.Link
-	for _, other := range b.links {
-		if other != extension {
-			links = append(links, other)
-		}
-	}
+	// Extension reads the old slice without the lock.
+	b.links = slices.DeleteFunc(slices.Clone(b.links), func(other *link.Link) bool { return other == extension })
 	if connected {
-		links = append(links, extension)
+		b.links = append(b.links, extension)
 	}
 	if b.closed {
 		extension.Close()
 	}
-	b.links = links
 	close(b.changed)
 	b.changed = make(chan struct{})
 }

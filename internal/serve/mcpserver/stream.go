@@ -8,6 +8,7 @@ import (
 	"errors"
 	"io"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/modelcontextprotocol/go-sdk/jsonrpc"
@@ -40,19 +41,17 @@ func (s *Server) ServeStream(ctx context.Context, in io.Reader, out io.Writer) e
 
 // stream stands between a client and the SDK, which would hang up on a bad line, and drop its replies at the end of the input.
 type stream struct {
-	answered chan struct{}
+	answered   chan struct{}
+	unanswered atomic.Int64
 
 	writing sync.Mutex
 	out     io.Writer
-
-	mu         sync.Mutex
-	unanswered int
 }
 
 func (s *stream) relay(in io.Reader, pass io.Writer) {
 	for lines := bufio.NewReader(in); ; {
 		line, err := readLine(lines)
-		if len(bytes.TrimSpace(line)) > 0 && s.admit(line) {
+		if len(bytes.TrimSpace(line)) > 0 && s.validate(line) {
 			if _, err := pass.Write(append(bytes.TrimSpace(line), '\n')); err != nil {
 				return
 			}
@@ -76,8 +75,8 @@ func readLine(from *bufio.Reader) (line []byte, err error) {
 	}
 }
 
-// admit answers a line that is no message. A batch is the SDK's to judge.
-func (s *stream) admit(line []byte) bool {
+// validate answers a line that is no message. A batch is the SDK's to judge.
+func (s *stream) validate(line []byte) bool {
 	problem := jsonrpc.Error{Code: jsonrpc.CodeInvalidRequest}
 	switch {
 	case len(line) > httpjson.MaxBody:
@@ -89,7 +88,7 @@ func (s *stream) admit(line []byte) bool {
 	default:
 		message, err := jsonrpc.DecodeMessage(line)
 		if request, ok := message.(*jsonrpc.Request); ok && request.IsCall() {
-			s.count(1)
+			s.unanswered.Add(1)
 		}
 		if err == nil {
 			return true
@@ -102,18 +101,11 @@ func (s *stream) admit(line []byte) bool {
 	return false
 }
 
-func (s *stream) count(change int) int {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	s.unanswered += change
-	return s.unanswered
-}
-
 func (s *stream) awaitAnswers() {
-	for patience := time.After(lastAnswers); s.count(0) > 0; {
+	for timeout := time.After(lastAnswers); s.unanswered.Load() > 0; {
 		select {
 		case <-s.answered:
-		case <-patience:
+		case <-timeout:
 			return
 		}
 	}
@@ -130,7 +122,7 @@ func (s *stream) Write(line []byte) (int, error) {
 	n, err := s.send(line)
 	var message struct{ ID json.RawMessage }
 	if json.Unmarshal(line, &message) == nil && message.ID != nil {
-		s.count(-1)
+		s.unanswered.Add(-1)
 		select {
 		case s.answered <- struct{}{}:
 		default:
