@@ -2,11 +2,12 @@
 
 import { locateAll } from './locate.js';
 import { bringIntoView } from './pointer.js';
+import { pageScroller } from './reveal.js';
 import { requireStill } from './stillness.js';
 import { findTarget, requireVisible } from './target.js';
 import { allRoots, beginLook } from './tree.js';
 import { boundsOf, isInViewport, isVisible } from './visibility.js';
-import { nextFrame, sleep, waitFor } from './wait.js';
+import { afterRender, sleep, waitFor } from './wait.js';
 
 const HIGHLIGHT_MS = 2000;
 const FONT_WAIT_MS = 3000;
@@ -64,7 +65,7 @@ export async function steadyPicture() {
  */
 export async function wholePicture() {
   const [left, top] = [scrollX, scrollY];
-  const viewport = document.scrollingElement ?? document.documentElement;
+  const viewport = pageScroller();
   const hasScrollbar = viewport.clientWidth < innerWidth || viewport.clientHeight < innerHeight;
   if (!hasScrollbar && !left && !top) return;
   const sheet = new CSSStyleSheet();
@@ -76,7 +77,7 @@ export async function wholePicture() {
     scrollTo({ left, top, behavior: 'instant' });
   });
   // The page hears of the scroll in one frame, and may move its header in the next.
-  for (let frames = 0; frames < 2; frames++) await nextFrame();
+  await afterRender();
 }
 
 /** @param {Animation} animation */

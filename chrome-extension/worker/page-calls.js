@@ -47,7 +47,7 @@ export async function loadScript(job, world, file) {
  * @param {Frame} frame
  * @param {number} ms
  */
-export async function awaitCommit(job, frame, ms) {
+async function awaitCommit(job, frame, ms) {
   const deadline = performance.now() + ms;
   for (let asked = frame.pending; asked && !asked.started; asked = frame.pending) {
     const moved = () => frame.pending !== asked;

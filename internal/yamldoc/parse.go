@@ -163,11 +163,15 @@ func (b *builder) build(raw *yaml.Node, depth int) built {
 		b.report(n, fmt.Sprintf("YAML reads %s as a tag, not as text", raw.Tag), "put the whole value in quotes")
 	}
 	for i, content := range raw.Content {
+		isDataKey := b.data && raw.Kind == yaml.MappingNode && i%2 == 0
+		if isDataKey {
+			content.Style &^= yaml.TaggedStyle // A column is its text, whatever its tag.
+		}
 		child := b.build(content, depth+1)
 		n.Items = append(n.Items, child.node)
 		result.height = max(result.height, child.height+1)
 		result.bytes += child.bytes
-		if isKey := raw.Kind == yaml.MappingNode && i%2 == 0; !isKey || !b.data {
+		if !isDataKey {
 			result.size += child.size
 		}
 		if result.size > maxNodes && !b.data {

@@ -56,6 +56,10 @@ type ownTab struct {
 func (t ownTab) Do(ctx context.Context, command wire.Command) (wire.Reply, error) {
 	var reply wire.Reply
 	err := t.extension.Call(ctx, "do", map[string]any{"session": t.id, "command": command}, &reply)
+	// An older one would misread expectations. It does not say what it lacks.
+	if err == nil && command.Action == "configure" && reply.Failure == nil && reply.Data == nil {
+		reply.Failure = &wire.Failure{Message: "the extension in this Chrome is from an older flowctl: write its folder again with flowctl extension DIR, and reload it"}
+	}
 	return reply, err
 }
 

@@ -54,6 +54,15 @@ func TestTheClientSocket(t *testing.T) {
 	}
 }
 
+func TestAnExtensionFromAnEarlierReleaseIsNamed(t *testing.T) {
+	p := host(t, bridge.Options{})
+	chrome := bt.Connect(t, p.Client, "outdated")
+	bt.Contains(t, p.call(t, "outdated", eval("1")), "flowctl extension DIR")
+	if sent := chrome.Commands("outdated", "eval"); len(sent) > 0 {
+		t.Errorf("it was sent %v", sent)
+	}
+}
+
 func TestAClientThatStopsReadingHoldsUpNobody(t *testing.T) {
 	p := host(t, bridge.Options{})
 	chrome := bt.Connect(t, p.Client, "a")

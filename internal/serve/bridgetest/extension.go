@@ -103,6 +103,8 @@ func (e *Extension) handle(_ string, params json.RawMessage) func(context.Contex
 		switch {
 		case overlaps:
 			reply.Failure = &wire.Failure{Message: "two commands at once"}
+		case asked.Command.Action == "configure" && page != "outdated":
+			reply.Data = json.RawMessage(`{"lacks":[]}`)
 		case code == "hang":
 			e.Hanging <- page
 			<-ctx.Done()

@@ -63,6 +63,7 @@ func TestTablesAsPeopleSaveThem(t *testing.T) {
 }
 
 func TestValuesKeepTheirSpelling(t *testing.T) {
+	expectRows(t, "tagged.yaml", "- !x code: tea\n", `[{"code":"tea"}]`)
 	tests := []struct{ file, content, names, want string }{
 		{"a.csv", "a;b\n4,50;\"x;\"\"y\"\"\r\nz\"\n", "", `[{"a":"4,50","b":"x;\"y\"\nz"}]`},
 		{"a.csv", "a,b\n x ,5\" nail\n", "", `[{"a":" x ","b":"5\" nail"}]`},
