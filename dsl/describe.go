@@ -13,6 +13,7 @@ import (
 	"github.com/onsi/ginkgo/v2"
 	"github.com/onsi/ginkgo/v2/types"
 
+	"github.com/flowctl/flowctl/runner"
 	"github.com/flowctl/flowctl/schema"
 )
 
@@ -45,7 +46,7 @@ func DescribeFlows(browser func() *Browser, patterns ...string) bool {
 			})
 		}
 		for _, flow := range flows {
-			for _, row := range rowsOf(flow) {
+			for _, row := range runner.RowsOf(flow) {
 				name := flow.File + ": " + flow.Name
 				if row > 0 {
 					name += fmt.Sprintf(" (row %d)", row)

@@ -38,7 +38,7 @@ func (p *Page) RunFlow(path string, vars ...Vars) Vars {
 // with save_as. The login flow that auth names runs once for the browser.
 func (b *Browser) RunFlow(path string, vars ...Vars) Vars {
 	flow, saved := loadFlow(path), Vars{}
-	for _, row := range rowsOf(flow) {
+	for _, row := range runner.RowsOf(flow) {
 		saved = mergeVars([]Vars{saved, b.runTest(flow, row, mergeVars(vars))})
 	}
 	return saved
@@ -65,18 +65,6 @@ func loadFlow(path string) *schema.Flow {
 		failf("%s holds %d flows, and RunFlow takes a file of one; DescribeFlows runs several", path, len(flows))
 	}
 	return flows[0]
-}
-
-// rowsOf counts from 1, and gives just 0 for a flow that is one test.
-func rowsOf(flow *schema.Flow) []int {
-	if len(flow.Rows) == 0 || flow.Skip {
-		return []int{0}
-	}
-	rows := make([]int, len(flow.Rows))
-	for i := range rows {
-		rows[i] = i + 1
-	}
-	return rows
 }
 
 // conclude gives the spec a flow's outcome. blame is told of the first step that failed.

@@ -58,7 +58,7 @@ func (c *Console) FlowEnded(flow runner.FlowResult) {
 		return t.Project == flow.Project && t.File == flow.File && t.Flow == flow.Flow
 	})
 	c.clearProgress()
-	c.flowLines(&flow)
+	c.flowLines(flow)
 	c.showProgress()
 }
 
@@ -67,11 +67,11 @@ func (c *Console) FlowEnded(flow runner.FlowResult) {
 func (c *Console) Finish(result *runner.Result) error {
 	c.clearProgress()
 	if !c.ended {
-		for i := range result.Flows {
-			c.flowLines(&result.Flows[i])
+		for _, flow := range result.Flows {
+			c.flowLines(flow)
 		}
 	}
-	tests := allTests(result)
+	tests := testsOf(result.Flows...)
 	for i, alike := range failuresOf(tests) {
 		c.failure(i+1, alike)
 	}
@@ -87,22 +87,22 @@ func (c *Console) Finish(result *runner.Result) error {
 	return c.flush()
 }
 
-func (c *Console) flowLines(flow *runner.FlowResult) {
+func (c *Console) flowLines(flow runner.FlowResult) {
 	for _, t := range testsOf(flow) {
-		mark, note := c.paint(red, "FAIL"), duration(t.ms)
-		switch t.status {
+		mark, note := c.paint(red, "FAIL"), duration(t.MS)
+		switch t.Status {
 		case runner.Passed:
 			mark = c.paint(green, "ok  ")
 		case runner.Flaky:
 			mark = c.paint(yellow, "ok? ")
-			note += fmt.Sprintf(", flaky: passed on attempt %d", len(t.attempts)+1)
+			note += fmt.Sprintf(", flaky: passed on attempt %d", len(t.Attempts)+1)
 		case runner.Skipped:
-			mark, note = c.paint(yellow, "skip"), oneLine(t.reason)
+			mark, note = c.paint(yellow, "skip"), oneLine(t.Reason)
 		case runner.Interrupted:
 			mark, note = c.paint(yellow, "stop"), errorPlace.ReplaceAllString(t.headline(), "")
 		case runner.Failed:
-			if len(t.attempts) > 0 {
-				note += fmt.Sprintf(", %d attempts", len(t.attempts)+1)
+			if len(t.Attempts) > 0 {
+				note += fmt.Sprintf(", %d attempts", len(t.Attempts)+1)
 			}
 		}
 		details := oneLine(flow.File)
@@ -121,17 +121,17 @@ func (c *Console) failure(number int, alike []test) {
 	const margin = "   "
 	whole, t := alike[0], alike[0].firstFailure()
 	title := c.paint(red, fmt.Sprintf("%d) %s", number, t.name()))
-	if whole.status == runner.Flaky {
-		title = c.paint(yellow, fmt.Sprintf("%d) flaky: %s, attempt 1 of %d", number, t.name(), len(whole.attempts)+1))
+	if whole.Status == runner.Flaky {
+		title = c.paint(yellow, fmt.Sprintf("%d) flaky: %s, attempt 1 of %d", number, t.name(), len(whole.Attempts)+1))
 	}
 	c.printf("\n%s\n", title)
-	for _, line := range lastLines(stepLines(t.steps), consoleStepLimit) {
+	for _, line := range lastLines(stepLines(t.Steps), consoleStepLimit) {
 		c.printf("%s%s\n", margin, c.paint(dim, line))
 	}
 	for _, problem := range t.problems() {
 		c.printf("\n%s\n", indent(harmless(problem), margin))
 	}
-	if diagnostics := t.flow.Diagnostics; len(diagnostics) > 0 {
+	if diagnostics := t.Flow.Diagnostics; len(diagnostics) > 0 {
 		shown := strings.Join(diagnostics[:min(len(diagnostics), consoleDiagnosticLimit)], "\n")
 		c.printf("\n%s\n", c.paint(dim, indent(harmless(shown), margin)))
 	}
@@ -148,7 +148,7 @@ func (c *Console) failure(number int, alike []test) {
 		notes = append(notes, "saved: "+oneLine(path))
 	}
 	if c.options.Rerun != nil {
-		if command := c.options.Rerun(*t.flow); command != "" {
+		if command := c.options.Rerun(*t.Flow); command != "" {
 			notes = append(notes, "rerun: "+oneLine(command))
 		}
 	}

@@ -21,13 +21,13 @@ func failuresOf(tests []test) [][]test {
 	index := map[likeness]int{}
 	for _, t := range tests {
 		groups := &failed
-		if t.status == runner.Flaky {
+		if t.Status == runner.Flaky {
 			groups = &flaky
-		} else if t.ok() || t.status == runner.Interrupted {
+		} else if t.ok() || t.Status == runner.Interrupted {
 			continue
 		}
-		key := likeness{t.flow.Project, t.flow.File, t.flow.Flow, t.firstFailure().headline(), t.flow.Line, t.row, t.status}
-		if i, ok := index[key]; ok && t.flow.Repeat > 0 {
+		key := likeness{t.Flow.Project, t.Flow.File, t.Flow.Flow, t.firstFailure().headline(), t.Flow.Line, t.Row, t.Status}
+		if i, ok := index[key]; ok && t.Flow.Repeat > 0 {
 			(*groups)[i] = append((*groups)[i], t)
 			continue
 		}
@@ -39,7 +39,7 @@ func failuresOf(tests []test) [][]test {
 func repeatsOf(tests []test) string {
 	numbers := make([]string, len(tests))
 	for i, t := range tests {
-		numbers[i] = strconv.Itoa(t.flow.Repeat)
+		numbers[i] = strconv.Itoa(t.Flow.Repeat)
 	}
 	if len(tests) == 1 {
 		return "repeat " + numbers[0]
@@ -50,7 +50,7 @@ func repeatsOf(tests []test) string {
 func (t test) headline() string { return firstLine(t.problems()[0]) }
 
 func (t test) failurePicture() *runner.Picture {
-	for _, step := range walk(t.steps) {
+	for _, step := range walk(t.Steps) {
 		if stepFailed(step) && step.Picture != nil {
 			return step.Picture
 		}
@@ -68,7 +68,7 @@ func (t test) evidence() string {
 			quoted += strings.Join(lines, "\n")
 		}
 	}
-	for _, step := range walk(t.steps) {
+	for _, step := range walk(t.Steps) {
 		e := step.Evidence
 		if e == nil {
 			continue

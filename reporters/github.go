@@ -53,25 +53,25 @@ func GitHubAnnotations(w io.Writer, result *runner.Result, options GitHubOptions
 		}
 		p.printf("::%s %s::%s\n", level, properties, commandData.Replace(clip(harmless(text), annotationText)))
 	}
-	tests := allTests(result)
+	tests := testsOf(result.Flows...)
 	for _, text := range runErrors(result, tests) {
 		annotate("error", "flowctl", text, "", 0)
 	}
 	for _, alike := range failuresOf(tests) {
 		t := alike[0].firstFailure()
 		level, title := "error", t.name()
-		if alike[0].status == runner.Flaky {
+		if alike[0].Status == runner.Flaky {
 			level, title = "warning", "Flaky: "+title
 		}
-		annotate(level, title, strings.Join(t.problems(), "\n\n"), t.flow.File, t.line())
+		annotate(level, title, strings.Join(t.problems(), "\n\n"), t.Flow.File, t.line())
 	}
 	// Rows, repeats and projects share their lines.
 	marked := map[string]bool{}
 	for _, t := range tests {
 		for _, doubt := range t.doubts() {
-			if key := fmt.Sprint(t.flow.File, ":", doubt.Line, doubt); !marked[key] {
+			if key := fmt.Sprint(t.Flow.File, ":", doubt.Line, doubt); !marked[key] {
 				marked[key] = true
-				annotate("warning", "Doubt: "+t.name(), doubt.String(), t.flow.File, cmp.Or(doubt.Line, t.flow.Line))
+				annotate("warning", "Doubt: "+t.name(), doubt.String(), t.Flow.File, cmp.Or(doubt.Line, t.Flow.Line))
 			}
 		}
 	}
@@ -94,7 +94,7 @@ var (
 // It stays under 512 KiB, half of what GitHub takes from a step.
 func GitHubSummary(w io.Writer, result *runner.Result) error {
 	p := newPrinter(w)
-	tests := allTests(result)
+	tests := testsOf(result.Flows...)
 	errs := runErrors(result, tests)
 	total := count(tests)
 	mark, counts := "✅", total.words(unpainted)
@@ -126,15 +126,15 @@ func GitHubSummary(w io.Writer, result *runner.Result) error {
 	}
 	groups := failuresOf(tests)
 	flaky := 0
-	for flaky < len(groups) && groups[flaky][0].status == runner.Flaky {
+	for flaky < len(groups) && groups[flaky][0].Status == runner.Flaky {
 		flaky++
 	}
 	for _, alike := range slices.Concat(groups[flaky:], groups[:flaky]) {
 		t, mark := alike[0].firstFailure(), "❌"
-		if alike[0].status == runner.Flaky {
+		if alike[0].Status == runner.Flaky {
 			mark = "⚠️ flaky:"
 		}
-		text := failureText(t, strings.Join(lastLines(stepLines(t.steps), consoleStepLimit), "\n"))
+		text := failureText(t, strings.Join(lastLines(stepLines(t.Steps), consoleStepLimit), "\n"))
 		if len(alike) > 1 {
 			text += "\n\nAlso in " + repeatsOf(alike[1:])
 		}
@@ -152,7 +152,7 @@ func GitHubSummary(w io.Writer, result *runner.Result) error {
 }
 
 func summaryTitle(mark string, t test) string {
-	return fmt.Sprintf("%s <code>%s</code> in <code>%s</code>", mark, htmlLine(clip(t.name(), 200)), htmlLine(clip(t.flow.File, 200)))
+	return fmt.Sprintf("%s <code>%s</code> in <code>%s</code>", mark, htmlLine(clip(t.name(), 200)), htmlLine(clip(t.Flow.File, 200)))
 }
 
 func htmlLine(text string) string {

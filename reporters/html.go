@@ -34,7 +34,7 @@ var htmlScripts = []string{"dom.js", "pictures.js", "step.js", "test.js", "list.
 // Pictures come last, each once, those of failures first.
 func HTML(w io.Writer, result *runner.Result) error {
 	h := &htmlWriter{printer: newPrinter(w), numbers: map[*runner.Picture]int{}}
-	tests := allTests(result)
+	tests := testsOf(result.Flows...)
 	style, script := htmlAsset("report.css"), ""
 	for _, name := range htmlScripts {
 		script += htmlAsset(name)
@@ -60,7 +60,7 @@ func HTML(w io.Writer, result *runner.Result) error {
 	h.block("run", "", run)
 	for _, passed := range []bool{false, true} {
 		for i, t := range tests {
-			if (t.status == runner.Passed) == passed {
+			if (t.Status == runner.Passed) == passed {
 				h.block("test-", i, h.detailOf(t))
 			}
 		}
@@ -155,11 +155,11 @@ type htmlStep struct {
 }
 
 func entryOf(t test) htmlEntry {
-	entry := htmlEntry{Name: t.name(), File: t.flow.File, Line: t.firstFailure().line(), Tags: t.flow.Tags, Status: t.status, MS: t.ms, Seed: t.flow.Seed, Headline: firstLine(t.reason)}
+	entry := htmlEntry{Name: t.name(), File: t.Flow.File, Line: t.firstFailure().line(), Tags: t.Flow.Tags, Status: t.Status, MS: t.MS, Seed: t.Flow.Seed, Headline: firstLine(t.Reason)}
 	if failure := t.firstFailure(); !failure.ok() {
 		entry.Headline = errorPlace.ReplaceAllString(failure.headline(), "")
 	}
-	if !t.ok() && t.status != runner.Interrupted {
+	if !t.ok() && t.Status != runner.Interrupted {
 		entry.Status = runner.Failed
 	}
 	if found := t.doubts(); len(found) > 0 {
@@ -170,14 +170,14 @@ func entryOf(t test) htmlEntry {
 }
 
 func (h *htmlWriter) detailOf(t test) htmlDetail {
-	detail := htmlDetail{Diagnostics: t.flow.Diagnostics}
+	detail := htmlDetail{Diagnostics: t.Flow.Diagnostics}
 	for _, try := range append(t.tries(), t) {
-		attempt := htmlAttempt{OK: try.ok(), MS: try.ms, Reason: try.reason, Steps: []htmlStep{}}
-		if !try.ok() && !slices.ContainsFunc(try.steps, func(step runner.StepResult) bool { return step.Error != "" }) {
+		attempt := htmlAttempt{OK: try.ok(), MS: try.MS, Reason: try.Reason, Steps: []htmlStep{}}
+		if !try.ok() && !slices.ContainsFunc(try.Steps, func(step runner.StepResult) bool { return step.Error != "" }) {
 			attempt.Reason = strings.Join(try.problems(), "\n")
 		}
 		var ids []string
-		for depth, step := range walk(try.steps) {
+		for depth, step := range walk(try.Steps) {
 			// A subflow's ids repeat its caller's.
 			ids = append(ids[:depth], step.ID)
 			step.ID = strings.Join(ids, "/")

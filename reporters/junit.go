@@ -36,7 +36,7 @@ type JUnitOptions struct {
 // Errors outside any flow become errored cases of a suite named flowctl.
 func JUnit(w io.Writer, result *runner.Result, options JUnitOptions) error {
 	j := junitWriter{printer: newPrinter(w), strict: options.Strict, root: options.Root, result: result}
-	tests := allTests(result)
+	tests := testsOf(result.Flows...)
 	errs := runErrors(result, tests)
 	total := count(tests)
 	total.errors += len(errs)
@@ -69,7 +69,7 @@ func byFile(tests []test) [][]test {
 	var suites [][]test
 	index := map[string]int{}
 	for _, t := range tests {
-		file := oneLine(t.flow.File)
+		file := oneLine(t.Flow.File)
 		if _, ok := index[file]; !ok {
 			index[file] = len(suites)
 			suites = append(suites, nil)
@@ -91,7 +91,7 @@ func (j *junitWriter) errorSuite(errs []string) {
 }
 
 func (j *junitWriter) suite(tests []test) {
-	file, total := oneLine(tests[0].flow.File), count(tests)
+	file, total := oneLine(tests[0].Flow.File), count(tests)
 	j.printf("  <testsuite%s%s%s%s%s%s>\n", attr("name", file), total.attrs(), attr("skipped", strconv.Itoa(total.skipped)),
 		attr("time", seconds(total.ms)), j.timestamp(), attr("file", file))
 	j.printf("    <properties>\n")
@@ -112,7 +112,7 @@ func (j *junitWriter) suite(tests []test) {
 }
 
 func (j *junitWriter) testcase(t test, name, file string) {
-	j.printf("    <testcase%s%s%s", attr("name", name), attr("classname", file), attr("time", seconds(t.ms)))
+	j.printf("    <testcase%s%s%s", attr("name", name), attr("classname", file), attr("time", seconds(t.MS)))
 	if !j.strict {
 		j.printf("%s", attr("file", file))
 		if line := t.line(); line > 0 {
@@ -123,11 +123,11 @@ func (j *junitWriter) testcase(t test, name, file string) {
 	if !j.strict {
 		j.pictures(t)
 	}
-	steps := strings.Join(lastLines(stepLines(t.steps), junitStepLimit), "\n")
+	steps := strings.Join(lastLines(stepLines(t.Steps), junitStepLimit), "\n")
 	switch {
-	case t.status == runner.Skipped:
-		j.printf("      <skipped%s/>\n", attr("message", clip(t.reason, junitShortText)))
-	case t.status == runner.Interrupted:
+	case t.Status == runner.Skipped:
+		j.printf("      <skipped%s/>\n", attr("message", clip(t.Reason, junitShortText)))
+	case t.Status == runner.Interrupted:
 		j.outcome("error", "interrupted", failureText(t, steps))
 	case !t.ok():
 		j.outcome("failure", "failed", failureText(t, steps))
@@ -159,7 +159,7 @@ func (j *junitWriter) attempts(t test) {
 		element = "flakyFailure"
 	}
 	for _, try := range t.tries() {
-		text := failureText(try, strings.Join(lastLines(stepLines(try.steps), junitStepLimit), "\n"))
+		text := failureText(try, strings.Join(lastLines(stepLines(try.Steps), junitStepLimit), "\n"))
 		j.printf("      <%s type=\"failed\"%s>\n", element, j.message(text))
 		j.printf("        <stackTrace>%s</stackTrace>\n      </%s>\n", j.text(text), element)
 	}
@@ -216,7 +216,7 @@ func (j *junitWriter) output(t test, steps string) {
 	for _, warning := range warnings[:doubted] {
 		log.WriteString("warning: " + warning + "\n")
 	}
-	for _, diagnostic := range t.flow.Diagnostics {
+	for _, diagnostic := range t.Flow.Diagnostics {
 		log.WriteString(diagnostic + "\n")
 	}
 	for _, warning := range warnings[doubted:] {

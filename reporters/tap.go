@@ -15,7 +15,7 @@ const tapTextLimit = 30_000
 // Errors outside any flow become failed test points.
 func TAP(w io.Writer, result *runner.Result) error {
 	t := tapWriter{newPrinter(w)}
-	tests := allTests(result)
+	tests := testsOf(result.Flows...)
 	errs := runErrors(result, tests)
 	t.printf("TAP version 13\n1..%d\n", len(errs)+len(tests))
 	names := uniqueNames{}
@@ -24,7 +24,7 @@ func TAP(w io.Writer, result *runner.Result) error {
 		t.diagnostics("", []tapField{{"message", text}, {"severity", "error"}}, nil)
 	}
 	for i, test := range tests {
-		t.test(len(errs)+i+1, names.claim(tapName(test.flow.File+" > "+test.name())), test)
+		t.test(len(errs)+i+1, names.claim(tapName(test.Flow.File+" > "+test.name())), test)
 	}
 	if doubted := count(tests).doubted; doubted > 0 {
 		t.printf("# %d with doubts\n", doubted)
@@ -41,13 +41,13 @@ type tapWriter struct{ printer }
 type tapField struct{ key, value string }
 
 func (t tapWriter) test(number int, name string, test test) {
-	t.subtest("", name, test.steps)
+	t.subtest("", name, test.Steps)
 	// The steps have them too, but some readers pass over subtests.
 	doubted := tapField{"doubts", test.doubtLines()}
 	switch {
-	case test.status == runner.Skipped:
-		t.printf("ok %d - %s # %s\n", number, name, strings.TrimSpace("SKIP "+tapName(test.reason)))
-	case test.status == runner.Flaky:
+	case test.Status == runner.Skipped:
+		t.printf("ok %d - %s # %s\n", number, name, strings.TrimSpace("SKIP "+tapName(test.Reason)))
+	case test.Status == runner.Flaky:
 		t.printf("ok %d - %s\n", number, name)
 		t.diagnostics("", append([]tapField{{"status", "flaky"}, doubted}, attemptFields(test)...), test.firstFailure().failurePicture())
 	case test.ok():
@@ -58,8 +58,8 @@ func (t tapWriter) test(number int, name string, test test) {
 		t.diagnostics("", append([]tapField{
 			{"message", strings.Join(test.problems(), "\n\n")},
 			{"severity", "fail"},
-			{"status", string(test.status)},
-			{"file", test.flow.File},
+			{"status", string(test.Status)},
+			{"file", test.Flow.File},
 			{"evidence", test.evidence()},
 			doubted,
 		}, attemptFields(test)...), test.failurePicture())

@@ -14,47 +14,12 @@ import (
 )
 
 // A test is what reports count: a flow, or one data row of it.
-type test struct {
-	flow   *runner.FlowResult
-	row    int
-	status runner.Status
-	reason string
-	ms     int64
-	steps  []runner.StepResult
-	// attempts holds the earlier tries.
-	attempts []runner.Attempt
-}
+type test results.Test
 
-func allTests(result *runner.Result) []test {
+func testsOf(flows ...runner.FlowResult) []test {
 	var tests []test
-	for i := range result.Flows {
-		tests = append(tests, testsOf(&result.Flows[i])...)
-	}
-	return tests
-}
-
-func testsOf(flow *runner.FlowResult) []test {
-	whole := test{flow: flow, status: flow.Status, reason: flow.Reason, ms: flow.MS, steps: flow.Steps, attempts: flow.Attempts}
-	if len(flow.Rows) == 0 {
-		return []test{whole}
-	}
-	steps := map[int][]runner.StepResult{}
-	for _, step := range flow.Steps {
-		steps[step.Row] = append(steps[step.Row], step)
-	}
-	var tests []test
-	rowToBlame := false
-	for _, row := range flow.Rows {
-		t := test{flow: flow, row: row.Row, status: row.Status, reason: row.Reason, ms: row.MS, steps: steps[row.Row], attempts: row.Attempts}
-		if t.status == runner.Skipped {
-			t.reason = cmp.Or(t.reason, flow.Reason)
-		}
-		rowToBlame = rowToBlame || !t.ok()
-		tests = append(tests, t)
-	}
-	if !whole.ok() && !rowToBlame {
-		whole.steps = steps[0]
-		tests = append(tests, whole)
+	for _, t := range results.Flatten(flows...) {
+		tests = append(tests, test(t))
 	}
 	return tests
 }
@@ -72,31 +37,29 @@ func runErrors(result *runner.Result, tests []test) []string {
 	return []string{"the run did not finish"}
 }
 
-func (t test) ok() bool {
-	return t.status == runner.Passed || t.status == runner.Flaky || t.status == runner.Skipped
-}
+func (t test) ok() bool { return results.Test(t).OK() }
 
 // tries returns the earlier attempts, each as a failed test.
 func (t test) tries() []test {
-	tries := make([]test, len(t.attempts))
-	for i, attempt := range t.attempts {
-		tries[i] = test{flow: t.flow, row: t.row, status: runner.Failed, reason: attempt.Reason, ms: attempt.MS, steps: attempt.Steps}
+	tries := make([]test, len(t.Attempts))
+	for i, attempt := range t.Attempts {
+		tries[i] = test{Flow: t.Flow, Row: t.Row, Status: runner.Failed, Reason: attempt.Reason, MS: attempt.MS, Steps: attempt.Steps}
 	}
 	return tries
 }
 
 // firstFailure is the test itself, or if it was flaky its first try.
 func (t test) firstFailure() test {
-	if t.status == runner.Flaky && len(t.attempts) > 0 {
+	if t.Status == runner.Flaky && len(t.Attempts) > 0 {
 		return t.tries()[0]
 	}
 	return t
 }
 
 func (t test) name() string {
-	name := testName(t.flow.Project, t.flow.Flow, t.row)
-	if t.flow.Repeat > 0 {
-		name += fmt.Sprintf(" (repeat %d)", t.flow.Repeat)
+	name := testName(t.Flow.Project, t.Flow.Flow, t.Row)
+	if t.Flow.Repeat > 0 {
+		name += fmt.Sprintf(" (repeat %d)", t.Flow.Repeat)
 	}
 	return name
 }
@@ -115,28 +78,28 @@ func testName(project, flow string, row int) string {
 // problems returns why a test did not pass: the error of each failed step, and the reason that no step has.
 func (t test) problems() []string {
 	var problems []string
-	for _, step := range t.steps {
+	for _, step := range t.Steps {
 		if stepFailed(step) {
 			problems = append(problems, cmp.Or(step.Error, "step "+step.ID+" failed, and the result holds no reason"))
 		}
 	}
-	if t.reason != "" && !strings.Contains(strings.Join(problems, "\n"), t.reason) {
-		problems = append(problems, t.reason)
+	if t.Reason != "" && !strings.Contains(strings.Join(problems, "\n"), t.Reason) {
+		problems = append(problems, t.Reason)
 	}
 	if len(problems) == 0 {
-		return []string{string(t.status) + ", and the result holds no reason"}
+		return []string{string(t.Status) + ", and the result holds no reason"}
 	}
 	return problems
 }
 
 // line is where the test failed, or else where its flow starts.
 func (t test) line() int {
-	for _, step := range t.steps {
+	for _, step := range t.Steps {
 		if stepFailed(step) && step.Line > 0 {
 			return step.Line
 		}
 	}
-	return t.flow.Line
+	return t.Flow.Line
 }
 
 // warnings begins with the doubts.
@@ -145,7 +108,7 @@ func (t test) warnings() []string {
 	for _, doubt := range t.doubts() {
 		warnings = append(warnings, doubt.String())
 	}
-	for _, step := range walk(t.steps) {
+	for _, step := range walk(t.Steps) {
 		for _, warning := range step.Warnings {
 			if !doubt.Is(warning) {
 				warnings = append(warnings, step.ID+": "+warning)
@@ -155,7 +118,7 @@ func (t test) warnings() []string {
 	return warnings
 }
 
-func (t test) doubts() []results.Doubt { return results.Doubts(t.steps...) }
+func (t test) doubts() []results.Doubt { return results.Doubts(t.Steps...) }
 
 func (t test) doubtLines() string {
 	var lines []string
@@ -168,7 +131,7 @@ func (t test) doubtLines() string {
 // failuresFirst returns all steps, nested ones too. Some readers show only a test's first attachment.
 func (t test) failuresFirst() []runner.StepResult {
 	var failed, rest []runner.StepResult
-	for _, step := range walk(t.steps) {
+	for _, step := range walk(t.Steps) {
 		if stepFailed(step) {
 			failed = append(failed, step)
 		} else {
@@ -258,11 +221,11 @@ type tally struct {
 func count(tests []test) tally {
 	var total tally
 	for _, t := range tests {
-		total.ms += t.ms
+		total.ms += t.MS
 		if len(t.doubts()) > 0 {
 			total.doubted++
 		}
-		switch t.status {
+		switch t.Status {
 		case runner.Passed:
 			total.passed++
 		case runner.Flaky:

@@ -34,7 +34,7 @@ func (r *run) loginOf(project *Project, flow *schema.Flow) *login {
 	found, ok := r.logins.Load(key)
 	if !ok {
 		found, _ = r.logins.LoadOrStore(key, &login{
-			locks: append(surveyOf(flow).locks, key), turn: make(chan struct{}, 1), outcomes: map[string]*loginOutcome{},
+			locks: append(needsOf(flow).locks, key), turn: make(chan struct{}, 1), outcomes: map[string]*loginOutcome{},
 		})
 	}
 	return found.(*login)
@@ -85,7 +85,7 @@ func (t *test) signIn(ctx context.Context, flow *schema.Flow) *loginOutcome {
 	}
 
 	inner := &test{
-		run: t.run, entry: entry{flow: flow, project: &project}, watch: surveyOf(flow), worker: t.worker,
+		run: t.run, entry: entry{flow: flow, project: &project}, watch: needsOf(flow), worker: t.worker,
 		attempt: t.attempt, ready: func() {},
 	}
 	outcome.record = inner.play(ctx, func(ctx context.Context, page *page) *failure {

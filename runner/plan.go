@@ -109,19 +109,43 @@ func identity(flow *schema.Flow) string {
 	return fmt.Sprintf("%s:%d", filepath.Join(flow.Dir, path.Base(flow.File)), flow.Line)
 }
 
-// rows returns the row of each test, from 1, or just 0 for a flow without rows.
 func (e entry) rows() []int {
 	if e.chosen != nil {
 		return e.chosen
 	}
-	if len(e.flow.Rows) == 0 || e.flow.Skip {
+	return RowsOf(e.flow)
+}
+
+// RowsOf returns the row of each of a flow's tests, from 1, or just 0 for a flow that is skipped or has no rows.
+func RowsOf(flow *schema.Flow) []int {
+	if len(flow.Rows) == 0 || flow.Skip {
 		return []int{0}
 	}
-	rows := make([]int, len(e.flow.Rows))
+	rows := make([]int, len(flow.Rows))
 	for i := range rows {
 		rows[i] = i + 1
 	}
 	return rows
+}
+
+// Entry is one flow in one project and repeat: what becomes an element of Result.Flows.
+type Entry struct {
+	// Name has no row.
+	Name Test
+	Flow *schema.Flow
+	// Rows holds those of RowsOf that Options.Choose lets through. Each is a test.
+	Rows []int
+	// Main is unset in a setup or teardown flow.
+	Main bool
+}
+
+// List returns what Run would run, in the order of Result.Flows.
+func List(flows []*schema.Flow, options Options) []Entry {
+	var entries []Entry
+	for _, e := range planOf(flows, options).all() {
+		entries = append(entries, Entry{Name: e.testOf(0), Flow: e.flow, Rows: e.rows(), Main: e.main})
+	}
+	return entries
 }
 
 // scopeOf returns the scope of one test. shared is what the setup flows saved.

@@ -21,7 +21,7 @@ const (
 type player struct {
 	// name starts the names of the files that it saves.
 	name  string
-	watch survey
+	watch needs
 	clock *stopwatch
 	pages map[string]*page
 	// users holds the keys of pages, in the order they came.
@@ -34,7 +34,7 @@ type player struct {
 	probing bool
 }
 
-func newPlayer(name string, watch survey) *player {
+func newPlayer(name string, watch needs) *player {
 	return &player{name: name, watch: watch, clock: newStopwatch(), pages: map[string]*page{}}
 }
 
@@ -97,6 +97,35 @@ func (p *player) emulate(ctx context.Context, scope *scope, user string, setting
 		_, f = page.do(ctx, wire.Command{Action: "emulate", Args: args, MaxMS: defaultWaitMS}, 0)
 	}
 	return f
+}
+
+// stages is what differs between the ways to play a flow: as a test, on a Tab, or on from a failure.
+type stages struct {
+	// setUp readies the pages, and reports whether the steps can run. If not, it has put the cause in the record.
+	setUp func(context.Context) bool
+	// afterSteps, if set, reports whether the teardown is to run now.
+	afterSteps func(context.Context) bool
+	// flush writes the last line to the page's console, since no later step will carry it there.
+	flush bool
+}
+
+// playFlow plays the flow of root from the step with an index, within its time limit, and concludes the record.
+func (p *player) playFlow(ctx context.Context, root *scope, firstStep int, record *testRecord, s stages) {
+	ctx, stop := p.clock.withLimit(ctx, root.timeout())
+	defer stop()
+	defer func() { record.conclude().ms = p.clock.elapsed().Milliseconds() }()
+	if !s.setUp(ctx) {
+		return
+	}
+	record.steps, record.failure = p.playSteps(ctx, root, root.flow.Steps[firstStep:], "")
+	if s.afterSteps != nil && !s.afterSteps(ctx) {
+		return
+	}
+	teardown, cut := p.playTeardown(ctx, root)
+	record.steps, record.failure = append(record.steps, teardown...), cmp.Or(record.failure, cut)
+	if s.flush {
+		_, _ = p.pages[mainUser].do(ctx, wire.Command{Action: "flush"}, 0) // The outcome does not depend on it.
+	}
 }
 
 // playSteps returns the steps that ran. If ctx ended between two of them, cut says why.

@@ -22,25 +22,25 @@ func (t *Tab) ProbeStyle(ctx context.Context, step *schema.Step, property string
 	page := t.player.pages[mainUser]
 	session := page.session
 	defer func() { page.session, t.player.probing = session, false }()
-	page.session, t.player.probing = onlooker{session, property}, true
+	page.session, t.player.probing = probeSession{session, property}, true
 	return t.Step(ctx, step)
 }
 
-// onlooker is a session whose commands leave no mark.
-type onlooker struct {
+// probeSession is a session whose commands leave no mark.
+type probeSession struct {
 	wire.Session
 	property string
 }
 
-func (o onlooker) Do(ctx context.Context, command wire.Command) (wire.Reply, error) {
+func (s probeSession) Do(ctx context.Context, command wire.Command) (wire.Reply, error) {
 	if command.Action == "evidence" {
 		return wire.Reply{}, nil
 	}
-	if command.Action == "read" && o.property != "" {
-		command.Args = merged(command.Args, keys{"css": o.property})
+	if command.Action == "read" && s.property != "" {
+		command.Args = merged(command.Args, keys{"css": s.property})
 	}
 	command.Begins = false
-	return o.Session.Do(ctx, command)
+	return s.Session.Do(ctx, command)
 }
 
 // Define adds to the vars that the scripts of later steps see.
@@ -59,7 +59,7 @@ func (t *Tab) Adopt(settings schema.Settings) error {
 }
 
 // passOn gives a flow the settings that the tab has adopted.
-func (t *Tab) passOn(root *scope, watch *survey) {
+func (t *Tab) passOn(root *scope, watch *needs) {
 	root.dismiss = slices.Concat(t.scope.dismiss, root.dismiss)
 	root.failOn = slices.Concat(t.scope.failOn, root.failOn)
 	root.ignore = slices.Concat(t.scope.ignore, root.ignore)

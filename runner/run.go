@@ -132,7 +132,7 @@ func (r *run) runStage(ctx context.Context, entries []entry, skipReason string) 
 			}}
 			continue
 		}
-		watch := surveyOf(e.flow)
+		watch := needsOf(e.flow)
 		jobs[i] = &job{
 			tests: len(rows), locks: watch.locks, startLocks: r.loginLocks(e),
 			run: func(index, worker int, ready func()) {

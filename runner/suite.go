@@ -46,7 +46,7 @@ func (s *Suite) Test(ctx context.Context, flow *schema.Flow, row int, vars map[s
 	}
 	// A browser that died under an earlier test starts again for this one.
 	r.broken.Store(nil)
-	t := &test{run: r, entry: e, watch: surveyOf(flow), row: row, worker: s.worker, once: true, ready: func() {}}
+	t := &test{run: r, entry: e, watch: needsOf(flow), row: row, worker: s.worker, once: true, ready: func() {}}
 	record := &flowRecord{entry: e, tests: []*testRecord{t.start(ctx)}}
 	return record.result(r.environment), record.tests[0].saved, nil
 }

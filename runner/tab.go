@@ -1,7 +1,6 @@
 package runner
 
 import (
-	"cmp"
 	"context"
 	"maps"
 	"slices"
@@ -27,7 +26,7 @@ func NewTab(session wire.Session, options Options) (*Tab, error) {
 		return nil, err
 	}
 	// Any later step may expect a request or a console line.
-	t := &Tab{env: env, scope: env.newScope(""), player: newPlayer("page", survey{requests: true, console: true})}
+	t := &Tab{env: env, scope: env.newScope(""), player: newPlayer("page", needs{requests: true, console: true})}
 	t.scope.vars = env.givenVars(&Project{}, nil)
 	t.player.pages[mainUser], t.player.users = newPage(session), []string{mainUser}
 	return t, nil
@@ -96,25 +95,18 @@ func (t *Tab) playRow(ctx context.Context, env *environment, e entry, row int) *
 		return record.conclude()
 	}
 	record.saved, t.configured = root.saved, false
-	p := newPlayer(e.fileName(row), surveyOf(e.flow))
+	p := newPlayer(e.fileName(row), needsOf(e.flow))
 	t.passOn(root, &p.watch)
 	p.pages, p.users, p.onStep = t.player.pages, t.player.users, env.options.OnStepEnd
 	page := p.pages[mainUser]
 	page.lost = nil
-	ctx, stop := p.clock.withLimit(ctx, root.timeout())
-	defer stop()
-	if record.failure = p.configure(ctx, env.options, page); record.failure == nil {
-		record.failure = p.emulate(ctx, root, mainUser, root.own.Emulate)
-	}
-	if record.failure == nil {
-		record.steps, record.failure = p.playSteps(ctx, root, e.flow.Steps[e.firstStep:], "")
-		teardown, cut := p.playTeardown(ctx, root)
-		record.steps, record.failure = append(record.steps, teardown...), cmp.Or(record.failure, cut)
-		// No later step will carry the last line to the page's console. The flow's outcome does not depend on it.
-		_, _ = page.do(ctx, wire.Command{Action: "flush"}, 0)
-	}
-	record.ms = p.clock.elapsed().Milliseconds()
-	return record.conclude()
+	p.playFlow(ctx, root, e.firstStep, record, stages{flush: true, setUp: func(ctx context.Context) bool {
+		if record.failure = p.configure(ctx, env.options, page); record.failure == nil {
+			record.failure = p.emulate(ctx, root, mainUser, root.own.Emulate)
+		}
+		return record.failure == nil
+	}})
+	return record
 }
 
 // CheckForTab returns what Tab.Flow refuses beyond what Check does: the keys that would replace or add to a tab's cookies.

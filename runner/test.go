@@ -1,7 +1,6 @@
 package runner
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"time"
@@ -16,7 +15,7 @@ const openLimit = 2 * time.Minute
 type test struct {
 	*run
 	entry
-	watch       survey
+	watch       needs
 	row, worker int
 	// attempt counts the earlier tries.
 	attempt int
@@ -69,43 +68,39 @@ func (t *test) play(ctx context.Context, beforeTeardown func(context.Context, *p
 
 	t.player = newPlayer(t.fileName(t.row), t.watch)
 	t.player.join, t.player.onStep = t.join, t.onStep
-	held := false
-	defer func() {
-		record.ms = t.player.clock.elapsed().Milliseconds()
-		t.keepForReports(ctx, record)
-		if t.options.OnSaved != nil {
-			t.options.OnSaved(t.root.saved)
-		}
-		if !held {
-			t.release(record.status == Passed)
-		}
-	}()
-	ctx, stop := t.player.clock.withLimit(ctx, t.root.timeout())
-	defer stop()
+	paused := false
+	t.player.playFlow(ctx, t.root, t.firstStep, record, stages{
+		setUp: func(ctx context.Context) bool { return t.joinFirst(ctx, record) },
+		afterSteps: func(ctx context.Context) bool {
+			paused = t.options.Hold.take(t, record)
+			if !paused && beforeTeardown != nil && record.conclude().status == Passed {
+				record.failure = beforeTeardown(ctx, t.player.pages[mainUser])
+			}
+			return !paused
+		},
+		flush: t.options.FlushConsole,
+	})
+	t.keepForReports(ctx, record)
+	if t.options.OnSaved != nil {
+		t.options.OnSaved(t.root.saved)
+	}
+	if !paused {
+		t.release(record.status == Passed)
+	}
+	return record
+}
 
+// joinFirst opens the main user's session, and reports whether it could.
+func (t *test) joinFirst(ctx context.Context, record *testRecord) bool {
 	auth := &stepRecord{StepResult: StepResult{ID: "auth", Do: "auth", Line: t.flow.Position("auth").Line, Row: t.row, URL: "about:blank"}}
-	if f := t.join(ctx, mainUser, auth); f != nil {
-		if f.inner == nil {
-			record.failure = f
-		} else {
-			// As a step, the login's failure brings its own steps and its picture to the report.
-			auth.failure, record.steps = f, []*stepRecord{auth}
-		}
-		return record.conclude()
+	f := t.join(ctx, mainUser, auth)
+	if f == nil || f.inner == nil {
+		record.failure = f
+	} else {
+		// As a step, the login's failure brings its own steps and its picture to the report.
+		auth.failure, record.steps = f, []*stepRecord{auth}
 	}
-	record.steps, record.failure = t.player.playSteps(ctx, t.root, t.flow.Steps[t.firstStep:], "")
-	if held = t.options.Hold.take(t, record); held {
-		return record.conclude()
-	}
-	if beforeTeardown != nil && record.conclude().status == Passed {
-		record.failure = beforeTeardown(ctx, t.player.pages[mainUser])
-	}
-	teardown, cut := t.player.playTeardown(ctx, t.root)
-	record.steps, record.failure = append(record.steps, teardown...), cmp.Or(record.failure, cut)
-	if t.options.FlushConsole {
-		_, _ = t.player.pages[mainUser].do(ctx, wire.Command{Action: "flush"}, 0) // The outcome does not depend on it.
-	}
-	return record.conclude()
+	return f == nil
 }
 
 func (t *test) release(healthy bool) {

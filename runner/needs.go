@@ -11,8 +11,8 @@ var allFaults = []string{"console_error", "http_5xx", "page_error", "request_fai
 // clipboardLock keeps apart the flows that use the clipboard, which all the tabs of a browser share.
 const clipboardLock = "clipboard"
 
-// survey is what must be known of a flow and its subflows before it starts.
-type survey struct {
+// needs is what must be known of a flow and its subflows before it starts.
+type needs struct {
 	locks []string
 	// faults, requests and console say what a session has to watch.
 	faults            []string
@@ -21,36 +21,36 @@ type survey struct {
 	logs bool
 }
 
-// surveyOf asks for too much rather than too little where only the run can tell.
-func surveyOf(flow *schema.Flow) survey {
+// needsOf asks for too much rather than too little where only the run can tell.
+func needsOf(flow *schema.Flow) needs {
 	placeholder := func(string) (any, bool) { return "1", true }
-	var s survey
+	var n needs
 	for _, f := range flow.WithSubflows() {
 		for _, name := range f.Locks {
-			s.locks = append(s.locks, "lock "+name)
+			n.locks = append(n.locks, "lock "+name)
 		}
 		settings, err := f.Settings(placeholder)
 		if err != nil {
 			settings.FailOn = allFaults
 		}
-		s.faults = append(s.faults, faultKinds(settings.FailOn)...)
+		n.faults = append(n.faults, faultKinds(settings.FailOn)...)
 		for _, step := range slices.Concat(f.Steps, f.Teardown) {
 			if step.Do == "clipboard" {
-				s.locks = append(s.locks, clipboardLock)
+				n.locks = append(n.locks, clipboardLock)
 			}
 			// A shared worker that starts unwatched is out of a later route's reach.
-			s.requests = s.requests || step.Do == "route"
-			s.logs = s.logs || step.Do == "netlog" || step.Do == "plog"
+			n.requests = n.requests || step.Do == "route"
+			n.logs = n.logs || step.Do == "netlog" || step.Do == "plog"
 			for _, checksOf := range []func(schema.Lookup) ([]map[string]any, error){step.Expect, step.If} {
 				checks, err := checksOf(placeholder)
-				s.requests = s.requests || err != nil || anyUsesKey(checks, "request")
-				s.console = s.console || err != nil || anyUsesKey(checks, "console")
+				n.requests = n.requests || err != nil || anyUsesKey(checks, "request")
+				n.console = n.console || err != nil || anyUsesKey(checks, "console")
 			}
 		}
 	}
-	slices.Sort(s.faults)
-	s.faults = slices.Compact(s.faults)
-	return s
+	slices.Sort(n.faults)
+	n.faults = slices.Compact(n.faults)
+	return n
 }
 
 func anyUsesKey(checks []map[string]any, name string) bool {

@@ -1,6 +1,7 @@
 package runner
 
 import (
+	"cmp"
 	"context"
 	"slices"
 	"sync"
@@ -8,7 +9,7 @@ import (
 	"github.com/flowctl/flowctl/schema"
 )
 
-// Hold keeps the first test of a run that stops at a failed step as it is, with its tabs and vars, so
+// Hold pauses the first test of a run that stops at a failed step. It keeps its tabs and vars, so
 // that an edited flow can go on from there. That test's teardown, and the run's, wait for Release.
 //
 // The zero value is ready for Options.Hold. Call its methods one at a time, after Run has returned.
@@ -20,7 +21,7 @@ type Hold struct {
 	teardown []entry
 }
 
-// take reports whether it now holds the test. It accepts nil.
+// take reports whether it has paused the test. It accepts nil.
 func (h *Hold) take(t *test, record *testRecord) bool {
 	if h == nil || !t.main || t.repeat > 0 || t.attempt < t.retries() || !t.stoppedAtFailure(record) {
 		return false
@@ -44,7 +45,7 @@ func (t *test) stoppedAtFailure(record *testRecord) bool {
 	return failed != nil && failed == record.steps[len(record.steps)-1] && !failed.failure.final && !failed.failure.interrupted
 }
 
-// postpone takes over the run's teardown flows if it holds a test. It accepts nil.
+// postpone takes over the run's teardown flows if a test is paused. It accepts nil.
 func (h *Hold) postpone(teardown []entry) bool {
 	if h == nil || h.test == nil {
 		return false
@@ -53,7 +54,7 @@ func (h *Hold) postpone(teardown []entry) bool {
 	return true
 }
 
-// Test returns the held test and the index of the step at which it failed, if it can go on.
+// Test returns the paused test and the index of the step at which it failed, if it can go on.
 func (h *Hold) Test() (test Test, failedAt int, ok bool) {
 	if h.test == nil || h.failedAt < 0 {
 		return Test{}, 0, false
@@ -61,30 +62,29 @@ func (h *Hold) Test() (test Test, failedAt int, ok bool) {
 	return h.test.testOf(h.test.row), h.failedAt, true
 }
 
-// Continue runs a new version of the held test's flow from the step with an index, without its teardown.
+// Continue runs a new version of the paused test's flow from the step with an index, without its teardown.
 // The result is partial: that it passed does not show that the flow would. Test must have reported ok.
 func (h *Hold) Continue(ctx context.Context, flow *schema.Flow, firstStep int) FlowResult {
 	t := h.test
-	t.flow, t.root.flow, t.firstStep, t.watch = flow, flow, firstStep, surveyOf(flow)
+	t.flow, t.root.flow, t.firstStep, t.watch = flow, flow, firstStep, needsOf(flow)
 	t.root.hideEnv()
 	t.root.hideVars()
 	t.player.watch, t.player.clock = t.watch, newStopwatch()
-	ctx, stop := t.player.clock.withLimit(ctx, t.root.timeout())
-	defer stop()
 	record := &testRecord{row: t.row}
-	for _, page := range t.player.pages {
-		if f := t.player.configure(ctx, t.options, page); f != nil {
-			record.failure = f
-		}
-	}
-	if record.failure == nil {
-		record.steps, record.failure = t.player.playSteps(ctx, t.root, flow.Steps[firstStep:], "")
-	}
-	record.ms, h.failedAt = t.player.clock.elapsed().Milliseconds(), -1
+	t.player.playFlow(ctx, t.root, firstStep, record, stages{
+		setUp: func(ctx context.Context) bool {
+			for _, page := range t.player.pages {
+				record.failure = cmp.Or(t.player.configure(ctx, t.options, page), record.failure)
+			}
+			return record.failure == nil
+		},
+		afterSteps: func(context.Context) bool { return false },
+	})
+	h.failedAt = -1
 	if t.stoppedAtFailure(record) {
 		h.failedAt = firstStep + len(record.steps) - 1
 	}
-	result := (&flowRecord{entry: t.entry, tests: []*testRecord{record.conclude()}}).result(t.environment)
+	result := (&flowRecord{entry: t.entry, tests: []*testRecord{record}}).result(t.environment)
 	result.Seed = t.options.Seed
 	return result
 }
