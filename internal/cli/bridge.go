@@ -14,8 +14,10 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/flowctl/flowctl/internal/pathname"
 	"github.com/flowctl/flowctl/internal/serve/bridge"
 	"github.com/flowctl/flowctl/internal/serve/mcpserver"
+	"github.com/flowctl/flowctl/project"
 )
 
 const (
@@ -71,11 +73,11 @@ func newServeFlags(cmd *cobra.Command) *serveFlags {
 	f := &serveFlags{flags: newFlags(cmd.Flags()), port: addPort(cmd)}
 	f.set.BoolVar(&f.launch, "launch", false, "start a managed browser at once, with one tab")
 	f.set.StringVar(&f.url, "url", "", "open `URL` in that tab (implies --launch)")
-	f.set.StringVar(&f.flowsDir, "flows-dir", "", "keep the library in `DIR` (default "+defaultFlows+")")
+	f.set.StringVar(&f.flowsDir, "flows-dir", "", "keep the library in `DIR` (default "+project.DefaultFlows+")")
 	f.set.StringSliceVar(&f.allowEnv, "allow-env", nil, "let flows and commands read the environment variable `NAME` (repeatable)")
 	f.set.StringArrayVar(&f.allowDirs, "allow-dir", nil, "let flows and commands read the files under `DIR` too (repeatable)")
 	f.set.StringSliceVar(&f.allowExtensions, "allow-extension", nil, "take the extension with this `ID` for flowctl's (repeatable)")
-	f.set.StringVar(&f.given.Artifacts, "artifacts", "", "keep screenshots and downloads in `DIR` (default "+defaultArtifacts+")")
+	f.set.StringVar(&f.given.Artifacts, "artifacts", "", "keep screenshots and downloads in `DIR` (default "+project.DefaultArtifacts+")")
 	f.addTarget()
 	f.addValues()
 	f.set.Lookup("env-file").Usage = "let flows and commands read the variables in `FILE`"
@@ -84,19 +86,19 @@ func newServeFlags(cmd *cobra.Command) *serveFlags {
 	return f
 }
 
-func (f *serveFlags) options(s *settings, baseURL string) (bridge.Options, error) {
+func (f *serveFlags) options(p *project.Project, config *bridge.Config) (bridge.Options, error) {
 	options, err := f.port.options()
 	if err != nil {
 		return options, err
 	}
 	if options.FlowsDir = f.flowsDir; f.flowsDir == "" {
-		options.FlowsDir = filepath.Join(s.Dir, defaultFlows)
+		options.FlowsDir = filepath.Join(p.Dir, project.DefaultFlows)
 	}
 	if options.FlowsDir, err = filepath.Abs(options.FlowsDir); err != nil {
 		return options, environment(err)
 	}
 	if info, err := os.Stat(options.FlowsDir); err == nil && !info.IsDir() {
-		return options, fmt.Errorf("--flows-dir: %s is not a folder", nearby(options.FlowsDir))
+		return options, fmt.Errorf("--flows-dir: %s is not a folder", pathname.Nearby(options.FlowsDir))
 	}
 	for _, dir := range f.allowDirs {
 		absolute, _ := filepath.Abs(dir) // It worked just above.
@@ -107,15 +109,14 @@ func (f *serveFlags) options(s *settings, baseURL string) (bridge.Options, error
 	}
 	options.Env = map[string]string{}
 	for _, name := range f.allowEnv {
-		if value, ok := s.env.Lookup(name); ok {
+		if value, ok := config.Runner.Env(name); ok {
 			options.Env[name] = value
 		}
 	}
 	// The config's env file is for runs from the command line: it grants nothing here.
 	if f.given.EnvFile != "" {
-		maps.Copy(options.Env, s.env)
+		maps.Copy(options.Env, p.Env)
 	}
-	config := s.bridgeConfig(baseURL)
 	options.Defaults, options.Runner, options.Browser = config.Defaults, config.Runner, config.Browser
 	return options, nil
 }
@@ -133,21 +134,21 @@ type serving struct {
 func (a *app) withService(ctx context.Context, f *serveFlags, patience time.Duration, use func(context.Context, serving) error) error {
 	first, second, stop := watchSignals(ctx)
 	defer stop()
-	config := &liveConfig{flags: f.flags, served: map[string]string{}}
-	defer config.close()
-	s, baseURL, err := config.read()
-	a.mask = newMasker(s.Secrets)
+	live := &liveConfig{flags: f.flags}
+	defer live.close()
+	p, config, err := live.read()
+	a.mask = p.Mask
 	if err != nil {
 		return err
 	}
-	options, err := f.options(s, baseURL)
+	options, err := f.options(p, config)
 	if err != nil {
 		return err
 	}
 	if options.Extensions, err = a.extensionCheck(f.allowExtensions); err != nil {
 		return err
 	}
-	options.Reload = config.reload
+	options.Reload = live.reload
 	service := bridge.New(options)
 	defer func() {
 		patient, cancel := context.WithTimeout(second, patience)

@@ -15,6 +15,7 @@ import (
 	"github.com/flowctl/flowctl/internal/fileio"
 	"github.com/flowctl/flowctl/internal/serve/agent"
 	"github.com/flowctl/flowctl/internal/serve/bridge"
+	"github.com/flowctl/flowctl/project"
 )
 
 const (
@@ -48,7 +49,7 @@ func (a *app) agentCommand() *cobra.Command {
 		err := a.runAgent(first, f, args[0])
 		switch {
 		case err != nil && first.Err() != nil:
-			return errInterrupted
+			return project.ErrInterrupted
 		case errors.Is(err, agent.ErrNotDone):
 			a.complain(err)
 			return exitStatus(exitFailed)

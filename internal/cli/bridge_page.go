@@ -3,9 +3,9 @@ package cli
 import (
 	"context"
 	"errors"
-	"slices"
 
 	"github.com/flowctl/flowctl/internal/serve/bridge"
+	"github.com/flowctl/flowctl/project"
 	"github.com/flowctl/flowctl/runner"
 	"github.com/flowctl/flowctl/schema"
 )
@@ -17,14 +17,10 @@ type borrowedPage struct {
 }
 
 // checkForPage refuses what cannot be done in an existing tab, and has the tests run one after another.
-func checkForPage(options *runner.Options) error {
+func checkForPage(flows []*schema.Flow, options *runner.Options) error {
 	options.Workers = 1
 	if options.Stress {
 		return errors.New("--stress cannot be used with --page")
-	}
-	flows := slices.Concat(options.Setup, options.Teardown)
-	for _, project := range options.Projects {
-		flows = append(flows, project.Flows...)
 	}
 	var problems schema.Diagnostics
 	for _, flow := range flows {
@@ -35,13 +31,21 @@ func checkForPage(options *runner.Options) error {
 	return problems.Err()
 }
 
+// newServices returns services whose browser is the page of --page, if that is given.
+func (f *flags) newServices() *project.Services {
+	if f.page == "" {
+		return &project.Services{}
+	}
+	return &project.Services{Launch: f.borrowPage}
+}
+
 // borrowPage waits for the turn of a page of the broker at $BRIDGE_PORT.
-func borrowPage(ctx context.Context, page string) (*borrowedPage, error) {
+func (f *flags) borrowPage(ctx context.Context) (project.Browser, error) {
 	service, err := new(portFlag).join(ctx)
 	if err != nil {
 		return nil, err
 	}
-	borrowed, err := service.Borrow(ctx, page)
+	borrowed, err := service.Borrow(ctx, f.page)
 	if err != nil {
 		return nil, errors.Join(err, service.Close(ctx))
 	}

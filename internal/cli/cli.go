@@ -12,6 +12,8 @@ import (
 	"github.com/spf13/pflag"
 
 	"github.com/flowctl/flowctl/internal/diag"
+	"github.com/flowctl/flowctl/internal/secret"
+	"github.com/flowctl/flowctl/project"
 )
 
 // Exit codes.
@@ -28,19 +30,12 @@ type exitStatus int
 
 func (s exitStatus) Error() string { return fmt.Sprintf("exit status %d", int(s)) }
 
-// environmentError marks a failure that is not the input's fault.
-type environmentError struct{ error }
-
-func (e environmentError) Unwrap() error { return e.error }
-
 func environment(err error) error {
 	if err == nil {
 		return nil
 	}
-	return environmentError{err}
+	return project.EnvironmentError{Err: err}
 }
-
-var errInterrupted = errors.New("interrupted")
 
 func exitCode(err error) int {
 	var status exitStatus
@@ -49,9 +44,9 @@ func exitCode(err error) int {
 		return exitPassed
 	case errors.As(err, &status):
 		return int(status)
-	case errors.Is(err, errInterrupted):
+	case errors.Is(err, project.ErrInterrupted):
 		return exitInterrupted
-	case errors.As(err, new(environmentError)):
+	case errors.As(err, new(project.EnvironmentError)):
 		return exitEnvironment
 	default:
 		return exitBadInput
@@ -63,12 +58,13 @@ type app struct {
 	// args is the whole command line, the program's name first.
 	args           []string
 	stdout, stderr io.Writer
-	mask           *masker
+	// mask hides secrets in the text that does not come from the runner.
+	mask func(string) string
 }
 
 // Main runs a command line and returns its exit code.
 func Main(args []string, stdout, stderr io.Writer) int {
-	a := &app{args: args, stdout: stdout, stderr: stderr}
+	a := &app{args: args, stdout: stdout, stderr: stderr, mask: secret.MaskURLs}
 	root := &cobra.Command{
 		Use:           "flowctl",
 		Short:         "Run browser tests written as YAML flows",
@@ -96,6 +92,13 @@ func Main(args []string, stdout, stderr io.Writer) int {
 // say writes a line for people. There is nowhere to report that this failed.
 func say(w io.Writer, format string, args ...any) { _, _ = fmt.Fprintf(w, format+"\n", args...) }
 
+func plural(n int, noun string) string {
+	if n == 1 {
+		return "1 " + noun
+	}
+	return fmt.Sprintf("%d %ss", n, noun)
+}
+
 func explainFlagError(cmd *cobra.Command, err error) error {
 	var unknown *pflag.NotExistError
 	if errors.As(err, &unknown) && unknown.GetSpecifiedShortnames() == "" {
@@ -113,9 +116,9 @@ func (a *app) complain(err error) {
 	for _, part := range unjoin(err) {
 		var problems diag.List
 		if errors.As(part, &problems) {
-			say(a.stderr, "%s", a.mask.text(problems.Sorted().Error()))
+			say(a.stderr, "%s", a.mask(problems.Sorted().Error()))
 		} else {
-			say(a.stderr, "error: %s", printable(a.mask.text(strings.TrimSpace(part.Error()))))
+			say(a.stderr, "error: %s", printable(a.mask(strings.TrimSpace(part.Error()))))
 		}
 	}
 }

@@ -10,12 +10,12 @@ import (
 
 	"github.com/spf13/pflag"
 
-	"github.com/flowctl/flowctl/internal/config"
+	"github.com/flowctl/flowctl/project"
 )
 
 func TestEveryFlagOfRunIsAConfigKey(t *testing.T) {
 	var configSchema struct{ Properties map[string]any }
-	must(t, json.Unmarshal(config.JSON(), &configSchema))
+	must(t, json.Unmarshal(project.ConfigSchema(), &configSchema))
 	new(app).runCommand().Flags().VisitAll(func(flag *pflag.Flag) {
 		keyless := slices.Contains([]string{"var", "config", "list", "from-step", "page"}, flag.Name)
 		if _, found := configSchema.Properties[strings.ReplaceAll(flag.Name, "-", "_")]; found == keyless {

@@ -15,6 +15,7 @@ import (
 
 	"github.com/flowctl/flowctl/browser"
 	"github.com/flowctl/flowctl/internal/engine/chrome"
+	"github.com/flowctl/flowctl/project"
 	"github.com/flowctl/flowctl/runner"
 	"github.com/flowctl/flowctl/schema"
 )
@@ -35,7 +36,7 @@ func (a *app) doctorCommand() *cobra.Command {
 		defer stop()
 		err := a.doctor(ctx, f)
 		if err != nil && ctx.Err() != nil {
-			return errInterrupted
+			return project.ErrInterrupted
 		}
 		return err
 	}
@@ -44,18 +45,18 @@ func (a *app) doctorCommand() *cobra.Command {
 
 func (a *app) doctor(ctx context.Context, f *flags) error {
 	say(a.stdout, "ok   flowctl: %s", version())
-	s, err := f.resolve()
-	if err != nil || s.File != "" {
-		if a.checkup("settings", s.File, err) != nil {
+	p, err := f.load()
+	if err != nil || p.File != "" {
+		if a.checkup("settings", p.File, err) != nil {
 			return err
 		}
 	}
-	program, err := chrome.Find(s.Browser)
+	program, err := chrome.Find(p.Browser)
 	if a.checkup("browser", program, err) != nil {
 		return environment(err)
 	}
 
-	options := s.browserOptions(1)
+	options := p.BrowserOptions(1)
 	options.Proxy = "" // the page is on this machine, where a proxy may not reach
 	started := time.Now()
 	b, err := browser.Launch(ctx, options)

@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/flowctl/flowctl/internal/author/fix"
+	"github.com/flowctl/flowctl/project"
 	"github.com/flowctl/flowctl/runner"
 	"github.com/flowctl/flowctl/schema"
 )
@@ -18,7 +19,7 @@ const maxFixes = 5
 
 // fixLocators is --fix. It needs the run's browser and servers, and leaves the run's result as it is.
 func (r *run) fixLocators(ctx context.Context) {
-	if r.result.OK || r.services.browser == nil || ctx.Err() != nil {
+	if r.result.OK || r.services.Browser == nil || ctx.Err() != nil {
 		return
 	}
 	tried, fixed := map[runner.Test]bool{}, map[runner.Successor]bool{}
@@ -30,7 +31,7 @@ func (r *run) fixLocators(ctx context.Context) {
 		tried[id] = true
 		draft, err := r.draftFix(ctx, flow, successor)
 		if ctx.Err() != nil {
-			err = errInterrupted
+			err = project.ErrInterrupted
 		} else if err == nil {
 			err = draft.Save()
 		}
@@ -87,44 +88,32 @@ func rewrites(draft *fix.Draft, successor *runner.Successor) bool {
 
 // tryDraft runs the failed flow in every project, and the passing flows that share a changed file.
 func (r *run) tryDraft(ctx context.Context, failed runner.FlowResult, draft *fix.Draft) (*runner.Result, error) {
-	p, err := r.reload(draft)
+	// All the run's files are read again, since a subflow may be found among them by its name.
+	p, err := r.PlanAll(draft.Sources, r.paths...)
 	if err != nil {
 		return nil, err
+	}
+	if p.Problems.HasErrors() {
+		return nil, errors.New("the flows no longer load")
 	}
 	ran := map[runner.Test]runner.FlowResult{}
 	for _, flow := range r.result.Flows {
 		ran[runner.Test{Project: flow.Project, File: flow.File, Flow: flow.Flow}] = flow
 	}
-	for i, project := range p.projects {
-		p.projects[i].Flows = slices.DeleteFunc(project.Flows, func(flow *schema.Flow) bool {
-			before := ran[runner.Test{Project: project.Name, File: flow.File, Flow: flow.Name}]
+	for i, group := range p.Projects {
+		p.Projects[i].Flows = slices.DeleteFunc(group.Flows, func(flow *schema.Flow) bool {
+			before := ran[runner.Test{Project: group.Name, File: flow.File, Flow: flow.Name}]
 			return !sameFlow(before, failed) && (!before.OK || !usesAny(flow, draft.Sources))
 		})
 	}
-	baseURL, err := r.services.baseURL(r.settings)
+	options, err := r.plan.Options(r.services)
 	if err != nil {
 		return nil, err
 	}
-	options := r.runnerOptions(r.plan, baseURL)
-	options.Setup, options.Teardown, options.Projects, options.Seed = p.setup, p.teardown, p.projects, r.result.Seed
+	options.Setup, options.Teardown, options.Projects, options.Seed = p.Setup, p.Teardown, p.Projects, r.result.Seed
 	options.FromStep, options.Artifacts, options.Trace, options.UpdateSnapshots = "", "", "", false
 	options.Retries, options.Repeat, options.Stress, options.FailFast, options.Choose = 0, 0, false, false, nil
-	return runner.Run(ctx, r.services.browser, nil, options)
-}
-
-// reload reads all the run's files again, since a subflow may be found among them by its name.
-func (r *run) reload(draft *fix.Draft) (*plan, error) {
-	files, err := r.flowFiles(r.paths)
-	if err != nil {
-		return nil, err
-	}
-	drafted := *r.settings
-	drafted.sources = draft.Sources
-	p := drafted.load(files, r.Projects)
-	if p.problems.HasErrors() {
-		return nil, errors.New("the flows no longer load")
-	}
-	return p, nil
+	return runner.Run(ctx, r.services.Browser, nil, options)
 }
 
 // usesAny reports whether a flow, or one that it calls, is in one of the files.

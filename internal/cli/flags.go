@@ -8,24 +8,28 @@ import (
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
-	"github.com/flowctl/flowctl/internal/config"
+	"github.com/flowctl/flowctl/project"
 )
 
 // flags holds a command line. A flag that has a config key is kept in that key's field.
 type flags struct {
 	set   *pflag.FlagSet
-	given config.Config
+	given project.Overrides
 
-	configFile string
-	vars       []string
-	page       string
-	fromStep   string
-	list       bool
+	page string
+	list bool
 }
 
 func newFlags(set *pflag.FlagSet) *flags {
 	set.SortFlags = false
 	return &flags{set: set}
+}
+
+// load returns a project even with an error: it says where the error must be reported.
+func (f *flags) load() (*project.Project, error) {
+	overrides := f.given
+	f.set.Visit(func(flag *pflag.Flag) { overrides.Explicit = append(overrides.Explicit, flag.Name) })
+	return project.Load("", overrides)
 }
 
 func (f *flags) addFormats() {
@@ -39,7 +43,7 @@ func (f *flags) addFormats() {
 func (f *flags) addReports() {
 	f.addFormats()
 	f.set.StringVar(&f.given.Trace, "trace", "", "`WHEN` to keep each step's picture, console and requests: off (default), on-failure or on")
-	f.set.StringVar(&f.given.Artifacts, "artifacts", "", "keep screenshots and downloads in `DIR` (default "+defaultArtifacts+")")
+	f.set.StringVar(&f.given.Artifacts, "artifacts", "", "keep screenshots and downloads in `DIR` (default "+project.DefaultArtifacts+")")
 }
 
 func (f *flags) addTarget() {
@@ -48,13 +52,13 @@ func (f *flags) addTarget() {
 }
 
 func (f *flags) addValues() {
-	f.set.StringArrayVar(&f.vars, "var", nil, "set a var, as `NAME=VALUE` (repeatable)")
+	f.set.StringArrayVar(&f.given.Var, "var", nil, "set a var, as `NAME=VALUE` (repeatable)")
 	f.addConfig()
 }
 
 func (f *flags) addConfig() {
 	f.set.StringVar(&f.given.EnvFile, "env-file", "", "read ${env.X} from `FILE` before the environment")
-	f.set.StringVar(&f.configFile, "config", "", "use `FILE` instead of the nearest flowctl.yaml")
+	f.set.StringVar(&f.given.File, "config", "", "use `FILE` instead of the nearest flowctl.yaml")
 }
 
 func (f *flags) addChoice() {
@@ -66,7 +70,7 @@ func (f *flags) addChoice() {
 	f.set.StringVar(&f.given.Shard, "shard", "", "run only part `I/N` of the tests; auto and auto/N read the CI's variables")
 	f.set.StringVar(&f.given.Timings, "timings", "", "balance shards by the times in the JSON result `FILE`")
 	f.set.BoolVar(&f.list, "list", false, "list the tests instead of running them")
-	f.set.StringVar(&f.fromStep, "from-step", "", "start at the step with this `ID`")
+	f.set.StringVar(&f.given.FromStep, "from-step", "", "start at the step with this `ID`")
 }
 
 func (f *flags) addExecution() {
@@ -86,7 +90,7 @@ func (f *flags) addExecution() {
 }
 
 func (f *flags) addBrowser() {
-	f.set.StringVar(&f.given.Browser, "browser", "", "use the browser at `PATH` (default: $"+browserVariable+", else the first one found)")
+	f.set.StringVar(&f.given.Browser, "browser", "", "use the browser at `PATH` (default: $FLOWCTL_BROWSER, else the first one found)")
 	f.set.StringArrayVar(&f.given.BrowserArg, "browser-arg", nil, "pass `ARG` to the browser (repeatable)")
 	f.set.BoolVar(&f.given.Headed, "headed", false, "show the browser's window")
 }
@@ -103,7 +107,7 @@ func addRunCompletions(cmd *cobra.Command) {
 	_ = cmd.MarkFlagDirname("serve")
 	_ = cmd.MarkFlagFilename("config", "yaml", "yml")
 	_ = cmd.MarkFlagFilename("timings", "json")
-	_ = cmd.RegisterFlagCompletionFunc("trace", cobra.FixedCompletions(traceModes, cobra.ShellCompDirectiveNoFileComp))
+	_ = cmd.RegisterFlagCompletionFunc("trace", cobra.FixedCompletions([]string{"off", "on-failure", "on"}, cobra.ShellCompDirectiveNoFileComp))
 	_ = cmd.RegisterFlagCompletionFunc("isolation", cobra.FixedCompletions([]string{"reset", "context"}, cobra.ShellCompDirectiveNoFileComp))
 }
 

@@ -10,6 +10,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/flowctl/flowctl/internal/pathname"
 	"github.com/flowctl/flowctl/schema"
 )
 
@@ -59,7 +60,7 @@ func (a *app) initProject() error {
 
 func (a *app) create(name string, content []byte) error {
 	if err := os.MkdirAll(filepath.Dir(name), 0o777); err != nil {
-		return fmt.Errorf("cannot write %s: %w", name, cause(err))
+		return fmt.Errorf("cannot write %s: %w", name, pathname.Cause(err))
 	}
 	file, err := os.OpenFile(name, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666)
 	if errors.Is(err, fs.ErrExist) {
@@ -67,12 +68,12 @@ func (a *app) create(name string, content []byte) error {
 		return nil
 	}
 	if err != nil {
-		return fmt.Errorf("cannot write %s: %w", name, cause(err))
+		return fmt.Errorf("cannot write %s: %w", name, pathname.Cause(err))
 	}
 	_, err = file.Write(content)
 	if err = errors.Join(err, file.Close()); err != nil {
 		_ = os.Remove(name)
-		return fmt.Errorf("cannot write %s: %w", name, cause(err))
+		return fmt.Errorf("cannot write %s: %w", name, pathname.Cause(err))
 	}
 	say(a.stdout, "created %s", name)
 	return nil

@@ -4,6 +4,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/flowctl/flowctl/internal/engine/chrome"
+	"github.com/flowctl/flowctl/project"
 )
 
 func (a *app) installCommand() *cobra.Command {
@@ -19,7 +20,7 @@ func (a *app) installCommand() *cobra.Command {
 			defer stop()
 			path, err := chrome.Install(ctx, chrome.InstallOptions{Shell: len(args) == 1, Out: a.stderr})
 			if err != nil && ctx.Err() != nil {
-				return errInterrupted
+				return project.ErrInterrupted
 			}
 			if err == nil {
 				say(a.stdout, "browser ready: %s", path)

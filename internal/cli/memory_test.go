@@ -10,6 +10,7 @@ import (
 	"testing"
 
 	"github.com/flowctl/flowctl/internal/wire"
+	"github.com/flowctl/flowctl/project"
 )
 
 const pictureBytes = 40_000
@@ -44,7 +45,7 @@ func TestTheScreenshotsOf1000FailuresStayOutOfMemory(t *testing.T) {
 	for index := 1; index <= 2; index++ {
 		kept = append(kept, runOn(t, &pictureBrowser{}, "--shard", fmt.Sprint(index, "/2"), "--json", fmt.Sprint(index, ".json")))
 	}
-	merged, err := mergeFiles([]string{"1.json", "2.json"}, t.TempDir())
+	merged, err := project.Merge([]string{"1.json", "2.json"}, t.TempDir())
 	must(t, err)
 	if grown := liveBytes() - before; grown > flows*pictureBytes/4 {
 		t.Errorf("two shards' results and their merge hold %d bytes", grown)

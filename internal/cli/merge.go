@@ -6,13 +6,13 @@ import (
 	"io"
 	"os"
 	"slices"
-	"strings"
 	"time"
 
 	"github.com/bmatcuk/doublestar/v4"
 	"github.com/spf13/cobra"
 
-	"github.com/flowctl/flowctl/internal/shard"
+	"github.com/flowctl/flowctl/internal/pathname"
+	"github.com/flowctl/flowctl/project"
 	"github.com/flowctl/flowctl/reporters"
 	"github.com/flowctl/flowctl/runner"
 )
@@ -39,7 +39,7 @@ func (a *app) reportCommand() *cobra.Command {
 		}
 		defer func() { _ = os.RemoveAll(pictures) }()
 		files, filesErr := resultFiles(patterns)
-		reports, err := (&settings{Config: f.given}).reports()
+		reports, err := reportsOf(&project.Project{Config: f.given.Config})
 		if err = errors.Join(err, spareResults(reports, files, pictures)); err != nil {
 			return err
 		}
@@ -47,7 +47,7 @@ func (a *app) reportCommand() *cobra.Command {
 			if filesErr != nil {
 				return nil, filesErr
 			}
-			return mergeFiles(files, pictures)
+			return project.Merge(files, pictures)
 		})
 		return a.reportMerged(result, err, reports)
 	}
@@ -98,7 +98,7 @@ func resultFiles(patterns []string) ([]string, error) {
 	var files []string
 	var errs []error
 	for _, pattern := range patterns {
-		if _, err := os.Stat(pattern); err == nil || !strings.ContainsAny(pattern, "*?[{") {
+		if _, err := os.Stat(pattern); err == nil || !pathname.IsGlob(pattern) {
 			files = append(files, pattern)
 			continue
 		}
@@ -118,42 +118,12 @@ func spareResults(reports []report, files []string, pictures string) error {
 		if r.path == toStdout || isStream(r.path) {
 			continue
 		}
-		if slices.ContainsFunc(files, func(file string) bool { return realPath(file) == realPath(r.path) }) {
+		if slices.ContainsFunc(files, func(file string) bool { return pathname.Real(file) == pathname.Real(r.path) }) {
 			return fmt.Errorf("%s would overwrite %s, which is one of the results to read", r.flag, r.path)
 		}
-		if old, err := readResult(r.path, pictures); err == nil && old.Shard != nil {
+		if old, err := project.ReadResult(r.path, pictures); err == nil && old.Shard != nil {
 			return fmt.Errorf("%s would overwrite %s, which is the result of a shard; give it a file of its own", r.flag, r.path)
 		}
 	}
 	return nil
-}
-
-func mergeFiles(files []string, pictures string) (*runner.Result, error) {
-	var parts []shard.Part
-	var errs []error
-	for _, file := range files {
-		result, err := readResult(file, pictures)
-		parts, errs = append(parts, shard.Part{Name: file, Result: result}), append(errs, err)
-	}
-	if err := errors.Join(errs...); err != nil {
-		return nil, err
-	}
-	return shard.Merge(parts)
-}
-
-// readResult keeps the result's pictures in a folder, and out of memory.
-func readResult(path, pictures string) (*runner.Result, error) {
-	file, err := os.Open(path)
-	if err != nil {
-		return nil, fmt.Errorf("%s: %w", path, cause(err))
-	}
-	defer file.Close()
-	result, err := reporters.ReadJSON(file, pictures)
-	if err != nil {
-		return nil, fmt.Errorf("%s: %w", path, err)
-	}
-	if result.Format != runner.ResultFormat {
-		return nil, fmt.Errorf("%s is not a result of `flowctl run --json` in format %d", path, runner.ResultFormat)
-	}
-	return result, nil
 }

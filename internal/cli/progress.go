@@ -4,6 +4,8 @@ import (
 	"io"
 	"sync"
 
+	"github.com/flowctl/flowctl/internal/results"
+	"github.com/flowctl/flowctl/project"
 	"github.com/flowctl/flowctl/reporters"
 	"github.com/flowctl/flowctl/runner"
 )
@@ -17,7 +19,7 @@ type progress struct {
 	stopped bool
 }
 
-func (p *progress) testStarted(test runner.Test) {
+func (p *progress) TestStarted(test runner.Test) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	if !p.stopped {
@@ -25,7 +27,7 @@ func (p *progress) testStarted(test runner.Test) {
 	}
 }
 
-func (p *progress) flowEnded(flow runner.FlowResult) {
+func (p *progress) FlowEnded(flow runner.FlowResult) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	if !p.stopped {
@@ -48,22 +50,23 @@ func (p *progress) stop() {
 }
 
 // flowsSoFar returns every flow of the plan, as interrupted unless it has ended.
-func (p *progress) flowsSoFar(planned *plan) []runner.FlowResult {
+func (p *progress) flowsSoFar(plan *project.Plan) []runner.FlowResult {
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	ended := map[runner.Test][]runner.FlowResult{}
 	for _, flow := range p.ended {
-		ended[nameOf(flow)] = append(ended[nameOf(flow)], flow)
+		name := results.EntryName(flow)
+		ended[name] = append(ended[name], flow)
 	}
 	var flows []runner.FlowResult
-	for _, entry := range planned.entries() {
-		t := entry[0]
-		if same := ended[t.whole()]; len(same) > 0 {
-			flows, ended[t.whole()] = append(flows, same[0]), same[1:]
+	for _, entry := range plan.Entries() {
+		t := entry.Name
+		if same := ended[t]; len(same) > 0 {
+			flows, ended[t] = append(flows, same[0]), same[1:]
 			continue
 		}
 		flows = append(flows, runner.FlowResult{
-			Flow: t.Flow, File: t.File, Line: t.flow.Line, Project: t.Project, Tags: t.flow.Tags, Repeat: t.Repeat, Status: runner.Interrupted,
+			Flow: t.Flow, File: t.File, Line: entry.Flow.Line, Project: t.Project, Tags: entry.Flow.Tags, Repeat: t.Repeat, Status: runner.Interrupted,
 			Reason: "interrupted: a second signal stopped the run before this flow had ended",
 		})
 	}

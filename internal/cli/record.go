@@ -5,7 +5,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"net/url"
 	"os"
 	"strings"
 	"time"
@@ -15,8 +14,9 @@ import (
 	"github.com/flowctl/flowctl/browser"
 	"github.com/flowctl/flowctl/internal/author/flowtext"
 	"github.com/flowctl/flowctl/internal/author/recorder"
-	"github.com/flowctl/flowctl/internal/webserver"
+	"github.com/flowctl/flowctl/internal/pathname"
 	"github.com/flowctl/flowctl/internal/wire"
+	"github.com/flowctl/flowctl/project"
 )
 
 // lastWords is how long the pages get to report their last input when a recording ends.
@@ -50,24 +50,25 @@ func (a *app) recordCommands() []*cobra.Command {
 }
 
 func (a *app) record(parent context.Context, f *flags, address string, file *recordedFile) error {
-	s, err := f.resolve()
+	p, err := f.load()
 	if err = errors.Join(err, file.check()); err != nil {
 		return err
 	}
 	ctx, patience, stop := watchSignals(parent)
 	defer stop()
-	var running services
-	defer func() { _ = running.close(patience) }() // The flow is saved by then.
-	base, err := running.baseURL(s)
+	var running project.Services
+	defer func() { _ = running.Close(patience) }() // The flow is saved by then.
+	base, err := running.BaseURL(p)
 	if err != nil {
 		return err
 	}
 	if address, err = recordedAddress(address, base); err != nil {
 		return err
 	}
-	r, err := startRecording(ctx, s, &running, address)
+	p.Headed = p.Headed || !f.set.Changed("headed")
+	r, err := startRecording(ctx, p, &running, address)
 	if ctx.Err() != nil {
-		return errInterrupted
+		return project.ErrInterrupted
 	}
 	if err != nil {
 		return environment(err)
@@ -77,23 +78,22 @@ func (a *app) record(parent context.Context, f *flags, address string, file *rec
 	return a.finishRecording(file, follow(ctx, patience, r, file))
 }
 
-func startRecording(ctx context.Context, s *settings, running *services, address string) (_ *recorder.Recorder, err error) {
-	if running.servers, err = webserver.Start(ctx, s.serverSpecs()); err != nil {
+func startRecording(ctx context.Context, p *project.Project, running *project.Services, address string) (*recorder.Recorder, error) {
+	if err := running.StartServers(ctx, p); err != nil {
 		return nil, err
 	}
-	options := s.browserOptions(1)
-	options.Headed = s.Headed || !s.flags.set.Changed("headed")
+	options := p.BrowserOptions(1)
 	options.Toolbox = true
 	launched, err := browser.Launch(ctx, options)
 	if err != nil {
 		return nil, err
 	}
-	running.browser = launched
+	running.Browser = launched
 	session, err := launched.Open(ctx)
 	if err != nil {
 		return nil, err
 	}
-	return recorder.Start(ctx, session, address, s.TestIDAttribute)
+	return recorder.Start(ctx, session, address, p.TestIDAttribute)
 }
 
 // follow saves every change, so that however the recording ends nothing is lost.
@@ -151,9 +151,8 @@ func recordedAddress(address, base string) (string, error) {
 	} else if !strings.Contains(address, "://") {
 		whole = "http://" + address
 	}
-	parsed, err := url.Parse(whole)
-	if err != nil || (parsed.Scheme != "file" && (parsed.Host == "" || (parsed.Scheme != "http" && parsed.Scheme != "https"))) {
-		return "", fmt.Errorf("%q is not a URL, such as http://localhost:3000", hideUserInfo(address))
+	if !pathname.IsWholeURL(whole) {
+		return "", fmt.Errorf("%q is not a URL, such as http://localhost:3000", pathname.HideUserInfo(address))
 	}
 	return whole, nil
 }

@@ -8,6 +8,8 @@ import (
 	"strings"
 
 	"github.com/flowctl/flowctl/internal/fileio"
+	"github.com/flowctl/flowctl/internal/pathname"
+	"github.com/flowctl/flowctl/project"
 	"github.com/flowctl/flowctl/reporters"
 	"github.com/flowctl/flowctl/runner"
 )
@@ -19,32 +21,32 @@ type report struct {
 	write      func(io.Writer, *runner.Result) error
 }
 
-// reports returns those that can be written, and an error for the others.
-func (s *settings) reports() ([]report, error) {
+// reportsOf returns those that can be written, and an error for the others.
+func reportsOf(p *project.Project) ([]report, error) {
 	junit := func(w io.Writer, result *runner.Result) error {
-		return reporters.JUnit(w, result, reporters.JUnitOptions{Strict: s.JUnitStrict, Root: fileio.GitLabCheckout()})
+		return reporters.JUnit(w, result, reporters.JUnitOptions{Strict: p.JUnitStrict, Root: fileio.GitLabCheckout()})
 	}
 	var usable []report
 	var errs []error
 	taken := map[string]string{}
-	if s.EnvFile != "" {
-		taken[realPath(s.EnvFile)] = "--env-file"
+	if p.EnvFile != "" {
+		taken[pathname.Real(p.EnvFile)] = "--env-file"
 	}
-	if s.Timings != "" && s.shard != nil {
-		taken[realPath(s.Timings)] = "--timings"
+	if p.Timings != "" && p.Part != nil {
+		taken[pathname.Real(p.Timings)] = "--timings"
 	}
 	for _, r := range []report{
-		{"--junit", s.JUnit, junit}, {"--tap", s.TAP, reporters.TAP}, {"--json", s.JSON, reporters.JSON}, {"--html", s.HTML, reporters.HTML},
+		{"--junit", p.JUnit, junit}, {"--tap", p.TAP, reporters.TAP}, {"--json", p.JSON, reporters.JSON}, {"--html", p.HTML, reporters.HTML},
 	} {
 		if r.path == "" {
 			continue
 		}
-		r.path = nearby(r.path)
-		if other := taken[realPath(r.path)]; other != "" && r.path != os.DevNull {
+		r.path = pathname.Nearby(r.path)
+		if other := taken[pathname.Real(r.path)]; other != "" && r.path != os.DevNull {
 			errs = append(errs, fmt.Errorf("%s and %s both name %s; give each its own file", other, r.flag, r.path))
 			continue
 		}
-		taken[realPath(r.path)] = r.flag
+		taken[pathname.Real(r.path)] = r.flag
 		if err := r.check(); err != nil {
 			errs = append(errs, err)
 			continue
@@ -58,7 +60,7 @@ func (r report) check() error {
 	switch {
 	case r.path == toStdout:
 		return nil
-	case isYAML(r.path) || strings.HasPrefix(r.path, "--"):
+	case pathname.IsYAML(r.path) || strings.HasPrefix(r.path, "--"):
 		// `--json flows/*.yaml` would otherwise destroy the first flow.
 		return fmt.Errorf("%s needs the name of a report file (or - for stdout), not %s", r.flag, r.path)
 	}
@@ -76,7 +78,7 @@ func (r report) unwritable(err error) error {
 	if err == nil {
 		return nil
 	}
-	return environment(fmt.Errorf("cannot write the %s report to %s: %w", r.flag, r.path, cause(err)))
+	return environment(fmt.Errorf("cannot write the %s report to %s: %w", r.flag, r.path, pathname.Cause(err)))
 }
 
 func (r report) save(stdout io.Writer, result *runner.Result) error {
@@ -93,7 +95,7 @@ func (r report) save(stdout io.Writer, result *runner.Result) error {
 	default:
 		err := fileio.Replace(r.path, write)
 		if err != nil {
-			_ = os.Remove(realPath(r.path)) // On a full disk, an earlier run's report must not pass for this one's.
+			_ = os.Remove(pathname.Real(r.path)) // On a full disk, an earlier run's report must not pass for this one's.
 		}
 		return r.unwritable(err)
 	}
@@ -102,7 +104,7 @@ func (r report) save(stdout io.Writer, result *runner.Result) error {
 // withdrawReports turns the reports of an earlier run into errors, in case this one is killed before it can write its own.
 func (r *run) withdrawReports() {
 	unfinished := &runner.Result{
-		Format: runner.ResultFormat, Started: r.started, Shard: r.shard, Errors: []string{"the run did not finish: it was killed, or is still going"},
+		Format: runner.ResultFormat, Started: r.started, Shard: r.Part, Errors: []string{"the run did not finish: it was killed, or is still going"},
 	}
 	for _, report := range r.reports {
 		if _, err := os.Stat(report.path); err == nil && report.path != toStdout && !isStream(report.path) {

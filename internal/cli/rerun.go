@@ -13,6 +13,7 @@ import (
 
 	"github.com/spf13/pflag"
 
+	"github.com/flowctl/flowctl/internal/pathname"
 	"github.com/flowctl/flowctl/internal/secret"
 	"github.com/flowctl/flowctl/runner"
 	"github.com/flowctl/flowctl/schema"
@@ -26,18 +27,18 @@ var rerunFlags = []string{
 	"browser", "browser-arg", "headed", "slow-mo", "proxy", "ignore-https-errors",
 }
 
-// rerunCommand returns the command line that runs one flow as it ran in result.
-func (r *run) rerunCommand(flow runner.FlowResult, result *runner.Result) string {
+// rerunCommand returns the command line that runs one flow as it ran.
+func (r *run) rerunCommand(flow runner.FlowResult) string {
 	args := []string{programName(r.args[0]), "run"}
 	kept := slices.Clone(rerunFlags)
 	isThis := func(f *schema.Flow) bool { return f.File == flow.File }
-	if slices.ContainsFunc(r.plan.setup, isThis) || slices.ContainsFunc(r.plan.teardown, isThis) {
+	if slices.ContainsFunc(r.plan.Setup, isThis) || slices.ContainsFunc(r.plan.Teardown, isThis) {
 		// These run only around other flows.
 		args = append(args, r.paths...)
 		kept = append(kept, "project", "tag", "skip-tag", "grep")
 	} else {
 		args = append(args, r.narrowTo(flow)...)
-		if len(r.file.Tag)+len(r.file.SkipTag) > 0 {
+		if len(r.Written.Tag)+len(r.Written.SkipTag) > 0 {
 			kept = append(kept, "tag", "skip-tag")
 		}
 	}
@@ -46,13 +47,13 @@ func (r *run) rerunCommand(flow runner.FlowResult, result *runner.Result) string
 			args = append(args, r.flagArgs(flag, flow)...)
 		}
 	})
-	if r.Stress || r.file.Stress || r.file.Repeat > 1 {
+	if r.Stress || r.Written.Stress || r.Written.Repeat > 1 {
 		args = append(args, "--repeat", "1")
 	}
-	if r.file.Shard != "" && r.shard != nil {
+	if r.Written.Shard != "" && r.Part != nil {
 		args = append(args, "--shard", "1/1")
 	}
-	args = append(args, "--seed", strconv.FormatInt(cmp.Or(flow.Seed, result.Seed), 10))
+	args = append(args, "--seed", strconv.FormatInt(cmp.Or(flow.Seed, r.result.Seed), 10))
 	for i, arg := range args {
 		args[i] = shellQuote(runtime.GOOS, arg)
 	}
@@ -64,7 +65,7 @@ func (r *run) narrowTo(flow runner.FlowResult) []string {
 	if strings.HasPrefix(flow.File, "-") {
 		args[0] = "./" + flow.File
 	}
-	if r.plan.flowsInFile[flow.File] > 1 || r.file.Grep != "" {
+	if r.plan.FlowsInFile[flow.File] > 1 || r.Written.Grep != "" {
 		args = append(args, "--grep", "^"+regexp.QuoteMeta(flow.Flow)+"$")
 	}
 	if flow.Project != "" {
@@ -83,7 +84,7 @@ func (r *run) flagArgs(flag *pflag.Flag, flow runner.FlowResult) []string {
 		if name, text, _ := strings.Cut(value, "="); flag.Name == "var" && r.maybeSecret(name, text, flow) {
 			value = name + "=" + hidden
 		}
-		switch value = hideUserInfo(value); {
+		switch value = pathname.HideUserInfo(value); {
 		case flag.Value.Type() == "bool" && value == "true":
 			args = append(args, "--"+flag.Name)
 		case flag.Value.Type() == "bool" || strings.HasPrefix(value, "-"):
@@ -100,13 +101,9 @@ var secretName = regexp.MustCompile(`(?i)passw|secret|token|(^|[_-])(pass|pwd|ke
 // maybeSecret errs on the side of hiding. The runner also learns of secrets from password fields,
 // so once it has masked anything, only the values that it let through are known to be harmless.
 func (r *run) maybeSecret(name, value string, flow runner.FlowResult) bool {
-	if secretName.MatchString(name) {
+	declares := func(f *schema.Flow) bool { return slices.Contains(f.Secrets, name) }
+	if secretName.MatchString(name) || slices.ContainsFunc(r.plan.Flows(), declares) {
 		return true
-	}
-	for _, project := range r.plan.groups() {
-		if slices.ContainsFunc(project.Flows, func(f *schema.Flow) bool { return slices.Contains(f.Secrets, name) }) {
-			return true
-		}
 	}
 	return r.anyMasked() && !strings.Contains(stepTexts(flow.Steps), value)
 }
@@ -123,14 +120,9 @@ func anythingMasked(result *runner.Result) bool {
 	return slices.ContainsFunc(result.Flows, func(flow runner.FlowResult) bool { return strings.Contains(stepTexts(flow.Steps), hidden) })
 }
 
-var userInfo = regexp.MustCompile(`(^|//|=)[^/\s=:]*:[^/\s]*@`)
-
-// hideUserInfo hides the user and password of a URL.
-func hideUserInfo(text string) string { return userInfo.ReplaceAllString(text, "${1}"+hidden+"@") }
-
 // programName is "flowctl" if that finds this program, or if `go run` will have deleted it.
 func programName(invoked string) string {
-	if found, err := exec.LookPath("flowctl"); strings.Contains(invoked, "go-build") || (err == nil && realPath(found) == realPath(invoked)) {
+	if found, err := exec.LookPath("flowctl"); strings.Contains(invoked, "go-build") || (err == nil && pathname.Real(found) == pathname.Real(invoked)) {
 		return "flowctl"
 	}
 	return invoked

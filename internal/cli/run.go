@@ -3,22 +3,18 @@ package cli
 import (
 	"context"
 	"errors"
-	"fmt"
 	"io"
-	"math/rand/v2"
-	"runtime"
-	"slices"
 	"sync"
 	"time"
 
 	"github.com/spf13/cobra"
 
+	"github.com/flowctl/flowctl/internal/results"
 	"github.com/flowctl/flowctl/internal/serve/bridge"
+	"github.com/flowctl/flowctl/project"
 	"github.com/flowctl/flowctl/reporters"
 	"github.com/flowctl/flowctl/runner"
 )
-
-const maxDefaultWorkers = 8
 
 func (a *app) runCommand() *cobra.Command {
 	cmd := &cobra.Command{
@@ -40,45 +36,35 @@ func (a *app) runCommand() *cobra.Command {
 	f.set.StringVar(&f.page, "page", "", "run in the page with this `ID` or mark, of the broker at $"+portVariable)
 	addRunCompletions(cmd)
 	cmd.RunE = func(cmd *cobra.Command, paths []string) error {
-		s, err := f.resolve()
+		p, err := f.load()
 		if f.list {
-			return a.list(s, paths, err)
+			return a.list(p, paths, err)
 		}
-		if s.Watch && err == nil {
+		if p.Watch && err == nil {
 			return a.watch(cmd.Context(), f, paths)
 		}
-		return a.run(cmd.Context(), s, paths, err)
+		return a.run(cmd.Context(), f, p, paths, err)
 	}
 	cmd.SetFlagErrorFunc(func(cmd *cobra.Command, err error) error {
-		s, _ := salvageFlags(a.args[1:]).resolve() // the flag's error comes first
-		return a.run(cmd.Context(), s, nil, explainFlagError(cmd, err))
+		salvaged := salvageFlags(a.args[1:])
+		p, _ := salvaged.load() // the flag's error comes first
+		return a.run(cmd.Context(), salvaged, p, nil, explainFlagError(cmd, err))
 	})
 	return cmd
-}
-
-func (a *app) list(s *settings, paths []string, settingsErr error) error {
-	if settingsErr != nil {
-		return settingsErr
-	}
-	p, err := s.choose(paths)
-	if err == nil {
-		a.warnOfEmptyProjects(p)
-		p.list(a.stdout)
-	}
-	return err
 }
 
 // run is one use of the run command, or one round of --watch.
 type run struct {
 	*app
-	*settings
+	*project.Project
+	flags   *flags
 	paths   []string
 	started time.Time
 	reports []report
 	// out takes the console report.
 	out      io.Writer
-	plan     *plan
-	services *services
+	plan     *project.Plan
+	services *project.Services
 	progress progress
 	// result is nil until flows have run.
 	result *runner.Result
@@ -87,20 +73,20 @@ type run struct {
 }
 
 // newRun returns a run even with an error, for the reports that can still be written.
-func (a *app) newRun(s *settings, paths []string, services *services) (*run, error) {
-	a.mask = newMasker(s.Secrets)
-	reports, err := s.reports()
-	r := &run{app: a, settings: s, paths: paths, started: time.Now(), reports: reports, out: a.consoleFor(reports), services: services}
+func (a *app) newRun(f *flags, p *project.Project, paths []string, services *project.Services) (*run, error) {
+	a.mask = p.Mask
+	reports, err := reportsOf(p)
+	r := &run{app: a, Project: p, flags: f, paths: paths, started: time.Now(), reports: reports, out: a.consoleFor(reports), services: services}
 	r.anyMasked = sync.OnceValue(func() bool { return anythingMasked(r.result) })
 	return r, err
 }
 
-// run ends in reports whatever goes wrong, settingsErr included.
-func (a *app) run(ctx context.Context, s *settings, paths []string, settingsErr error) error {
+// run ends in reports whatever goes wrong, loadErr included.
+func (a *app) run(ctx context.Context, f *flags, p *project.Project, paths []string, loadErr error) error {
 	first, second, stop := watchSignals(ctx)
 	defer stop()
-	r, err := a.newRun(s, paths, &services{})
-	if err = errors.Join(settingsErr, err); err == nil {
+	r, err := a.newRun(f, p, paths, f.newServices())
+	if err = errors.Join(loadErr, err); err == nil {
 		r.withdrawReports()
 		err = r.execute(first, second)
 	}
@@ -110,7 +96,7 @@ func (a *app) run(ctx context.Context, s *settings, paths []string, settingsErr 
 		if fixing {
 			<-fixed
 		}
-		closed <- r.services.close(second)
+		closed <- r.services.Close(second)
 	}()
 	code := r.conclude(err)
 	a.tellGitHub(r.out, r.result)
@@ -125,19 +111,19 @@ func (a *app) run(ctx context.Context, s *settings, paths []string, settingsErr 
 // warn prints an error that changes no outcome. It accepts nil.
 func (a *app) warn(err error) {
 	if err != nil {
-		say(a.stderr, "warning: %s", printable(a.mask.text(err.Error())))
+		say(a.stderr, "warning: %s", printable(a.mask(err.Error())))
 	}
 }
 
 func (r *run) execute(first, second context.Context) error {
 	var err error
-	if r.plan, err = unlessInterrupted(first, func() (*plan, error) { return r.choose(r.paths) }); err != nil {
+	if r.plan, err = unlessInterrupted(first, func() (*project.Plan, error) { return r.Plan(r.paths...) }); err != nil {
 		return err
 	}
 	r.warnOfEmptyProjects(r.plan)
-	if len(r.plan.tests) == 0 {
-		say(r.out, "Shard %d/%d is empty: the other shards have all %s.", r.shard.Index, r.shard.Total, plural(r.plan.split.Tests, "test"))
-		r.result = &runner.Result{OK: true, Seed: r.seed()}
+	if len(r.plan.Entries()) == 0 {
+		say(r.out, "Shard %d/%d is empty: the other shards have all %s.", r.Part.Index, r.Part.Total, plural(r.plan.Shard.Tests, "test"))
+		r.result = &runner.Result{OK: true, Seed: r.RunnerOptions("").Seed}
 		return nil
 	}
 	options, err := r.prepare(first)
@@ -149,45 +135,42 @@ func (r *run) execute(first, second context.Context) error {
 
 // prepare checks the plan, and starts what it needs.
 func (r *run) prepare(ctx context.Context) (runner.Options, error) {
-	baseURL, err := r.services.baseURL(r.settings)
+	options, err := r.plan.Options(r.services)
 	if err != nil {
-		return runner.Options{}, err
+		return options, err
 	}
-	options := r.runnerOptions(r.plan, baseURL)
-	usesOrigin := r.flags.page != "" && baseURL == ""
+	usesOrigin := r.flags.page != "" && options.DefaultBaseURL == ""
 	if usesOrigin {
 		options.DefaultBaseURL = bridge.UnknownOrigin
 	}
-	if r.plan.problems = append(r.plan.problems, runner.Check(nil, options)...).Sorted(); r.plan.problems.HasErrors() {
-		return options, r.plan.problems
+	if err := r.plan.Check(options); err != nil {
+		return options, err
 	}
 	if r.flags.page != "" {
 		options.FlushConsole = true
-		if err := checkForPage(&options); err != nil {
+		if err := checkForPage(r.plan.Flows(), &options); err != nil {
 			return options, err
 		}
 	}
-	if len(r.plan.problems) > 0 {
-		say(r.stderr, "%s", r.mask.text(r.plan.problems.Render()))
+	if len(r.plan.Problems) > 0 {
+		say(r.stderr, "%s", r.mask(r.plan.Problems.Render()))
 	}
-	if err := r.services.start(ctx, r.settings, options.Workers); err != nil || !usesOrigin {
+	if err := r.services.Start(ctx, r.Project, options.Workers); err != nil || !usesOrigin {
 		return options, err
 	}
-	options.DefaultBaseURL = r.services.pageOrigin
+	options.DefaultBaseURL = r.services.Browser.(*borrowedPage).Origin
 	return options, runner.Check(nil, options).Err()
 }
 
 func (r *run) runFlows(first, second context.Context, options runner.Options) error {
 	console := consoleOptions(r.out)
-	console.Tests = countRunnable(slices.Concat(r.plan.entries()...))
-	console.Rerun = func(flow runner.FlowResult) string { return r.rerunCommand(flow, r.result) }
+	console.Tests, console.Rerun = countRunnable(r.plan.Entries()), r.rerunCommand
 	r.progress.console = reporters.NewConsole(r.out, console)
-	options.OnTestStart, options.OnFlowEnd = r.progress.testStarted, r.progress.flowEnded
 	var result *runner.Result
 	done := make(chan error, 1)
 	go func() {
 		var err error
-		result, err = runner.Run(first, r.services.browser, nil, options)
+		result, err = r.services.Run(first, options, &r.progress)
 		done <- err
 	}()
 	defer r.progress.stop()
@@ -195,21 +178,15 @@ func (r *run) runFlows(first, second context.Context, options runner.Options) er
 		select {
 		case err := <-done:
 			r.result = result
-			if err != nil && first.Err() != nil {
-				return errInterrupted
-			}
-			if !result.OK && err == nil {
-				err = r.services.servers.Err() // a crash explains the failures
-			}
-			return environment(err)
+			return err
 		case <-interrupt:
 			if errors.Is(context.Cause(first), errSaved) {
 				continue
 			}
 			r.progress.note(r.stderr, "Interrupted: running teardown. Interrupt again to stop at once.")
 		case <-second.Done():
-			r.result = &runner.Result{Browser: r.services.browser.Version(), Seed: options.Seed, Flows: r.progress.flowsSoFar(r.plan)}
-			return errInterrupted
+			r.result = &runner.Result{Browser: r.services.Browser.Version(), Seed: options.Seed, Flows: r.progress.flowsSoFar(r.plan)}
+			return project.ErrInterrupted
 		}
 	}
 }
@@ -223,54 +200,28 @@ func (r *run) conclude(err error) int {
 	r.result.Format, r.result.Started, r.result.MS = runner.ResultFormat, r.started, time.Since(r.started).Milliseconds()
 	if err != nil {
 		r.result.OK = false
-		if len(r.result.Errors) == 0 || errors.Is(err, errInterrupted) {
+		if len(r.result.Errors) == 0 || errors.Is(err, project.ErrInterrupted) {
 			r.result.Errors = errorTexts(err)
 		}
 	}
 	for i, text := range r.result.Errors {
-		r.result.Errors[i] = r.mask.text(text)
+		r.result.Errors[i] = r.mask(text)
 	}
-	if r.FailOnFlaky && slices.ContainsFunc(outcomesOf(r.result.Flows), func(o outcome) bool { return o.status == runner.Flaky }) {
-		r.result.OK, r.result.Errors = false, append(r.result.Errors, "a test was flaky, and --fail-on-flaky is set")
-	}
-	if r.result.Shard = r.shard; r.plan != nil && r.plan.split != nil {
-		r.result.Shard = r.plan.split.describe(r.result.Flows)
+	var unrecorded error
+	if r.result.Shard = r.Part; r.plan != nil {
+		unrecorded = r.plan.Finish(r.result)
 	}
 	if r.progress.console != nil {
-		r.plan.annotate(r.result, r.mask)
-		_ = r.progress.console.Finish(r.result) // a closed pipe does not change what the flows did
-		r.printRates(r.out)
-		if err := r.rememberFailures(); err != nil {
-			r.warn(fmt.Errorf("the record for --last-failed was not updated: %w", err))
+		// A closed pipe does not change what the flows did.
+		_ = r.progress.console.Finish(r.result)
+		if rates := results.Rates(r.result, r.rerunCommand); rates != "" {
+			_, _ = io.WriteString(r.out, rates)
 		}
+		r.warn(unrecorded)
 	}
 	code := exitCode(err)
 	if err == nil && !r.result.OK {
 		code = exitFailed
 	}
 	return max(code, r.save(r.reports, r.result))
-}
-
-func (s *settings) runnerOptions(p *plan, baseURL string) runner.Options {
-	options := runner.Options{
-		Vars: s.flagVars, DefaultVars: s.Vars, Env: s.env.Lookup,
-		Workers: s.Workers, KeepGoing: s.KeepGoing, Timeout: s.Timeout, FromStep: s.flags.fromStep, SlowMo: s.SlowMo,
-		TestIDAttribute: s.TestIDAttribute, Artifacts: s.Artifacts, Seed: s.seed(), UpdateSnapshots: s.UpdateSnapshots,
-		Proxy: s.Proxy, IgnoreHTTPSErrors: s.IgnoreHTTPSErrors,
-		Setup: p.setup, Teardown: p.teardown, Projects: p.projects, Choose: p.chooser(),
-		Retries: s.Retries, Repeat: s.Repeat, Stress: s.Stress, FailFast: s.FailFast, Trace: s.Trace, Secrets: s.Secrets,
-	}
-	if s.targetByFlag() {
-		options.BaseURL = baseURL
-	} else {
-		options.DefaultBaseURL = baseURL
-	}
-	if options.Workers == 0 {
-		options.Workers = min(runtime.GOMAXPROCS(0), maxDefaultWorkers) // unlike NumCPU, it heeds a container's limit
-	}
-	options.Workers = max(min(options.Workers, countRunnable(p.tests)), 1)
-	if options.Seed == 0 {
-		options.Seed = rand.Int64N(999_999_999) + 1
-	}
-	return options
 }

@@ -7,14 +7,14 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/flowctl/flowctl/internal/config"
 	"github.com/flowctl/flowctl/internal/diag"
+	"github.com/flowctl/flowctl/project"
 	"github.com/flowctl/flowctl/reporters"
 	"github.com/flowctl/flowctl/schema"
 )
 
 func (a *app) schemaCommand() *cobra.Command {
-	schemas := map[string]func() []byte{"flow": schema.JSON, "config": config.JSON, "result": reporters.JSONSchema}
+	schemas := map[string]func() []byte{"flow": schema.JSON, "config": project.ConfigSchema, "result": reporters.JSONSchema}
 	names := slices.Sorted(maps.Keys(schemas))
 	return &cobra.Command{
 		Use:       "schema [flow|config|result]",

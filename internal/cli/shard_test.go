@@ -17,6 +17,7 @@ import (
 	"github.com/spf13/pflag"
 
 	"github.com/flowctl/flowctl/internal/wire"
+	"github.com/flowctl/flowctl/project"
 	"github.com/flowctl/flowctl/runner"
 )
 
@@ -29,6 +30,7 @@ type logBrowser struct {
 func (b *logBrowser) Open(context.Context) (wire.Session, error)    { return b, nil }
 func (b *logBrowser) Version() string                               { return "Fake/1" }
 func (b *logBrowser) Downloads() ([]wire.Download, <-chan struct{}) { return nil, nil }
+func (b *logBrowser) Close() error                                  { return nil }
 func (b *logBrowser) Release(bool)                                  {}
 
 func (b *logBrowser) Do(_ context.Context, c wire.Command) (reply wire.Reply, _ error) {
@@ -44,24 +46,20 @@ func (b *logBrowser) Do(_ context.Context, c wire.Command) (reply wire.Reply, _ 
 	return reply, nil
 }
 
-// runOn is the run command without its services.
-func runOn(t *testing.T, b runner.Browser, args ...string) *runner.Result {
+// runOn is the run command on a stand-in for the browser.
+func runOn(t *testing.T, b project.Browser, args ...string) *runner.Result {
 	t.Helper()
 	f := newFlags(pflag.NewFlagSet("run", pflag.ContinueOnError))
 	f.addReports()
 	f.addChoice()
 	f.addExecution()
 	must(t, f.set.Parse(args))
-	s, err := f.resolve()
+	p, err := f.load()
 	must(t, err)
-	r, err := (&app{args: []string{"flowctl"}, stdout: io.Discard, stderr: io.Discard}).newRun(s, nil, nil)
+	services := &project.Services{Launch: func(context.Context) (project.Browser, error) { return b, nil }}
+	r, err := (&app{args: []string{"flowctl"}, stdout: io.Discard, stderr: io.Discard}).newRun(f, p, nil, services)
 	must(t, err)
-	r.plan, err = r.choose(nil)
-	must(t, err)
-	if r.result = (&runner.Result{OK: true, Seed: r.seed()}); len(r.plan.tests) > 0 {
-		r.result, err = runner.Run(t.Context(), b, nil, r.runnerOptions(r.plan, ""))
-		must(t, err)
-	}
+	must(t, r.execute(t.Context(), t.Context()))
 	r.conclude(nil)
 	return r.result
 }

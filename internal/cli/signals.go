@@ -6,6 +6,8 @@ import (
 	"os/signal"
 	"syscall"
 	"time"
+
+	"github.com/flowctl/flowctl/project"
 )
 
 // signalEcho is how soon a signal counts as the same one again: wrappers such as timeout
@@ -65,6 +67,6 @@ func unlessInterrupted[T any](ctx context.Context, work func() (T, error)) (T, e
 	case err := <-done:
 		return value, err
 	case <-ctx.Done():
-		return none, errInterrupted
+		return none, project.ErrInterrupted
 	}
 }

@@ -1,14 +1,11 @@
 package cli
 
 import (
-	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
 
 	"github.com/flowctl/flowctl/internal/diag"
-	"github.com/flowctl/flowctl/internal/interpolate"
-	"github.com/flowctl/flowctl/runner"
 )
 
 func (a *app) validateCommand() *cobra.Command {
@@ -21,40 +18,17 @@ func (a *app) validateCommand() *cobra.Command {
 	f := newFlags(cmd.Flags())
 	f.addValues()
 	cmd.RunE = func(_ *cobra.Command, paths []string) error {
-		s, err := f.resolve()
+		p, err := f.load()
 		if err != nil {
 			return err
 		}
-		files, err := s.flowFiles(paths)
+		plan, err := p.PlanAll(nil, paths...)
 		if err != nil {
 			return err
 		}
-		p := s.load(files, s.Projects)
-		return a.reportProblems(slices.Concat(p.problems, s.undefinedNames(p), p.lint()).Sorted(), len(files))
+		return a.reportProblems(plan.Lint(), len(plan.Files))
 	}
 	return cmd
-}
-
-// undefinedNames only warns, since the command line of a run can still supply what is missing.
-// Values that expand past their limit stay an error.
-func (s *settings) undefinedNames(p *plan) diag.List {
-	problems := slices.Clone(runner.Check(nil, s.runnerOptions(p, "http://localhost")))
-	for i := range problems {
-		problems[i].Warning = !interpolate.IsTooLarge(problems[i])
-	}
-	return problems
-}
-
-func (p *plan) lint() (warnings diag.List) {
-	for _, flow := range slices.Concat(p.setup, p.teardown) {
-		warnings = append(warnings, flow.Lint(false)...)
-	}
-	for _, project := range p.projects {
-		for _, flow := range project.Flows {
-			warnings = append(warnings, flow.Lint(true)...)
-		}
-	}
-	return warnings
 }
 
 func (a *app) reportProblems(problems diag.List, files int) error {

@@ -8,7 +8,10 @@ import (
 	"slices"
 	"sync"
 
+	"github.com/flowctl/flowctl/internal/pathname"
+	"github.com/flowctl/flowctl/internal/results"
 	"github.com/flowctl/flowctl/internal/wire"
+	"github.com/flowctl/flowctl/project"
 	"github.com/flowctl/flowctl/reporters"
 	"github.com/flowctl/flowctl/runner"
 )
@@ -24,7 +27,7 @@ type watch struct {
 	first, second context.Context
 	files         *fileWatcher
 
-	services *services
+	services *project.Services
 	// launch is the settings that the services were started with, and tabs how many of them rounds have used.
 	launch []any
 	tabs   int
@@ -32,9 +35,9 @@ type watch struct {
 	// ran is nil until a round has had a plan. saved holds what no plan has accounted for yet.
 	ran   editions
 	saved saves
-	hold  runner.Hold
-	// held is the edition that the held test last ran.
-	held edition
+	pause runner.Hold
+	// paused is the edition that the paused test last ran.
+	paused edition
 	// complaint is the last round's bad input.
 	complaint string
 }
@@ -45,7 +48,8 @@ func (a *app) watch(ctx context.Context, f *flags, paths []string) error {
 		return err
 	}
 	defer files.close()
-	w := &watch{app: a, flags: f, paths: paths, files: files, services: &services{}, saved: saves{}}
+	f.given.AllowFile = files.noteFile
+	w := &watch{app: a, flags: f, paths: paths, files: files, services: f.newServices(), saved: saves{}}
 	var stop func()
 	w.first, w.second, stop = watchSignals(ctx)
 	defer stop()
@@ -91,21 +95,21 @@ func (w *watch) round() (superseded bool, err error) {
 
 // load reads everything afresh, and starts the services again if their settings have changed.
 func (w *watch) load() (*run, runner.Options, error) {
-	s, err := w.flags.resolve()
-	s.LastFailed, s.noteFile = s.LastFailed && w.ran == nil, w.files.noteFile
-	r, reportsErr := w.newRun(s, w.paths, w.services)
+	p, err := w.flags.load()
+	p.LastFailed = p.LastFailed && w.ran == nil
+	r, reportsErr := w.newRun(w.flags, p, w.paths, w.services)
 	w.files.follow(r)
 	if err = errors.Join(err, reportsErr); err != nil {
 		return r, runner.Options{}, err
 	}
-	r.plan, err = r.choose(r.paths)
+	r.plan, err = p.Plan(r.paths...)
 	w.warn(w.files.takeErr())
 	if err != nil {
 		return r, runner.Options{}, err
 	}
 	r.warnOfEmptyProjects(r.plan)
-	launch := []any{s.Serve, s.browserOptions(0), s.serverSpecs()}
-	if w.launch != nil && (!reflect.DeepEqual(launch, w.launch) || w.services.servers.Err() != nil) {
+	launch := []any{p.Serve, p.BrowserOptions(0), p.WebServers}
+	if w.launch != nil && (!reflect.DeepEqual(launch, w.launch) || w.services.Err() != nil) {
 		w.closeServices()
 		r.services, w.saved[""] = w.services, true
 	}
@@ -117,7 +121,7 @@ func (w *watch) load() (*run, runner.Options, error) {
 // refuse reports a round that cannot run. A broken environment ends a watch that has never run anything.
 func (w *watch) refuse(r *run, err error, fresh saves) error {
 	// What a missing file stands beside is watched too, and that may be a log of this very message.
-	if err.Error() == w.complaint && !slices.ContainsFunc(slices.Collect(maps.Keys(fresh)), isYAML) {
+	if err.Error() == w.complaint && !slices.ContainsFunc(slices.Collect(maps.Keys(fresh)), pathname.IsYAML) {
 		return nil
 	}
 	w.complaint = err.Error()
@@ -135,7 +139,7 @@ func (w *watch) refuse(r *run, err error, fresh saves) error {
 func (w *watch) play(ctx context.Context, r *run, options runner.Options) {
 	now := editionsOf(r.plan)
 	if slices.Contains(slices.Collect(maps.Values(w.saved)), true) || w.ran == nil {
-		w.ran, w.held = editions{}, edition{}
+		w.ran, w.paused = editions{}, edition{}
 	}
 	affected := now.affected(w.ran, w.saved)
 	clear(w.saved)
@@ -151,24 +155,23 @@ func (w *watch) play(ctx context.Context, r *run, options runner.Options) {
 	}
 	w.release()
 	w.ran = maps.Clone(now)
-	r.plan.tests = slices.DeleteFunc(r.plan.tests, func(t test) bool { return !affected[flowName(t.Test)] })
-	options.Choose = r.plan.chooser()
+	r.plan.Keep(func(t runner.Test) bool { return affected[flowName(t)] })
 	// A borrowed page is the only one, so no test can keep it.
 	if w.flags.page == "" {
-		options.Hold, w.tabs = &w.hold, max(w.tabs, options.Workers)
+		options.Hold, w.tabs = &w.pause, max(w.tabs, options.Workers)
 	}
 	err := r.runFlows(ctx, w.second, options)
 	if w.second.Err() != nil {
 		r.conclude(err)
 		return
 	}
-	if held, _, ok := w.hold.Test(); ok {
-		w.held = now[flowName(held)]
+	if paused, _, ok := w.pause.Test(); ok {
+		w.paused = now[flowName(paused)]
 	}
 	superseded := errors.Is(context.Cause(ctx), errSaved)
 	for _, flow := range r.result.Flows {
 		if flow.Status == runner.Interrupted || superseded && !flow.OK {
-			delete(w.ran, flowName(nameOf(flow)))
+			delete(w.ran, flowName(results.EntryName(flow)))
 		}
 	}
 	if !superseded {
@@ -177,22 +180,22 @@ func (w *watch) play(ctx context.Context, r *run, options runner.Options) {
 	}
 }
 
-// resume continues the held test if the saves allow it. It reports whether the round should go on to run from the top.
+// resume continues the paused test if the saves allow it. It reports whether the round should go on to run from the top.
 func (w *watch) resume(ctx context.Context, r *run, now editions, affected map[runner.Test]bool) bool {
-	held, failedAt, ok := w.hold.Test()
-	name := flowName(held)
+	paused, failedAt, ok := w.pause.Test()
+	name := flowName(paused)
 	if !ok || !affected[name] {
 		return true
 	}
 	edited := now[name]
-	from := edited.resumeAt(w.held, failedAt)
+	from := edited.resumeAt(w.paused, failedAt)
 	if from == 0 {
 		return true
 	}
 	step := printable(edited.flow.Steps[from].ID)
-	say(r.out, "\npartial: continuing %s from step %s in the same tab", printable(title(held)), step)
-	flow := w.hold.Continue(ctx, edited.flow, from)
-	w.held = edited
+	say(r.out, "\npartial: continuing %s from step %s in the same tab", printable(results.Title(paused)), step)
+	flow := w.pause.Continue(ctx, edited.flow, from)
+	w.paused = edited
 	delete(w.ran, name)
 	switch {
 	case ctx.Err() != nil:
@@ -215,25 +218,25 @@ func (w *watch) idle(r *run) {
 		return
 	}
 	spare := w.tabs + 1
-	held, _, holding := w.hold.Test()
-	if holding {
+	paused, _, isPaused := w.pause.Test()
+	if isPaused {
 		spare--
 	}
 	w.warmTabs(spare)
-	if holding {
-		say(r.out, "\nThe tab of %s stays open: edit a step to continue from it, or save unchanged to start again.", printable(title(held)))
+	if isPaused {
+		say(r.out, "\nThe tab of %s stays open: edit a step to continue from it, or save unchanged to start again.", printable(results.Title(paused)))
 	}
 	say(r.out, "\nWatching for saves. Ctrl-C ends.")
 }
 
 // warmTabs replaces the tabs of failed tests now, so that the next save does not wait for that.
 func (w *watch) warmTabs(count int) {
-	if w.services.browser == nil || w.flags.page != "" {
+	if w.services.Browser == nil || w.flags.page != "" {
 		return
 	}
 	var sessions []wire.Session
 	for ; count > 0 && len(w.files.saved) == 0; count-- {
-		if session, err := w.services.browser.Open(w.first); err == nil {
+		if session, err := w.services.Browser.Open(w.first); err == nil {
 			sessions = append(sessions, session)
 		}
 	}
@@ -242,12 +245,12 @@ func (w *watch) warmTabs(count int) {
 	}
 }
 
-// release runs the teardowns that the held test has put off. A second signal abandons them.
+// release runs the teardowns that the paused test has put off. A second signal abandons them.
 func (w *watch) release() {
 	if w.second.Err() != nil {
 		return
 	}
-	failed, _ := unlessInterrupted(w.second, func() ([]runner.FlowResult, error) { return w.hold.Release(w.second), nil })
+	failed, _ := unlessInterrupted(w.second, func() ([]runner.FlowResult, error) { return w.pause.Release(w.second), nil })
 	for _, flow := range failed {
 		problem := flow.Reason
 		if i := slices.IndexFunc(flow.Steps, func(step runner.StepResult) bool { return !step.OK }); i >= 0 {
@@ -259,6 +262,6 @@ func (w *watch) release() {
 
 func (w *watch) closeServices() {
 	w.release()
-	w.warn(w.services.close(w.second))
-	w.services, w.launch = &services{}, nil
+	w.warn(w.services.Close(w.second))
+	w.services, w.launch = w.flags.newServices(), nil
 }

@@ -14,6 +14,9 @@ import (
 
 	"github.com/bmatcuk/doublestar/v4"
 	"github.com/fsnotify/fsnotify"
+
+	"github.com/flowctl/flowctl/internal/pathname"
+	"github.com/flowctl/flowctl/project"
 )
 
 // saveQuiet joins the events of one save, such as an editor's rename, create and write.
@@ -61,16 +64,16 @@ func (w *fileWatcher) close() { _ = w.notifier.Close() }
 func (w *fileWatcher) follow(r *run) {
 	w.mu.Lock()
 	defer w.mu.Unlock()
-	w.outputs = []string{realPath(r.Artifacts)}
+	w.outputs = []string{pathname.Real(r.Artifacts)}
 	for _, report := range r.reports {
-		w.outputs = append(w.outputs, realPath(report.path))
+		w.outputs = append(w.outputs, pathname.Real(report.path))
 	}
-	for _, path := range slices.Concat(r.Setup, r.Teardown, []string{r.configPath, r.EnvFile}) {
+	for _, path := range slices.Concat(r.Setup, r.Teardown, []string{r.ConfigPath, r.EnvFile}) {
 		if path != "" {
 			w.addFile(path, true)
 		}
 	}
-	if r.configPath == "" {
+	if r.ConfigPath == "" {
 		w.addFile("flowctl.yaml", true)
 	}
 	if r.Serve != "" {
@@ -78,10 +81,10 @@ func (w *fileWatcher) follow(r *run) {
 	}
 	paths := r.paths
 	if len(paths) == 0 {
-		paths = []string{filepath.Join(r.Dir, defaultFlows)}
+		paths = []string{filepath.Join(r.Dir, project.DefaultFlows)}
 	}
 	for _, path := range paths {
-		if _, err := os.Stat(path); err != nil && strings.ContainsAny(path, "*?[{") {
+		if _, err := os.Stat(path); err != nil && pathname.IsGlob(path) {
 			path, _ = doublestar.SplitPattern(filepath.ToSlash(path))
 		}
 		w.addFile(path, false)
@@ -99,7 +102,7 @@ func (w *fileWatcher) noteFile(path string) error {
 
 // addFile watches for a file and the one that it links to, or for the first folder on its way that is missing.
 func (w *fileWatcher) addFile(path string, bearsOnAll bool) {
-	for _, name := range []string{filepath.Join(realPath(filepath.Dir(path)), filepath.Base(path)), realPath(path)} {
+	for _, name := range []string{filepath.Join(pathname.Real(filepath.Dir(path)), filepath.Base(path)), pathname.Real(path)} {
 		for ; name != filepath.Dir(name); name = filepath.Dir(name) {
 			w.files[name] = w.files[name] || bearsOnAll
 			if w.addFolder(filepath.Dir(name)) {
@@ -115,13 +118,13 @@ func (w *fileWatcher) addFolder(folder string) (exists bool) {
 		return false
 	}
 	if err != nil && w.err == nil {
-		w.err = fmt.Errorf("saves in %s will go unnoticed: %w", nearby(folder), err)
+		w.err = fmt.Errorf("saves in %s will go unnoticed: %w", pathname.Nearby(folder), err)
 	}
 	return true
 }
 
 func (w *fileWatcher) addTree(folder string, kind, seen map[string]bool) {
-	folder = realPath(folder)
+	folder = pathname.Real(folder)
 	entries, err := os.ReadDir(folder)
 	if err != nil || seen[folder] || slices.Contains(w.outputs, folder) {
 		return
@@ -129,10 +132,10 @@ func (w *fileWatcher) addTree(folder string, kind, seen map[string]bool) {
 	seen[folder], kind[folder] = true, w.addFolder(folder)
 	for _, entry := range entries {
 		path := filepath.Join(folder, entry.Name())
-		if entry.Type().IsRegular() || passedOver(entry.Name()) {
+		if entry.Type().IsRegular() || pathname.PassedOver(entry.Name()) {
 			continue
 		}
-		if isYAML(path) {
+		if pathname.IsYAML(path) {
 			w.addFile(path, false)
 		} else if info, err := os.Stat(path); err == nil && info.IsDir() {
 			w.addTree(path, kind, seen)
@@ -186,7 +189,7 @@ func (w *fileWatcher) hear(event fsnotify.Event) bool {
 	}
 	bearsOnAll, counts := w.files[path]
 	if info, err := os.Stat(path); err == nil && info.IsDir() {
-		if !event.Has(fsnotify.Create) || passedOver(info.Name()) && !counts {
+		if !event.Has(fsnotify.Create) || pathname.PassedOver(info.Name()) && !counts {
 			return false
 		}
 		if w.siteFolders[folder] {
@@ -198,9 +201,9 @@ func (w *fileWatcher) hear(event fsnotify.Event) bool {
 			flows, _ := doublestar.Glob(os.DirFS(path), "**/*.{yaml,yml}", doublestar.WithNoFollow())
 			counts = counts || len(flows) > 0
 		}
-	} else if !passedOver(filepath.Base(path)) {
+	} else if !pathname.PassedOver(filepath.Base(path)) {
 		bearsOnAll = bearsOnAll || w.siteFolders[folder] && slices.Contains(siteExtensions, strings.ToLower(filepath.Ext(path)))
-		counts = counts || bearsOnAll || w.flowFolders[folder] && isYAML(path)
+		counts = counts || bearsOnAll || w.flowFolders[folder] && pathname.IsYAML(path)
 	}
 	if counts {
 		w.pending[path] = bearsOnAll

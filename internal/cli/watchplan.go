@@ -4,6 +4,8 @@ import (
 	"path/filepath"
 	"slices"
 
+	"github.com/flowctl/flowctl/internal/pathname"
+	"github.com/flowctl/flowctl/project"
 	"github.com/flowctl/flowctl/runner"
 	"github.com/flowctl/flowctl/schema"
 )
@@ -23,20 +25,20 @@ func flowName(t runner.Test) runner.Test {
 	return runner.Test{Project: t.Project, File: t.File, Flow: t.Flow}
 }
 
-func editionsOf(p *plan) editions {
+func editionsOf(p *project.Plan) editions {
 	// A setup flow's subflows and rows bear on every flow.
 	var around string
-	for _, flow := range slices.Concat(p.setup, p.teardown) {
+	for _, flow := range slices.Concat(p.Setup, p.Teardown) {
 		rest, steps := flow.Digests()
 		for _, digest := range append(steps, rest) {
 			around += digest
 		}
 	}
 	all := editions{}
-	for _, project := range p.projects {
-		for _, flow := range project.Flows {
+	for _, group := range p.Projects {
+		for _, flow := range group.Flows {
 			rest, steps := flow.Digests()
-			all[runner.Test{Project: project.Name, File: flow.File, Flow: flow.Name}] = edition{flow, rest + around, steps}
+			all[runner.Test{Project: group.Name, File: flow.File, Flow: flow.Name}] = edition{flow, rest + around, steps}
 		}
 	}
 	return all
@@ -58,7 +60,7 @@ func (now editions) affected(ran editions, saved saves) map[runner.Test]bool {
 		}
 		for _, flow := range e.flow.WithAll() {
 			if realPaths[flow.File] == "" {
-				realPaths[flow.File] = realPath(filepath.Join(flow.Dir, filepath.Base(flow.File)))
+				realPaths[flow.File] = pathname.Real(filepath.Join(flow.Dir, filepath.Base(flow.File)))
 			}
 			path := realPaths[flow.File]
 			users[path], explained[path] = append(users[path], name), explained[path] || changed

@@ -9,8 +9,8 @@ import (
 	"strings"
 	"text/template"
 
-	"github.com/flowctl/flowctl/internal/config"
 	"github.com/flowctl/flowctl/internal/yamldoc"
+	"github.com/flowctl/flowctl/project"
 	"github.com/flowctl/flowctl/schema"
 )
 
@@ -25,7 +25,7 @@ func Page() (string, error) {
 func newWriter() (writer, error) {
 	w := writer{definitions: map[string]*yamldoc.Node{}}
 	// JSON is YAML, and read as YAML it keeps the order of its keys.
-	for name, source := range map[string][]byte{"flow": schema.JSON(), "config": config.JSON()} {
+	for name, source := range map[string][]byte{"flow": schema.JSON(), "config": project.ConfigSchema()} {
 		documents, problems := yamldoc.Parse(name, "", source)
 		if err := problems.Err(); err != nil {
 			return w, err

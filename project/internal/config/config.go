@@ -4,7 +4,7 @@ package config
 import (
 	"time"
 
-	"github.com/flowctl/flowctl/internal/diag"
+	"github.com/flowctl/flowctl/project/internal/webserver"
 	"github.com/flowctl/flowctl/schema"
 )
 
@@ -61,25 +61,13 @@ type Config struct {
 
 	Defaults        schema.Defaults
 	TestIDAttribute string
-	WebServers      []WebServer
+	WebServers      []webserver.Spec
 	// Setup and Teardown hold paths of flow files.
 	Setup, Teardown []string
 	Projects        []Project
 
 	// Secrets holds the values of the secret env variables that were expanded into the config.
 	Secrets []string
-}
-
-// WebServer is a program that runs for as long as the flows do.
-type WebServer struct {
-	Command string
-	URL     string
-	// Cwd is the config's folder unless the file says otherwise.
-	Cwd           string
-	Env           map[string]string
-	Timeout       time.Duration
-	ReuseExisting bool
-	Position      diag.Position
 }
 
 // Project is a named variation in which every flow runs once.

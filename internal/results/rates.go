@@ -1,12 +1,12 @@
-package cli
+package results
 
 import (
 	"cmp"
 	"fmt"
-	"io"
 	"slices"
 	"strings"
 
+	"github.com/flowctl/flowctl/internal/diag"
 	"github.com/flowctl/flowctl/runner"
 )
 
@@ -20,35 +20,39 @@ type rate struct {
 type stepRate struct {
 	title  string
 	failed int
-	// first is the first repeat that failed at the step.
-	first outcome
+	// first is the first repeat that failed at the step, with only the steps of that try.
+	first runner.FlowResult
 }
 
 // ratesOf counts a flaky repeat as a failure, at the step where its first try failed.
 func ratesOf(result *runner.Result) []*rate {
 	var rates []*rate
 	byTest := map[runner.Test]*rate{}
-	for _, o := range outcomesOf(result.Flows) {
-		if o.Repeat == 0 || o.status == runner.Skipped || o.status == runner.Interrupted {
+	for _, t := range Flatten(result.Flows...) {
+		if t.Flow.Repeat == 0 || t.Status == runner.Skipped || t.Status == runner.Interrupted {
 			continue
 		}
-		r := byTest[once(o.Test)]
+		r := byTest[t.Name()]
 		if r == nil {
-			r = &rate{test: once(o.Test)}
+			r = &rate{test: t.Name()}
 			rates, byTest[r.test] = append(rates, r), r
 		}
-		if r.runs++; o.status == runner.Passed {
+		if r.runs++; t.Status == runner.Passed {
 			continue
 		}
 		r.failed++
-		titles := failedSteps(o.steps, "")
+		try := *t.Flow
+		if try.Steps = t.Steps; len(t.Attempts) > 0 {
+			try.Steps = t.Attempts[0].Steps
+		}
+		titles := failedSteps(try.Steps, "")
 		if len(titles) == 0 {
 			titles = []string{"outside its steps"}
 		}
 		for _, title := range titles {
 			i := slices.IndexFunc(r.steps, func(step *stepRate) bool { return step.title == title })
 			if i < 0 {
-				i, r.steps = len(r.steps), append(r.steps, &stepRate{title: title, first: o})
+				i, r.steps = len(r.steps), append(r.steps, &stepRate{title: title, first: try})
 			}
 			r.steps[i].failed++
 		}
@@ -72,29 +76,21 @@ func failedSteps(steps []runner.StepResult, callers string) []string {
 	return titles
 }
 
-func (r *run) printRates(w io.Writer) {
-	rates := ratesOf(r.result)
-	if len(rates) > 0 {
-		say(w, "\nFailure rates")
-	}
-	for _, rate := range rates {
-		say(w, "\n%s (%s): %d of %d runs failed", printable(title(rate.test)), printable(rate.test.File), rate.failed, rate.runs)
+// Rates returns, for the console, how often each repeated test failed and where. It is empty if none did.
+// rerun gives the command line that runs a flow again.
+func Rates(result *runner.Result, rerun func(runner.FlowResult) string) string {
+	var text strings.Builder
+	for i, rate := range ratesOf(result) {
+		if i == 0 {
+			text.WriteString("\nFailure rates\n")
+		}
+		fmt.Fprintf(&text, "\n%s (%s): %d of %d runs failed\n", diag.Harmless(Title(rate.test)), diag.Harmless(rate.test.File), rate.failed, rate.runs)
 		slices.SortStableFunc(rate.steps, func(a, b *stepRate) int { return b.failed - a.failed })
 		for _, step := range rate.steps {
-			flow := runner.FlowResult{Project: rate.test.Project, File: rate.test.File, Flow: rate.test.Flow, Seed: step.first.seed, Steps: step.first.steps}
-			say(w, "  %3.0f%%  %s, first with seed %d", 100*float64(step.failed)/float64(rate.runs), printable(step.title), cmp.Or(flow.Seed, r.result.Seed))
-			say(w, "        %s", printable(r.rerunCommand(flow, r.result)))
+			share := 100 * float64(step.failed) / float64(rate.runs)
+			fmt.Fprintf(&text, "  %3.0f%%  %s, first with seed %d\n", share, diag.Harmless(step.title), cmp.Or(step.first.Seed, result.Seed))
+			fmt.Fprintf(&text, "        %s\n", diag.Harmless(rerun(step.first)))
 		}
 	}
-}
-
-func title(t runner.Test) string {
-	name := strings.Join(strings.Fields(t.Flow), " ")
-	if t.Project != "" {
-		name = "[" + t.Project + "] " + name
-	}
-	if t.Row > 0 {
-		name += fmt.Sprintf(" (row %d)", t.Row)
-	}
-	return name
+	return text.String()
 }

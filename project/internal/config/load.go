@@ -12,11 +12,12 @@ import (
 	"time"
 
 	"github.com/flowctl/flowctl/internal/diag"
-	"github.com/flowctl/flowctl/internal/envfile"
 	"github.com/flowctl/flowctl/internal/fileio"
 	"github.com/flowctl/flowctl/internal/secret"
 	"github.com/flowctl/flowctl/internal/yamldoc"
 	"github.com/flowctl/flowctl/internal/yamldoc/shape"
+	"github.com/flowctl/flowctl/project/internal/envfile"
+	"github.com/flowctl/flowctl/project/internal/webserver"
 	"github.com/flowctl/flowctl/schema"
 )
 
@@ -167,18 +168,16 @@ func (c *Config) fill(keys values, root *yamldoc.Node) {
 		c.Teardown = append(c.Teardown, c.path(file))
 	}
 	servers, _ := keys["web_server"].([]any)
-	for i, node := range root.Get("web_server").Elements() {
-		if i < len(servers) {
-			server, _ := servers[i].(map[string]any)
-			c.WebServers = append(c.WebServers, c.webServer(server, node.Position()))
-		}
+	for _, server := range servers {
+		server, _ := server.(map[string]any)
+		c.WebServers = append(c.WebServers, c.webServer(server))
 	}
 }
 
-func (c *Config) webServer(keys values, place diag.Position) WebServer {
-	server := WebServer{
+func (c *Config) webServer(keys values) webserver.Spec {
+	server := webserver.Spec{
 		Command: keys.text("command"), URL: keys.text("url"), Cwd: c.path(cmp.Or(keys.text("cwd"), ".")), Env: map[string]string{},
-		Timeout: time.Duration(keys.number("timeout_ms")) * time.Millisecond, ReuseExisting: keys.flag("reuse_existing"), Position: place,
+		Timeout: time.Duration(keys.number("timeout_ms")) * time.Millisecond, ReuseExisting: keys.flag("reuse_existing"),
 	}
 	for name := range keys.object("env") {
 		server.Env[name] = values(keys.object("env")).text(name)

@@ -1,4 +1,4 @@
-package cli
+package project
 
 import (
 	"errors"
@@ -10,22 +10,22 @@ import (
 	"strings"
 
 	"github.com/bmatcuk/doublestar/v4"
+
+	"github.com/flowctl/flowctl/internal/pathname"
 )
 
-const defaultFlows = "flows"
-
 // flowFiles expands files, folders and globs. Each file comes once, in order of first mention.
-func (s *settings) flowFiles(paths []string) ([]string, error) {
+func (p *Project) flowFiles(paths []string) ([]string, error) {
 	if len(paths) == 0 {
-		folder := nearby(filepath.Join(s.Dir, defaultFlows))
+		folder := pathname.Nearby(filepath.Join(p.Dir, DefaultFlows))
 		if _, err := os.Stat(folder); errors.Is(err, fs.ErrNotExist) {
 			return nil, fmt.Errorf("there is no folder %s; name some flow files, or start a project with `flowctl init`", folder)
 		}
 		paths = []string{folder}
 	}
-	f := finder{seen: map[string]bool{}, artifacts: realPath(s.Artifacts)}
-	if s.File != "" {
-		f.seen[realPath(filepath.Join(s.Dir, filepath.Base(s.File)))] = true
+	f := finder{seen: map[string]bool{}, artifacts: pathname.Real(p.Artifacts)}
+	if p.File != "" {
+		f.seen[pathname.Real(filepath.Join(p.Dir, filepath.Base(p.File)))] = true
 	}
 	var errs []error
 	for _, path := range paths {
@@ -54,10 +54,10 @@ func (f *finder) add(path string) error {
 	case err == nil:
 		f.addFile(path)
 		return nil
-	case strings.ContainsAny(path, "*?[{"):
+	case pathname.IsGlob(path):
 		return f.addGlob(path)
 	default:
-		return fmt.Errorf("%s: %w", path, cause(err))
+		return fmt.Errorf("%s: %w", path, pathname.Cause(err))
 	}
 }
 
@@ -68,7 +68,7 @@ func (f *finder) addFile(path string) {
 }
 
 func (f *finder) firstVisit(path string) bool {
-	path = realPath(path)
+	path = pathname.Real(path)
 	first := !f.seen[path]
 	f.seen[path] = true
 	return first
@@ -81,11 +81,11 @@ func (f *finder) addFolder(folder string) error {
 	}
 	entries, err := os.ReadDir(folder)
 	if err != nil {
-		return fmt.Errorf("%s: %w", folder, cause(err))
+		return fmt.Errorf("%s: %w", folder, pathname.Cause(err))
 	}
 	var errs []error
 	for _, entry := range entries {
-		if !passedOver(entry.Name()) {
+		if !pathname.PassedOver(entry.Name()) {
 			errs = append(errs, f.addFound(filepath.Join(folder, entry.Name())))
 		}
 	}
@@ -95,12 +95,12 @@ func (f *finder) addFolder(folder string) error {
 // addFound adds what a folder or a glob gave, which need not be a flow.
 func (f *finder) addFound(path string) error {
 	if info, err := os.Stat(path); err == nil && info.IsDir() {
-		if realPath(path) == f.artifacts {
+		if pathname.Real(path) == f.artifacts {
 			return nil
 		}
 		return f.addFolder(path)
 	}
-	if isYAML(path) {
+	if pathname.IsYAML(path) {
 		f.addFile(path)
 	}
 	return nil
@@ -114,7 +114,7 @@ func (f *finder) addGlob(pattern string) error {
 	spelledOut := strings.Split(filepath.ToSlash(pattern), "/")
 	matches = slices.DeleteFunc(matches, func(match string) bool {
 		return slices.ContainsFunc(strings.Split(filepath.ToSlash(match), "/"), func(name string) bool {
-			return passedOver(name) && !slices.Contains(spelledOut, name)
+			return pathname.PassedOver(name) && !slices.Contains(spelledOut, name)
 		})
 	})
 	if len(matches) == 0 {
@@ -126,31 +126,4 @@ func (f *finder) addGlob(pattern string) error {
 		errs = append(errs, f.addFound(match))
 	}
 	return errors.Join(errs...)
-}
-
-func passedOver(name string) bool { return strings.HasPrefix(name, ".") || name == "node_modules" }
-
-func isYAML(path string) bool {
-	extension := strings.ToLower(filepath.Ext(path))
-	return extension == ".yaml" || extension == ".yml"
-}
-
-// realPath returns one name for all the ways to spell a path, as far as it can.
-func realPath(path string) string {
-	if absolute, err := filepath.Abs(path); err == nil {
-		path = absolute
-	}
-	if resolved, err := filepath.EvalSymlinks(path); err == nil {
-		return resolved
-	}
-	return path
-}
-
-// cause strips the system call and the path from a file error.
-func cause(err error) error {
-	var pathErr *fs.PathError
-	if errors.As(err, &pathErr) {
-		return pathErr.Err
-	}
-	return err
 }

@@ -1,4 +1,4 @@
-package cli
+package project
 
 import (
 	"crypto/sha256"
@@ -7,8 +7,8 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
-	"slices"
 
+	"github.com/flowctl/flowctl/internal/results"
 	"github.com/flowctl/flowctl/runner"
 )
 
@@ -21,8 +21,8 @@ type failureMarks struct {
 	paths map[string]string
 }
 
-func (s *settings) failureMarks() (*failureMarks, error) {
-	m := &failureMarks{dir: filepath.Join(s.Artifacts, ".last-failed"), names: map[string]bool{}, paths: map[string]string{}}
+func (p *Project) failureMarks() (*failureMarks, error) {
+	m := &failureMarks{dir: filepath.Join(p.Artifacts, ".last-failed"), names: map[string]bool{}, paths: map[string]string{}}
 	files, err := os.ReadDir(m.dir)
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return nil, err
@@ -66,39 +66,40 @@ func (m *failureMarks) set(t runner.Test, failed bool) error {
 }
 
 // keepFailed leaves a plan with the tests that failed when they last ran.
-func (s *settings) keepFailed(p *plan) error {
-	marks, err := s.failureMarks()
+func (p *Plan) keepFailed() error {
+	marks, err := p.project.failureMarks()
 	if err != nil {
 		return environment(fmt.Errorf("--last-failed: %w", err))
 	}
-	if p.tests = slices.DeleteFunc(p.tests, func(t test) bool { return !marks.names[marks.nameOf(t.Test)] }); len(p.tests) == 0 {
-		return fmt.Errorf("nothing to run: by the record in %s, none of these tests failed when it last ran", s.Artifacts)
+	if p.Keep(func(t runner.Test) bool { return marks.names[marks.nameOf(t)] }); len(p.chosen) == 0 {
+		return fmt.Errorf("nothing to run: by the record in %s, none of these tests failed when it last ran", p.project.Artifacts)
 	}
 	return nil
 }
 
 // rememberFailures leaves the mark of a test as it was unless the test failed, or passed from the top.
-func (r *run) rememberFailures() error {
+func (p *Plan) rememberFailures(ended []results.Test) error {
 	failed, skipped := map[runner.Test]bool{}, map[runner.Test]bool{}
-	for _, o := range outcomesOf(r.result.Flows) {
-		switch name := once(o.Test); {
-		case o.status == runner.Failed, o.status == runner.Flaky && r.FailOnFlaky:
+	for _, t := range ended {
+		switch name := t.Name(); {
+		case t.Status == runner.Failed, t.Status == runner.Flaky && p.project.FailOnFlaky:
 			failed[name] = true
-		case o.status == runner.Skipped:
+		case t.Status == runner.Skipped:
 			skipped[name] = true
-		case o.status != runner.Interrupted && r.flags.fromStep == "" && !failed[name]:
+		case t.Status != runner.Interrupted && p.project.overrides.FromStep == "" && !failed[name]:
 			failed[name] = false
 		}
 	}
-	marks, err := r.failureMarks()
-	for _, t := range r.plan.tests {
+	marks, err := p.project.failureMarks()
+	for t, flow := range p.tests() {
 		if err != nil {
 			break
 		}
-		if skipped[once(t.whole())] && !t.flow.Skip {
-			err = marks.set(t.Test, true) // A setup flow failed.
-		} else if didFail, ran := failed[once(t.Test)]; ran {
-			err = marks.set(t.Test, didFail)
+		t.Repeat = 0
+		if skipped[runner.Test{Project: t.Project, File: t.File, Flow: t.Flow}] && !flow.Skip {
+			err = marks.set(t, true) // A setup flow failed.
+		} else if didFail, ran := failed[t]; ran {
+			err = marks.set(t, didFail)
 		}
 	}
 	return err

@@ -12,6 +12,7 @@ import (
 
 	"github.com/santhosh-tekuri/jsonschema/v5"
 
+	"github.com/flowctl/flowctl/project/internal/webserver"
 	"github.com/flowctl/flowctl/schema"
 )
 
@@ -65,7 +66,7 @@ projects:
 		Vars: map[string]any{"zip": "007", "token": "abcd"}, Secrets: []string{"abcd"},
 		JUnit: filepath.Join(dir, "out", "junit.xml"), TAP: "-", Browser: "chromium", Tag: []string{"smoke"},
 		Workers: 81, Timeout: 90 * time.Second, Headed: true, Setup: []string{filepath.Join(dir, "sub", "seed.yaml")}, Defaults: c.Defaults,
-		WebServers: []WebServer{{Command: "serve", URL: "/", Cwd: dir, Env: map[string]string{"N": "1"}, Timeout: time.Second / 2, Position: c.WebServers[0].Position}},
+		WebServers: []webserver.Spec{{Command: "serve", URL: "/", Cwd: dir, Env: map[string]string{"N": "1"}, Timeout: time.Second / 2}},
 		Projects:   []Project{{Name: "phone", Defaults: c.Projects[0].Defaults, SkipTag: []string{"wide"}}, {Name: "desktop"}},
 	}
 	if !reflect.DeepEqual(c, want) {

@@ -1,0 +1,3 @@
+projects:
+  desktop: {}
+  phone: { tag: smoke }

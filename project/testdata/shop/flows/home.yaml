@@ -1,0 +1,3 @@
+tags: [smoke]
+steps:
+  - { do: log, text: home }

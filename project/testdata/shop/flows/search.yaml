@@ -1,0 +1,3 @@
+data: [{ word: tea }, { word: cups }]
+steps:
+  - { do: log, text: "${vars.word}" }
