@@ -56,6 +56,9 @@ linters:
       - path: (^|/)(internal|bench)/
         linters: [revive]
         text: "^exported:"
+      # Some exports are deprecated to warn others off; flowctl's own packages still need them.
+      - linters: [staticcheck]
+        text: "^SA1019: .*only for flowctl itself"
 
 formatters:
   enable: [gofmt]

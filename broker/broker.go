@@ -32,12 +32,15 @@ type Options struct {
 	// If it is nil, only the Token keeps other extensions from the socket.
 	Extensions interface{ Has(id string) bool }
 	// WorkerOrigin, if set, is the origin of a page that stands in for the extension. It must be unguessable.
-	// It is for flowctl's own packages, and may change.
+	//
+	// Deprecated: It is only for flowctl itself, and may change.
 	WorkerOrigin string
-	// Pages and Routes are for flowctl's own packages, and go together. With them the broker lists the
-	// tabs that extensions announce, and passes on the requests that are not its own. Without them it
-	// serves nothing but the extension's socket.
-	Pages  *registry.Registry
+	// Pages goes together with Routes. With them the broker lists the tabs that extensions announce, and passes
+	// on the requests that are not its own. Without them it serves nothing but the extension's socket.
+	//
+	// Deprecated: It is only for flowctl itself, and may change.
+	Pages *registry.Registry
+	// Deprecated: It is only for flowctl itself, and may change.
 	Routes http.Handler
 }
 
@@ -95,7 +98,9 @@ func (b *Broker) Close() error {
 	return err
 }
 
-// Extension waits until an extension is connected, and returns the latest. It is for flowctl's own packages.
+// Extension waits until an extension is connected, and returns the latest.
+//
+// Deprecated: It is only for flowctl itself, and may change.
 func (b *Broker) Extension(ctx context.Context) (*link.Link, error) {
 	for {
 		b.mu.Lock()

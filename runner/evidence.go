@@ -47,7 +47,8 @@ type NearMiss struct {
 }
 
 // Successor is a new value for one key of a locator. It holds no secret and no var's value.
-// It is for flowctl's own packages, and may change.
+//
+// Deprecated: It is only for flowctl itself, and may change.
 type Successor struct {
 	// Key is where the key is written, without its Source.
 	Key   schema.Position

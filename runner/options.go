@@ -74,7 +74,8 @@ type Options struct {
 	// Trace keeps a picture, the console and the requests of every step: "on-failure" for failed tests, "on" for all.
 	Trace string
 	// FlushConsole writes a test's last line to the page's console too, for a page that outlives the test.
-	// It is for flowctl's own packages, and may change.
+	//
+	// Deprecated: It is only for flowctl itself, and may change.
 	FlushConsole bool
 	// OnStepEnd reports each of a test's own steps. It holds up the test, and several workers may call it at once.
 	OnStepEnd func(StepResult)

@@ -13,7 +13,8 @@ import (
 // that an edited flow can go on from there. That test's teardown, and the run's, wait for Release.
 //
 // The zero value is ready for Options.Hold. Call its methods one at a time, after Run has returned.
-// It is for flowctl's own packages, and may change.
+//
+// Deprecated: It is only for flowctl itself, and may change.
 type Hold struct {
 	mu       sync.Mutex
 	test     *test

@@ -62,7 +62,8 @@ func (p *Picture) read() ([]byte, error) {
 func isJPEG(content []byte) bool { return bytes.HasPrefix(content, []byte("\xff\xd8")) }
 
 // Spool moves a picture that is in memory to a new file in dir, which must outlast it.
-// It is for flowctl's own packages, and may change.
+//
+// Deprecated: It is only for flowctl itself, and may change.
 func (p *Picture) Spool(dir string) error {
 	if p.path != "" {
 		return nil

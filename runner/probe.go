@@ -11,13 +11,15 @@ import (
 
 // Probe is Step for a caller that polls. A failure gathers no evidence, and the step does not count
 // as an action, so request, dialog, console and download expectations still see what came before it.
-// It is for flowctl's own packages, and may change.
+//
+// Deprecated: It is only for flowctl itself, and may change.
 func (t *Tab) Probe(ctx context.Context, step *schema.Step) (StepResult, any) {
 	return t.ProbeStyle(ctx, step, "")
 }
 
 // ProbeStyle is Probe for a read step that is to give a computed style, which no flow key asks for.
-// It is for flowctl's own packages, and may change.
+//
+// Deprecated: It is only for flowctl itself, and may change.
 func (t *Tab) ProbeStyle(ctx context.Context, step *schema.Step, property string) (StepResult, any) {
 	page := t.player.pages[mainUser]
 	session := page.session
@@ -50,7 +52,8 @@ func (t *Tab) Define(vars map[string]any) { maps.Copy(t.scope.vars, vars) }
 func (t *Tab) Redact(text string) string { return t.env.secrets.maskerFor(nil)(text) }
 
 // Adopt applies a flow's settings to later steps. Later flows inherit Dismiss, FailOn, Ignore and Strict, as subflows would.
-// It is for flowctl's own packages, and may change.
+//
+// Deprecated: It is only for flowctl itself, and may change.
 func (t *Tab) Adopt(settings schema.Settings) error {
 	t.scope.own = settings
 	err := t.scope.applySettings()

@@ -36,13 +36,16 @@ func NewTab(session wire.Session, options Options) (*Tab, error) {
 func (t *Tab) Close() { t.env.api.Close() }
 
 // Unsettle tells the tab that something else has run on its session, and has lifted the emulation there.
-// It is for flowctl's own packages, and may change.
+//
+// Deprecated: It is only for flowctl itself, and may change.
 func (t *Tab) Unsettle() {
 	t.configured = false
 	t.player.pages[mainUser].emulation = keys{}
 }
 
-// SetBaseURL replaces the base URL of later steps. It is for flowctl's own packages, and may change.
+// SetBaseURL replaces the base URL of later steps.
+//
+// Deprecated: It is only for flowctl itself, and may change.
 func (t *Tab) SetBaseURL(address string) { t.scope.baseURL = address }
 
 // Step runs a step from schema.NewStep. It also returns the action's result, which is not masked.
@@ -110,7 +113,8 @@ func (t *Tab) playRow(ctx context.Context, env *environment, e entry, row int) *
 }
 
 // CheckForTab returns what Tab.Flow refuses beyond what Check does: the keys that would replace or add to a tab's cookies.
-// It is for flowctl's own packages, and may change.
+//
+// Deprecated: It is only for flowctl itself, and may change.
 func CheckForTab(flow *schema.Flow) schema.Diagnostics {
 	var problems schema.Diagnostics
 	refuse := func(place schema.Position, key string) {

@@ -13,7 +13,8 @@ import (
 
 // Digests tells what an edit has changed. It returns one text for each step and one for the rest of
 // the flow. They cover subflows, logins, rows and the files named, but not comments or layout.
-// It is for flowctl's own packages, and may change.
+//
+// Deprecated: It is only for flowctl itself, and may change.
 func (f *Flow) Digests() (rest string, steps []string) {
 	d := digests{}
 	for _, step := range f.Steps {

@@ -12,7 +12,8 @@ import (
 
 // Doubts returns a warning for each reason, to be told from the step as it is written, why its pass may
 // check nothing. test is the flow that is run, or nil. Without a lookup, what holds ${...} is passed over.
-// It is for flowctl's own packages, and may change.
+//
+// Deprecated: It is only for flowctl itself, and may change.
 func (s *Step) Doubts(test *Flow, lookup Lookup) Diagnostics {
 	d := &doubter{step: s, lookup: lookup}
 	if user, known := d.text(s.node.Get("as")); known && test != nil {

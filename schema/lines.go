@@ -3,7 +3,9 @@ package schema
 import "strings"
 
 // Lines returns the step as it is written, from its first line on, at most limit lines of it.
-// They are not masked. A step that comes from no file has none. It is for flowctl's own packages, and may change.
+// They are not masked. A step that comes from no file has none.
+//
+// Deprecated: It is only for flowctl itself, and may change.
 func (s *Step) Lines(limit int) []string {
 	first := s.node.Position().Source
 	if first == "" {

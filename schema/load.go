@@ -15,7 +15,8 @@ import (
 )
 
 // Defaults holds the flow keys that a config file gives to every flow. The zero value holds none.
-// It is for flowctl's own packages, and may change.
+//
+// Deprecated: It is only for flowctl itself, and may change.
 type Defaults = yamldoc.Fragment
 
 // LoadOptions adjusts Load and Parse.
@@ -27,7 +28,8 @@ type LoadOptions struct {
 	// a step expands one. It must be safe for concurrent use.
 	AllowFile func(path string) error
 	// Sources stands in for the content of the flow files at these absolute paths.
-	// It is for flowctl's own packages, and may change.
+	//
+	// Deprecated: It is only for flowctl itself, and may change.
 	Sources map[string][]byte
 }
 

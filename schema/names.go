@@ -157,7 +157,8 @@ func (f *Flow) columns() (everywhere, somewhere nameSet) {
 
 // Undefined returns an error for each ${...} of the flow, its subflows and its login flows that
 // nothing defines by then. known answers for what comes from outside, as "vars.x" or "env.X".
-// It is for flowctl's own packages, and may change.
+//
+// Deprecated: It is only for flowctl itself, and may change.
 func (f *Flow) Undefined(known func(name string) bool) Diagnostics {
 	var problems Diagnostics
 	all := usages{}
@@ -211,11 +212,13 @@ func (u *usage) undefined(need use, columns nameSet) Diagnostic {
 }
 
 // Saves returns the names that the flow and its subflows store with save_as.
-// It is for flowctl's own packages, and may change.
+//
+// Deprecated: It is only for flowctl itself, and may change.
 func (f *Flow) Saves() []string { return slices.Sorted(maps.Keys(usages{}.of(f).saves)) }
 
 // EnvNames returns the environment variables that the flow, its subflows and its login flows use.
-// It is for flowctl's own packages, and may change.
+//
+// Deprecated: It is only for flowctl itself, and may change.
 func (f *Flow) EnvNames() []string {
 	names, all := nameSet{}, usages{}
 	for _, flow := range f.withLogins() {

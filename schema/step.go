@@ -21,7 +21,8 @@ type Step struct {
 	// Subflow is the flow that a flow step calls.
 	Subflow *Flow
 	// DirectTarget reports that the locator keys stand in the step itself, not under target.
-	// It is for flowctl's own packages, and may change.
+	//
+	// Deprecated: It is only for flowctl itself, and may change.
 	DirectTarget bool
 
 	node    *yamldoc.Node
@@ -85,7 +86,9 @@ func (s *Step) idIsArgument() bool {
 }
 
 // Readable returns the absolute form of a path that the step reads without naming it, such as a
-// baseline's, and the error of AllowFile. It is for flowctl's own packages, and may change.
+// baseline's, and the error of AllowFile.
+//
+// Deprecated: It is only for flowctl itself, and may change.
 func (s *Step) Readable(path string) (string, error) {
 	absolute := resolve(s.node, path)
 	return absolute, s.files.refusal(absolute)
@@ -193,7 +196,8 @@ func listOf[T any](value any) []T {
 }
 
 // Looks reports whether the step only looks at the page, and so leaves the event window open.
-// It is for flowctl's own packages, and may change.
+//
+// Deprecated: It is only for flowctl itself, and may change.
 func (s *Step) Looks(lookup Lookup) bool {
 	if s.Subflow != nil {
 		return !slices.ContainsFunc(s.Subflow.allSteps(), func(step *Step) bool { return !step.Looks(lookup) })

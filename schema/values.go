@@ -13,7 +13,9 @@ import (
 
 // Vars returns the flow's vars with overrides (fixtures, --var, a row, a call's vars) on top. A
 // var's ${vars.x} sees the overrides, then the vars before it, then lookup. Along with an error it
-// returns the vars that it could expand. It is for flowctl's own packages, and may change.
+// returns the vars that it could expand.
+//
+// Deprecated: It is only for flowctl itself, and may change.
 func (f *Flow) Vars(overrides map[string]any, lookup Lookup) (map[string]any, error) {
 	vars := map[string]any{}
 	maps.Copy(vars, overrides)
@@ -31,7 +33,8 @@ func (f *Flow) Vars(overrides map[string]any, lookup Lookup) (map[string]any, er
 }
 
 // Row returns Rows[index], expanded if it is written in the flow. Cells of a data file never expand.
-// It is for flowctl's own packages, and may change.
+//
+// Deprecated: It is only for flowctl itself, and may change.
 func (f *Flow) Row(index int, lookup Lookup) (map[string]any, error) {
 	data := f.node.Get("data")
 	if data == nil {
@@ -44,7 +47,8 @@ func (f *Flow) Row(index int, lookup Lookup) (map[string]any, error) {
 
 // Fixtures generates the flow's fixtures for a row, counted from 0, and also returns the texts to
 // mask. A fixture's ${vars.x} sees overrides, then the fixtures before it, then lookup.
-// It is for flowctl's own packages, and may change.
+//
+// Deprecated: It is only for flowctl itself, and may change.
 func (f *Flow) Fixtures(seed int64, row int, overrides map[string]any, lookup Lookup) (values map[string]any, secrets []string, err error) {
 	var budget interpolate.Budget
 	values, secrets, err = fixture.Generate(fixturesOf(f.node), fixture.Options{
