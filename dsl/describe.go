@@ -13,13 +13,13 @@ import (
 	"github.com/onsi/ginkgo/v2"
 	"github.com/onsi/ginkgo/v2/types"
 
+	"github.com/flowctl/flowctl/internal/pathname"
 	"github.com/flowctl/flowctl/runner"
 	"github.com/flowctl/flowctl/schema"
 )
 
 var (
 	labelOperators = regexp.MustCompile(`[&|!,()/]|^:|:$`)
-	flowFileName   = regexp.MustCompile(`(?i)\.ya?ml$`)
 	configFileName = regexp.MustCompile(`^flowctl\.ya?ml$`)
 )
 
@@ -102,7 +102,7 @@ func flowFiles(pattern string) ([]string, error) {
 		return nil, fmt.Errorf("%s: %w", pattern, err)
 	}
 	matches = slices.DeleteFunc(matches, func(match string) bool {
-		return !flowFileName.MatchString(match) || configFileName.MatchString(filepath.Base(match))
+		return !pathname.IsYAML(match) || configFileName.MatchString(filepath.Base(match))
 	})
 	if len(matches) == 0 {
 		return nil, fmt.Errorf("%s: no flow file matches", pattern)

@@ -8,6 +8,7 @@ import (
 
 	"github.com/onsi/ginkgo/v2"
 
+	"github.com/flowctl/flowctl/internal/results"
 	"github.com/flowctl/flowctl/runner"
 	"github.com/flowctl/flowctl/schema"
 )
@@ -78,7 +79,9 @@ func conclude(result runner.FlowResult, blame func(runner.StepResult)) {
 		if !step.OK && reasons == nil {
 			blame(step)
 		} else {
-			attachNested(step)
+			for _, nested := range results.Walk([]runner.StepResult{step}) {
+				attachFiles(nested)
+			}
 		}
 		if !step.OK {
 			reasons = append(reasons, step.Error)
@@ -94,11 +97,4 @@ func conclude(result runner.FlowResult, blame func(runner.StepResult)) {
 		}
 	}
 	failf("%s:%d: flow %q %s\n%s", result.File, result.Line, result.Flow, result.Status, strings.TrimSpace(strings.ReplaceAll(strings.Join(reasons, "\n"), "\n\n", "\n")))
-}
-
-func attachNested(step runner.StepResult) {
-	attachFiles(step)
-	for _, inner := range step.Steps {
-		attachNested(inner)
-	}
 }

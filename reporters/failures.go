@@ -6,6 +6,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/flowctl/flowctl/internal/results"
 	"github.com/flowctl/flowctl/runner"
 )
 
@@ -50,7 +51,7 @@ func repeatsOf(tests []test) string {
 func (t test) headline() string { return firstLine(t.problems()[0]) }
 
 func (t test) failurePicture() *runner.Picture {
-	for _, step := range walk(t.Steps) {
+	for _, step := range results.Walk(t.Steps) {
 		if stepFailed(step) && step.Picture != nil {
 			return step.Picture
 		}
@@ -68,7 +69,7 @@ func (t test) evidence() string {
 			quoted += strings.Join(lines, "\n")
 		}
 	}
-	for _, step := range walk(t.Steps) {
+	for _, step := range results.Walk(t.Steps) {
 		e := step.Evidence
 		if e == nil {
 			continue

@@ -14,6 +14,7 @@ import (
 	"strings"
 
 	"github.com/flowctl/flowctl/internal/doubt"
+	"github.com/flowctl/flowctl/internal/results"
 	"github.com/flowctl/flowctl/runner"
 )
 
@@ -177,7 +178,7 @@ func (h *htmlWriter) detailOf(t test) htmlDetail {
 			attempt.Reason = strings.Join(try.problems(), "\n")
 		}
 		var ids []string
-		for depth, step := range walk(try.Steps) {
+		for depth, step := range results.Walk(try.Steps) {
 			// A subflow's ids repeat its caller's.
 			ids = append(ids[:depth], step.ID)
 			step.ID = strings.Join(ids, "/")

@@ -5,7 +5,6 @@ package reporters
 import (
 	"cmp"
 	"fmt"
-	"iter"
 	"strings"
 
 	"github.com/flowctl/flowctl/internal/doubt"
@@ -108,7 +107,7 @@ func (t test) warnings() []string {
 	for _, doubt := range t.doubts() {
 		warnings = append(warnings, doubt.String())
 	}
-	for _, step := range walk(t.Steps) {
+	for _, step := range results.Walk(t.Steps) {
 		for _, warning := range step.Warnings {
 			if !doubt.Is(warning) {
 				warnings = append(warnings, step.ID+": "+warning)
@@ -131,7 +130,7 @@ func (t test) doubtLines() string {
 // failuresFirst returns all steps, nested ones too. Some readers show only a test's first attachment.
 func (t test) failuresFirst() []runner.StepResult {
 	var failed, rest []runner.StepResult
-	for _, step := range walk(t.Steps) {
+	for _, step := range results.Walk(t.Steps) {
 		if stepFailed(step) {
 			failed = append(failed, step)
 		} else {
@@ -157,22 +156,6 @@ func (t test) attachments() []string {
 
 func stepFailed(step runner.StepResult) bool { return !step.OK && !step.Skipped }
 
-// walk yields each step with its depth, followed by the steps of its subflow.
-func walk(steps []runner.StepResult) iter.Seq2[int, runner.StepResult] {
-	return func(yield func(int, runner.StepResult) bool) {
-		for _, step := range steps {
-			if !yield(0, step) {
-				return
-			}
-			for depth, nested := range walk(step.Steps) {
-				if !yield(depth+1, nested) {
-					return
-				}
-			}
-		}
-	}
-}
-
 func stepTitle(step runner.StepResult) string {
 	title := strings.TrimSpace(step.ID + " " + step.Do + " " + step.Params)
 	if step.Phase != "" {
@@ -184,7 +167,7 @@ func stepTitle(step runner.StepResult) string {
 // stepLines lists steps, one a line, with those of subflows indented.
 func stepLines(steps []runner.StepResult) []string {
 	var lines []string
-	for depth, step := range walk(steps) {
+	for depth, step := range results.Walk(steps) {
 		mark := "ok  "
 		switch {
 		case step.Skipped:

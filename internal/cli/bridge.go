@@ -117,7 +117,7 @@ func (f *serveFlags) options(p *project.Project, config *bridge.Config) (bridge.
 	if f.given.EnvFile != "" {
 		maps.Copy(options.Env, p.Env)
 	}
-	options.Defaults, options.Runner, options.Browser = config.Defaults, config.Runner, config.Browser
+	options.Config = *config
 	return options, nil
 }
 

@@ -75,10 +75,8 @@ func Main(args []string, stdout, stderr io.Writer) int {
 	root.SetVersionTemplate("flowctl {{.Version}}\n")
 	root.SetFlagErrorFunc(explainFlagError)
 	root.AddCommand(a.runCommand(), a.reportCommand(), a.validateCommand(), a.schemaCommand(), a.initCommand(),
-		a.installCommand(), a.doctorCommand(), a.versionCommand())
+		a.installCommand(), a.doctorCommand(), a.versionCommand(), a.importCommand(), a.recordCommand())
 	root.AddCommand(a.bridgeCommands()...)
-	root.AddCommand(a.importCommands()...)
-	root.AddCommand(a.recordCommands()...)
 	root.SetArgs(args[1:])
 	root.SetOut(stdout)
 	root.SetErr(stderr)
@@ -97,6 +95,15 @@ func plural(n int, noun string) string {
 		return "1 " + noun
 	}
 	return fmt.Sprintf("%d %ss", n, noun)
+}
+
+func oneArg(complaint string) cobra.PositionalArgs {
+	return func(_ *cobra.Command, args []string) error {
+		if len(args) != 1 {
+			return errors.New(complaint)
+		}
+		return nil
+	}
 }
 
 func explainFlagError(cmd *cobra.Command, err error) error {

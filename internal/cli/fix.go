@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/flowctl/flowctl/internal/author/fix"
+	"github.com/flowctl/flowctl/internal/results"
 	"github.com/flowctl/flowctl/project"
 	"github.com/flowctl/flowctl/runner"
 	"github.com/flowctl/flowctl/schema"
@@ -123,27 +124,15 @@ func usesAny(flow *schema.Flow, files map[string][]byte) bool {
 	})
 }
 
-// firstFailure returns the first step that failed, looking into subflows and logins.
-func firstFailure(steps []runner.StepResult) *runner.StepResult {
-	i := slices.IndexFunc(steps, func(step runner.StepResult) bool { return !step.OK })
-	if i < 0 {
-		return nil
-	}
-	if inner := firstFailure(steps[i].Steps); inner != nil {
-		return inner
-	}
-	return &steps[i]
-}
-
 func successorIn(steps []runner.StepResult) *runner.Successor {
-	if step := firstFailure(steps); step != nil && step.Evidence != nil {
+	if step := results.FirstFailure(steps); step != nil && step.Evidence != nil {
 		return step.Evidence.Successor
 	}
 	return nil
 }
 
 func firstError(steps []runner.StepResult) string {
-	step := firstFailure(steps)
+	step := results.FirstFailure(steps)
 	if step == nil {
 		return ""
 	}

@@ -12,24 +12,19 @@ import (
 	"github.com/flowctl/flowctl/internal/fileio"
 )
 
-func (a *app) importCommands() []*cobra.Command {
+func (a *app) importCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "import FILE",
 		Short: "Convert a Chrome DevTools recording or a Selenium IDE project to flows",
 		Long: "Convert a Chrome DevTools Recorder .json file or a Selenium IDE .side file to flows, on stdout or in a file.\n" +
 			"What cannot be converted is named on stderr, and its flow is marked skip.",
-		Args: func(_ *cobra.Command, args []string) error {
-			if len(args) != 1 {
-				return errors.New("import takes one file: a Chrome DevTools Recorder .json or a Selenium IDE .side")
-			}
-			return nil
-		},
+		Args:              oneArg("import takes one file: a Chrome DevTools Recorder .json or a Selenium IDE .side"),
 		ValidArgsFunction: cobra.FixedCompletions([]string{"json", "side"}, cobra.ShellCompDirectiveFilterFileExt),
 	}
 	output := cmd.Flags().StringP("output", "o", "", "write the flows to `FILE` instead of stdout")
 	force := cmd.Flags().Bool("force", false, "replace the output file if it exists")
 	cmd.RunE = func(_ *cobra.Command, args []string) error { return a.importFile(args[0], *output, *force) }
-	return []*cobra.Command{cmd}
+	return cmd
 }
 
 func (a *app) importFile(input, output string, force bool) error {
@@ -75,7 +70,7 @@ func writeImported(input, output string, content []byte, force bool) error {
 		}
 		err = fileio.Write(output, content)
 	} else if err = os.MkdirAll(filepath.Dir(output), 0o777); err == nil {
-		err = createImported(output, content)
+		err = createNew(output, content)
 	}
 	if err != nil {
 		return environment(fmt.Errorf("cannot write %s: %w", output, fileio.Cause(err)))
@@ -83,7 +78,8 @@ func writeImported(input, output string, content []byte, force bool) error {
 	return nil
 }
 
-func createImported(name string, content []byte) error {
+// createNew refuses a file that exists, and leaves none behind if it fails.
+func createNew(name string, content []byte) error {
 	file, err := os.OpenFile(name, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666)
 	if err != nil {
 		return err

@@ -59,20 +59,14 @@ func (a *app) initProject() error {
 }
 
 func (a *app) create(name string, content []byte) error {
-	if err := os.MkdirAll(filepath.Dir(name), 0o777); err != nil {
-		return fmt.Errorf("cannot write %s: %w", name, pathname.Cause(err))
-	}
-	file, err := os.OpenFile(name, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666)
-	if errors.Is(err, fs.ErrExist) {
-		say(a.stdout, "kept    %s", name)
-		return nil
+	err := os.MkdirAll(filepath.Dir(name), 0o777)
+	if err == nil {
+		if err = createNew(name, content); errors.Is(err, fs.ErrExist) {
+			say(a.stdout, "kept    %s", name)
+			return nil
+		}
 	}
 	if err != nil {
-		return fmt.Errorf("cannot write %s: %w", name, pathname.Cause(err))
-	}
-	_, err = file.Write(content)
-	if err = errors.Join(err, file.Close()); err != nil {
-		_ = os.Remove(name)
 		return fmt.Errorf("cannot write %s: %w", name, pathname.Cause(err))
 	}
 	say(a.stdout, "created %s", name)

@@ -22,18 +22,13 @@ import (
 // lastWords is how long the pages get to report their last input when a recording ends.
 const lastWords = time.Second
 
-func (a *app) recordCommands() []*cobra.Command {
+func (a *app) recordCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "record URL",
 		Short: "Record a flow by using a page",
 		Long: "Open URL in a browser window and write what you do there as a flow, in a file or on stdout.\n" +
 			"Press Stop in the page's bar, close the window or press Ctrl-C to end.",
-		Args: func(_ *cobra.Command, args []string) error {
-			if len(args) != 1 {
-				return errors.New("record takes one address, as in: flowctl record http://localhost:3000 -o flows/login.yaml")
-			}
-			return nil
-		},
+		Args:              oneArg("record takes one address, as in: flowctl record http://localhost:3000 -o flows/login.yaml"),
 		ValidArgsFunction: cobra.NoFileCompletions,
 	}
 	f, file := newFlags(cmd.Flags()), &recordedFile{}
@@ -46,7 +41,7 @@ func (a *app) recordCommands() []*cobra.Command {
 	_ = f.set.MarkHidden("headed")
 	_ = f.set.MarkHidden("slow-mo")
 	cmd.RunE = func(cmd *cobra.Command, args []string) error { return a.record(cmd.Context(), f, args[0], file) }
-	return []*cobra.Command{cmd}
+	return cmd
 }
 
 func (a *app) record(parent context.Context, f *flags, address string, file *recordedFile) error {

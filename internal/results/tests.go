@@ -3,6 +3,8 @@ package results
 import (
 	"cmp"
 	"fmt"
+	"iter"
+	"slices"
 	"strings"
 
 	"github.com/flowctl/flowctl/runner"
@@ -75,4 +77,32 @@ func Title(t runner.Test) string {
 		name += fmt.Sprintf(" (row %d)", t.Row)
 	}
 	return name
+}
+
+// Walk yields each step with its depth, followed by the steps of its subflow.
+func Walk(steps []runner.StepResult) iter.Seq2[int, runner.StepResult] {
+	return func(yield func(int, runner.StepResult) bool) {
+		for _, step := range steps {
+			if !yield(0, step) {
+				return
+			}
+			for depth, nested := range Walk(step.Steps) {
+				if !yield(depth+1, nested) {
+					return
+				}
+			}
+		}
+	}
+}
+
+// FirstFailure returns the first step that failed, looking into subflows and logins.
+func FirstFailure(steps []runner.StepResult) *runner.StepResult {
+	i := slices.IndexFunc(steps, func(step runner.StepResult) bool { return !step.OK })
+	if i < 0 {
+		return nil
+	}
+	if inner := FirstFailure(steps[i].Steps); inner != nil {
+		return inner
+	}
+	return &steps[i]
 }

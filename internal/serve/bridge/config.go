@@ -15,6 +15,7 @@ const staleBrowser = "warning: the config's browser settings have changed, but t
 
 // Config is the part of the Options that flowctl.yaml can change while the service runs.
 type Config struct {
+	// Defaults and Runner apply to every flow, as the config does in flowctl run.
 	Defaults schema.Defaults
 	Runner   runner.Options
 	Browser  browser.Options

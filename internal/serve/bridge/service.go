@@ -16,8 +16,6 @@ import (
 	"github.com/flowctl/flowctl/internal/link/peer"
 	"github.com/flowctl/flowctl/internal/link/registry"
 	"github.com/flowctl/flowctl/internal/secret"
-	"github.com/flowctl/flowctl/runner"
-	"github.com/flowctl/flowctl/schema"
 )
 
 // Options set up a Service.
@@ -31,11 +29,8 @@ type Options struct {
 	AllowDirs []string
 	// Env holds all that ${env.X} may read.
 	Env map[string]string
-	// Defaults and Runner apply to every flow, as the config does in flowctl run.
-	Defaults schema.Defaults
-	Runner   runner.Options
-	Browser  browser.Options
-	// Reload, if set, is asked before each command and flow for what replaces those three, or nil if
+	Config
+	// Reload, if set, is asked before each command and flow for what replaces the Config, or nil if
 	// nothing has changed. Its calls do not overlap.
 	Reload func() (*Config, error)
 }
@@ -72,7 +67,7 @@ type Service struct {
 func New(options Options) *Service {
 	s := &Service{options: options, port: options.Port, pages: new(registry.Registry), states: map[string]*pageState{}}
 	s.life, s.end = context.WithCancel(context.Background())
-	s.adopt(Config{options.Defaults, options.Runner, options.Browser})
+	s.adopt(options.Config)
 	return s
 }
 

@@ -216,22 +216,18 @@ func headlineOf(flow runner.FlowResult) string {
 
 func warningsOf(steps []runner.StepResult) []string {
 	var warnings []string
-	for _, step := range steps {
+	for _, step := range results.Walk(steps) {
 		for _, warning := range step.Warnings {
 			warnings = append(warnings, step.ID+": "+warning)
 		}
-		warnings = append(warnings, warningsOf(step.Steps)...)
 	}
 	return warnings
 }
 
-// nearMissesOf looks into subflows.
+// nearMissesOf looks into the subflows of a step that failed.
 func nearMissesOf(step runner.StepResult) []runner.NearMiss {
-	if i := slices.IndexFunc(step.Steps, func(inner runner.StepResult) bool { return !inner.OK }); i >= 0 {
-		return nearMissesOf(step.Steps[i])
+	if evidence := results.FirstFailure([]runner.StepResult{step}).Evidence; evidence != nil {
+		return evidence.NearMisses
 	}
-	if step.Evidence == nil {
-		return nil
-	}
-	return step.Evidence.NearMisses
+	return nil
 }
