@@ -13,12 +13,13 @@ import (
 	"github.com/onsi/ginkgo/v2"
 	"github.com/onsi/ginkgo/v2/types"
 
+	"github.com/flowctl/flowctl/internal/pathname"
+	"github.com/flowctl/flowctl/runner"
 	"github.com/flowctl/flowctl/schema"
 )
 
 var (
 	labelOperators = regexp.MustCompile(`[&|!,()/]|^:|:$`)
-	flowFileName   = regexp.MustCompile(`(?i)\.ya?ml$`)
 	configFileName = regexp.MustCompile(`^flowctl\.ya?ml$`)
 )
 
@@ -45,7 +46,7 @@ func DescribeFlows(browser func() *Browser, patterns ...string) bool {
 			})
 		}
 		for _, flow := range flows {
-			for _, row := range rowsOf(flow) {
+			for _, row := range runner.RowsOf(flow) {
 				name := flow.File + ": " + flow.Name
 				if row > 0 {
 					name += fmt.Sprintf(" (row %d)", row)
@@ -101,7 +102,7 @@ func flowFiles(pattern string) ([]string, error) {
 		return nil, fmt.Errorf("%s: %w", pattern, err)
 	}
 	matches = slices.DeleteFunc(matches, func(match string) bool {
-		return !flowFileName.MatchString(match) || configFileName.MatchString(filepath.Base(match))
+		return !pathname.IsYAML(match) || configFileName.MatchString(filepath.Base(match))
 	})
 	if len(matches) == 0 {
 		return nil, fmt.Errorf("%s: no flow file matches", pattern)

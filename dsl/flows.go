@@ -8,6 +8,7 @@ import (
 
 	"github.com/onsi/ginkgo/v2"
 
+	"github.com/flowctl/flowctl/internal/results"
 	"github.com/flowctl/flowctl/runner"
 	"github.com/flowctl/flowctl/schema"
 )
@@ -38,7 +39,7 @@ func (p *Page) RunFlow(path string, vars ...Vars) Vars {
 // with save_as. The login flow that auth names runs once for the browser.
 func (b *Browser) RunFlow(path string, vars ...Vars) Vars {
 	flow, saved := loadFlow(path), Vars{}
-	for _, row := range rowsOf(flow) {
+	for _, row := range runner.RowsOf(flow) {
 		saved = mergeVars([]Vars{saved, b.runTest(flow, row, mergeVars(vars))})
 	}
 	return saved
@@ -67,18 +68,6 @@ func loadFlow(path string) *schema.Flow {
 	return flows[0]
 }
 
-// rowsOf counts from 1, and gives just 0 for a flow that is one test.
-func rowsOf(flow *schema.Flow) []int {
-	if len(flow.Rows) == 0 || flow.Skip {
-		return []int{0}
-	}
-	rows := make([]int, len(flow.Rows))
-	for i := range rows {
-		rows[i] = i + 1
-	}
-	return rows
-}
-
 // conclude gives the spec a flow's outcome. blame is told of the first step that failed.
 func conclude(result runner.FlowResult, blame func(runner.StepResult)) {
 	if result.Status == runner.Skipped {
@@ -90,7 +79,9 @@ func conclude(result runner.FlowResult, blame func(runner.StepResult)) {
 		if !step.OK && reasons == nil {
 			blame(step)
 		} else {
-			attachNested(step)
+			for _, nested := range results.Walk([]runner.StepResult{step}) {
+				attachFiles(nested)
+			}
 		}
 		if !step.OK {
 			reasons = append(reasons, step.Error)
@@ -106,11 +97,4 @@ func conclude(result runner.FlowResult, blame func(runner.StepResult)) {
 		}
 	}
 	failf("%s:%d: flow %q %s\n%s", result.File, result.Line, result.Flow, result.Status, strings.TrimSpace(strings.ReplaceAll(strings.Join(reasons, "\n"), "\n\n", "\n")))
-}
-
-func attachNested(step runner.StepResult) {
-	attachFiles(step)
-	for _, inner := range step.Steps {
-		attachNested(inner)
-	}
 }

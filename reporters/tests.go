@@ -5,7 +5,6 @@ package reporters
 import (
 	"cmp"
 	"fmt"
-	"iter"
 	"strings"
 
 	"github.com/flowctl/flowctl/internal/doubt"
@@ -14,47 +13,12 @@ import (
 )
 
 // A test is what reports count: a flow, or one data row of it.
-type test struct {
-	flow   *runner.FlowResult
-	row    int
-	status runner.Status
-	reason string
-	ms     int64
-	steps  []runner.StepResult
-	// attempts holds the earlier tries.
-	attempts []runner.Attempt
-}
+type test results.Test
 
-func allTests(result *runner.Result) []test {
+func testsOf(flows ...runner.FlowResult) []test {
 	var tests []test
-	for i := range result.Flows {
-		tests = append(tests, testsOf(&result.Flows[i])...)
-	}
-	return tests
-}
-
-func testsOf(flow *runner.FlowResult) []test {
-	whole := test{flow: flow, status: flow.Status, reason: flow.Reason, ms: flow.MS, steps: flow.Steps, attempts: flow.Attempts}
-	if len(flow.Rows) == 0 {
-		return []test{whole}
-	}
-	steps := map[int][]runner.StepResult{}
-	for _, step := range flow.Steps {
-		steps[step.Row] = append(steps[step.Row], step)
-	}
-	var tests []test
-	rowToBlame := false
-	for _, row := range flow.Rows {
-		t := test{flow: flow, row: row.Row, status: row.Status, reason: row.Reason, ms: row.MS, steps: steps[row.Row], attempts: row.Attempts}
-		if t.status == runner.Skipped {
-			t.reason = cmp.Or(t.reason, flow.Reason)
-		}
-		rowToBlame = rowToBlame || !t.ok()
-		tests = append(tests, t)
-	}
-	if !whole.ok() && !rowToBlame {
-		whole.steps = steps[0]
-		tests = append(tests, whole)
+	for _, t := range results.Flatten(flows...) {
+		tests = append(tests, test(t))
 	}
 	return tests
 }
@@ -72,31 +36,29 @@ func runErrors(result *runner.Result, tests []test) []string {
 	return []string{"the run did not finish"}
 }
 
-func (t test) ok() bool {
-	return t.status == runner.Passed || t.status == runner.Flaky || t.status == runner.Skipped
-}
+func (t test) ok() bool { return results.Test(t).OK() }
 
 // tries returns the earlier attempts, each as a failed test.
 func (t test) tries() []test {
-	tries := make([]test, len(t.attempts))
-	for i, attempt := range t.attempts {
-		tries[i] = test{flow: t.flow, row: t.row, status: runner.Failed, reason: attempt.Reason, ms: attempt.MS, steps: attempt.Steps}
+	tries := make([]test, len(t.Attempts))
+	for i, attempt := range t.Attempts {
+		tries[i] = test{Flow: t.Flow, Row: t.Row, Status: runner.Failed, Reason: attempt.Reason, MS: attempt.MS, Steps: attempt.Steps}
 	}
 	return tries
 }
 
 // firstFailure is the test itself, or if it was flaky its first try.
 func (t test) firstFailure() test {
-	if t.status == runner.Flaky && len(t.attempts) > 0 {
+	if t.Status == runner.Flaky && len(t.Attempts) > 0 {
 		return t.tries()[0]
 	}
 	return t
 }
 
 func (t test) name() string {
-	name := testName(t.flow.Project, t.flow.Flow, t.row)
-	if t.flow.Repeat > 0 {
-		name += fmt.Sprintf(" (repeat %d)", t.flow.Repeat)
+	name := testName(t.Flow.Project, t.Flow.Flow, t.Row)
+	if t.Flow.Repeat > 0 {
+		name += fmt.Sprintf(" (repeat %d)", t.Flow.Repeat)
 	}
 	return name
 }
@@ -115,28 +77,28 @@ func testName(project, flow string, row int) string {
 // problems returns why a test did not pass: the error of each failed step, and the reason that no step has.
 func (t test) problems() []string {
 	var problems []string
-	for _, step := range t.steps {
+	for _, step := range t.Steps {
 		if stepFailed(step) {
 			problems = append(problems, cmp.Or(step.Error, "step "+step.ID+" failed, and the result holds no reason"))
 		}
 	}
-	if t.reason != "" && !strings.Contains(strings.Join(problems, "\n"), t.reason) {
-		problems = append(problems, t.reason)
+	if t.Reason != "" && !strings.Contains(strings.Join(problems, "\n"), t.Reason) {
+		problems = append(problems, t.Reason)
 	}
 	if len(problems) == 0 {
-		return []string{string(t.status) + ", and the result holds no reason"}
+		return []string{string(t.Status) + ", and the result holds no reason"}
 	}
 	return problems
 }
 
 // line is where the test failed, or else where its flow starts.
 func (t test) line() int {
-	for _, step := range t.steps {
+	for _, step := range t.Steps {
 		if stepFailed(step) && step.Line > 0 {
 			return step.Line
 		}
 	}
-	return t.flow.Line
+	return t.Flow.Line
 }
 
 // warnings begins with the doubts.
@@ -145,7 +107,7 @@ func (t test) warnings() []string {
 	for _, doubt := range t.doubts() {
 		warnings = append(warnings, doubt.String())
 	}
-	for _, step := range walk(t.steps) {
+	for _, step := range results.Walk(t.Steps) {
 		for _, warning := range step.Warnings {
 			if !doubt.Is(warning) {
 				warnings = append(warnings, step.ID+": "+warning)
@@ -155,7 +117,7 @@ func (t test) warnings() []string {
 	return warnings
 }
 
-func (t test) doubts() []results.Doubt { return results.Doubts(t.steps...) }
+func (t test) doubts() []results.Doubt { return results.Doubts(t.Steps...) }
 
 func (t test) doubtLines() string {
 	var lines []string
@@ -168,7 +130,7 @@ func (t test) doubtLines() string {
 // failuresFirst returns all steps, nested ones too. Some readers show only a test's first attachment.
 func (t test) failuresFirst() []runner.StepResult {
 	var failed, rest []runner.StepResult
-	for _, step := range walk(t.steps) {
+	for _, step := range results.Walk(t.Steps) {
 		if stepFailed(step) {
 			failed = append(failed, step)
 		} else {
@@ -194,22 +156,6 @@ func (t test) attachments() []string {
 
 func stepFailed(step runner.StepResult) bool { return !step.OK && !step.Skipped }
 
-// walk yields each step with its depth, followed by the steps of its subflow.
-func walk(steps []runner.StepResult) iter.Seq2[int, runner.StepResult] {
-	return func(yield func(int, runner.StepResult) bool) {
-		for _, step := range steps {
-			if !yield(0, step) {
-				return
-			}
-			for depth, nested := range walk(step.Steps) {
-				if !yield(depth+1, nested) {
-					return
-				}
-			}
-		}
-	}
-}
-
 func stepTitle(step runner.StepResult) string {
 	title := strings.TrimSpace(step.ID + " " + step.Do + " " + step.Params)
 	if step.Phase != "" {
@@ -221,7 +167,7 @@ func stepTitle(step runner.StepResult) string {
 // stepLines lists steps, one a line, with those of subflows indented.
 func stepLines(steps []runner.StepResult) []string {
 	var lines []string
-	for depth, step := range walk(steps) {
+	for depth, step := range results.Walk(steps) {
 		mark := "ok  "
 		switch {
 		case step.Skipped:
@@ -258,11 +204,11 @@ type tally struct {
 func count(tests []test) tally {
 	var total tally
 	for _, t := range tests {
-		total.ms += t.ms
+		total.ms += t.MS
 		if len(t.doubts()) > 0 {
 			total.doubted++
 		}
-		switch t.status {
+		switch t.Status {
 		case runner.Passed:
 			total.passed++
 		case runner.Flaky:
