@@ -9,15 +9,15 @@ import (
 
 // requireCapabilities takes the reply to configure, and refuses the first step that is sure to need what the browser lacks.
 // The browser refuses any other when it gets there.
-func requireCapabilities(flow *schema.Flow, configured wire.Reply) *failure {
+func requireCapabilities(steps []*schema.Step, configured wire.Reply) *failure {
 	var driver struct {
 		Lacks   []string
 		Missing string
 	}
-	if flow == nil || flow.Skip || decodeJSON(configured.Data, &driver) != nil || len(driver.Lacks) == 0 {
+	if decodeJSON(configured.Data, &driver) != nil || len(driver.Lacks) == 0 {
 		return nil
 	}
-	for _, step := range slices.Concat(flow.Steps, flow.Teardown) {
+	for _, step := range steps {
 		if step.Has("if") {
 			continue
 		}
@@ -28,8 +28,10 @@ func requireCapabilities(flow *schema.Flow, configured wire.Reply) *failure {
 				return f
 			}
 		}
-		if f := requireCapabilities(step.Subflow, configured); f != nil {
-			return f
+		if sub := step.Subflow; sub != nil && !sub.Skip {
+			if f := requireCapabilities(slices.Concat(sub.Steps, sub.Teardown), configured); f != nil {
+				return f
+			}
 		}
 	}
 	return nil

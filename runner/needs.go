@@ -13,6 +13,8 @@ const clipboardLock = "clipboard"
 
 // needs is what must be known of a flow and its subflows before it starts.
 type needs struct {
+	// steps is those that will run, for the capabilities that they need.
+	steps []*schema.Step
 	locks []string
 	// faults, requests and console say what a session has to watch.
 	faults            []string
@@ -24,7 +26,7 @@ type needs struct {
 // needsOf asks for too much rather than too little where only the run can tell.
 func needsOf(flow *schema.Flow) needs {
 	placeholder := func(string) (any, bool) { return "1", true }
-	var n needs
+	n := needs{steps: slices.Concat(flow.Steps, flow.Teardown)}
 	for _, f := range flow.WithSubflows() {
 		for _, name := range f.Locks {
 			n.locks = append(n.locks, "lock "+name)

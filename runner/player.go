@@ -65,7 +65,8 @@ func (p *player) configure(ctx context.Context, options Options, page *page) *fa
 	if options.Trace != "" && options.Trace != "off" {
 		args["trace"] = true
 	}
-	_, f := page.do(ctx, wire.Command{Action: "configure", Args: args}, 0)
+	reply, f := page.do(ctx, wire.Command{Action: "configure", Args: args}, 0)
+	f = cmp.Or(f, requireCapabilities(p.watch.steps, reply))
 	if f == nil && p.watch.logs {
 		_, f = page.do(ctx, wire.Command{Action: "watch"}, 0)
 	}

@@ -99,6 +99,7 @@ func (t *Tab) playRow(ctx context.Context, env *environment, e entry, row int) *
 	}
 	record.saved, t.configured = root.saved, false
 	p := newPlayer(e.fileName(row), needsOf(e.flow))
+	p.watch.steps = p.watch.steps[e.firstStep:]
 	t.passOn(root, &p.watch)
 	p.pages, p.users, p.onStep = t.player.pages, t.player.users, env.options.OnStepEnd
 	page := p.pages[mainUser]

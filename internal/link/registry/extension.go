@@ -3,6 +3,7 @@ package registry
 import (
 	"context"
 	"encoding/json"
+	"sync/atomic"
 
 	"github.com/flowctl/flowctl/internal/link"
 	"github.com/flowctl/flowctl/internal/wire"
@@ -29,7 +30,7 @@ func (r *Registry) Serve(extension *link.Link, onRequest func(params json.RawMes
 		payload.Mode, payload.Ago = Own, 0
 		switch known := pages[payload.ID]; {
 		case known == nil && (name == "page_up" || name == "page_update"):
-			pages[payload.ID] = r.add(payload.Page, ownTab{extension, payload.ID})
+			pages[payload.ID] = r.add(payload.Page, &ownTab{extension: extension, id: payload.ID})
 		case known == nil:
 		case name == "page_up" || name == "page_update":
 			r.update(known, func(page *Page) { *page = payload.Page })
@@ -51,19 +52,23 @@ func (r *Registry) Serve(extension *link.Link, onRequest func(params json.RawMes
 type ownTab struct {
 	extension *link.Link
 	id        string
+	// outdated is set for an older extension, which would misread expectations. It does not say what it lacks.
+	outdated atomic.Bool
 }
 
-func (t ownTab) Do(ctx context.Context, command wire.Command) (wire.Reply, error) {
+func (t *ownTab) Do(ctx context.Context, command wire.Command) (wire.Reply, error) {
 	var reply wire.Reply
-	err := t.extension.Call(ctx, "do", map[string]any{"session": t.id, "command": command}, &reply)
-	// An older one would misread expectations. It does not say what it lacks.
-	if err == nil && command.Action == "configure" && reply.Failure == nil && reply.Data == nil {
-		reply.Failure = &wire.Failure{Message: "the extension in this Chrome is from an older flowctl: write its folder again with flowctl extension DIR, and reload it"}
+	if !t.outdated.Load() {
+		err := t.extension.Call(ctx, "do", map[string]any{"session": t.id, "command": command}, &reply)
+		if err != nil || command.Action != "configure" || reply.Failure != nil || reply.Data != nil {
+			return reply, err
+		}
 	}
-	return reply, err
+	t.outdated.Store(true)
+	return wire.Reply{Failure: &wire.Failure{Message: "the extension in this Chrome is from an older flowctl: write its folder again with flowctl extension DIR, and reload it"}}, nil
 }
 
 // Downloads lists none: the user's downloads are not flowctl's to see.
-func (ownTab) Downloads() ([]wire.Download, <-chan struct{}) { return nil, nil }
+func (*ownTab) Downloads() ([]wire.Download, <-chan struct{}) { return nil, nil }
 
-func (ownTab) Release(bool) {}
+func (*ownTab) Release(bool) {}
