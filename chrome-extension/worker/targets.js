@@ -20,7 +20,9 @@ import { documentGone, Failure, ignore, Obstacle, quote } from './problems.js';
  */
 
 const SEARCHED_FRAMES = 12;
-const SEARCH_MS = 1000;
+/** A frame in another process may be slow to answer on a busy machine. */
+const SEARCH_MS = 4000;
+const FALLBACK_MS = 1000;
 
 /** A frame that a locator names is not there. */
 export class MissingFrame extends Obstacle {
@@ -119,7 +121,7 @@ export async function withTarget(job, act, { locator = job.command.target ?? {},
   } catch (error) {
     if (!(error instanceof Obstacle) || error.problem.kind !== 'missing' || !place) throw error;
     const fallsBack = job.command.text_fallback && locator === job.command.target && !job.selectorHasMatched;
-    if (fallsBack && await fallBackToText(job, place)) return withTarget(job, act, { ms: Math.min(ms, SEARCH_MS), clear });
+    if (fallsBack && await fallBackToText(job, place)) return withTarget(job, act, { ms: Math.min(ms, FALLBACK_MS), clear });
     throw new Obstacle(await explainMissing(job, place, locator, error.problem));
   }
 }
