@@ -20,11 +20,11 @@ import { finishWheel, revealIfRendered, scrollTarget } from './page/scroll.js';
 import { OPERATIONS, state } from './page/state.js';
 import { watchForMovement } from './page/stillness.js';
 import { useClipboard, useStorage } from './page/stores.js';
-import { readTarget, stillLoading } from './page/target.js';
+import { readTarget } from './page/target.js';
 import { beginLook } from './page/tree.js';
 import { uniqueLocator } from './page/unique.js';
-import { isParsed, isVisible, navigationTiming } from './page/visibility.js';
-import { awaitQueuedTasks, nextFrame, nextTask, Obstacle, waitFor } from './page/wait.js';
+import { isVisible } from './page/visibility.js';
+import { awaitQueuedTasks, isParsed, navigationTiming, nextFrame, nextTask, Obstacle, stillLoading, waitFor } from './page/wait.js';
 
 Object.assign(OPERATIONS, /** @type {typeof OPERATIONS} */ ({
   aim,

@@ -21,7 +21,8 @@ func WriteOwn(dir string) error {
 	}
 	b := newBuild("flowrun.js", slices.Concat(onDemand, []string{"own/page/dom-input.js", "own/page/hide-frames.js"})...)
 	b.addToolbox()
-	b.copy("own/", "worker/", "toolbox/worker/", "page/live/redact.js", internalsHook)
+	// Here the worker and the pages of own/ui load as modules, so what they import from page/ goes along.
+	b.copy("own/", "worker/", "toolbox/worker/", "page/live/redact.js", "page/strings.js", "page/ui.js", internalsHook)
 	b.files["manifest.json"] = b.files["own/manifest.json"]
 	delete(b.files, "own/manifest.json")
 	for _, size := range []int{32, 128} {

@@ -1,10 +1,10 @@
-import { implicitRole, roleOf } from './aria-role.js';
-import { ARIA_LABELABLE_TAGS, ariaLabelElements, ariaLabelledBy, ariaReferences, ariaToken, isFoldedForAria, isHiddenFromAria } from './aria-state.js';
-import { ariaAttribute, internalsOf } from './internals.js';
-import { fitsCss, flatChildren, shadowRootOf } from './tree.js';
-
 // Accessible names, after W3C accname 1.2 and, where that leaves room, as Chrome computes them.
-'use strict';
+
+import { implicitRole, roleOf } from './aria-role.js';
+import { ariaLabelledBy, ariaReferences, ariaToken, isFoldedForAria, isHiddenFromAria, LABELABLE_TAGS, labelElements } from './aria-state.js';
+import { ariaAttribute, internalsOf } from './internals.js';
+import { transformed } from './text.js';
+import { flatChildren, matchesCss, shadowRootOf } from './tree.js';
 
 /**
  * The state of one name computation.
@@ -22,12 +22,12 @@ export const NAME_FROM_CONTENT_ROLES = new Set([
   'doc-backlink', 'doc-biblioref', 'doc-glossref', 'doc-noteref',
 ]);
 /** Popups and subtrees are no part of the name of the item that holds them. */
-const NAME_OPAQUE_ROLES = new Set(['alertdialog', 'dialog', 'menu', 'tree']);
-const NAME_RANGE_ROLES = new Set(['meter', 'progressbar', 'scrollbar', 'slider', 'spinbutton']);
-const NAME_SILENT_TAGS = new Set(['script', 'style', 'noscript', 'template', 'title', 'desc', 'datalist']);
-const NAME_CHILDLESS_TAGS = new Set(['audio', 'iframe', 'img', 'input', 'select', 'textarea', 'video']);
-const NAME_CAPTION_TAGS = new Map([['fieldset', 'legend'], ['table', 'caption'], ['figure', 'figcaption']]);
-const NAME_OF_INPUT_BUTTON = new Map([['button', ''], ['reset', 'Reset'], ['submit', 'Submit']]);
+const OPAQUE_ROLES = new Set(['alertdialog', 'dialog', 'menu', 'tree']);
+const RANGE_ROLES = new Set(['meter', 'progressbar', 'scrollbar', 'slider', 'spinbutton']);
+const SILENT_TAGS = new Set(['script', 'style', 'noscript', 'template', 'title', 'desc', 'datalist']);
+const CHILDLESS_TAGS = new Set(['audio', 'iframe', 'img', 'input', 'select', 'textarea', 'video']);
+const CAPTION_TAGS = new Map([['fieldset', 'legend'], ['table', 'caption'], ['figure', 'figcaption']]);
+const INPUT_BUTTON_NAMES = new Map([['button', ''], ['reset', 'Reset'], ['submit', 'Submit']]);
 
 /**
  * The element's accessible name. A hidden element has none.
@@ -37,7 +37,7 @@ const NAME_OF_INPUT_BUTTON = new Map([['button', ''], ['reset', 'Reset'], ['subm
  */
 export function accessibleName(element, shown = false, evenIfHidden = false) {
   if (!evenIfHidden && isHiddenFromAria(element)) return '';
-  return flattenName(nameOfElement(element, startNameWalk(element, shown)));
+  return flattenName(nameOfElement(element, startWalk(element, shown)));
 }
 
 /**
@@ -49,12 +49,12 @@ export function accessibleName(element, shown = false, evenIfHidden = false) {
 export function labelTexts(element, shown = false) {
   const references = ariaLabelledBy(element);
   const texts = [
-    references.length ? nameFromReferences(references, startNameWalk(element, shown)) : '',
+    references.length ? nameFromReferences(references, startWalk(element, shown)) : '',
     ariaAttribute(element, 'aria-label') ?? '',
   ];
-  for (const label of ariaLabelElements(element)) {
+  for (const label of labelElements(element)) {
     // Both forms, since a label's asterisk or colon is often generated or aria-hidden.
-    texts.push(nameFromLabel(label, startNameWalk(element, shown)), writtenLabelName(label));
+    texts.push(nameFromLabel(label, startWalk(element, shown)), writtenLabelName(label));
   }
   return [...new Set(texts.map(flattenName))].filter(Boolean);
 }
@@ -66,7 +66,7 @@ export function labelTexts(element, shown = false) {
  */
 function writtenLabelName(node) {
   if (node instanceof Text) return node.data;
-  if (!(node instanceof Element) || NAME_SILENT_TAGS.has(node.localName) || ARIA_LABELABLE_TAGS.has(node.localName)) return '';
+  if (!(node instanceof Element) || SILENT_TAGS.has(node.localName) || LABELABLE_TAGS.has(node.localName)) return '';
   return getComputedStyle(node).display === 'none' ? '' : flatChildren(node).map(writtenLabelName).join('');
 }
 
@@ -75,7 +75,7 @@ function writtenLabelName(node) {
  * @param {boolean} shown
  * @returns {NameWalk}
  */
-function startNameWalk(root, shown) {
+function startWalk(root, shown) {
   return { root, shown, visited: new Set([root]), referenced: false, hiddenCounts: false };
 }
 
@@ -133,10 +133,10 @@ function nameBesideContent(element, role, walk) {
  * @param {NameWalk} walk
  */
 function takesNameFromContent(element, role, walk) {
-  if (NAME_CHILDLESS_TAGS.has(element.localName)) return false;
+  if (CHILDLESS_TAGS.has(element.localName)) return false;
   if (walk.referenced) return true;
   if (element === walk.root) return NAME_FROM_CONTENT_ROLES.has(role);
-  return !NAME_OPAQUE_ROLES.has(role) && role !== 'listbox' && !(role === 'group' && roleOf(walk.root) === 'treeitem');
+  return !OPAQUE_ROLES.has(role) && role !== 'listbox' && !(role === 'group' && roleOf(walk.root) === 'treeitem');
 }
 
 /**
@@ -146,8 +146,8 @@ function takesNameFromContent(element, role, walk) {
  */
 function fallbackName(element, role, walk) {
   // A tooltip names neither a mere span or div nor the control around it.
-  if (!role && !walk.referenced && fitsCss(element, 'span,div,i,b')) return '';
-  const sources = fitsCss(element, 'input,textarea') ? ['title', 'placeholder', 'aria-placeholder'] : ['title', 'aria-placeholder'];
+  if (!role && !walk.referenced && matchesCss(element, 'span,div,i,b')) return '';
+  const sources = matchesCss(element, 'input,textarea') ? ['title', 'placeholder', 'aria-placeholder'] : ['title', 'aria-placeholder'];
   const given = sources.map((attribute) => element.getAttribute(attribute)).find(isName);
   if (given || !(element instanceof HTMLInputElement)) return given;
   if (element.type === 'file') return element.multiple ? 'Choose Files' : 'Choose File';
@@ -187,7 +187,7 @@ function nameFromLabel(label, walk) {
  * @param {NameWalk} walk
  */
 function embeddedControlName(element, role, walk) {
-  if (NAME_RANGE_ROLES.has(role)) {
+  if (RANGE_ROLES.has(role)) {
     return ariaAttribute(element, 'aria-valuetext') ?? ariaAttribute(element, 'aria-valuenow') ??
       (element instanceof HTMLInputElement ? element.value : element.getAttribute('value'));
   }
@@ -206,19 +206,19 @@ function embeddedControlName(element, role, walk) {
  * @param {NameWalk} walk
  */
 function hostLanguageName(element, walk) {
-  const labels = ariaLabelElements(element).map((label) => nameFromLabel(label, walk)).join(' ');
+  const labels = labelElements(element).map((label) => nameFromLabel(label, walk)).join(' ');
   if (isName(labels)) return labels;
   if (element instanceof HTMLInputElement) {
     if (element.type === 'image') return [element.alt, element.value].find(isName);
-    return NAME_OF_INPUT_BUTTON.has(element.type) ? element.getAttribute('value') ?? NAME_OF_INPUT_BUTTON.get(element.type) : '';
+    return INPUT_BUTTON_NAMES.has(element.type) ? element.getAttribute('value') ?? INPUT_BUTTON_NAMES.get(element.type) : '';
   }
   if (element instanceof SVGElement) return element.querySelector(':scope > title')?.textContent;
   const tag = element.localName;
   if (tag === 'img' || tag === 'area') return element.getAttribute('alt');
   if (tag === 'option' || tag === 'optgroup') return element.getAttribute('label');
   // Within another element's name, a caption is read as content with all the rest.
-  if (element !== walk.root || !NAME_CAPTION_TAGS.has(tag)) return '';
-  const caption = element.querySelector(`:scope > ${NAME_CAPTION_TAGS.get(tag)}`);
+  if (element !== walk.root || !CAPTION_TAGS.has(tag)) return '';
+  const caption = element.querySelector(`:scope > ${CAPTION_TAGS.get(tag)}`);
   return caption ? nameFromLabel(caption, walk) : element.getAttribute('summary');
 }
 
@@ -229,15 +229,15 @@ function hostLanguageName(element, walk) {
  */
 function nameFromContent(element, walk) {
   const style = getComputedStyle(element);
-  const speaks = speaksInName(style.visibility, walk);
+  const counts = countsInName(style.visibility, walk);
   const folds = !walk.hiddenCounts && (element.localName === 'details' || style.contentVisibility === 'hidden');
-  let text = speaks ? generatedName(element, '::before', walk.shown) : '';
+  let text = counts ? generatedName(element, '::before', walk.shown) : '';
   for (const child of flatChildren(element)) {
     if (folds && isFoldedForAria(child, element)) continue;
     if (child instanceof Element) text += nameOfChild(child, walk);
-    else if (speaks && child instanceof Text) text += walk.shown ? transformName(child.data, style, child) : child.data;
+    else if (counts && child instanceof Text) text += walk.shown ? transformName(child.data, style, child) : child.data;
   }
-  if (speaks) text += generatedName(element, '::after', walk.shown);
+  if (counts) text += generatedName(element, '::after', walk.shown);
   return [text, ...ariaReferences(element, 'aria-owns').map((owned) => nameOfChild(owned, walk))].join(' ');
 }
 
@@ -247,7 +247,7 @@ function nameFromContent(element, walk) {
  */
 function nameOfChild(child, walk) {
   if (child === walk.root) return ' ';
-  if (walk.visited.has(child) || NAME_SILENT_TAGS.has(child.localName)) return '';
+  if (walk.visited.has(child) || SILENT_TAGS.has(child.localName)) return '';
   const { display, visibility } = getComputedStyle(child);
   if (!walk.hiddenCounts && display === 'none') return '';
   if (child.localName === 'br') return ' ';
@@ -255,7 +255,7 @@ function nameOfChild(child, walk) {
   if (!walk.hiddenCounts && ariaToken(child, 'aria-hidden') === 'true') return display.startsWith('inline') ? '' : gap;
   walk.visited.add(child);
   // Descendants of an invisible element can make themselves visible again.
-  const text = speaksInName(visibility, walk) ? nameOfElement(child, walk) : nameFromContent(child, walk);
+  const text = countsInName(visibility, walk) ? nameOfElement(child, walk) : nameFromContent(child, walk);
   return gap + text + gap;
 }
 
@@ -264,7 +264,7 @@ function nameOfChild(child, walk) {
  * @param {string} visibility
  * @param {NameWalk} walk
  */
-function speaksInName(visibility, walk) {
+function countsInName(visibility, walk) {
   return visibility === 'visible' || walk.hiddenCounts || getComputedStyle(walk.root).visibility !== 'visible';
 }
 
@@ -287,17 +287,9 @@ function namePartBefore(node) {
  * @param {Text} [node] Where the text stands.
  */
 function transformName(text, style, node) {
-  switch (style.textTransform) {
-    case 'uppercase':
-      return text.toUpperCase();
-    case 'lowercase':
-      return text.toLowerCase();
-    case 'capitalize':
-      return text.replace(/[\p{L}\p{N}][\p{L}\p{N}\p{M}'’_]*/gu, (word, at) =>
-        (at === 0 && node && /[\p{L}\p{N}]$/u.test(namePartBefore(node)) ? word : word.replace(/^./u, (first) => first.toUpperCase())));
-    default:
-      return text;
-  }
+  if (style.textTransform !== 'capitalize') return transformed(text, style.textTransform);
+  return text.replace(/[\p{L}\p{N}][\p{L}\p{N}\p{M}'’_]*/gu, (word, at) =>
+    (at === 0 && node && /[\p{L}\p{N}]$/u.test(namePartBefore(node)) ? word : word.replace(/^./u, (first) => first.toUpperCase())));
 }
 
 /**
@@ -327,11 +319,11 @@ export function generatedName(element, pseudo, shown) {
 }
 
 /** Asking for this many elements' generated content costs about as much as reading typical style sheets. */
-const NAME_PROBES_BEFORE_SCAN = 150;
+const PROBES_BEFORE_SCAN = 150;
 /** Fewer once the page's sheets have turned out to be short. */
-let probesBeforeScan = NAME_PROBES_BEFORE_SCAN;
-const NAME_TEXT_ATTRIBUTES = new Set(['alt', 'aria-label', 'aria-placeholder', 'label', 'placeholder', 'title']);
-const NAME_INDIRECT_ATTRIBUTES = new Set(['aria-labelledby', 'aria-owns', 'aria-valuenow', 'aria-valuetext', 'value']);
+let probesBeforeScan = PROBES_BEFORE_SCAN;
+const TEXT_ATTRIBUTES = new Set(['alt', 'aria-label', 'aria-placeholder', 'label', 'placeholder', 'title']);
+const INDIRECT_ATTRIBUTES = new Set(['aria-labelledby', 'aria-owns', 'aria-valuenow', 'aria-valuetext', 'value']);
 
 /**
  * What mayHaveName has learnt during the current synchronous query. `hosts` is null until the style sheets are read.
@@ -353,7 +345,7 @@ export function mayHaveName(element, needle) {
   let text = '';
   const references = ariaLabelledBy(element);
   if (references.includes(element)) return true;
-  for (const source of [...references, ...ariaLabelElements(element), element]) {
+  for (const source of [...references, ...labelElements(element), element]) {
     const parent = source.parentElement;
     // Shadow trees, and what is slotted into them, are styled by sheets that the scan does not read.
     const scanned = source.getRootNode() === document && !(parent && shadowRootOf(parent));
@@ -385,15 +377,15 @@ function foldName(text) {
 function nameSourceText(element, root, isRoot, query) {
   if (element === root && !isRoot) return '';
   const tag = element.localName;
-  if (tag === 'slot' || NAME_CAPTION_TAGS.has(tag) || shadowRootOf(element) || internalsOf(element)) return null;
-  if (!isRoot && ((tag !== 'button' && ARIA_LABELABLE_TAGS.has(tag)) || ariaLabelElements(element).length)) return null;
+  if (tag === 'slot' || CAPTION_TAGS.has(tag) || shadowRootOf(element) || internalsOf(element)) return null;
+  if (!isRoot && ((tag !== 'button' && LABELABLE_TAGS.has(tag)) || labelElements(element).length)) return null;
   if (tag === 'input' && implicitRole(element) === 'button') return null;
   let text = '';
   for (const attribute of element.getAttributeNames()) {
-    if (NAME_TEXT_ATTRIBUTES.has(attribute)) text += element.getAttribute(attribute);
-    else if (NAME_INDIRECT_ATTRIBUTES.has(attribute) && (!isRoot || attribute === 'aria-owns')) return null;
+    if (TEXT_ATTRIBUTES.has(attribute)) text += element.getAttribute(attribute);
+    else if (INDIRECT_ATTRIBUTES.has(attribute) && (!isRoot || attribute === 'aria-owns')) return null;
   }
-  if (NAME_CHILDLESS_TAGS.has(tag)) return text;
+  if (CHILDLESS_TAGS.has(tag)) return text;
   if (query && query.probesLeft-- === 0) query.hosts = generatedNameHosts();
   const generates = query?.hosts?.has(element) ?? true;
   if (generates) text += generatedName(element, '::before', false);
@@ -423,14 +415,14 @@ function generatedNameHosts() {
     for (let i = 0, count = rules.length; i < count; i++) {
       const rule = /** @type {CSSRule & Partial<CSSStyleRule & CSSImportRule>} */ (rules[i]);
       const content = rule.style?.getPropertyValue('content');
-      if (content && content !== 'none' && /[\p{L}\p{N}]/u.test(foldName(content))) selectors.push(nameHostSelector(rule));
+      if (content && content !== 'none' && /[\p{L}\p{N}]/u.test(foldName(content))) selectors.push(hostSelector(rule));
       const inner = rule.styleSheet?.cssRules ?? rule.cssRules;
       if (inner) scan(inner);
     }
   };
   try {
     for (const sheet of [...document.styleSheets, ...document.adoptedStyleSheets]) scan(sheet.cssRules);
-    probesBeforeScan = Math.min(NAME_PROBES_BEFORE_SCAN, Math.ceil(scanned / 4));
+    probesBeforeScan = Math.min(PROBES_BEFORE_SCAN, Math.ceil(scanned / 4));
     if (selectors.includes('')) return null;
     return new Set(selectors.length ? document.querySelectorAll(`:is(${selectors.join()})`) : []);
   } catch {
@@ -443,10 +435,10 @@ function generatedNameHosts() {
  * @param {CSSRule | null} rule
  * @returns {string}
  */
-function nameHostSelector(rule) {
+function hostSelector(rule) {
   if (!rule) return '*';
   if (rule instanceof CSSScopeRule || rule instanceof CSSKeyframesRule) return '';
-  const outer = nameHostSelector(rule.parentRule);
+  const outer = hostSelector(rule.parentRule);
   if (!outer || !(rule instanceof CSSStyleRule)) return outer;
   return rule.selectorText.replace(/\\.|"(?:[^"\\]|\\.)*"|::before|::after|&/g, (token) => {
     if (token === '&') return `:is(${outer})`;

@@ -1,11 +1,10 @@
+// ARIA roles of elements, after WAI-ARIA and HTML-AAM.
+
 import { ariaLabelledBy } from './aria-state.js';
 import { ariaAttribute } from './internals.js';
-import { fitsCss, flatParent } from './tree.js';
+import { flatParent, matchesCss } from './tree.js';
 
-// ARIA roles of elements, after WAI-ARIA and HTML-AAM.
-'use strict';
-
-const ARIA_ROLES = new Set(
+const ROLES = new Set(
   `alert alertdialog application article banner blockquote button caption cell checkbox code columnheader combobox
   comment complementary contentinfo definition deletion dialog document emphasis feed figure form generic grid gridcell
   group heading img insertion link list listbox listitem log main mark marquee math menu menubar menuitem
@@ -36,7 +35,7 @@ const ROLE_BY_TAG = new Map(Object.entries({
 }));
 
 /** For each role, the tags that have it only in some contexts; see implicitRole. */
-const ROLE_CONTEXT_TAGS = new Map(Object.entries({
+const CONTEXT_TAGS = new Map(Object.entries({
   banner: 'header', button: 'input', cell: 'td', checkbox: 'input', columnheader: 'th', combobox: 'input,select',
   complementary: 'aside', contentinfo: 'footer', form: 'form', gridcell: 'td', img: 'img', link: 'a,area',
   listbox: 'select', presentation: 'img,li,tbody,td,tfoot,th,thead,tr', radio: 'input', region: 'section',
@@ -48,13 +47,13 @@ const ROLE_BY_INPUT_TYPE = new Map(Object.entries({
   radio: 'radio', range: 'slider', reset: 'button', search: 'searchbox', submit: 'button',
 }));
 
-const ARIA_GLOBAL_ATTRIBUTES = `atomic busy controls current describedby description details flowto keyshortcuts label
+const GLOBAL_ATTRIBUTES = `atomic busy controls current describedby description details flowto keyshortcuts label
   labelledby live owns relevant roledescription`.split(/\s+/).map((name) => `[aria-${name}]`).join();
 
-const ARIA_NATIVELY_FOCUSABLE = 'a[href],area[href],button,input,select,textarea,summary,iframe';
+const NATIVELY_FOCUSABLE = 'a[href],area[href],button,input,select,textarea,summary,iframe';
 
 /** For each part of a list or table, the parents that pass a presentational role down to it. */
-const ROLE_REQUIRED_PARENTS = new Map(Object.entries({
+const REQUIRED_PARENTS = new Map(Object.entries({
   li: 'ul,ol,menu', tbody: 'table', thead: 'table', tfoot: 'table', tr: 'table,tbody,thead,tfoot', td: 'tr', th: 'tr',
 }));
 
@@ -69,7 +68,7 @@ export function canonicalRole(name) {
 
 /** @param {string} name */
 export function isKnownRole(name) {
-  return ARIA_ROLES.has(canonicalRole(name));
+  return ROLES.has(canonicalRole(name));
 }
 
 /**
@@ -79,7 +78,7 @@ export function isKnownRole(name) {
 export function roleCandidates(role) {
   const wanted = canonicalRole(role);
   const tags = [...ROLE_BY_TAG].filter(([, tagRole]) => tagRole === wanted).map(([tag]) => tag);
-  return ['[role]', ...tags, ROLE_CONTEXT_TAGS.get(wanted)].filter(Boolean).join();
+  return ['[role]', ...tags, CONTEXT_TAGS.get(wanted)].filter(Boolean).join();
 }
 
 /**
@@ -101,15 +100,15 @@ export function roleOf(element) {
 function explicitRole(element) {
   const attribute = ariaAttribute(element, 'role');
   if (!attribute) return '';
-  if (ARIA_ROLES.has(attribute)) return attribute;
-  return attribute.split(/\s+/).map(canonicalRole).find((role) => ARIA_ROLES.has(role)) ?? '';
+  if (ROLES.has(attribute)) return attribute;
+  return attribute.split(/\s+/).map(canonicalRole).find((role) => ROLES.has(role)) ?? '';
 }
 
 /** @param {Element} element */
 function inheritsPresentationRole(element) {
-  const parents = ROLE_REQUIRED_PARENTS.get(element.localName);
+  const parents = REQUIRED_PARENTS.get(element.localName);
   const parent = parents && element.parentElement;
-  return !!parent && fitsCss(parent, parents) && roleOf(parent) === 'presentation';
+  return !!parent && matchesCss(parent, parents) && roleOf(parent) === 'presentation';
 }
 
 /**
@@ -117,15 +116,15 @@ function inheritsPresentationRole(element) {
  * @param {Element} element
  */
 function refusesPresentationRole(element) {
-  if (fitsCss(element, ARIA_GLOBAL_ATTRIBUTES)) return true;
-  return (fitsCss(element, ARIA_NATIVELY_FOCUSABLE) || !Number.isNaN(ariaTabIndex(element))) && !fitsCss(element, ':disabled');
+  if (matchesCss(element, GLOBAL_ATTRIBUTES)) return true;
+  return (matchesCss(element, NATIVELY_FOCUSABLE) || !Number.isNaN(tabIndexOf(element))) && !matchesCss(element, ':disabled');
 }
 
 /**
  * The tabindex attribute as a number; NaN without one.
  * @param {Element} element
  */
-export function ariaTabIndex(element) {
+export function tabIndexOf(element) {
   return parseInt(element.getAttribute('tabindex') ?? '', 10);
 }
 
@@ -138,7 +137,7 @@ export function implicitRole(element) {
   switch (tag) {
     case 'a':
     case 'area':
-      return fitsCss(element, ':any-link') ? 'link' : '';
+      return matchesCss(element, ':any-link') ? 'link' : '';
     case 'input':
       return element instanceof HTMLInputElement ? inputRole(element) : '';
     case 'select':
@@ -148,11 +147,11 @@ export function implicitRole(element) {
       return decorative && !refusesPresentationRole(element) ? 'presentation' : 'img';
     }
     case 'header':
-      return isInAriaSection(element, true) ? '' : 'banner';
+      return isInSection(element, true) ? '' : 'banner';
     case 'footer':
-      return isInAriaSection(element, true) ? '' : 'contentinfo';
+      return isInSection(element, true) ? '' : 'contentinfo';
     case 'aside':
-      return isInAriaSection(element, false) && !hasAuthorName(element) ? '' : 'complementary';
+      return isInSection(element, false) && !hasAuthorName(element) ? '' : 'complementary';
     case 'section':
       return hasAuthorName(element) ? 'region' : '';
     case 'form':
@@ -190,7 +189,7 @@ function headerCellRole(cell) {
  * @param {Element} element
  * @param {boolean} mainCounts
  */
-function isInAriaSection(element, mainCounts) {
+function isInSection(element, mainCounts) {
   for (let parent = flatParent(element); parent; parent = flatParent(parent)) {
     const kind = explicitRole(parent) || parent.localName;
     if (['article', 'aside', 'complementary', 'nav', 'navigation', 'region', 'section'].includes(kind)) return true;

@@ -1,26 +1,25 @@
-import { ariaTabIndex, roleOf } from './aria-role.js';
-import { ariaAttribute } from './internals.js';
-import { fitsCss, flatParent } from './tree.js';
-
 // ARIA states and relations of elements: hidden, disabled, checked, labelled by and the like.
-'use strict';
 
-export const ARIA_LABELABLE_TAGS = new Set(['button', 'input', 'meter', 'output', 'progress', 'select', 'textarea']);
-const ARIA_CHECKABLE_ROLES = new Set(['checkbox', 'menuitemcheckbox', 'menuitemradio', 'option', 'radio', 'switch', 'treeitem']);
-const ARIA_SELECTABLE_ROLES = new Set(['columnheader', 'gridcell', 'option', 'row', 'rowheader', 'tab', 'treeitem']);
-const ARIA_LEVELLED_ROLES = new Set(['comment', 'heading', 'listitem', 'row', 'treeitem']);
-const ARIA_EXPANDABLE_ROLES = new Set([
+import { roleOf, tabIndexOf } from './aria-role.js';
+import { ariaAttribute } from './internals.js';
+import { flatClosest, flatParent, matchesCss } from './tree.js';
+
+export const LABELABLE_TAGS = new Set(['button', 'input', 'meter', 'output', 'progress', 'select', 'textarea']);
+const CHECKABLE_ROLES = new Set(['checkbox', 'menuitemcheckbox', 'menuitemradio', 'option', 'radio', 'switch', 'treeitem']);
+const SELECTABLE_ROLES = new Set(['columnheader', 'gridcell', 'option', 'row', 'rowheader', 'tab', 'treeitem']);
+const LEVELLED_ROLES = new Set(['comment', 'heading', 'listitem', 'row', 'treeitem']);
+const EXPANDABLE_ROLES = new Set([
   'application', 'button', 'checkbox', 'columnheader', 'combobox', 'gridcell', 'link', 'listbox', 'menuitem',
   'menuitemcheckbox', 'menuitemradio', 'row', 'rowheader', 'switch', 'tab', 'treeitem',
 ]);
-const ARIA_READONLY_ROLES = new Set([
+const READONLY_ROLES = new Set([
   'checkbox', 'columnheader', 'combobox', 'grid', 'gridcell', 'listbox', 'menuitemcheckbox', 'menuitemradio',
   'radiogroup', 'rowheader', 'searchbox', 'slider', 'spinbutton', 'switch', 'textbox', 'treegrid',
 ]);
-const ARIA_COMPOSITE_ROLES = new Set([
+const COMPOSITE_ROLES = new Set([
   'columnheader', 'grid', 'gridcell', 'group', 'menu', 'menubar', 'radiogroup', 'row', 'rowheader', 'tablist', 'toolbar', 'tree', 'treegrid',
 ]);
-const ARIA_WIDGET_ROLES = new Set([
+const WIDGET_ROLES = new Set([
   'button', 'checkbox', 'combobox', 'link', 'listbox', 'menuitem', 'menuitemcheckbox', 'menuitemradio', 'option',
   'radio', 'scrollbar', 'searchbox', 'slider', 'spinbutton', 'switch', 'tab', 'textbox', 'treeitem',
 ]);
@@ -39,11 +38,7 @@ export function ariaToken(element, attribute) {
  * @param {Element} element
  */
 export function isHiddenFromAria(element) {
-  if (!isRenderedForAria(element)) return true;
-  for (let /** @type {Element | null} */ at = element; at; at = flatParent(at)) {
-    if (ariaToken(at, 'aria-hidden') === 'true') return true;
-  }
-  return false;
+  return !isRenderedForAria(element) || flatClosest(element, (at) => ariaToken(at, 'aria-hidden') === 'true') !== null;
 }
 
 /** @param {Element} element */
@@ -87,16 +82,16 @@ export function ariaState(element, key) {
   const role = roleOf(element);
   switch (key) {
     case 'level':
-      return ariaLevelState(element, role);
+      return levelOf(element, role);
     case 'checked':
-      return ariaCheckedState(element, role);
+      return checkedState(element, role);
     case 'expanded':
-      return ariaExpandedState(element, role);
+      return expandedState(element, role);
     case 'selected':
       if (element instanceof HTMLOptionElement) return element.selected;
-      return ARIA_SELECTABLE_ROLES.has(role) ? ariaToken(element, 'aria-selected') === 'true' : undefined;
+      return SELECTABLE_ROLES.has(role) ? ariaToken(element, 'aria-selected') === 'true' : undefined;
     case 'pressed':
-      return role === 'button' ? ariaTristate(element, 'aria-pressed') : undefined;
+      return role === 'button' ? tristate(element, 'aria-pressed') : undefined;
     default:
       return undefined;
   }
@@ -106,7 +101,7 @@ export function ariaState(element, key) {
  * @param {Element} element
  * @param {string} attribute
  */
-function ariaTristate(element, attribute) {
+function tristate(element, attribute) {
   const token = ariaToken(element, attribute);
   return token === 'mixed' ? 'mixed' : token === 'true';
 }
@@ -115,8 +110,8 @@ function ariaTristate(element, attribute) {
  * @param {Element} element
  * @param {string} role
  */
-function ariaLevelState(element, role) {
-  if (!ARIA_LEVELLED_ROLES.has(role)) return undefined;
+function levelOf(element, role) {
+  if (!LEVELLED_ROLES.has(role)) return undefined;
   const level = Number(ariaAttribute(element, 'aria-level'));
   if (Number.isInteger(level) && level > 0) return level;
   if (role !== 'heading') return undefined;
@@ -127,12 +122,12 @@ function ariaLevelState(element, role) {
  * @param {Element} element
  * @param {string} role
  */
-function ariaCheckedState(element, role) {
+function checkedState(element, role) {
   if (element instanceof HTMLInputElement && (element.type === 'checkbox' || element.type === 'radio')) {
     return element.indeterminate && element.type === 'checkbox' ? 'mixed' : element.checked;
   }
-  if (!ARIA_CHECKABLE_ROLES.has(role)) return undefined;
-  const state = ariaTristate(element, 'aria-checked');
+  if (!CHECKABLE_ROLES.has(role)) return undefined;
+  const state = tristate(element, 'aria-checked');
   return state === 'mixed' && ['menuitemradio', 'radio', 'switch'].includes(role) ? false : state;
 }
 
@@ -140,10 +135,10 @@ function ariaCheckedState(element, role) {
  * @param {Element} element
  * @param {string} role
  */
-function ariaExpandedState(element, role) {
+function expandedState(element, role) {
   const details = element.localName === 'summary' ? element.parentElement : element;
   if (details instanceof HTMLDetailsElement) return details.open;
-  if (!ARIA_EXPANDABLE_ROLES.has(role)) return undefined;
+  if (!EXPANDABLE_ROLES.has(role)) return undefined;
   const token = ariaToken(element, 'aria-expanded');
   if (token === 'true' || token === 'false') return token === 'true';
   const popover = element instanceof HTMLButtonElement && element.popoverTargetElement;
@@ -155,12 +150,12 @@ function ariaExpandedState(element, role) {
  * @param {Element} element
  */
 export function isDisabled(element) {
-  if (fitsCss(element, ':disabled')) return true;
+  if (matchesCss(element, ':disabled')) return true;
   for (let /** @type {Element | null} */ at = element; at; at = flatParent(at)) {
     // Under aria-disabled only controls are disabled, and what a disabled control holds.
-    if (ariaToken(at, 'aria-disabled') === 'true' && (at === element || isInteractive(at) || isInteractive(element) || ARIA_COMPOSITE_ROLES.has(roleOf(element)))) return true;
+    if (ariaToken(at, 'aria-disabled') === 'true' && (at === element || isInteractive(at) || isInteractive(element) || COMPOSITE_ROLES.has(roleOf(element)))) return true;
     // The text in a disabled button is as dead as the button; a fieldset only disables controls.
-    if (at.localName !== 'fieldset' && fitsCss(at, ':disabled')) return true;
+    if (at.localName !== 'fieldset' && matchesCss(at, ':disabled')) return true;
   }
   return false;
 }
@@ -169,7 +164,7 @@ export function isDisabled(element) {
 export function isReadOnly(element) {
   if ((element instanceof HTMLInputElement || element instanceof HTMLTextAreaElement) && element.readOnly) return true;
   if (ariaToken(element, 'aria-readonly') !== 'true') return false;
-  return ARIA_READONLY_ROLES.has(roleOf(element)) || isAriaEditingHost(element);
+  return READONLY_ROLES.has(roleOf(element)) || isEditingHost(element);
 }
 
 /**
@@ -177,12 +172,12 @@ export function isReadOnly(element) {
  * @param {Element} element
  */
 export function isInteractive(element) {
-  return ARIA_WIDGET_ROLES.has(roleOf(element)) || ariaTabIndex(element) >= 0 || isAriaEditingHost(element) ||
-    fitsCss(element, 'a[href],button,input:not([type=hidden i]),select,textarea,summary,audio[controls],video[controls]');
+  return WIDGET_ROLES.has(roleOf(element)) || tabIndexOf(element) >= 0 || isEditingHost(element) ||
+    matchesCss(element, 'a[href],button,input:not([type=hidden i]),select,textarea,summary,audio[controls],video[controls]');
 }
 
 /** @param {Element} element */
-export function isAriaEditingHost(element) {
+export function isEditingHost(element) {
   return element.hasAttribute('contenteditable') && element instanceof HTMLElement && element.isContentEditable;
 }
 
@@ -215,11 +210,11 @@ export function ariaLabelledBy(element) {
  * @param {Element} element
  * @returns {HTMLLabelElement[]}
  */
-export function ariaLabelElements(element) {
+export function labelElements(element) {
   const tag = element.localName;
-  if (!ARIA_LABELABLE_TAGS.has(tag) && !tag.includes('-')) return [];
+  if (!LABELABLE_TAGS.has(tag) && !tag.includes('-')) return [];
   const id = element.getAttribute('id');
-  const labels = id ? ariaLabelIndex(element.getRootNode()).get(id)?.slice() ?? [] : [];
+  const labels = id ? labelIndex(element.getRootNode()).get(id)?.slice() ?? [] : [];
   for (let label = element.closest('label'); label; label = label.parentElement?.closest('label') ?? null) {
     if (!label.hasAttribute('for')) labels.push(label);
   }
@@ -229,27 +224,22 @@ export function ariaLabelElements(element) {
 }
 
 /** @type {WeakMap<Node, {byTarget: Map<string, HTMLLabelElement[]>, observer: MutationObserver}>} */
-const ariaLabelIndexes = new WeakMap();
+const labelIndexes = new WeakMap();
 
 /**
  * The labels of a document or shadow root by their `for`, kept until that tree changes.
  * @param {Node} root
  */
-function ariaLabelIndex(root) {
-  const known = ariaLabelIndexes.get(root);
+function labelIndex(root) {
+  const known = labelIndexes.get(root);
   if (known && known.observer.takeRecords().length === 0) return known.byTarget;
   known?.observer.disconnect();
-  /** @type {Map<string, HTMLLabelElement[]>} */
-  const byTarget = new Map();
-  for (const label of /** @type {ParentNode} */ (root).querySelectorAll('label')) {
-    const target = label.getAttribute('for');
-    if (target && !byTarget.get(target)?.push(label)) byTarget.set(target, [label]);
-  }
+  const byTarget = Map.groupBy(/** @type {ParentNode} */ (root).querySelectorAll('label'), (label) => label.getAttribute('for') ?? '');
   const observer = new MutationObserver(() => {
     observer.disconnect();
-    ariaLabelIndexes.delete(root);
+    labelIndexes.delete(root);
   });
   observer.observe(root, { subtree: true, childList: true, attributeFilter: ['for'] });
-  ariaLabelIndexes.set(root, { byTarget, observer });
+  labelIndexes.set(root, { byTarget, observer });
   return byTarget;
 }

@@ -3,17 +3,17 @@
 import { ariaState } from './aria-state.js';
 import { isChecked, toggleFor } from './choices.js';
 import { locateOne, missing } from './choose.js';
+import { holdsFocus, isEditableText, isPasswordField, valueOfControl } from './controls.js';
 import { queryCss } from './css.js';
-import { describeElement, quote, shorten } from './describe.js';
-import { doubtsOf } from './doubts.js';
-import { holdsFocus, isEditableText } from './fields.js';
+import { describeElement, describeLocator, quote } from './describe.js';
 import { locateAll } from './locate.js';
-import { matchableTexts } from './shown-text.js';
-import { isPasswordField, isUsable, stillLoading, valueOfControl } from './target.js';
-import { BUTTON_INPUT_TYPES, compilePattern, normalise, pageTexts, textsOf } from './text.js';
-import { beginLook } from './tree.js';
-import { isAppearing, isInViewport, isParsed, isTransparent, isVisible, whyHidden } from './visibility.js';
-import { nextChange, nextFrame, Obstacle, waitFor } from './wait.js';
+import { hidesOwnText, matchableTexts, seenTextsOf, showsText } from './shown-text.js';
+import { shorten, urlForms } from './strings.js';
+import { isUsable } from './target.js';
+import { BUTTON_INPUT_TYPES, compilePattern, normalise, shownTextsOf, TEXTLESS_TAGS, textsOf } from './text.js';
+import { beginLook, flatChildren, flatParent, matchesCss } from './tree.js';
+import { boxesOf, clippersOf, isAppearing, isInViewport, isRendered, isTransparent, isVisible, whyHidden } from './visibility.js';
+import { isParsed, nextChange, nextFrame, Obstacle, stillLoading, waitFor } from './wait.js';
 
 /** @typedef {{holds: boolean, seen: () => string, matches?: Element[]}} Finding */
 /** @typedef {Call & {claims: Claim[], frameHidden?: boolean, frameShown?: Share, final?: boolean}} ClaimsCall */
@@ -22,6 +22,8 @@ const EXCERPT_CHARS = 300;
 const HOLD_LOOK_MS = 100;
 /** Frameworks draw an element transparent for up to two frames before they fade it in. */
 const FADE_START_FRAMES = 3;
+/** Their text is never meant to be seen, or only while a list is open. */
+const NEVER_SHOWN = 'head, select, script, style, template, datalist';
 
 /**
  * @param {string[]} texts
@@ -37,7 +39,7 @@ function textFinding(texts, test) {
  * @returns {Finding}
  */
 function pageTextFinding(want) {
-  const texts = pageTexts();
+  const texts = document.documentElement ? shownTextsOf(document.documentElement) : [''];
   const needle = normalise(want);
   const holder = texts.find((text) => text.includes(needle));
   return { holds: holder !== undefined, seen: () => excerptAround(holder ?? texts[0], needle) };
@@ -86,8 +88,8 @@ function selectorFinding(selector) {
 /** @type {Record<string, (want: any) => Finding>} */
 const PAGE_CHECKS = {
   url_is: (want) => textFinding([location.href], (url) => url === (URL.parse(want)?.href ?? want)),
-  url_contains: (want) => textFinding(urlForms(), (url) => url.includes(want)),
-  url_matches: (want) => textFinding(urlForms(), (url) => compilePattern(want).test(url)),
+  url_contains: (want) => textFinding(urlForms(location.href), (url) => url.includes(want)),
+  url_matches: (want) => textFinding(urlForms(location.href), (url) => compilePattern(want).test(url)),
   title: (want) => textFinding([normalise(document.title)], (title) => title === normalise(want)),
   title_contains: (want) => textFinding([normalise(document.title)], (title) => title.includes(normalise(want))),
   text: pageTextFinding,
@@ -95,15 +97,6 @@ const PAGE_CHECKS = {
   selector: selectorFinding,
   no_selector: (want) => opposite(selectorFinding(want)),
 };
-
-/** The address as it is sent, and as the address bar shows it. */
-function urlForms() {
-  try {
-    return [location.href, decodeURI(location.href)];
-  } catch {
-    return [location.href];
-  }
-}
 
 /**
  * @param {boolean} actual
@@ -249,4 +242,73 @@ export async function holdClaims(call) {
     const lookMs = performance.now() - began;
     await nextChange(deadline, lookMs > HOLD_LOOK_MS ? lookMs : 0);
   }
+}
+
+/**
+ * Why a pass probably checked nothing.
+ * @param {Claim} claim It holds.
+ * @param {Finding} finding
+ * @param {ClaimsCall} call
+ * @returns {Doubt[]}
+ */
+function doubtsOf(claim, { matches = [] }, call) {
+  const { key, want, negated, locator } = claim;
+  const visible = call.claims.find((other) => other.check === claim.check && other.key === 'visible' && !other.negated)?.want;
+  const hidden = visible === false ? undefined : hiddenTextOf(claim, matches, visible, call);
+  if (hidden) return [{ code: 'hidden_text', text: hidden }];
+  if (!locator) return [];
+  const scope = matches.length ? undefined : missingScopeOf(locator);
+  if (scope) {
+    return [{ code: 'missing_scope', text: `nothing matches the within ${describeLocator(scope)}, so nothing was checked in it; check that it is gone, or mend its locator` }];
+  }
+  const boxless = key === 'visible' && want === negated && !call.frameHidden && matches.find(showsContentOnly);
+  if (!boxless) return [];
+  return [{ code: 'boxless', text: `${describeElement(boxless)} has no size, but its content shows; check an element inside it, or use count: 0` }];
+}
+
+/**
+ * @param {Claim} claim
+ * @param {Element[]} matches
+ * @param {boolean | undefined} visible What its check says of that.
+ * @param {ClaimsCall} call
+ * @returns {string | undefined} Why the claim is about what cannot be seen.
+ */
+function hiddenTextOf({ key, want, negated }, matches, visible, { frameHidden }) {
+  if (key === (negated ? 'no_text' : 'text')) {
+    return showsText(document.documentElement, normalise(want)) ? undefined : `the page has ${quote(want)} only where it cannot be seen; check its element, with visible`;
+  }
+  const isList = key === 'text_is' && Array.isArray(want);
+  if (negated || want === '' || !(key.startsWith('text_') || (key === 'count' && visible))) return undefined;
+  /** @type {(element: Element, index: number) => boolean} */
+  const isSeen = (element, index) => {
+    if (key === 'count') return isVisible(element) && (!isTransparent(element) || isAppearing(element));
+    if (!isRendered(element)) return false;
+    if (key === 'text_contains') return showsText(element, normalise(want));
+    const texts = seenTextsOf(element);
+    return key === 'text_matches' ? texts.some((text) => compilePattern(want).test(text)) : texts.includes(normalise(isList ? want[index] : want));
+  };
+  const unseen = matches.find((element, index) => !element.closest(NEVER_SHOWN) && (frameHidden || !isSeen(element, index)));
+  if (!unseen) return undefined;
+  if (isList || key === 'count') return `${key} includes ${describeElement(unseen)}, which cannot be seen; narrow the locator, for which role leaves out what is hidden`;
+  return `${key} held on text of ${describeElement(unseen)} that cannot be seen; add visible: true to wait until it shows, or visible: false`;
+}
+
+/**
+ * @param {Locator} locator
+ * @returns {Locator | undefined} The outermost `within` that matches nothing.
+ */
+function missingScopeOf({ within }) {
+  return within && (missingScopeOf(within) ?? (locateAll(within).length ? undefined : within));
+}
+
+/** @param {Element} element */
+function showsContentOnly(element) {
+  /** @type {(node: Node) => boolean} */
+  const shows = (node) => {
+    if (!(node instanceof Element)) return node instanceof Text && node.data.trim() !== '' && !hidesOwnText(flatParent(node) ?? element);
+    if (!isRendered(node)) return false;
+    const drawn = isVisible(node) && !isTransparent(node) && clippersOf(node).every((clipper) => boxesOf(clipper).length > 0);
+    return (drawn && matchesCss(node, 'img, svg, canvas, video, iframe, input, select, textarea, button')) || (!TEXTLESS_TAGS.has(node.localName) && flatChildren(node).some(shows));
+  };
+  return !isVisible(element) && shows(element);
 }

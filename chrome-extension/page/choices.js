@@ -1,16 +1,16 @@
 // Selects and checkboxes.
 
 import { roleOf } from './aria-role.js';
-import { isReachable, isToggleInput, locateOne } from './choose.js';
+import { locateOne } from './choose.js';
+import { announceChange, controlFor, isReachable, isToggleInput } from './controls.js';
 import { describeElement, quote } from './describe.js';
-import { announceChange } from './fields.js';
 import { ariaAttribute, internalsOf } from './internals.js';
 import { keepCombobox, listOptions } from './lists.js';
 import { locateAll } from './locate.js';
 import { state } from './state.js';
-import { barrierTo, controlFor, currentTarget, findTarget, requireEnabled, requireVisible } from './target.js';
+import { barrierTo, currentTarget, findTarget, requireEnabled, requireVisible } from './target.js';
 import { normalise } from './text.js';
-import { fitsCss, flatClosest } from './tree.js';
+import { flatClosest, matchesCss } from './tree.js';
 import { Obstacle, waitFor } from './wait.js';
 
 const TOGGLES = 'input[type=checkbox], input[type=radio], [role=checkbox], [role=radio], [role=switch], [role=menuitemcheckbox], [role=menuitemradio], [aria-checked]';
@@ -24,7 +24,7 @@ let chosenOptions = [];
 
 /** @param {Element} element */
 function isToggle(element) {
-  return fitsCss(element, TOGGLES) || TOGGLE_ROLES.test(internalsOf(element)?.role ?? '');
+  return matchesCss(element, TOGGLES) || TOGGLE_ROLES.test(internalsOf(element)?.role ?? '');
 }
 
 /**
@@ -50,7 +50,7 @@ export function readToggle(call) {
   return waitFor(call, () => {
     const toggle = toggleFor(findTarget(call));
     if (!call.force && !isReachable(toggle)) requireVisible(toggle);
-    return { checked: isChecked(toggle), radio: fitsCss(toggle, 'input[type=radio]'), aria: ariaAttribute(toggle, 'aria-checked') };
+    return { checked: isChecked(toggle), radio: matchesCss(toggle, 'input[type=radio]'), aria: ariaAttribute(toggle, 'aria-checked') };
   });
 }
 

@@ -1,16 +1,17 @@
 // Picks the one element that a locator means.
 
 import { canonicalRole, roleOf } from './aria-role.js';
-import { isHiddenFromAria, isInteractive } from './aria-state.js';
+import { isHiddenFromAria } from './aria-state.js';
+import { actsAsControl, isReachable } from './controls.js';
 import { queryCss } from './css.js';
 import { describeElement, describeLocator, formatLocator, quote } from './describe.js';
 import { listOptions, offeredOptions } from './lists.js';
 import { elementsThatMayHave, locateAll, textKeysOf } from './locate.js';
 import { state } from './state.js';
 import { textsOf, textTest } from './text.js';
-import { elementAt, flatClosest, flatContains, queryEveryRoot } from './tree.js';
+import { flatClosest, flatContains, queryEveryRoot } from './tree.js';
 import { uniqueLocator } from './unique.js';
-import { boundsOf, inertRootOf, isRendered, isVisible, whyHidden } from './visibility.js';
+import { boundsOf, centreOf, inertRootOf, isRendered, isVisible, topModal, whyHidden } from './visibility.js';
 import { Obstacle } from './wait.js';
 
 const LISTED_CANDIDATES = 5;
@@ -71,51 +72,6 @@ function isInteractiveItself(matches) {
 }
 
 /**
- * A focusable container, such as a tab panel, does not make its content interactive.
- * @param {Element} element
- */
-export function actsAsControl(element) {
-  if (element instanceof HTMLLabelElement) return element.control !== null;
-  return isInteractive(element) && !/^(tabpanel|region|dialog|grid|main|document|application)$/.test(roleOf(element));
-}
-
-/**
- * Whether an element is visible, or is operated through a label that is.
- * @param {Element} element
- */
-export function isReachable(element) {
-  return isVisible(element) || (isToggleInput(element) && visibleLabelOf(element) !== undefined);
-}
-
-/**
- * @param {Element} element
- * @returns {boolean}
- */
-export function isToggleInput(element) {
-  return element instanceof HTMLInputElement && (element.type === 'checkbox' || element.type === 'radio');
-}
-
-/**
- * What a user presses for a control: its label, or the wrapper that draws a switch of no size.
- * @param {Element} control
- * @returns {Element | undefined}
- */
-export function visibleLabelOf(control) {
-  const label = Array.from(/** @type {HTMLInputElement} */ (control).labels ?? []).find(isVisible);
-  const wrapper = control.parentElement;
-  if (label || !wrapper || roleOf(control) !== 'switch' || !isRendered(control) || isVisible(control)) return label;
-  return isVisible(wrapper) && wrapper.querySelectorAll('input, button, a[href]').length === 1 ? wrapper : undefined;
-}
-
-/** @returns {Element | null} */
-export function topModal() {
-  const modals = queryEveryRoot('dialog:modal, [aria-modal="true"]').filter(isVisible);
-  if (modals.length < 2) return modals[0] ?? null;
-  const uncovered = modals.filter((modal) => flatContains(modal, elementAt(centreOf(boundsOf(modal)))));
-  return uncovered.at(-1) ?? modals[modals.length - 1];
-}
-
-/**
  * @param {Element[]} matches
  * @param {Locator} locator
  */
@@ -125,14 +81,6 @@ function nearest(matches, { x, y }) {
     return Math.hypot(x === undefined ? 0 : centre.x + scrollX - x, y === undefined ? 0 : centre.y + scrollY - y);
   });
   return matches[distances.indexOf(Math.min(...distances))];
-}
-
-/**
- * @param {DOMRect} rect
- * @returns {Point}
- */
-export function centreOf(rect) {
-  return { x: rect.left + rect.width / 2, y: rect.top + rect.height / 2 };
 }
 
 /** @param {Locator} locator */
@@ -168,7 +116,7 @@ function whyMissing(locator) {
     if (visible) return [`there are ${visible} visible matches, and nth counts from 0`];
   }
   if (role === undefined) return strayLabel(locator);
-  const sameRole = elementsThatMayHave(role).filter((element) => canonicalRole(roleOf(element)) === canonicalRole(role));
+  const sameRole = elementsThatMayHave(role).filter((element) => roleOf(element) === canonicalRole(role));
   const test = textTest(name ?? '', locator.exact);
   const hidden = sameRole.find((element) => isHiddenFromAria(element) && (name === undefined || textsOf(element).some(test.passes)));
   if (!hidden) return [];

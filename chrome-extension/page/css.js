@@ -1,7 +1,7 @@
 // CSS and XPath queries. The descendant and child combinators cross shadow boundaries.
 
 import { quote } from './describe.js';
-import { allRoots, fitsCss, parentOrHost, queryEveryRoot } from './tree.js';
+import { allRoots, matchesCss, parentOrHost, queryEveryRoot } from './tree.js';
 import { Obstacle } from './wait.js';
 
 /** @typedef {{combinator: string, compound: string}} SelectorPart The combinator joins it to the part before. */
@@ -73,7 +73,7 @@ function hasSelectorContext(element, parts, index) {
   /** @param {Element} from */
   const step = (from) => (combinator === '+' || combinator === '~' ? from.previousElementSibling : parentOrHost(from));
   for (let other = step(element); other; other = step(other)) {
-    if (fitsCss(other, parts[index - 1].compound) && hasSelectorContext(other, parts, index - 1)) return true;
+    if (matchesCss(other, parts[index - 1].compound) && hasSelectorContext(other, parts, index - 1)) return true;
     if (combinator === '+' || combinator === '>') break;
   }
   return false;

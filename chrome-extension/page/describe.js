@@ -1,17 +1,10 @@
 // Elements, locators and text as they appear in messages.
 
 import { state } from './state.js';
+import { shorten } from './strings.js';
 import { textsOf } from './text.js';
 
 export const DESCRIBED_ATTRIBUTES = ['id', 'class', 'type', 'role', 'name', 'aria-label'];
-
-/**
- * @param {string} text
- * @param {number} limit
- */
-export function shorten(text, limit) {
-  return text.length > limit ? `${text.slice(0, limit - 1).toWellFormed()}…` : text;
-}
 
 /**
  * @param {string} text

@@ -2,15 +2,15 @@
 // That input holds only a part of the text, so they are cleared with keys and checked by what they show.
 
 import { ariaToken, isHiddenFromAria } from './aria-state.js';
-import { holdsFocus, TEXT_FIELDS } from './fields.js';
+import { holdsFocus, TEXT_FIELDS } from './controls.js';
 import { state } from './state.js';
 import { currentTarget } from './target.js';
 import { textsOf } from './text.js';
-import { beginLook, fitsCss, flatClosest, flatContains, flatParent, queryEveryRoot } from './tree.js';
+import { beginLook, flatClosest, flatContains, flatParent, matchesCss, queryEveryRoot } from './tree.js';
 import { clippersOf, isRendered } from './visibility.js';
 import { afterRender } from './wait.js';
 
-const SLIVER_PX = 4;
+const TINY_PX = 4;
 
 /**
  * @param {Element} element
@@ -21,9 +21,9 @@ export function editContextOf(element) {
 }
 
 /** @param {Element} element */
-function isSliver(element) {
+function isTiny(element) {
   const { width, height } = element.getBoundingClientRect();
-  return width < SLIVER_PX || height < SLIVER_PX;
+  return width < TINY_PX || height < TINY_PX;
 }
 
 /** @param {Element} element */
@@ -32,7 +32,7 @@ export function isEditorInput(element) {
   // A terminal's says that it is one line. A form's has a name, and holds all the text.
   if (!(element instanceof HTMLTextAreaElement) || element.name || ariaToken(element, 'aria-multiline') === 'false' || !isRendered(element)) return false;
   const { position, zIndex } = getComputedStyle(element);
-  return position === 'absolute' && (isSliver(element) || Number(zIndex) < 0 || clippersOf(element).slice(0, 1).some(isSliver));
+  return position === 'absolute' && (isTiny(element) || Number(zIndex) < 0 || clippersOf(element).slice(0, 1).some(isTiny));
 }
 
 /**
@@ -41,7 +41,7 @@ export function isEditorInput(element) {
  * @returns {Element | undefined}
  */
 export function editorInputFor(element) {
-  if (fitsCss(element, TEXT_FIELDS) || editContextOf(element)) return isEditorInput(element) ? element : undefined;
+  if (matchesCss(element, TEXT_FIELDS) || editContextOf(element)) return isEditorInput(element) ? element : undefined;
   if (element === document.body) return undefined;
   const inputs = queryEveryRoot('*').filter((each) => isEditorInput(each) && flatContains(element, each) && !isHiddenFromAria(each));
   return inputs.length === 1 ? inputs[0] : undefined;
@@ -52,8 +52,8 @@ export function editorInputFor(element) {
  * @param {Element} input
  */
 export function editorBoxOf(input) {
-  const drawsItself = editContextOf(input) && !isSliver(input) && getComputedStyle(input).position !== 'absolute';
-  return drawsItself ? input : flatClosest(flatParent(input), (box) => !isSliver(box)) ?? input;
+  const drawsItself = editContextOf(input) && !isTiny(input) && getComputedStyle(input).position !== 'absolute';
+  return drawsItself ? input : flatClosest(flatParent(input), (box) => !isTiny(box)) ?? input;
 }
 
 /**

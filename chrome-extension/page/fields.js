@@ -2,44 +2,19 @@
 
 import { roleOf } from './aria-role.js';
 import { isDisabled, isReadOnly } from './aria-state.js';
-import { actsAsControl, isReachable } from './choose.js';
+import { actsAsControl, announceChange, controlFor, holdsFocus, isEditableText, isPasswordField, isReachable, SET_INPUTS, TEXT_FIELDS, UNTYPED_INPUTS, valueOfControl } from './controls.js';
 import { describeElement, quote } from './describe.js';
 import { editContextOf, editorBoxOf, editorInputFor, isEditorInput } from './editors.js';
 import { armGuard, judgeInput, KEY_EVENTS, releaseGuard } from './guard.js';
 import { notifyWorker } from './host.js';
 import { state } from './state.js';
-import { controlFor, currentTarget, findTarget, isPasswordField, requireEnabled, requireVisible, valueOfControl } from './target.js';
-import { beginLook, fitsCss, flatClosest, flatContains, focusedElement, inRenderedOrder, queryEveryRoot, shadowRootOf } from './tree.js';
+import { currentTarget, findTarget, requireEnabled, requireVisible } from './target.js';
+import { beginLook, flatClosest, focusedElement, inRenderedOrder, matchesCss, queryEveryRoot, shadowRootOf } from './tree.js';
 import { isVisible } from './visibility.js';
 import { afterRender, nextFrame, nextTask, Obstacle, waitFor } from './wait.js';
 
-export const TEXT_FIELDS = 'input, textarea, [contenteditable]:not([contenteditable="false"])';
-export const UNTYPED_INPUTS = new Set(['button', 'checkbox', 'file', 'hidden', 'image', 'radio', 'reset', 'submit']);
-export const SET_INPUTS = new Set(['color', 'date', 'datetime-local', 'month', 'range', 'time', 'week']);
-
 /** What the fields hold that have passed the focus on since typing began. */
 let typedIntoEarlier = '';
-
-/**
- * @param {Element} element
- * @returns {boolean}
- */
-export function holdsFocus(element) {
-  const focused = focusedElement();
-  if (focused === element) return true;
-  if (!focused) return false;
-  // A host may delegate focus; part of an editor has it when the editor does.
-  if (shadowRootOf(element)) return flatContains(element, focused);
-  return isEditableText(element) && isEditableText(focused) && flatContains(focused, element);
-}
-
-/**
- * @param {Element} element
- * @returns {boolean}
- */
-export function isEditableText(element) {
-  return element instanceof HTMLElement && element.isContentEditable;
-}
 
 /** @param {Element} element */
 async function takeFocus(element) {
@@ -72,7 +47,7 @@ export function focusTarget(call) {
     const found = findTarget(call);
     const focusable = 'input, textarea, select, button, a[href], summary, [tabindex], [contenteditable]';
     const control = controlFor(found, focusable);
-    const element = fitsCss(control, focusable) || shadowRootOf(control) ? control : flatClosest(control, actsAsControl) ?? control;
+    const element = matchesCss(control, focusable) || shadowRootOf(control) ? control : flatClosest(control, actsAsControl) ?? control;
     if (!call.force) {
       if (!isReachable(element)) requireVisible(element);
       requireEnabled(element);
@@ -105,7 +80,7 @@ export function prepareTyping(call) {
     const password = isPasswordField(field);
     if (password) notifyWorker('password');
     const type = field instanceof HTMLInputElement ? field.type : '';
-    if (!(editor || fitsCss(field, 'input, textarea') || isEditableText(field)) || UNTYPED_INPUTS.has(type)) {
+    if (!(editor || matchesCss(field, 'input, textarea') || isEditableText(field)) || UNTYPED_INPUTS.has(type)) {
       const message = call.locator.focused && field === document.body ? 'nothing has focus' : `${describeElement(field)} is not editable`;
       const inner = field === document.body ? [] : field.querySelectorAll(TEXT_FIELDS);
       throw new Obstacle({ kind: 'readonly', message, details: inner.length === 1 ? [`it holds ${describeElement(inner[0])}: target that, using within`] : [] });
@@ -162,7 +137,7 @@ export async function guardNextKey(call) {
   beginLook();
   const focused = focusedElement();
   // Boxes that were all built anew have no order in common with the old ones.
-  const passedOn = focused && !holdsFocus(field) && (field === last ? focused === fieldAfter(field) : fitsCss(focused, TEXT_FIELDS));
+  const passedOn = focused && !holdsFocus(field) && (field === last ? focused === fieldAfter(field) : matchesCss(focused, TEXT_FIELDS));
   let cutShort = '';
   if (passedOn) {
     const typed = valueOfControl(last ?? field) ?? '';
@@ -237,10 +212,4 @@ function valueHint({ type, min, max, step }) {
   /** @type {Record<string, string>} */
   const examples = { color: '#ff8800', date: '2024-03-09', 'datetime-local': '2024-03-09T14:30', month: '2024-03', time: '14:30', week: '2024-W10' };
   return `write it like ${examples[type]}`;
-}
-
-/** @param {Element} field */
-export function announceChange(field) {
-  field.dispatchEvent(new Event('input', { bubbles: true, composed: true }));
-  field.dispatchEvent(new Event('change', { bubbles: true }));
 }

@@ -1,10 +1,10 @@
 // File inputs.
 
+import { announceChange, controlFor } from './controls.js';
 import { describeElement } from './describe.js';
-import { announceChange } from './fields.js';
 import { state } from './state.js';
-import { controlFor, findTarget, requireEnabled } from './target.js';
-import { fitsCss } from './tree.js';
+import { findTarget, requireEnabled } from './target.js';
+import { matchesCss } from './tree.js';
 import { inertRootOf } from './visibility.js';
 import { Obstacle, waitFor } from './wait.js';
 
@@ -15,7 +15,7 @@ import { Obstacle, waitFor } from './wait.js';
 export function prepareUpload(call) {
   return waitFor(call, () => {
     const input = controlFor(findTarget(call), 'input[type=file]');
-    if (!fitsCss(input, 'input[type=file]')) return { direct: false };
+    if (!matchesCss(input, 'input[type=file]')) return { direct: false };
     if (!call.force) {
       requireEnabled(input);
       const inert = inertRootOf(input);

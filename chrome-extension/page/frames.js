@@ -1,15 +1,14 @@
 // A page's side of reaching into one of its frames.
 
-import { centreOf } from './choose.js';
 import { describeElement } from './describe.js';
 import { armGuard, KEY_EVENTS, PRESS_EVENTS } from './guard.js';
-import { bringIntoView, describeCover } from './pointer.js';
-import { scrollPointClear } from './reveal.js';
+import { describeCover } from './pointer.js';
+import { bringIntoView, scrollPointClear } from './reveal.js';
 import { state } from './state.js';
 import { requireStill } from './stillness.js';
 import { barrierTo, findTarget, requireVisible } from './target.js';
-import { beginLook, elementAt, fitsCss, flatParent, focusedElement } from './tree.js';
-import { intersection, isInViewport, isTransparent, isVisible, shownClipOf } from './visibility.js';
+import { beginLook, elementAt, flatParent, focusedElement, matchesCss } from './tree.js';
+import { centreOf, intersection, isInViewport, isTransparent, isVisible, shownClipOf } from './visibility.js';
 import { Obstacle, waitFor } from './wait.js';
 
 /**
@@ -20,7 +19,7 @@ import { Obstacle, waitFor } from './wait.js';
 export function findFrame(call) {
   return waitFor(call, () => {
     const element = findTarget(call);
-    if (!fitsCss(element, 'iframe, frame')) {
+    if (!matchesCss(element, 'iframe, frame')) {
       if (call.locator.focused) return null;
       throw new Obstacle({ kind: 'unsuitable', message: `${describeElement(element)} is not a frame` });
     }
@@ -70,7 +69,7 @@ function pointFromFrame({ point, viewport }) {
   const height = frame.clientHeight - parseFloat(style.paddingTop) - parseFloat(style.paddingBottom);
   const x = left + (point.x / viewport.x) * width - frame.offsetWidth / 2;
   const y = top + (point.y / viewport.y) * height - frame.offsetHeight / 2;
-  const { a, b, c, d } = distortionOf(frame);
+  const { a, b, c, d } = transformOf(frame);
   // A transform keeps the centre at the centre of the bounds, whose size also tells of any zoom.
   const centre = centreOf(bounds);
   return {
@@ -83,7 +82,7 @@ function pointFromFrame({ point, viewport }) {
  * How an element and its ancestors turn, skew and scale it in the plane.
  * @param {Element} element
  */
-function distortionOf(element) {
+function transformOf(element) {
   const total = new DOMMatrix();
   for (let /** @type {Element | null} */ box = element; box; box = flatParent(box)) {
     const { rotate, scale, transform } = getComputedStyle(box);

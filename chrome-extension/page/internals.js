@@ -1,7 +1,7 @@
 // The roles and states that custom elements give themselves through ElementInternals. They show in no attribute.
 
-import { isCustomTag } from './hosts.js';
 import { state } from './state.js';
+import { isCustomTag } from './tree.js';
 
 /** @returns {Map<Element, Record<string, string>>} As attributes, by element. */
 function allInternals() {

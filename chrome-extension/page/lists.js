@@ -5,7 +5,7 @@ import { ariaReferences, ariaToken } from './aria-state.js';
 import { quote } from './describe.js';
 import { elementsWithInternals } from './internals.js';
 import { namesOf } from './locate.js';
-import { bringIntoView } from './pointer.js';
+import { bringIntoView } from './reveal.js';
 import { scrollBox } from './scroll.js';
 import { findTarget } from './target.js';
 import { normalise, textsOf } from './text.js';
@@ -22,7 +22,7 @@ let currentCombobox = null;
 let foreignOptions = new Set();
 
 /** The search through a virtual list: down to its end, then up to its start. */
-let listSearch = { option: '', direction: 1, shown: '', ends: 0 };
+let listSearch = { option: '', shown: '', ends: 0 };
 
 /** @param {Element} element */
 export function keepCombobox(element) {
@@ -92,21 +92,21 @@ export function openOptions(value) {
  * @returns {Promise<Turn | null>}
  */
 export async function searchList({ locator: { option = '' } }) {
-  if (listSearch.option !== option) listSearch = { option, direction: 1, shown: '', ends: 0 };
+  if (listSearch.option !== option) listSearch = { option, shown: '', ends: 0 };
   const rendered = offeredOptions();
   if (rendered.length && !rendered.some((each) => isInViewport(each))) bringIntoView(rendered[rendered.length >> 1], 'nearest');
   const options = rendered.filter((each) => isInViewport(each));
   const row = options[options.length >> 1];
   if (!row) return null;
   const shown = options.map((each) => `${textsOf(each)[0]} ${boundsOf(each).y}`).join();
-  if (shown === listSearch.shown) listSearch.direction = ++listSearch.ends % 2 ? -1 : 1;
+  if (shown === listSearch.shown) listSearch.ends++;
   // Scrolling what is around a list would close it.
   const boxes = clippersOf(row).filter((each) => each.clientHeight > row.clientHeight * 1.5 && (each === currentCombobox || !flatContains(each, currentCombobox)));
   // A spacer inside the list may clip too, and is as tall as all its rows.
   const [box] = boxes.sort((a, b) => a.clientHeight - b.clientHeight);
   if (!box) return null;
   listSearch.shown = shown;
-  return scrollBox(box, undefined, undefined, listSearch.direction, true);
+  return scrollBox(box, undefined, undefined, listSearch.ends % 2 ? -1 : 1, true);
 }
 
 /** Whether the search has yet to come to both ends of the list. */

@@ -3,7 +3,7 @@
 import { accessibleName, labelTexts, mayHaveName } from './aria-name.js';
 import { canonicalRole, isKnownRole, roleCandidates, roleOf } from './aria-role.js';
 import { ariaState, isHiddenFromAria } from './aria-state.js';
-import { isReachable } from './choose.js';
+import { isReachable } from './controls.js';
 import { queryCss, queryXPath } from './css.js';
 import { quote } from './describe.js';
 import { elementsWithInternals } from './internals.js';
@@ -89,8 +89,8 @@ function elementWithBid(bid) {
 
 /** @param {string} role */
 export function elementsThatMayHave(role) {
-  if (!isKnownRole(role.toLowerCase())) throw new Obstacle({ message: `${quote(role)} is not an ARIA role`, fatal: true });
-  const written = queryEveryRoot(roleCandidates(canonicalRole(role.toLowerCase())));
+  if (!isKnownRole(role)) throw new Obstacle({ message: `${quote(role)} is not an ARIA role`, fatal: true });
+  const written = queryEveryRoot(roleCandidates(role));
   return written.concat(elementsWithInternals().filter((element) => !element.hasAttribute('role')));
 }
 
@@ -115,8 +115,8 @@ function testsFor(locator) {
     tests.push((element) => mayHaveName(element, needle));
   }
   if (role !== undefined) {
-    const wanted = canonicalRole(role.toLowerCase());
-    tests.push((element) => canonicalRole(roleOf(element)) === wanted && !isHiddenFromAria(element));
+    const wanted = canonicalRole(role);
+    tests.push((element) => roleOf(element) === wanted && !isHiddenFromAria(element));
   }
   for (const [key, want] of Object.entries(states ?? {})) {
     tests.push((element) => (ariaState(element, /** @type {any} */ (key)) ?? (key === 'expanded' ? undefined : false)) === want);

@@ -1,11 +1,10 @@
 // What is drawn over or taken out of a page for a picture, and the highlight action.
 
 import { locateAll } from './locate.js';
-import { bringIntoView } from './pointer.js';
-import { pageScroller } from './reveal.js';
+import { bringIntoView, pageScroller } from './reveal.js';
 import { requireStill } from './stillness.js';
 import { findTarget, requireVisible } from './target.js';
-import { allRoots, beginLook } from './tree.js';
+import { adoptSheet, allRoots, beginLook } from './tree.js';
 import { boundsOf, isInViewport, isVisible } from './visibility.js';
 import { afterRender, sleep, waitFor } from './wait.js';
 
@@ -13,7 +12,7 @@ const HIGHLIGHT_MS = 2000;
 const FONT_WAIT_MS = 3000;
 
 /** @type {(() => void)[]} */
-let pictureUndos = [];
+const undos = [];
 
 /**
  * Styles an element through an animation, which leaves its attributes alone.
@@ -48,15 +47,11 @@ export function framePicture(call) {
 export async function steadyPicture() {
   await Promise.race([document.fonts.ready, sleep(FONT_WAIT_MS)]);
   beginLook();
-  const sheet = new CSSStyleSheet();
-  sheet.replaceSync('*, *::before, *::after { caret-color: transparent !important }');
-  for (const root of allRoots()) {
-    root.adoptedStyleSheets = [...root.adoptedStyleSheets, sheet];
-    pictureUndos.push(() => {
-      root.adoptedStyleSheets = root.adoptedStyleSheets.filter((other) => other !== sheet);
-    });
-    root.getAnimations().forEach(stopAnimation);
-  }
+  undos.push(adoptSheet(allRoots(), '*, *::before, *::after { caret-color: transparent !important }'));
+  stopAnimations((paused) => {
+    paused.currentTime = 0;
+    undos.push(() => paused.play());
+  });
 }
 
 /**
@@ -68,28 +63,24 @@ export async function wholePicture() {
   const viewport = pageScroller();
   const hasScrollbar = viewport.clientWidth < innerWidth || viewport.clientHeight < innerHeight;
   if (!hasScrollbar && !left && !top) return;
-  const sheet = new CSSStyleSheet();
-  sheet.replaceSync(':root { scrollbar-width: none !important }');
-  document.adoptedStyleSheets = [...document.adoptedStyleSheets, sheet];
+  undos.push(adoptSheet([document], ':root { scrollbar-width: none !important }'));
   scrollTo({ left: 0, top: 0, behavior: 'instant' });
-  pictureUndos.push(() => {
-    document.adoptedStyleSheets = document.adoptedStyleSheets.filter((other) => other !== sheet);
-    scrollTo({ left, top, behavior: 'instant' });
-  });
+  undos.push(() => scrollTo({ left, top, behavior: 'instant' }));
   // The page hears of the scroll in one frame, and may move its header in the next.
   await afterRender();
 }
 
-/** @param {Animation} animation */
-function stopAnimation(animation) {
-  if (animation.playState !== 'running' || animation.playbackRate === 0) return;
-  if (animation.effect?.getComputedTiming().endTime !== Infinity) {
-    animation.finish();
-    return;
+/** @param {(animation: Animation) => void} onPause An endless animation is paused, and any other is finished. */
+export function stopAnimations(onPause) {
+  for (const animation of allRoots().values().flatMap((root) => root.getAnimations())) {
+    if (animation.playState !== 'running' || animation.playbackRate === 0) continue;
+    if (animation.effect?.getComputedTiming().endTime === Infinity) {
+      animation.pause();
+      onPause(animation);
+    } else {
+      animation.finish();
+    }
   }
-  animation.pause();
-  animation.currentTime = 0;
-  pictureUndos.push(() => animation.play());
 }
 
 /** @param {{locator: Locator}} call */
@@ -104,11 +95,10 @@ export function maskPicture({ locator }) {
     mask.popover = 'manual';
     document.documentElement.append(mask);
     mask.showPopover();
-    pictureUndos.push(() => mask.remove());
+    undos.push(() => mask.remove());
   }
 }
 
 export function restorePicture() {
-  for (const undo of pictureUndos) undo();
-  pictureUndos = [];
+  for (const undo of undos.splice(0)) undo();
 }

@@ -3,16 +3,16 @@
 import { roleOf } from './aria-role.js';
 import { isInteractive } from './aria-state.js';
 import { toggleFor } from './choices.js';
-import { actsAsControl, centreOf, isToggleInput, visibleLabelOf } from './choose.js';
+import { actsAsControl, isToggleInput, visibleLabelOf } from './controls.js';
 import { describeElement, describeLocator } from './describe.js';
 import { armGuard, guardReport, PRESS_EVENTS, releaseGuard, TOUCH_EVENTS } from './guard.js';
 import { locateAll } from './locate.js';
-import { scrollPointClear } from './reveal.js';
+import { bringIntoView, scrollPointClear } from './reveal.js';
 import { state } from './state.js';
 import { requireStill } from './stillness.js';
 import { findTarget, requireEnabled, requireVisible } from './target.js';
-import { allRoots, beginLook, elementAt, fitsCss, flatClosest, flatContains, flatParent } from './tree.js';
-import { boundsOf, boxesOf, clippersOf, inertRootOf, intersection, isInViewport, isRendered, isVisible, whyHidden } from './visibility.js';
+import { allRoots, beginLook, elementAt, flatClosest, flatContains, flatParent, matchesCss } from './tree.js';
+import { boundsOf, boxesOf, centreOf, clippersOf, inertRootOf, intersection, isInViewport, isRendered, isVisible, whyHidden } from './visibility.js';
 import { nextFrame, Obstacle, waitFor } from './wait.js';
 
 /** @typedef {TargetCall & {position?: Point, need?: string, framed?: boolean, rescroll?: number}} AimCall */
@@ -95,19 +95,6 @@ function contentIfBoxless(control) {
 }
 
 /**
- * @param {Element} element
- * @param {ScrollLogicalPosition} alignment
- * @returns {boolean} Whether it moved.
- */
-export function bringIntoView(element, alignment) {
-  const before = boundsOf(element);
-  const boxed = element.getClientRects().length ? element : flatClosest(element, (ancestor) => ancestor.getClientRects().length > 0);
-  boxed?.scrollIntoView({ block: alignment, inline: isInViewport(element) ? 'nearest' : 'center', behavior: 'instant' });
-  const after = boundsOf(element);
-  return before.x !== after.x || before.y !== after.y;
-}
-
-/**
  * Nothing is gained by scrolling under a veil that covers the whole viewport.
  * @param {Element} surface
  * @param {AimCall} call
@@ -184,7 +171,7 @@ function receives(control, surface, hit) {
   if (!hit) return false;
   if (flatContains(control, hit)) return true;
   // A link inside a label does not operate the label's control.
-  const owner = flatClosest(hit, (element) => fitsCss(element, 'a[href], button, input, select, textarea, label'));
+  const owner = flatClosest(hit, (element) => matchesCss(element, 'a[href], button, input, select, textarea, label'));
   if (owner === control || (owner instanceof HTMLLabelElement && owner.control === control)) return true;
   if (isToggleInput(control) && control.parentElement?.contains(hit) && visibleLabelOf(control) === control.parentElement && !owner) return true;
   if (surface !== control) return false;
@@ -304,7 +291,7 @@ export async function finishClick() {
   beginLook();
   const control = flatClosest(state.target, actsAsControl);
   // Tabs, options and whatever opens a popup often act on the press alone.
-  if (!control || !/^(button|link|checkbox|radio|switch)$/.test(roleOf(control)) || fitsCss(control, '[aria-haspopup], [aria-expanded]')) return report;
+  if (!control || !/^(button|link|checkbox|radio|switch)$/.test(roleOf(control)) || matchesCss(control, '[aria-haspopup], [aria-expanded]')) return report;
   const moved = isVisible(control) && !intersection(boundsOf(control), new DOMRect(pressedAt.x, pressedAt.y, 1, 1));
   return { ...report, unclicked: { subject: describeElement(control), moved } };
 }

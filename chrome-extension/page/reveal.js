@@ -1,6 +1,7 @@
-// Scrolls one point of an element to where nothing lies over it.
+// Scrolls an element into view, or one point of it to where nothing lies over it.
 
-import { clippersOf, intersection } from './visibility.js';
+import { flatClosest } from './tree.js';
+import { boundsOf, clippersOf, intersection, isInViewport } from './visibility.js';
 
 /** Where in a scrolling box the point is tried, as shares of its size. A sticky bar may take most of it. */
 const SCROLL_SPOTS = [0.5, 0.75, 0.25, 0.9, 0.1, 0.98, 0.02, 0.58, 0.42, 0.66, 0.34, 0.83, 0.17];
@@ -17,6 +18,19 @@ export function pageScroller() {
 export function scrollsByItself(box, sideways) {
   return (sideways ? box.scrollWidth > box.clientWidth : box.scrollHeight > box.clientHeight)
     && (box === pageScroller() || /auto|scroll/.test(getComputedStyle(box)[sideways ? 'overflowX' : 'overflowY']));
+}
+
+/**
+ * @param {Element} element
+ * @param {ScrollLogicalPosition} alignment
+ * @returns {boolean} Whether it moved.
+ */
+export function bringIntoView(element, alignment) {
+  const before = boundsOf(element);
+  const boxed = element.getClientRects().length ? element : flatClosest(element, (ancestor) => ancestor.getClientRects().length > 0);
+  boxed?.scrollIntoView({ block: alignment, inline: isInViewport(element) ? 'nearest' : 'center', behavior: 'instant' });
+  const after = boundsOf(element);
+  return before.x !== after.x || before.y !== after.y;
 }
 
 /**

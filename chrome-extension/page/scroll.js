@@ -1,13 +1,13 @@
 // The scroll action.
 
-import { centreOf, missing, preferred } from './choose.js';
+import { missing, preferred } from './choose.js';
 import { notifyWorker } from './host.js';
 import { locateAll } from './locate.js';
-import { bringIntoView, probePoints } from './pointer.js';
-import { pageScroller, scrollsByItself } from './reveal.js';
+import { probePoints } from './pointer.js';
+import { bringIntoView, pageScroller, scrollsByItself } from './reveal.js';
 import { findTarget, requireVisible } from './target.js';
 import { elementAt, flatClosest, flatContains, queryEveryRoot, shadowRootOf } from './tree.js';
-import { boundsOf, clipOf, isInViewport, isVisible } from './visibility.js';
+import { boundsOf, centreOf, clipOf, isInViewport, isVisible } from './visibility.js';
 import { afterRender, nextFrame, waitFor } from './wait.js';
 
 /** @typedef {{point: Point, viewport: Point, dx: number, dy: number}} Turn Where the worker is to turn the wheel, and how far. */

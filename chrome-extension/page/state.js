@@ -12,7 +12,7 @@ export function emptyLook() {
     /** @type {Map<Element, string>} */
     hiddenTexts: new Map(),
     /** @type {Element[]} The hidden children of shown elements that reading text came across. */
-    hiddenIslands: [],
+    hiddenSubtrees: [],
     /** @type {Map<Element, Record<string, string>> | undefined} */
     internals: undefined,
   };

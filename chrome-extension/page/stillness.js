@@ -10,17 +10,17 @@ const RECENT_MS = 100;
 const STALLED_FRAMES = 10;
 const MOVING_PROPERTY = /^(transform|translate|scale|rotate|top|left|right|bottom|inset|margin|padding|flex|grid|zoom|fontSize)|^(m(in|ax))?(width|height)$/i;
 
-let lastStirredAt = -Infinity;
+let lastStyleChangeAt = -Infinity;
 let lastFrameId = 0;
 let pageRequestedFrames = false;
 
-function noteStir() {
-  lastStirredAt = performance.now();
+function noteStyleChange() {
+  lastStyleChangeAt = performance.now();
 }
 
 /** Scripts animate through inline styles and scrolling. */
 export function watchForMovement() {
-  new MutationObserver(noteStir).observe(document, { subtree: true, attributeFilter: ['style', 'transform'] });
+  new MutationObserver(noteStyleChange).observe(document, { subtree: true, attributeFilter: ['style', 'transform'] });
   addEventListener('scroll', () => {
     state.lastScrolledAt = performance.now();
   }, { capture: true, passive: true });
@@ -57,7 +57,7 @@ export async function requireStill(element, always) {
   const animations = movingAnimations();
   if (animations.some(({ target, watchable }) => !watchable && target && flatContains(target, element))) throw moving();
   cancelAnimationFrame(requestOwnFrame(() => {}));
-  if (!always && !animations.length && !pageRequestedFrames && performance.now() - Math.max(lastStirredAt, state.lastScrolledAt) > RECENT_MS) return false;
+  if (!always && !animations.length && !pageRequestedFrames && performance.now() - Math.max(lastStyleChangeAt, state.lastScrolledAt) > RECENT_MS) return false;
   const before = boundsOf(element);
   // On a busy machine an animation can stand still over late frames, which shows nothing about it.
   const animated = window === window.top && animations.some(({ target }) => target && flatContains(target, element));

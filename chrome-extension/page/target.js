@@ -1,14 +1,15 @@
 // What every action asks of its target, and the element that the action's later calls refer to.
 
 import { isDisabled } from './aria-state.js';
-import { actsAsControl, locateOne, missing, topModal } from './choose.js';
+import { locateOne, missing } from './choose.js';
+import { actsAsControl, valueOfControl } from './controls.js';
 import { describeElement } from './describe.js';
 import { locateAll } from './locate.js';
 import { state } from './state.js';
 import { textsOf } from './text.js';
-import { fitsCss, flatClosest, flatContains, shadowRootOf } from './tree.js';
-import { inertRootOf, isParsed, isVisible, navigationTiming, whyHidden } from './visibility.js';
-import { Obstacle, waitFor } from './wait.js';
+import { flatClosest, flatContains, matchesCss } from './tree.js';
+import { inertRootOf, isVisible, topModal, whyHidden } from './visibility.js';
+import { isParsed, navigationTiming, Obstacle, stillLoading, waitFor } from './wait.js';
 
 const PARSE_GRACE_MS = 2000;
 
@@ -20,10 +21,6 @@ export function findTarget(call) {
   // Until it is parsed a document may lack the target's twin or its handler. One that streams is not waited for.
   if (!isParsed() && !call.last && performance.now() - (navigationTiming()?.responseStart ?? 0) < PARSE_GRACE_MS) throw stillLoading();
   return locateOne(call.locator, call.lenient);
-}
-
-export function stillLoading() {
-  return new Obstacle({ kind: 'loading', message: 'the page is still loading' });
 }
 
 /** @returns {Element} */
@@ -58,7 +55,7 @@ export function barrierTo(element) {
  */
 export function isUsable(element) {
   if (isDisabled(element)) return false;
-  const control = flatClosest(element, actsAsControl) ?? flatClosest(element, (ancestor) => fitsCss(ancestor, 'button, select'));
+  const control = flatClosest(element, actsAsControl) ?? flatClosest(element, (ancestor) => matchesCss(ancestor, 'button, select'));
   if (control instanceof HTMLLabelElement) return !control.control || !isDisabled(control.control);
   return !control || !isDisabled(control);
 }
@@ -66,40 +63,9 @@ export function isUsable(element) {
 /** @param {Element} element */
 export function requireEnabled(element) {
   if (isUsable(element)) return;
-  const cause = flatClosest(element, (ancestor) => fitsCss(ancestor, '[disabled], [aria-disabled="true"]'));
+  const cause = flatClosest(element, (ancestor) => matchesCss(ancestor, '[disabled], [aria-disabled="true"]'));
   const by = cause && cause !== element ? ` by ${describeElement(cause, false)}` : '';
   throw new Obstacle({ kind: 'disabled', message: `${describeElement(element)} is disabled${by}` });
-}
-
-/**
- * The control that an element stands for: itself, its label's, or the only one in its shadow tree.
- * @param {Element} element
- * @param {string} selector The kind of control.
- * @returns {Element}
- */
-export function controlFor(element, selector) {
-  if (fitsCss(element, selector)) return element;
-  const label = flatClosest(element, (ancestor) => ancestor instanceof HTMLLabelElement);
-  const labelled = /** @type {HTMLLabelElement | null} */ (label)?.control;
-  if (labelled?.matches(selector)) return labelled;
-  const inner = shadowRootOf(element)?.querySelectorAll(selector);
-  return inner?.length === 1 ? inner[0] : element;
-}
-
-/**
- * @param {Element} element
- * @returns {string | undefined} Undefined when it is not a control with a value.
- */
-export function valueOfControl(element) {
-  const control = controlFor(element, 'input, textarea, select');
-  if (control instanceof HTMLSelectElement) return Array.from(control.selectedOptions, (option) => option.value).join(', ');
-  if (fitsCss(control, 'input, textarea')) return /** @type {HTMLInputElement} */ (control).value;
-  return element instanceof HTMLElement && element.isContentEditable ? element.innerText.replace(/\n$/, '') : undefined;
-}
-
-/** @param {Element} element */
-export function isPasswordField(element) {
-  return element instanceof HTMLInputElement && element.type === 'password';
 }
 
 /**
@@ -111,7 +77,7 @@ export function readTarget(call) {
   const read = (element) => {
     if (call.attr !== undefined) return element.getAttribute(call.attr);
     if (call.css !== undefined) return getComputedStyle(element).getPropertyValue(call.css);
-    return fitsCss(element, 'input, textarea, select') ? valueOfControl(element) : textsOf(element).at(-1);
+    return matchesCss(element, 'input, textarea, select') ? valueOfControl(element) : textsOf(element).at(-1);
   };
   return waitFor(call, () => {
     if (!call.all) return read(findTarget(call));

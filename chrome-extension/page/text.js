@@ -74,11 +74,6 @@ export function shownTextsOf(element) {
   return written === shown ? [normalise(written)] : [normalise(written), normalise(shown)];
 }
 
-/** @returns {string[]} */
-export function pageTexts() {
-  return document.documentElement ? shownTextsOf(document.documentElement) : [''];
-}
-
 /**
  * @param {Element} element
  * @returns {TextForms}
@@ -98,17 +93,17 @@ function readShownText(element) {
   const style = getComputedStyle(element);
   const { display, textTransform } = style;
   if (display === 'none' || style.contentVisibility === 'hidden') {
-    state.look.hiddenIslands.push(element);
+    state.look.hiddenSubtrees.push(element);
     return NO_TEXT;
   }
   const visible = style.visibility === 'visible';
-  if (!visible) state.look.hiddenIslands.push(element);
+  if (!visible) state.look.hiddenSubtrees.push(element);
   const own = controlText(element);
   let written = visible && own ? own : '';
   let shown = transformed(written, textTransform);
   for (const child of own === null ? flatChildren(element) : []) {
     if (foldsAway(element, child)) {
-      if (child instanceof Element) state.look.hiddenIslands.push(child);
+      if (child instanceof Element) state.look.hiddenSubtrees.push(child);
     } else if (child instanceof Element) {
       const text = shownText(child);
       written += text.written;
@@ -194,6 +189,6 @@ export function smallestWithText(test) {
   };
   if (!document.documentElement) return [];
   search(document.documentElement, shownTextsOf);
-  for (const island of state.look.hiddenIslands) search(island, (element) => [normalise(hiddenText(element))]);
+  for (const subtree of state.look.hiddenSubtrees) search(subtree, (element) => [normalise(hiddenText(element))]);
   return Array.from(found);
 }

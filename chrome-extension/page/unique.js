@@ -3,12 +3,13 @@
 import { accessibleName, labelTexts } from './aria-name.js';
 import { roleOf } from './aria-role.js';
 import { isHiddenFromAria } from './aria-state.js';
-import { isReachable, preferred } from './choose.js';
+import { preferred } from './choose.js';
+import { isReachable } from './controls.js';
 import { queryCss } from './css.js';
 import { ATTRIBUTE_KEYS, locateAll } from './locate.js';
 import { state } from './state.js';
 import { normalise, textsOf } from './text.js';
-import { fitsCss, flatChildren, flatParent, parentOrHost } from './tree.js';
+import { flatChildren, flatParent, matchesCss, parentOrHost } from './tree.js';
 
 export const LONGEST_LOCATOR_TEXT = 60;
 export const SCOPE_DEPTH = 8;
@@ -75,11 +76,11 @@ export function plainLocators(element) {
   };
   const role = isHiddenFromAria(element) ? '' : roleOf(element);
   const namedRole = role && !/^(generic|none|presentation|paragraph)$/.test(role);
-  if (fitsCss(element, 'input, select, textarea')) offer(labelTexts(element)[0], (label) => ({ label }));
+  if (matchesCss(element, 'input, select, textarea')) offer(labelTexts(element)[0], (label) => ({ label }));
   if (namedRole) offer(accessibleName(element), (name) => ({ role, name }));
   offer(element.getAttribute(state.testIdAttribute), (testid) => ({ testid }));
   for (const key of ATTRIBUTE_KEYS) offer(element.getAttribute(key), (text) => ({ [key]: text }));
-  if (!fitsCss(element, 'input, select, textarea') && !element.firstElementChild) offer(textsOf(element)[0], (text) => ({ text }));
+  if (!matchesCss(element, 'input, select, textarea') && !element.firstElementChild) offer(textsOf(element)[0], (text) => ({ text }));
   const id = element.getAttribute('id');
   if (id && isLastingId(id)) locators.push({ selector: `#${CSS.escape(id)}` });
   const name = element.getAttribute('name');

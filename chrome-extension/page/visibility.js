@@ -1,8 +1,7 @@
 // Whether an element can be seen, and where.
 
 import { describeElement } from './describe.js';
-import { host } from './host.js';
-import { fitsCss, flatChildren, flatClosest, flatParent, queryEveryRoot } from './tree.js';
+import { elementAt, flatChildren, flatClosest, flatContains, flatParent, matchesCss, queryEveryRoot } from './tree.js';
 
 /**
  * @param {Text} text
@@ -109,7 +108,7 @@ export function isVisible(element) {
  */
 function paintingBoxesOf(element) {
   const boxes = [];
-  for (let /** @type {Element | null} */ box = element; box; box = fitsCss(box, ':modal, :popover-open') ? null : flatParent(box)) boxes.push(box);
+  for (let /** @type {Element | null} */ box = element; box; box = matchesCss(box, ':modal, :popover-open') ? null : flatParent(box)) boxes.push(box);
   return boxes;
 }
 
@@ -147,10 +146,18 @@ export function isAppearing(element) {
  */
 export function inertRootOf(element) {
   let root;
-  for (let /** @type {Element | null} */ box = element; box; box = fitsCss(box, 'dialog:modal') ? null : flatParent(box)) {
+  for (let /** @type {Element | null} */ box = element; box; box = matchesCss(box, 'dialog:modal') ? null : flatParent(box)) {
     if (box.hasAttribute('inert') || getComputedStyle(box).getPropertyValue('interactivity') === 'inert') root = box;
   }
   return root;
+}
+
+/** @returns {Element | null} */
+export function topModal() {
+  const modals = queryEveryRoot('dialog:modal, [aria-modal="true"]').filter(isVisible);
+  if (modals.length < 2) return modals[0] ?? null;
+  const uncovered = modals.filter((modal) => flatContains(modal, elementAt(centreOf(boundsOf(modal)))));
+  return uncovered.at(-1) ?? modals[modals.length - 1];
 }
 
 /**
@@ -162,7 +169,7 @@ export function whyHidden(element) {
   const cause = flatClosest(element, (ancestor) => getComputedStyle(ancestor).display === 'none');
   if (cause) return `${cause === element ? 'it' : describeElement(cause, false)} has display: none`;
   if (getComputedStyle(element).visibility !== 'visible') return 'it has visibility: hidden';
-  if (flatClosest(flatParent(element), (ancestor) => fitsCss(ancestor, 'details:not([open])'))) return 'it is in a closed <details>';
+  if (flatClosest(flatParent(element), (ancestor) => matchesCss(ancestor, 'details:not([open])'))) return 'it is in a closed <details>';
   return isRendered(element) ? 'it has no size' : 'it is not rendered';
 }
 
@@ -205,7 +212,7 @@ export function clippersOf(element) {
   const clippers = [];
   let position = getComputedStyle(element).position;
   for (let inner = element, box = flatParent(element); box && box !== document.documentElement; inner = box, box = flatParent(box)) {
-    if (fitsCss(inner, ':modal, :popover-open')) break;
+    if (matchesCss(inner, ':modal, :popover-open')) break;
     const style = getComputedStyle(box);
     const anchorsFixed = style.transform !== 'none';
     const escaped = (position === 'fixed' && !anchorsFixed) || (position === 'absolute' && style.position === 'static' && !anchorsFixed);
@@ -219,6 +226,14 @@ export function clippersOf(element) {
 }
 
 /**
+ * @param {DOMRect} rect
+ * @returns {Point}
+ */
+export function centreOf(rect) {
+  return { x: rect.left + rect.width / 2, y: rect.top + rect.height / 2 };
+}
+
+/**
  * @param {DOMRect} a
  * @param {DOMRect} b
  * @returns {DOMRect | null}
@@ -229,16 +244,4 @@ export function intersection(a, b) {
   const width = Math.min(a.right, b.right) - left;
   const height = Math.min(a.bottom, b.bottom) - top;
   return width > 0 && height > 0 ? new DOMRect(left, top, width, height) : null;
-}
-
-/** Whether the parser and the deferred scripts have finished. */
-export function isParsed() {
-  if (!host.isReady()) return false;
-  if (document.readyState !== 'interactive') return document.readyState === 'complete';
-  return navigationTiming()?.domContentLoadedEventEnd !== 0;
-}
-
-/** @returns {PerformanceNavigationTiming | undefined} */
-export function navigationTiming() {
-  return /** @type {PerformanceNavigationTiming[]} */ (performance.getEntriesByType('navigation'))[0];
 }

@@ -24,6 +24,22 @@ export class Obstacle extends Error {
   }
 }
 
+/** Whether the parser and the deferred scripts have finished. */
+export function isParsed() {
+  if (!host.isReady()) return false;
+  if (document.readyState !== 'interactive') return document.readyState === 'complete';
+  return navigationTiming()?.domContentLoadedEventEnd !== 0;
+}
+
+/** @returns {PerformanceNavigationTiming | undefined} */
+export function navigationTiming() {
+  return /** @type {PerformanceNavigationTiming[]} */ (performance.getEntriesByType('navigation'))[0];
+}
+
+export function stillLoading() {
+  return new Obstacle({ kind: 'loading', message: 'the page is still loading' });
+}
+
 /**
  * Repeats an attempt until it stops throwing obstacles or the call's time is up.
  * @template T

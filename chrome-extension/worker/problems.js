@@ -1,5 +1,9 @@
 // The two ways in which a command can be refused.
 
+import { shorten } from '../page/strings.js';
+
+export { shorten } from '../page/strings.js';
+
 /** Ends the command. */
 export class Failure extends Error {
   /** @param {Problem | string} problem */
@@ -35,14 +39,6 @@ export function unlessGone(error) {
 
 /** For `catch` on a command whose tab may have closed, which someone else reports. */
 export function ignore() {}
-
-/**
- * @param {string} text
- * @param {number} limit
- */
-export function shorten(text, limit) {
-  return text.length > limit ? `${text.slice(0, limit - 1).toWellFormed()}…` : text;
-}
 
 /** @param {unknown} value */
 export function quote(value) {

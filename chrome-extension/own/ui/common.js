@@ -1,5 +1,6 @@
 // What the popup and the options page share: the master switch and the state of the connection.
 
+import { make } from '../../page/ui.js';
 import { changeSettings } from '../settings.js';
 
 /** @typedef {import('../settings.js').Settings} Settings */
@@ -30,19 +31,6 @@ export function byId(id) {
   return /** @type {HTMLInputElement} */ (document.getElementById(id));
 }
 
-/**
- * @template {keyof HTMLElementTagNameMap} Tag
- * @param {Tag} tag
- * @param {object} properties
- * @param {...(Node | string)} children
- */
-export function element(tag, properties, ...children) {
-  const made = document.createElement(tag);
-  Object.assign(made, properties);
-  made.append(...children);
-  return made;
-}
-
 /** @param {Settings} settings */
 export function showCommon(settings) {
   port = settings.port;
@@ -54,7 +42,7 @@ export function showCommon(settings) {
 function showConnection() {
   const [tone, title, hint] = STATES[state];
   byId('connection').dataset.tone = tone;
-  byId('connection').replaceChildren(element('strong', {}, title), element('span', { className: 'soft' }, hint.replace('ADDRESS', `127.0.0.1:${port}`)));
+  byId('connection').replaceChildren(make('strong', {}, title), make('span', { className: 'soft' }, hint.replace('ADDRESS', `127.0.0.1:${port}`)));
 }
 
 /** Only the worker knows, and asking wakes it. */

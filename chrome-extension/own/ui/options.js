@@ -1,8 +1,9 @@
 // The options page.
 
+import { make } from '../../page/ui.js';
 import { Allowlist, coversSubdomains, drivableUrl, parseDomain, parsePattern } from '../allowlist.js';
 import { changeSettings, followSettings, loadSettings } from '../settings.js';
-import { byId, element, showCommon } from './common.js';
+import { byId, showCommon } from './common.js';
 import { RuleList, showNote } from './rule-list.js';
 import { asJson, asText, readRules } from './transfer.js';
 
@@ -61,7 +62,7 @@ async function importRules(file) {
  * @param {string} text
  */
 function download(name, type, text) {
-  element('a', { download: name, href: `data:${type};charset=utf-8,${encodeURIComponent(text)}` }).click();
+  make('a', { download: name, href: `data:${type};charset=utf-8,${encodeURIComponent(text)}` }).click();
 }
 
 byId('tester').addEventListener('input', showTest);

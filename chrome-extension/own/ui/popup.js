@@ -1,8 +1,9 @@
 // The popup: whether and why the current page is allowed, and one click to change that.
 
+import { make } from '../../page/ui.js';
 import { Allowlist, coversSubdomains, drivableUrl, parseDomain, registrableDomain } from '../allowlist.js';
 import { changeSettings, followSettings } from '../settings.js';
-import { byId, element, showCommon } from './common.js';
+import { byId, showCommon } from './common.js';
 
 /** @typedef {import('../settings.js').Settings} Settings */
 /** @typedef {{verdict: string, tone?: string, reason: (Node | string)[], button?: string, change?: (settings: Settings) => Partial<Settings>}} View */
@@ -28,7 +29,7 @@ function viewOf(settings) {
   if (!url) return { verdict: 'Out of reach', reason: ['Only web pages and files can be allowed.'] };
   const rules = new Allowlist(settings).rulesFor(address);
   if (rules.length) {
-    const named = rules.flatMap(({ kind, value }, i) => [i ? ' and ' : '', kind === 'domains' ? 'the domain ' : 'the regex ', element('code', {}, value)]);
+    const named = rules.flatMap(({ kind, value }, i) => [i ? ' and ' : '', kind === 'domains' ? 'the domain ' : 'the regex ', make('code', {}, value)]);
     /** @type {(now: Settings, kind: 'domains' | 'patterns') => string[]} */
     const without = (now, kind) => now[kind].filter((value) => !rules.some((rule) => rule.kind === kind && rule.value === value));
     return {
@@ -43,7 +44,7 @@ function viewOf(settings) {
   if (!domain) return { verdict: 'Not allowed', reason: ['No rule matches it. A regex in the options can allow it.'] };
   return {
     verdict: 'Not allowed',
-    reason: ['No rule matches it. Once it is allowed, flowctl can read and act as you on ', element('code', {}, domain), coversSubdomains(domain) ? ' and its subdomains.' : '.'],
+    reason: ['No rule matches it. Once it is allowed, flowctl can read and act as you on ', make('code', {}, domain), coversSubdomains(domain) ? ' and its subdomains.' : '.'],
     button: `Allow ${domain}`,
     change: ({ domains }) => ({ domains: [...new Set([...domains, domain])] }),
   };

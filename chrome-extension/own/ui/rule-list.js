@@ -1,7 +1,8 @@
 // One of the options page's two lists, with its form to add and its rows to edit.
 
+import { make } from '../../page/ui.js';
 import { changeSettings } from '../settings.js';
-import { byId, element } from './common.js';
+import { byId } from './common.js';
 
 /**
  * @param {string} id
@@ -68,21 +69,21 @@ export class RuleList {
     const sought = byId('search').value.trim().toLowerCase();
     const shown = this.values.filter((value) => [value, value.replaceAll('\\', '')].some((form) => form.toLowerCase().includes(sought)));
     byId(`${this.kind}-count`).textContent = sought ? `${shown.length} of ${this.values.length}` : String(shown.length);
-    const none = element('li', { className: 'soft' }, this.values.length ? 'None matches the search.' : 'None yet.');
+    const none = make('li', { className: 'soft' }, this.values.length ? 'None matches the search.' : 'None yet.');
     byId(this.kind).replaceChildren(...(shown.length ? shown.map((value) => this.row(value)) : [none]));
   }
 
   /** @param {string} value */
   row(value) {
-    const remark = element('small', {});
+    const remark = make('small', {});
     try {
       [remark.dataset.tone, remark.textContent] = this.remark(this.parse(value));
     } catch (error) {
       [remark.dataset.tone, remark.textContent] = ['bad', `Ignored: ${/** @type {Error} */ (error).message}`];
     }
-    const edit = element('button', { className: 'quiet', ariaLabel: `Edit ${value}` }, 'Edit');
-    const remove = element('button', { className: 'quiet', ariaLabel: `Delete ${value}` }, 'Delete');
-    const row = element('li', {}, element('div', {}, element('code', {}, value), remark), edit, remove);
+    const edit = make('button', { className: 'quiet', ariaLabel: `Edit ${value}` }, 'Edit');
+    const remove = make('button', { className: 'quiet', ariaLabel: `Delete ${value}` }, 'Delete');
+    const row = make('li', {}, make('div', {}, make('code', {}, value), remark), edit, remove);
     edit.onclick = () => this.edit(row, value);
     remove.onclick = () => this.change((values) => values.filter((each) => each !== value));
     return row;
@@ -98,10 +99,10 @@ export class RuleList {
       row.replaceWith(plain);
       plain.querySelector('button')?.focus();
     };
-    const field = element('input', { value, className: 'mono', ariaLabel: `Change ${value}`, spellcheck: false });
+    const field = make('input', { value, className: 'mono', ariaLabel: `Change ${value}`, spellcheck: false });
     field.addEventListener('keydown', ({ key }) => key === 'Escape' && close());
-    const form = element('form', { className: 'row' }, field,
-      element('button', { className: 'quiet' }, 'Save'), element('button', { className: 'quiet', type: 'button', onclick: close }, 'Cancel'));
+    const form = make('form', { className: 'row' }, field,
+      make('button', { className: 'quiet' }, 'Save'), make('button', { className: 'quiet', type: 'button', onclick: close }, 'Cancel'));
     form.onsubmit = (event) => {
       event.preventDefault();
       if (this.save(field.value, value)) close();

@@ -1,7 +1,7 @@
 // Remembers whether the last click changed the document and whether typed text stayed. Only a failure reads it.
 
+import { valueOfControl } from '../controls.js';
 import { state } from '../state.js';
-import { valueOfControl } from '../target.js';
 import { allRoots } from '../tree.js';
 import { nextTask } from '../wait.js';
 

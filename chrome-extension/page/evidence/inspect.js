@@ -1,21 +1,32 @@
 // What a document can tell about a failure. Loaded after the first one.
 
 import { ariaReferences } from '../aria-state.js';
-import { isReachable, preferred } from '../choose.js';
-import { formatLocator, quote, shorten } from '../describe.js';
+import { preferred } from '../choose.js';
+import { isEditableText, isReachable } from '../controls.js';
+import { DESCRIBED_ATTRIBUTES, formatLocator, quote } from '../describe.js';
 import { locateAll } from '../locate.js';
 import { OPERATIONS, state } from '../state.js';
-import { normalise, textsOf } from '../text.js';
-import { flatClosest, queryEveryRoot } from '../tree.js';
-import { isTransparent, isVisible, navigationTiming, whyHidden } from '../visibility.js';
+import { shorten } from '../strings.js';
+import { breaksLine, normalise, textsOf } from '../text.js';
+import { flatChildren, flatClosest, flatContains, flatParent, queryEveryRoot, shadowRootOf } from '../tree.js';
+import { isRendered, isTransparent, isVisible, topModal, whyHidden } from '../visibility.js';
+import { navigationTiming } from '../wait.js';
 import { replacementOf, typedFields } from './effects.js';
-import { wordsIn } from './likeness.js';
-import { findNearMisses, valueFor } from './near-misses.js';
-import { openingTag, outlineAround, tagAndText, UNCUT_CHARS } from './outline.js';
+import { findNearMisses, valueFor, wordsIn } from './near-misses.js';
 
 const NOTES_OF_A_KIND = 2;
 /** A click on these has done its work without changing the document. */
 const QUIETLY_CLICKED = 'input:not([type=submit], [type=button], [type=image]), textarea, select, label, canvas, video, audio, [contenteditable], a[download]';
+const OUTLINE_LINES = 40;
+const OUTLINE_DEPTH = 6;
+const OUTLINE_SIBLINGS = 12;
+const SURROUNDING_ELEMENTS = 60;
+/** Far more than is shown: the runner masks secrets first and cuts afterwards. */
+const UNCUT_CHARS = 1000;
+const OUTLINED_ATTRIBUTES = ['id', 'class', 'type', 'role', 'name', 'aria-label', 'placeholder', 'alt', 'href', 'for', 'aria-hidden', 'aria-invalid'];
+const OUTLINED_FLAGS = ['disabled', 'hidden', 'inert', 'open', 'readonly'];
+const UNOUTLINED = 'head, script, style, template, noscript, link, meta, br';
+const STRUCTURE = 'a, button, input, select, textarea, img, iframe, label, [role]';
 
 /**
  * @param {Call & {locators: Locator[], text?: string, suggest: boolean}} call `text` is what the page was to show.
@@ -74,7 +85,8 @@ function idleClickNotes() {
   const { element, at, press } = state.idleClick;
   if (press.verdict !== 'hit' || !press.seen.has('click')) return [];
   if (element === document.body || flatClosest(element, (ancestor) => ancestor.matches(QUIETLY_CLICKED))) return [];
-  const request = performance.getEntriesByType('resource').find((entry) => entry.startTime >= at && isScriptRequest(entry));
+  const resources = /** @type {PerformanceResourceTiming[]} */ (performance.getEntriesByType('resource'));
+  const request = resources.find(({ startTime, initiatorType }) => startTime >= at && /^(fetch|xmlhttprequest)$/.test(initiatorType));
   return [`the click on ${tagAndText(element)} changed nothing in the page${request ? `, though ${shorten(request.name, UNCUT_CHARS)} was requested` : ''}`];
 }
 
@@ -89,9 +101,73 @@ function invalidFieldNote(field) {
   return `${fieldName(field)} is invalid${why && `: ${why}`}`;
 }
 
-/** @param {PerformanceEntry} entry */
-function isScriptRequest(entry) {
-  return /^(fetch|xmlhttprequest)$/.test(/** @type {PerformanceResourceTiming} */ (entry).initiatorType);
+/**
+ * @param {Element} element
+ * @param {string[]} [attributes]
+ */
+function openingTag(element, attributes = DESCRIBED_ATTRIBUTES) {
+  const values = [...attributes, state.testIdAttribute]
+    .filter((name) => element.getAttribute(name))
+    .map((name) => ` ${name}=${quote(element.getAttribute(name) ?? '', UNCUT_CHARS)}`);
+  const flags = OUTLINED_FLAGS.filter((name) => element.hasAttribute(name)).map((name) => ` ${name}`);
+  return `<${element.localName}${values.join('')}${flags.join('')}>`;
+}
+
+/**
+ * @param {Element} element
+ * @param {string[]} [attributes]
+ */
+function tagAndText(element, attributes) {
+  const text = textsOf(element)[0];
+  return openingTag(element, attributes) + (text ? ` ${quote(text, UNCUT_CHARS)}` : '');
+}
+
+/**
+ * A run of text stays on one line, so that a secret with markup inside it can still be masked.
+ * @param {Element} element
+ */
+function isOneLine(element) {
+  if (element.matches('svg, select, textarea') || isEditableText(element) || !isRendered(element)) return true;
+  return !shadowRootOf(element) && !element.querySelector(STRUCTURE)
+    && flatChildren(element).every((child) => !(child instanceof Element) || (!shadowRootOf(child) && !breaksLine(getComputedStyle(child).display)));
+}
+
+/**
+ * An outline of the document around an element. It never holds what a field contains.
+ * @param {Element | undefined} target It is marked with an arrow.
+ * @returns {string}
+ */
+function outlineAround(target) {
+  let root = target ?? topModal() ?? document.querySelector('main') ?? document.body ?? document.documentElement;
+  for (let levels = 0, parent; target && levels < OUTLINE_DEPTH / 2 && root !== document.body && (parent = flatParent(root)); levels++) {
+    if (levels && parent.querySelectorAll('*').length > SURROUNDING_ELEMENTS) break;
+    root = parent;
+  }
+  /** @type {string[]} */
+  const lines = [];
+  /**
+   * @param {Node} node
+   * @param {number} depth
+   */
+  const visit = (node, depth) => {
+    const onPath = node instanceof Element && target !== undefined && flatContains(node, target);
+    if (lines.length >= OUTLINE_LINES && !onPath) return;
+    const margin = (node === target ? '→ ' : '  ') + '  '.repeat(depth);
+    if (!(node instanceof Element)) {
+      lines.push(margin + quote(normalise(node.nodeValue ?? ''), UNCUT_CHARS));
+    } else if ((!onPath || node === target) && (depth >= OUTLINE_DEPTH || isOneLine(node))) {
+      lines.push(margin + tagAndText(node, OUTLINED_ATTRIBUTES));
+    } else {
+      lines.push(margin + openingTag(node, OUTLINED_ATTRIBUTES));
+      const children = flatChildren(node).filter((child) => (child instanceof Element ? !child.matches(UNOUTLINED) : child instanceof Text && child.data.trim()));
+      const centre = onPath ? children.findIndex((child) => child instanceof Element && flatContains(child, target)) : 0;
+      const from = Math.max(0, Math.min(centre - OUTLINE_SIBLINGS / 2, children.length - OUTLINE_SIBLINGS));
+      for (const child of children.slice(from, from + OUTLINE_SIBLINGS)) visit(child, depth + 1);
+      if (children.length > OUTLINE_SIBLINGS) lines.push(`${'  '.repeat(depth + 2)}(${children.length - OUTLINE_SIBLINGS} more)`);
+    }
+  };
+  if (root) visit(root, 0);
+  return lines.join('\n');
 }
 
 Object.assign(OPERATIONS, { inspectDocument, inspectTarget });

@@ -3,14 +3,13 @@
 import { accessibleName, labelTexts } from '../aria-name.js';
 import { canonicalRole, isKnownRole, roleOf } from '../aria-role.js';
 import { isHiddenFromAria, isInteractive } from '../aria-state.js';
-import { isReachable, preferred, strayLabel } from '../choose.js';
+import { preferred, strayLabel } from '../choose.js';
+import { isPasswordField, isReachable } from '../controls.js';
 import { ATTRIBUTE_KEYS, locateAll, namesOf } from '../locate.js';
 import { state } from '../state.js';
-import { isPasswordField } from '../target.js';
 import { normalise, textsOf, textTest } from '../text.js';
 import { flatChildren, flatClosest, flatParent, queryEveryRoot } from '../tree.js';
 import { LONGEST_LOCATOR_TEXT, looksGenerated, picks, uniqueLocator } from '../unique.js';
-import { likeness } from './likeness.js';
 
 /** @typedef {{key: string, value: string}} Successor The one value to change in a locator. */
 /** @typedef {{element: Element, score: number}} Lookalike */
@@ -88,7 +87,7 @@ function rankLookalikes(locator) {
  * @param {Locator} locator
  */
 function isOfKind(element, { role, label, placeholder }) {
-  if (role) return canonicalRole(roleOf(element)) === canonicalRole(role.toLowerCase()) && !isHiddenFromAria(element);
+  if (role) return roleOf(element) === canonicalRole(role) && !isHiddenFromAria(element);
   return (label ?? placeholder) !== undefined && element.matches('input:not([type=hidden], [type=submit], [type=button]), select, textarea');
 }
 
@@ -183,4 +182,39 @@ function successorFor(locator, element) {
   const change = changes.find(({ key, value, was, now }) => likeness(was, now) >= SUCCESSOR_LIKENESS && now.length <= LONGEST_LOCATOR_TEXT
     && (!/\d/.test(was) || numbers(was) === numbers(now)) && picks({ ...locator, [key]: value }, element));
   return change && { key: change.key, value: change.value };
+}
+
+/**
+ * @param {string} text
+ * @returns {string[]} In lower case, with camelCase and snake_case taken apart.
+ */
+export function wordsIn(text) {
+  return text.replace(/(\p{Ll})(\p{Lu})/gu, '$1 $2').toLowerCase().match(/[\p{L}\p{N}]+/gu) ?? [];
+}
+
+/**
+ * The Dice coefficient of two lists, repeats aside.
+ * @param {string[]} a
+ * @param {string[]} b
+ */
+function overlapOf(a, b) {
+  const [left, right] = [new Set(a), new Set(b)];
+  return left.size && right.size ? (2 * left.intersection(right).size) / (left.size + right.size) : 0;
+}
+
+/** @param {string[]} words */
+function letterPairs(words) {
+  const letters = Array.from(`^${words.join('')}$`);
+  return words.length ? letters.slice(1).map((letter, i) => letters[i] + letter) : [];
+}
+
+/**
+ * Shared words catch a rewording, and shared pairs of letters a respelling.
+ * @param {string} a
+ * @param {string} b
+ * @returns {number} From 0 to 1.
+ */
+function likeness(a, b) {
+  const [left, right] = [wordsIn(a), wordsIn(b)];
+  return Math.max(overlapOf(left, right), overlapOf(letterPairs(left), letterPairs(right)));
 }

@@ -1,9 +1,10 @@
 // What ping and lasting ask of a document, and what the other live scripts share.
 
+import { controlFor, isPasswordField } from '../controls.js';
 import { describeElement } from '../describe.js';
 import { currentFrame } from '../frames.js';
 import { OPERATIONS } from '../state.js';
-import { controlFor, findTarget, isPasswordField } from '../target.js';
+import { findTarget } from '../target.js';
 import { picks, uniqueLocator } from '../unique.js';
 import { Obstacle, waitFor } from '../wait.js';
 

@@ -2,24 +2,24 @@
 
 import { accessibleName } from '../aria-name.js';
 import { ariaState, isDisabled, isInteractive } from '../aria-state.js';
-import { isReachable, isToggleInput } from '../choose.js';
-import { quote, shorten } from '../describe.js';
+import { controlFor, isReachable, isToggleInput, valueOfControl } from '../controls.js';
+import { quote } from '../describe.js';
 import { internalsOf } from '../internals.js';
 import { elementsByBid } from '../locate.js';
 import { OPERATIONS, state } from '../state.js';
-import { controlFor, valueOfControl } from '../target.js';
+import { shorten } from '../strings.js';
 import { breaksLine, BUTTON_INPUT_TYPES, controlText, normalise, TEXTLESS_TAGS, textsOf } from '../text.js';
 import { beginLook, flatChildren, shadowRootOf } from '../tree.js';
 import { foldsAway, isRendered } from '../visibility.js';
 import { holdsPassword, pageFacts } from './facts.js';
 
-const SNAPSHOT_CANDIDATES = 'a[href], button, input, select, textarea, summary, audio, video, iframe, frame, [role], [tabindex], [contenteditable]';
+const POSSIBLE_CONTROLS = 'a[href], button, input, select, textarea, summary, audio, video, iframe, frame, [role], [tabindex], [contenteditable]';
 /** These are interactive whatever their role, which is slow to work out. */
-const SNAPSHOT_CERTAIN = 'a[href], button, input:not([type=hidden i]), select, textarea, summary, iframe, frame';
-const SNAPSHOT_ATTRIBUTES = ['type', 'role', 'name', 'placeholder', 'href'];
-const SNAPSHOT_STATES = /** @type {const} */ (['checked', 'selected', 'pressed', 'expanded']);
-const SNAPSHOT_NAME_CHARS = 80;
-const SNAPSHOT_OPTIONS = 8;
+const CERTAIN_CONTROLS = 'a[href], button, input:not([type=hidden i]), select, textarea, summary, iframe, frame';
+const ATTRIBUTES = ['type', 'role', 'name', 'placeholder', 'href'];
+const STATES = /** @type {const} */ (['checked', 'selected', 'pressed', 'expanded']);
+const NAME_CHARS = 80;
+const LISTED_OPTIONS = 8;
 
 /** @type {WeakMap<Element, number>} An element keeps its number from one snapshot to the next. */
 const bidsByElement = new WeakMap();
@@ -31,9 +31,9 @@ const bidsByElement = new WeakMap();
 function snapshotDocument({ max, textMax, firstBid }) {
   beginLook(true);
   for (const [bid, element] of elementsByBid) if (!element.deref()) elementsByBid.delete(bid);
-  const { controls, text } = surveyDocument(textMax);
+  const { controls, text } = readControlsAndText(textMax);
   let nextBid = firstBid;
-  const listed = inViewFirst(controls, max).map((control) => ({ ...control, line: snapshotLine(control.element) }));
+  const listed = inViewFirst(controls, max).map((control) => ({ ...control, line: lineOf(control.element) }));
   const alike = new Map();
   for (const { line } of listed) alike.set(line, alike.has(line));
   const entries = listed.map(({ element, inView, line }) => {
@@ -52,7 +52,7 @@ function snapshotDocument({ max, textMax, firstBid }) {
  * One walk of the rendered tree. It gathers a little more text than `textMax`, so that a cut shows.
  * @param {number} textMax
  */
-function surveyDocument(textMax) {
+function readControlsAndText(textMax) {
   /** @type {{element: Element, inView: boolean}[]} */
   const controls = [];
   const [width, height] = [innerWidth, innerHeight];
@@ -79,7 +79,7 @@ function surveyDocument(textMax) {
     const style = getComputedStyle(element);
     const { display } = style;
     if (display === 'none') return;
-    const control = element.matches(SNAPSHOT_CANDIDATES) || internalsOf(element) ? element.matches(SNAPSHOT_CERTAIN) || isInteractive(element) : false;
+    const control = element.matches(POSSIBLE_CONTROLS) || internalsOf(element) ? element.matches(CERTAIN_CONTROLS) || isInteractive(element) : false;
     // A script's click handler shows only by the pointer that its element asks for.
     const clickable = !inClickable && (style.cursor === 'pointer' || element.hasAttribute('onclick'));
     if (control || (clickable && !(element instanceof HTMLLabelElement && element.control) && element !== document.body)) offer(element);
@@ -125,30 +125,30 @@ function inViewFirst(items, max) {
  * @param {Element} element
  * @returns {string} Such as `<button #save type=submit> Save`.
  */
-function snapshotLine(element) {
+function lineOf(element) {
   /** @param {string} text */
   const word = (text) => (/^[^\s"<>]{1,60}$/.test(text) ? text : quote(text, 60));
   const name = normalise(accessibleName(element, true)) || (valueOfControl(element) === undefined ? textsOf(element).at(-1) : '');
   const id = element.getAttribute('id');
   const parts = [element.localName, ...(id ? [`#${word(id)}`] : [])];
-  for (const attribute of [...SNAPSHOT_ATTRIBUTES, state.testIdAttribute]) {
+  for (const attribute of [...ATTRIBUTES, state.testIdAttribute]) {
     const value = element.getAttribute(attribute);
     if (value && !(attribute === 'placeholder' && value === name)) parts.push(`${attribute}=${word(value)}`);
   }
-  const value = snapshotValue(element);
+  const value = shownValue(element);
   if (value) parts.push(`value=${word(value)}`);
   if (element instanceof HTMLSelectElement) {
     const labels = Array.from(element.options, ({ label }) => shorten(label, 30));
-    const more = labels.length > SNAPSHOT_OPTIONS ? `|… ${labels.length - SNAPSHOT_OPTIONS} more` : '';
-    parts.push(`options=${JSON.stringify(labels.slice(0, SNAPSHOT_OPTIONS).join('|') + more)}`);
+    const more = labels.length > LISTED_OPTIONS ? `|… ${labels.length - LISTED_OPTIONS} more` : '';
+    parts.push(`options=${JSON.stringify(labels.slice(0, LISTED_OPTIONS).join('|') + more)}`);
   }
-  for (const key of SNAPSHOT_STATES) {
+  for (const key of STATES) {
     const state = ariaState(element, key);
     if (state === true) parts.push(key);
     else if (state === 'mixed' || (state === false && key === 'expanded')) parts.push(`${key}=${state}`);
   }
   if (isDisabled(element)) parts.push('disabled');
-  return `<${parts.join(' ')}>${name ? ` ${shorten(name, SNAPSHOT_NAME_CHARS)}` : ''}`;
+  return `<${parts.join(' ')}>${name ? ` ${shorten(name, NAME_CHARS)}` : ''}`;
 }
 
 /**
@@ -162,7 +162,7 @@ function rowHint(element) {
 }
 
 /** @param {Element} element */
-function snapshotValue(element) {
+function shownValue(element) {
   if (element instanceof HTMLSelectElement) return Array.from(element.selectedOptions, ({ label }) => label).join('|');
   if (isToggleInput(element) || (element instanceof HTMLInputElement && BUTTON_INPUT_TYPES.has(element.type))) return '';
   const value = valueOfControl(element);

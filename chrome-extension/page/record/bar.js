@@ -1,13 +1,15 @@
 // The recorder's bar, and the outline of what "assert this" points at.
 
+import { adoptSheet } from '../tree.js';
+import { copyText, frameAround, make } from '../ui.js';
 import { recording, tellRecorder } from './steps.js';
 
-const BAR_WORDS = navigator.language.startsWith('zh')
+const WORDS = navigator.language.startsWith('zh')
   ? { recording: '录制中', paused: '已暂停', asserting: '点击元素', stopped: '已停止', pause: '暂停', resume: '继续', assert: '添加断言', stop: '停止', copy: '复制', copied: '已复制', save: '保存', close: '关闭', move: '移动工具条' }
   : { recording: 'Recording', paused: 'Paused', asserting: 'Click an element', stopped: 'Stopped', pause: 'Pause', resume: 'Resume', assert: 'Assert this', stop: 'Stop', copy: 'Copy', copied: 'Copied', save: 'Save', close: 'Close', move: 'Move the bar' };
 
-const BAR_HOST_STYLE = 'all: initial; position: fixed; inset-inline: 0; margin: auto; width: max-content; z-index: 2147483647; display: block;';
-const BAR_STYLE = `
+const HOST_STYLE = 'all: initial; position: fixed; inset-inline: 0; margin: auto; width: max-content; z-index: 2147483647; display: block;';
+const STYLE = `
   .bar { display: flex; align-items: center; gap: 4px; padding: 4px; border: 1px solid #64748b; border-radius: 10px; direction: ltr;
     background: #0f172a; color: #f8fafc; font: 13px/1 system-ui, sans-serif; box-shadow: 0 2px 12px #0006; user-select: none; }
   .status { width: 150px; white-space: nowrap; }
@@ -26,12 +28,9 @@ let barParts;
 function buildBar() {
   const host = document.createElement('flowctl-ui');
   const root = host.attachShadow({ mode: 'closed' });
-  const sheet = new CSSStyleSheet();
-  sheet.replaceSync(BAR_STYLE);
-  root.adoptedStyleSheets = [sheet];
-  const [bar, outline] = [document.createElement('div'), document.createElement('div')];
-  Object.assign(bar, { role: 'toolbar', ariaLabel: 'flowctl' });
-  Object.assign(outline, { className: 'outline', hidden: true });
+  adoptSheet([root], STYLE);
+  const bar = make('div', { role: 'toolbar', ariaLabel: 'flowctl' });
+  const outline = make('div', { className: 'outline', hidden: true });
   host.popover = 'manual';
   root.append(bar, outline);
   return { host, bar, outline, drawn: '' };
@@ -47,24 +46,23 @@ export function drawBar() {
   const drawn = JSON.stringify([mode, steps, atTop, Boolean(document.querySelector(':modal'))]);
   if (drawn === parts.drawn && host.matches(':popover-open')) return;
   parts.drawn = drawn;
-  host.style.cssText = `${BAR_HOST_STYLE} ${atTop ? 'top' : 'bottom'}: 12px;`.replaceAll(';', ' !important;');
+  host.style.cssText = `${HOST_STYLE} ${atTop ? 'top' : 'bottom'}: 12px;`.replaceAll(';', ' !important;');
   host.togglePopover(false);
   host.togglePopover(true);
   bar.className = `bar ${window === top ? mode : ''}`;
   bar.style.display = window === top ? '' : 'none';
-  const status = Object.assign(document.createElement('span'), { className: 'status', role: 'status' });
-  status.textContent = mode === 'asserting' ? BAR_WORDS.asserting : `${BAR_WORDS[mode]} · ${steps}`;
-  /** @type {(keyof typeof BAR_WORDS)[]} */
+  const status = make('span', { className: 'status', role: 'status' }, mode === 'asserting' ? WORDS.asserting : `${WORDS[mode]} · ${steps}`);
+  /** @type {(keyof typeof WORDS)[]} */
   const kept = yaml === undefined ? [] : ['copy', 'save'];
   /** @type {typeof kept} */
   const names = mode === 'stopped' ? [...kept, 'close'] : [...kept, mode === 'paused' ? 'resume' : 'pause', 'assert', 'stop'];
   bar.replaceChildren(barButton('move'), status, ...names.map(barButton));
 }
 
-/** @param {keyof typeof BAR_WORDS} name */
+/** @param {keyof typeof WORDS} name */
 function barButton(name) {
-  const button = Object.assign(document.createElement('button'), { name, textContent: name === 'move' ? '↕' : BAR_WORDS[name] });
-  if (name === 'move') button.title = button.ariaLabel = BAR_WORDS.move;
+  const button = make('button', { name, textContent: name === 'move' ? '↕' : WORDS[name] });
+  if (name === 'move') button.title = button.ariaLabel = WORDS.move;
   if (name === 'assert') button.ariaPressed = String(recording.view.mode === 'asserting');
   button.addEventListener('click', (event) => event.isTrusted && useBarButton(button));
   return button;
@@ -91,29 +89,14 @@ export function barPartAt({ clientX: x, clientY: y }) {
 export function useBarButton(button) {
   const { yaml = '', mode } = recording.view;
   if (button.name === 'copy') {
-    void copyRecording(yaml).then((copied) => copied && (button.textContent = BAR_WORDS.copied));
+    void copyText(yaml).then((copied) => copied && (button.textContent = WORDS.copied));
   } else if (button.name === 'save') {
     const href = URL.createObjectURL(new Blob([yaml], { type: 'application/yaml' }));
-    Object.assign(document.createElement('a'), { href, download: 'recording.yaml' }).click();
+    make('a', { href, download: 'recording.yaml' }).click();
     URL.revokeObjectURL(href);
   } else {
     tellRecorder({ control: button.name === 'assert' && mode === 'asserting' ? 'resume' : button.name });
   }
-}
-
-/** @param {string} text */
-async function copyRecording(text) {
-  if (await navigator.clipboard?.writeText(text).then(() => true, () => false)) return true;
-  // A page on plain http has no clipboard API.
-  const fill = (/** @type {ClipboardEvent} */ event) => {
-    event.clipboardData?.setData('text/plain', text);
-    event.preventDefault();
-    event.stopImmediatePropagation();
-  };
-  addEventListener('copy', fill, true);
-  const copied = document.execCommand('copy');
-  removeEventListener('copy', fill, true);
-  return copied;
 }
 
 /** @param {Element | null} element */
@@ -121,6 +104,5 @@ export function outlineElement(element) {
   if (element) drawBar();
   if (!barParts) return;
   barParts.outline.hidden = !element;
-  const { x, y, width, height } = element?.getBoundingClientRect() ?? new DOMRect();
-  barParts.outline.style.cssText = `left: ${x}px; top: ${y}px; width: ${width}px; height: ${height}px`;
+  if (element) frameAround(element, barParts.outline);
 }

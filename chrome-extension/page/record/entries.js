@@ -1,9 +1,7 @@
 // Typing, keys, selects and files.
 
 import { roleOf } from '../aria-role.js';
-import { actsAsControl } from '../choose.js';
-import { isEditableText, SET_INPUTS } from '../fields.js';
-import { valueOfControl } from '../target.js';
+import { actsAsControl, isEditableText, SET_INPUTS, valueOfControl } from '../controls.js';
 import { normalise } from '../text.js';
 import { flatClosest, flatContains } from '../tree.js';
 import { isVisible } from '../visibility.js';
@@ -158,9 +156,9 @@ function recordChoice(select) {
 
 /**
  * The events of a file input that is outside the document reach no listener of the window.
- * @param {HTMLInputElement} input
+ * @param {{element: HTMLInputElement}} call
  */
-export function watchChooser(input) {
+export function watchChooser({ element: input }) {
   if (input.isConnected) return;
   input.addEventListener('input', (event) => event.isTrusted && recording.view.mode === 'recording' && recordFiles(input), { once: true, capture: true });
 }

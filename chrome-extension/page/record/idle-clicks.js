@@ -1,8 +1,8 @@
 // A click on blank space is left out of the flow, unless the page turns out to answer it.
 
-import { actsAsControl } from '../choose.js';
+import { actsAsControl } from '../controls.js';
 import { state } from '../state.js';
-import { allRoots, beginLook, fitsCss, flatClosest, queryEveryRoot } from '../tree.js';
+import { allRoots, beginLook, flatClosest, matchesCss, queryEveryRoot } from '../tree.js';
 import { afterReaction, tellRecorder } from './steps.js';
 
 const ANSWER_MS = 1000;
@@ -21,7 +21,7 @@ let idleWatch;
  */
 export function looksBlank(hit) {
   return window === top && /^(auto|default|text)$/.test(getComputedStyle(hit).cursor)
-    && !flatClosest(hit, (element) => actsAsControl(element) || fitsCss(element, SURFACES) || (element === hit && hit.hasAttribute(state.testIdAttribute)));
+    && !flatClosest(hit, (element) => actsAsControl(element) || matchesCss(element, SURFACES) || (element === hit && hit.hasAttribute(state.testIdAttribute)));
 }
 
 /**

@@ -1,19 +1,22 @@
 // Hears a person's input before the page's own handlers, and hands it to the bar, to "assert this" or to the recording.
 
+import { isChecked } from '../choices.js';
+import { isEditableText, valueOfControl } from '../controls.js';
 import { PRESS_EVENTS } from '../guard.js';
 import { OPERATIONS } from '../state.js';
-import { beginLook, fitsCss } from '../tree.js';
-import { leaveAsserting, pickAssertion } from './assertions.js';
+import { textsOf } from '../text.js';
+import { beginLook, matchesCss } from '../tree.js';
 import { barPartAt, drawBar, outlineElement, removeBar, useBarButton } from './bar.js';
 import { prepareEdit, recordInput, recordKey, watchChooser } from './entries.js';
+import { endHovers, noteArrival } from './hovers.js';
 import { endIdleWatch } from './idle-clicks.js';
-import { cancelPress, countClicks, followDrag, recordPress, recordRelease } from './presses.js';
-import { endHovers, noteArrival } from './resting.js';
-import { noteScroll } from './scrolls.js';
-import { flushReactions, noteSecretFields, recording, tellRecorder } from './steps.js';
+import { recordedLocator } from './locators.js';
+import { cancelPress, checkableFor, countClicks, followDrag, noteScroll, recordPress, recordRelease } from './presses.js';
+import { flushReactions, innermostTarget, isSecretField, meantElement, noteSecretFields, recording, recordStep, repeatsSecret, tellRecorder, textFieldOf } from './steps.js';
 
 /** The worker repeats the view every second. When that stops, the debugger has let go of the page. */
 const ABANDONED_MS = 5000;
+const LONGEST_ASSERTED_TEXT = 100;
 
 /** @type {Record<string, (event: any) => void>} */
 const INPUT_RECORDERS = {
@@ -37,6 +40,42 @@ let pressIsTaken = false;
 let abandonTimer = 0;
 
 /**
+ * "Assert this": what a flow should expect of the element that is pointed at.
+ * @param {Element} hit
+ * @returns {Record<string, unknown>}
+ */
+function expectationFor(hit) {
+  const meant = meantElement(hit);
+  const toggle = checkableFor(meant);
+  if (toggle) return { element: toggle.target, checked: isChecked(toggle.element) };
+  const element = recordedLocator(meant);
+  if (matchesCss(meant, 'select') || (textFieldOf(meant) && !isEditableText(meant))) return isSecretField(meant) ? { element } : { element, value: valueOfControl(meant) };
+  const text = matchesCss(meant, 'input') ? '' : textsOf(meant)[0];
+  if (!text || repeatsSecret(text)) return { element };
+  // Without exact, "5 products" would hold for "15 products".
+  if ((element.name ?? element.text) === text) return { element: { ...element, exact: true } };
+  return text.length > LONGEST_ASSERTED_TEXT ? { element, text_contains: Array.from(text).slice(0, LONGEST_ASSERTED_TEXT).join('').trim() } : { element, text_is: text };
+}
+
+/**
+ * Takes the pointer from the page while an element is being picked.
+ * @param {MouseEvent} event
+ */
+function pickAssertion(event) {
+  const hit = innermostTarget(event);
+  if (event.type === 'pointermove') outlineElement(hit && meantElement(hit));
+  if (event.type !== 'pointerdown' || !hit) return;
+  recordStep({ expect: expectationFor(hit) });
+  leaveAsserting();
+}
+
+function leaveAsserting() {
+  recording.view.mode = 'recording';
+  outlineElement(null);
+  tellRecorder({ control: 'resume' });
+}
+
+/**
  * @param {MouseEvent} event
  * @returns {boolean} Whether the bar or "assert this" took it.
  */
@@ -54,7 +93,7 @@ function takePointer(event) {
 
 /** @param {Event} event */
 function hearInput(event) {
-  if (!event.isTrusted || (event.target instanceof Element && fitsCss(event.target, 'flowctl-ui[toolbox]')) || document.querySelector('flowctl-ui[picking]')) return;
+  if (!event.isTrusted || (event.target instanceof Element && matchesCss(event.target, 'flowctl-ui[toolbox]')) || document.querySelector('flowctl-ui[picking]')) return;
   if (event.type === 'pointerdown' || event.type === 'keydown') {
     flushReactions();
     beginLook(event.type === 'pointerdown');
@@ -68,7 +107,7 @@ function hearInput(event) {
     noteArrival(event);
   }
   if (event instanceof MouseEvent && takePointer(event)) return;
-  if (event.target instanceof Element && fitsCss(event.target, 'flowctl-ui')) return;
+  if (event.target instanceof Element && matchesCss(event.target, 'flowctl-ui')) return;
   if (recording.view.mode === 'asserting' && event instanceof KeyboardEvent && event.key === 'Escape') {
     event.preventDefault();
     event.stopImmediatePropagation();
@@ -109,7 +148,4 @@ function showRecording({ view }) {
   else if (view.mode !== 'asserting') removeBar();
 }
 
-Object.assign(OPERATIONS, {
-  showRecording,
-  watchChooser: (/** @type {{element: HTMLInputElement}} */ { element }) => watchChooser(element),
-});
+Object.assign(OPERATIONS, { showRecording, watchChooser });

@@ -2,14 +2,14 @@
 
 import { accessibleName, NAME_FROM_CONTENT_ROLES } from '../aria-name.js';
 import { roleOf } from '../aria-role.js';
-import { actsAsControl, isReachable } from '../choose.js';
+import { actsAsControl, isReachable } from '../controls.js';
 import { locateAll } from '../locate.js';
 import { spacedText } from '../shown-text.js';
 import { normalise, textsOf } from '../text.js';
 import { flatChildren, flatClosest, flatContains, flatParent } from '../tree.js';
 import { cssPath, isLastingId, LONGEST_LOCATOR_TEXT, looksGenerated, picks, plainLocators, ROW_ROLES, scopedLocator, scopeLocators } from '../unique.js';
 import { isVisible } from '../visibility.js';
-import { atRest, lostToHover } from './resting.js';
+import { atRest, lostToHover } from './hovers.js';
 import { repeatsSecret, textFieldOf } from './steps.js';
 
 const LONGEST_HOLDER_SOURCE = 1000;

@@ -1,16 +1,15 @@
-// Clicks, checks and drags. A click is recorded at the press, since many widgets act on that and never get a click.
+// Clicks, checks, drags and scrolls. A click is recorded at the press, since many widgets act on that and never get a click.
 
 import { roleOf } from '../aria-role.js';
 import { isChecked } from '../choices.js';
-import { actsAsControl, centreOf, isReachable, visibleLabelOf } from '../choose.js';
-import { controlFor } from '../target.js';
+import { actsAsControl, controlFor, isReachable, visibleLabelOf } from '../controls.js';
 import { textsOf } from '../text.js';
-import { elementAt, fitsCss, flatClosest, flatContains, focusedElement, queryEveryRoot } from '../tree.js';
+import { elementAt, flatClosest, flatContains, focusedElement, matchesCss, queryEveryRoot } from '../tree.js';
 import { plainLocators } from '../unique.js';
+import { centreOf } from '../visibility.js';
 import { recordHoversFor } from './hovers.js';
 import { isBackground, looksBlank, watchForAnswer } from './idle-clicks.js';
 import { recordedLocator } from './locators.js';
-import { recordScrollTo } from './scrolls.js';
 import { afterReaction, innermostTarget, meantElement, recording, recordStep, tellRecorder, textFieldOf } from './steps.js';
 
 const DRAG_PIXELS = 8;
@@ -61,7 +60,7 @@ function showsChecked(toggle) {
  * @param {Element} element
  */
 export function checkableFor(element) {
-  const own = flatClosest(controlFor(element, CHECKABLE), (candidate) => fitsCss(candidate, CHECKABLE));
+  const own = flatClosest(controlFor(element, CHECKABLE), (candidate) => matchesCss(candidate, CHECKABLE));
   const drawn = () => queryEveryRoot('input[role=switch]').find((input) => flatContains(visibleLabelOf(input) ?? input, element));
   const toggle = own ?? drawn();
   return toggle && isReachable(toggle) ? { element: toggle, was: showsChecked(toggle), target: recordedLocator(toggle) } : undefined;
@@ -89,7 +88,7 @@ export function recordPress(event) {
   recordScrollTo(element, step.target);
   recordHoversFor(element);
   const toggle = event.button || modifiers.length ? undefined : checkableFor(element);
-  const onlyFocuses = textFieldOf(element) === element && !event.button && !fitsCss(element, '[role=combobox], [aria-haspopup]');
+  const onlyFocuses = textFieldOf(element) === element && !event.button && !matchesCss(element, '[role=combobox], [aria-haspopup]');
   const idle = !event.button && !modifiers.length && !toggle && looksBlank(hit);
   const focused = focusedElement();
   recording.latestPress = { id: recordStep(step, { onlyFocuses, idle, leavesField: Boolean(focused && textFieldOf(focused)) }), step, element, point, toggle };
@@ -165,4 +164,31 @@ export function cancelPress() {
   if (!recording.latestPress || recording.latestPress.native || recording.latestPress.released) return;
   tellRecorder({ id: recording.latestPress.id });
   recording.latestPress = undefined;
+}
+
+/** @param {Event} event */
+export function noteScroll({ target }) {
+  const box = target instanceof Element ? target : document.scrollingElement;
+  if (box && !recording.scrolledBoxes.has(box)) recording.scrolledBoxes.set(box, { text: box.textContent ?? '', top: box.scrollTop });
+}
+
+/**
+ * A replay scrolls to its targets by itself, so only the scrolling that brings one into being is recorded.
+ * @param {Element} element
+ * @param {Locator | undefined} until Its locator.
+ */
+function recordScrollTo(element, until) {
+  const box = flatClosest(element, (ancestor) => recording.scrolledBoxes.has(ancestor));
+  const before = box && recording.scrolledBoxes.get(box);
+  if (!box || !before) return;
+  const item = flatClosest(element, (ancestor) => Boolean(ancestor.textContent?.trim()));
+  const moved = box.scrollTop - before.top;
+  if (Math.abs(moved) < box.clientHeight / 2 || before.text.includes(item?.textContent ?? '')) return;
+  const widget = flatClosest(box, (ancestor) => /^(grid|treegrid|listbox|tree)$/.test(roleOf(ancestor)));
+  recordStep({
+    do: 'scroll',
+    target: box === document.scrollingElement ? undefined : recordedLocator(widget ?? box),
+    until,
+    dy: moved < 0 ? -Math.round(box.clientHeight * 0.8) : undefined,
+  });
 }

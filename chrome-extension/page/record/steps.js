@@ -1,20 +1,17 @@
 // What the recorder's page scripts share: their state, the element that is meant, and their line to the worker.
 
 import { roleOf } from '../aria-role.js';
-import { isAriaEditingHost } from '../aria-state.js';
-import { actsAsControl } from '../choose.js';
-import { isEditableText, UNTYPED_INPUTS } from '../fields.js';
+import { isEditingHost } from '../aria-state.js';
+import { actsAsControl, isEditableText, isPasswordField, UNTYPED_INPUTS } from '../controls.js';
 import { sharesWrapper } from '../pointer.js';
 import { state } from '../state.js';
-import { isPasswordField } from '../target.js';
 import { normalise, textsOf } from '../text.js';
-import { beginLook, elementAt, fitsCss, flatClosest, flatContains, flatParent, focusedElement, queryEveryRoot, shadowRootOf } from '../tree.js';
+import { beginLook, elementAt, flatClosest, flatContains, flatParent, focusedElement, matchesCss, queryEveryRoot, shadowRootOf } from '../tree.js';
 import { plainLocators } from '../unique.js';
 import { intersection, isVisible } from '../visibility.js';
 import { nextTask } from '../wait.js';
+import { atRest } from './hovers.js';
 import { dataLocators } from './locators.js';
-import { atRest } from './resting.js';
-import { scrolledBoxes } from './scrolls.js';
 
 const SECRET_HINT = /passw(or)?d|pwd/i;
 const SHORTEST_SECRET = 4;
@@ -37,6 +34,8 @@ export const recording = {
   latestChoice: undefined,
   /** @type {import('./presses.js').RecordedPress | undefined} */
   latestPress: undefined,
+  /** @type {Map<Element, {text: string, top: number}>} What each box held when it began to scroll, since the last step. */
+  scrolledBoxes: new Map(),
   /** Nothing has been typed since the last press. */
   pressCameLast: false,
 };
@@ -57,7 +56,7 @@ export function tellRecorder(message) {
 export function recordStep(step, more) {
   const id = `${documentKey} ${++recording.stepsBegun}`;
   recording.typing = undefined;
-  scrolledBoxes.clear();
+  recording.scrolledBoxes.clear();
   tellRecorder({ id, step, ...more });
   return id;
 }
@@ -116,7 +115,7 @@ export function innermostTarget(event) {
 export function textFieldOf(element) {
   if (element instanceof HTMLInputElement) return UNTYPED_INPUTS.has(element.type) ? null : element;
   if (element instanceof HTMLTextAreaElement) return element;
-  return isEditableText(element) ? flatClosest(element, isAriaEditingHost) ?? document.body : null;
+  return isEditableText(element) ? flatClosest(element, isEditingHost) ?? document.body : null;
 }
 
 /**
@@ -136,7 +135,7 @@ function isIconControl(control, hit) {
   const { width, height } = control.getBoundingClientRect();
   if (textsOf(hit)[0] || !liesOver(hit, control) || width > height * ICON_CONTROL_RATIO || height > ICON_CONTROL_PIXELS) return false;
   const icons = Array.from(control.querySelectorAll('svg, img, i')).filter((icon) => isVisible(icon) && liesOver(icon, control));
-  return fitsCss(control, '[aria-haspopup], [aria-expanded]') || (icons.length === 1 && !textsOf(control)[0]);
+  return matchesCss(control, '[aria-haspopup], [aria-expanded]') || (icons.length === 1 && !textsOf(control)[0]);
 }
 
 /**
@@ -157,7 +156,7 @@ export function meantElement(hit) {
   const part = drawing && !atRest(hit, plainLocators(hit)).length ? drawing : hit;
   const text = textsOf(part)[0];
   // An icon's name may be on a box around it that has no role.
-  const namer = text ? null : flatClosest(part, (box) => fitsCss(box, '[title], [aria-label]') || dataLocators(box).length > 0);
+  const namer = text ? null : flatClosest(part, (box) => matchesCss(box, '[title], [aria-label]') || dataLocators(box).length > 0);
   if (namer && isIconControl(namer, part)) return namer;
   // A wrapper that adds only a box, such as a cell around a span, is the one with a role or a test id.
   for (let /** @type {Element | null} */ box = part; box && box !== document.body && textsOf(box)[0] === text; box = flatParent(box)) {

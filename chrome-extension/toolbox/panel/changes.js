@@ -1,16 +1,14 @@
 // Changes to the page, each with the way back.
 
-import { allRoots } from '../../page/tree.js';
+import { adoptSheet, allRoots } from '../../page/tree.js';
 import { drawFooter } from './panel.js';
 
 /** @type {Map<string, PageChanges>} By the tool that made them. */
 export const changesInForce = new Map();
 
 export class PageChanges {
-  constructor() {
-    /** @type {(() => void)[]} */
-    this.undos = [];
-  }
+  /** @type {(() => void)[]} */
+  undos = [];
 
   /** @param {() => void} undo */
   onUndo(undo) {
@@ -55,12 +53,7 @@ export class PageChanges {
 
   /** @param {string} css For the document and its shadow trees. In a layer, its important rules outrank the page's unlayered ones. */
   sheet(css) {
-    const sheet = new CSSStyleSheet();
-    sheet.replaceSync(`@layer { ${css} }`);
-    for (const root of allRoots()) {
-      root.adoptedStyleSheets = [...root.adoptedStyleSheets, sheet];
-      this.onUndo(() => (root.adoptedStyleSheets = root.adoptedStyleSheets.filter((other) => other !== sheet)));
-    }
+    this.onUndo(adoptSheet(allRoots(), `@layer { ${css} }`));
   }
 
   /** @param {string[]} types Events that the page's handlers no longer hear, and so cannot cancel. */

@@ -3,7 +3,7 @@
 import { formatLocator } from '../../page/describe.js';
 import { condenseElement } from '../../page/live/condense.js';
 import { redaction } from '../../page/live/redact.js';
-import { fitsCss, flatClosest, queryEveryRoot } from '../../page/tree.js';
+import { flatClosest, matchesCss, queryEveryRoot } from '../../page/tree.js';
 import { cssPath, isLastingId, uniqueLocator } from '../../page/unique.js';
 import { changesOf, PageChanges } from './changes.js';
 import { probePage, runInTab } from './view.js';
@@ -11,6 +11,9 @@ import { makeNote, say } from './widgets.js';
 
 export const CONDENSED = { depth: 20, maxNodes: 1500, maxChars: 60000, collapse: 3, redact: true };
 export const CONDENSED_ELEMENT = { ...CONDENSED, depth: 8, maxNodes: 200, maxChars: 8000 };
+
+/** @type {WeakSet<Element>} They hold passwords, whatever their type says now. */
+export const revealedFields = new WeakSet();
 
 /** @param {string} selector Matched in the document and every shadow tree, but never the toolbox. */
 export function pageElements(selector) {
@@ -26,7 +29,7 @@ export function scrollingContainer(element) {
 
 /** @param {Element} element A click on a button's icon means the button. */
 export function controlAround(element) {
-  return flatClosest(element, (each) => fitsCss(each, 'a[href], button, summary, [role=button], [role=link], [role=tab], [role=menuitem]')) ?? element;
+  return flatClosest(element, (each) => matchesCss(each, 'a[href], button, summary, [role=button], [role=link], [role=tab], [role=menuitem]')) ?? element;
 }
 
 /**
@@ -46,18 +49,6 @@ export function treeSelectors(element) {
     if (!node.parentElement && root instanceof ShadowRoot) steps.unshift(':host');
   }
   return [...(root instanceof ShadowRoot ? treeSelectors(root.host) : []), steps.join(' > ')];
-}
-
-/**
- * @param {Element} element Not in a shadow tree, which XPath cannot enter.
- * @returns {string}
- */
-export function xpathOf(element) {
-  const id = element.getAttribute('id');
-  if (id && /^[\w-]+$/.test(id) && isLastingId(id) && document.querySelectorAll(`#${CSS.escape(id)}`).length === 1) return `//*[@id="${id}"]`;
-  const named = element instanceof HTMLElement && /^[a-z][a-z\d-]*$/.test(element.localName);
-  const twins = Array.from(element.parentNode?.children ?? []).filter((sibling) => !named || sibling.localName === element.localName);
-  return `${element.parentElement ? xpathOf(element.parentElement) : ''}/${named ? element.localName : '*'}${twins.length > 1 ? `[${twins.indexOf(element) + 1}]` : ''}`;
 }
 
 /**
@@ -103,13 +94,6 @@ export function storeInPage(view, key, value) {
   changesOf(view.tool.id).onUndo(() => (old === null ? localStorage.removeItem(key) : localStorage.setItem(key, old)));
   view.show(makeNote(say('Stored, redacted. An agent can read it with the storage action.', '已脱敏并存储，智能体可通过 storage 动作读取。'), 'good'),
     view.text(`localStorage["${key}"]`, JSON.stringify(value, null, 2)));
-}
-
-/**
- * @param {ApiCall} call
- */
-export function callOutcome({ status, error, ms }) {
-  return `${error ?? status ?? '…'}${ms === undefined ? '' : ` · ${ms} ms`}`;
 }
 
 /**

@@ -1,14 +1,15 @@
 // The panel: its groups, the open tool, and the way back from what tools have changed.
 
-import { CONDENSE_SKIPPED } from '../../page/live/condense.js';
-import { beginLook } from '../../page/tree.js';
+import { SKIPPED_TAGS } from '../../page/live/condense.js';
+import { adoptSheet, beginLook } from '../../page/tree.js';
+import { make } from '../../page/ui.js';
 import { changesInForce, changesOf, undoChanges } from './changes.js';
 import { picker } from './pick.js';
 import { TOOL_GROUPS, TOOLS } from './registry.js';
 import { SETTINGS, takesShortcut } from './settings.js';
 import { PANEL_CSS } from './style.js';
 import { ToolView } from './view.js';
-import { attempt, make, makeButton, makeNote, say, speaksChinese } from './widgets.js';
+import { attempt, makeButton, makeNote, say, speaksChinese } from './widgets.js';
 
 const PANEL_GAP = 12;
 
@@ -129,10 +130,8 @@ export async function prefer(change) {
 }
 
 export function startPanel() {
-  const sheet = new CSSStyleSheet();
-  sheet.replaceSync(PANEL_CSS);
-  flowctlToolbox.root.adoptedStyleSheets = [...flowctlToolbox.root.adoptedStyleSheets, sheet];
-  CONDENSE_SKIPPED.add('flowctl-ui');
+  adoptSheet([flowctlToolbox.root], PANEL_CSS);
+  SKIPPED_TAGS.add('flowctl-ui');
   flowctlToolbox.panel = {
     toggle: () => (panelState.open ? closePanel() : openTool()),
     show: (id) => openTool(TOOLS.get(id)),

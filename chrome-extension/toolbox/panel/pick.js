@@ -1,22 +1,14 @@
 // Lets the person point at an element. A sheet over the page takes the input, so the page's elements get none of it.
 
-import { describeElement, shorten } from '../../page/describe.js';
+import { describeElement } from '../../page/describe.js';
+import { shorten } from '../../page/strings.js';
 import { beginLook, elementAt, flatParent } from '../../page/tree.js';
+import { frameAround, make } from '../../page/ui.js';
 import { scrollingContainer } from './elements.js';
-import { make, onTrusted, say } from './widgets.js';
+import { onTrusted, say } from './widgets.js';
 
 /** @type {{current?: {takesKey: (key: string) => boolean, cancel: () => void}}} */
 export const picker = {};
-
-/**
- * @param {Element} element
- * @param {HTMLElement} frame
- */
-function frameAround(element, frame) {
-  const { left, top, width, height } = element.getBoundingClientRect();
-  Object.assign(frame.style, { left: `${left}px`, top: `${top}px`, width: `${width}px`, height: `${height}px` });
-  return frame;
-}
 
 /** @returns {Promise<{element: Element, point: Point} | undefined>} Undefined if the person gives up. */
 export function pickElement() {

@@ -1,8 +1,9 @@
 // The shortcut, the language and this site's recent results.
 
+import { make } from '../../page/ui.js';
 import { openTool, prefer } from './panel.js';
 import { TOOLS } from './registry.js';
-import { attempt, make, makeButton, makeNote, makeRow, say } from './widgets.js';
+import { attempt, makeButton, makeNote, makeRow, say } from './widgets.js';
 
 /** @type {HTMLElement | undefined} The button that waits for a new shortcut. */
 let shortcutButton;

@@ -1,10 +1,11 @@
 // The part of the panel that an open tool fills, and the ways in which it shows results.
 
-import { shorten } from '../../page/describe.js';
 import { redaction } from '../../page/live/redact.js';
+import { shorten } from '../../page/strings.js';
 import { beginLook } from '../../page/tree.js';
+import { make } from '../../page/ui.js';
 import { pickElement } from './pick.js';
-import { attempt, make, makeButton, makeCard, makeCopyButton, makeNote, makeRow, makeSaveButton, say } from './widgets.js';
+import { attempt, makeButton, makeCard, makeCopyButton, makeNote, makeRow, makeSaveButton, say } from './widgets.js';
 
 const SHOWN_CHARS = 20000;
 const HISTORY_CHARS = 4000;

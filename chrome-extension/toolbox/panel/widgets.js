@@ -1,8 +1,7 @@
 // What the panel is built from. Text is only ever set as text, and only a person's own input is acted on.
 
+import { copyText, make } from '../../page/ui.js';
 import { showProblem } from './panel.js';
-
-/** @typedef {Node | string | false | undefined} Content */
 
 const COPIED_MS = 1500;
 
@@ -16,19 +15,6 @@ export function speaksChinese() {
  */
 export function say(english, chinese) {
   return speaksChinese() ? chinese : english;
-}
-
-/**
- * @template {keyof HTMLElementTagNameMap} Tag
- * @param {Tag} tag
- * @param {Partial<HTMLElementTagNameMap[Tag]> | string} properties Or its class.
- * @param {...Content} children
- */
-export function make(tag, properties, ...children) {
-  const element = document.createElement(tag);
-  Object.assign(element, typeof properties === 'string' ? { className: properties } : properties);
-  element.append(...children.filter((child) => child !== false && child !== undefined));
-  return element;
 }
 
 /**
@@ -124,26 +110,10 @@ export function makeNote(text, tone = '') {
  */
 export function makeCopyButton(label, text) {
   return makeButton(label, async (button) => {
-    await copyText(text);
+    if (!(await copyText(text))) throw new Error(say('The browser refused the clipboard. Select the text and copy it.', '浏览器拒绝访问剪贴板，请手动选择并复制。'));
     button.textContent = say('Copied', '已复制');
     setTimeout(() => (button.textContent = label), COPIED_MS);
   }, 'small');
-}
-
-/** @param {string} text */
-async function copyText(text) {
-  if (await navigator.clipboard?.writeText(text).then(() => true, () => false)) return;
-  // Plain HTTP has no clipboard API.
-  /** @param {ClipboardEvent} event */
-  const fill = (event) => {
-    event.clipboardData?.setData('text/plain', text);
-    event.preventDefault();
-    event.stopImmediatePropagation();
-  };
-  addEventListener('copy', fill, true);
-  const copied = document.execCommand('copy');
-  removeEventListener('copy', fill, true);
-  if (!copied) throw new Error(say('The browser refused the clipboard. Select the text and copy it.', '浏览器拒绝访问剪贴板，请手动选择并复制。'));
 }
 
 /**

@@ -1,5 +1,7 @@
 // What of an address will be the same in a replay.
 
+import { urlForms } from '../../page/strings.js';
+
 const GENERATED_SEGMENT = /^\d+$|\d{3}|(?=[a-f]*\d)[\da-f]{8}|^(?=.*\d)[\w=]{16,}$/i;
 /** Stands for what will differ. No address holds it. */
 const GAP = '\n';
@@ -54,12 +56,8 @@ function lastingParts(address, base) {
  * @param {string} part
  */
 function contains(address, part) {
-  try {
-    // url_contains reads both forms.
-    return address.includes(part) || decodeURI(address).includes(part);
-  } catch {
-    return false;
-  }
+  // url_contains reads both forms.
+  return urlForms(address).some((form) => form.includes(part));
 }
 
 /**

@@ -34,6 +34,7 @@ var (
 	importLine = regexp.MustCompile(`^import (?:(\{[\w, ]+\}) from |\* as (\w+) from )?'(\.[^']+)';`)
 	exportLine = regexp.MustCompile(`^export (?:async function|function|class|const) (\w+)`)
 	exportAs   = regexp.MustCompile(`^export \{ (\w+) as (\w+) \};`)
+	exportFrom = regexp.MustCompile(`^export \{ (\w+(?:, \w+)*) \} from '(\.[^']+)';`)
 )
 
 // Linker joins modules, each of them once.
@@ -65,7 +66,11 @@ func (l *Linker) link(entry string, scope Scope) (string, error) {
 	return script.String() + "})();\n", err
 }
 
+// add writes a module after those that it imports, unless it has been begun.
 func (l *Linker) add(script *strings.Builder, name string) error {
+	if _, began := l.done[name]; began {
+		return nil
+	}
 	source, exists := l.Files[name]
 	if !exists {
 		return fmt.Errorf("%s does not exist", name)
@@ -81,14 +86,24 @@ func (l *Linker) add(script *strings.Builder, name string) error {
 			body.WriteString(strings.TrimPrefix(line, "export "))
 		} else if found := exportAs.FindStringSubmatch(line); found != nil {
 			exported = append(exported, found[2]+": "+found[1])
+		} else if found := exportFrom.FindStringSubmatch(line); found != nil {
+			imported := path.Join(path.Dir(name), found[2])
+			if err := l.add(script, imported); err != nil {
+				return fmt.Errorf("%s: %w", name, err)
+			}
+			if !l.done[imported] {
+				return fmt.Errorf("%s: cannot export from %s, which imports it", name, imported)
+			}
+			for export := range strings.SplitSeq(found[1], ", ") {
+				exported = append(exported, fmt.Sprintf("%s: linked[%q].%[1]s", export, imported))
+			}
 		} else if found := importLine.FindStringSubmatch(line); found != nil {
 			imported, into := path.Join(path.Dir(name), found[3]), &body
-			if done, began := l.done[imported]; began && !done {
+			if err := l.add(script, imported); err != nil {
+				return fmt.Errorf("%s: %w", name, err)
+			}
+			if !l.done[imported] {
 				l.awaited[imported], into = true, &late
-			} else if !began {
-				if err := l.add(script, imported); err != nil {
-					return fmt.Errorf("%s: %w", name, err)
-				}
 			}
 			if names := strings.ReplaceAll(found[1], " as ", ": ") + found[2]; names != "" {
 				fmt.Fprintf(into, "const %s = linked[%q];\n", names, imported)

@@ -59,11 +59,25 @@ func TestModulesMayImportEachOther(t *testing.T) {
 	}
 }
 
+func TestAModuleMayPassOnTheExportsOfOthers(t *testing.T) {
+	l := Linker{Files: map[string]string{
+		"main.js":    "import * as kit from './lib/kit.js';\nconsole.log(kit.a, kit.b(), kit.c);\n",
+		"lib/kit.js": "export { a, b } from '../all.js';\nconsole.log(typeof a);\n",
+		"all.js":     "export const a = 1;\nexport function b() { return 2; }\nexport const c = 3;\n",
+	}}
+	if got, want := evaluate(t, must(t)(l.Link("main.js", Private))), "undefined 1 2 undefined"; got != want {
+		t.Errorf("got %q, want %q", got, want)
+	}
+}
+
 func TestWhatCannotBeLinkedIsRefused(t *testing.T) {
 	for source, want := range map[string]string{
-		"import './gone.js';":  "main.js: gone.js does not exist",
-		"export let x = 1;":    "cannot link",
-		"import x from './x';": "cannot link",
+		"import './gone.js';":            "main.js: gone.js does not exist",
+		"export { x } from './gone.js';": "main.js: gone.js does not exist",
+		"export { x } from './main.js';": "cannot export from main.js",
+		"export * from './x.js';":        "cannot link",
+		"export let x = 1;":              "cannot link",
+		"import x from './x';":           "cannot link",
 	} {
 		l := Linker{Files: map[string]string{"main.js": source}}
 		if _, err := l.Link("main.js", Private); err == nil || !strings.Contains(err.Error(), want) {

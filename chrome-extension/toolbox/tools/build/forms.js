@@ -1,15 +1,4 @@
-import { labelTexts } from '../../../page/aria-name.js';
-import { isToggleInput } from '../../../page/choose.js';
-import { announceChange } from '../../../page/fields.js';
-import { holdsPassword } from '../../../page/live/facts.js';
-import { redaction } from '../../../page/live/redact.js';
-import { beginLook } from '../../../page/tree.js';
-import { cssPath } from '../../../page/unique.js';
-import { changesOf } from '../../panel/changes.js';
-import { pageElements } from '../../panel/elements.js';
-import { defineTool } from '../../panel/registry.js';
-import { makeButton, makeNote, makeRow, say } from '../../panel/widgets.js';
-import { revealedFields } from '../style/passwords.js';
+import { announceChange, beginLook, changesOf, cssPath, defineTool, holdsPassword, isToggleInput, labelTexts, makeButton, makeNote, makeRow, pageElements, redaction, revealedFields, say } from '../../panel/kit.js';
 
 /** @typedef {HTMLInputElement | HTMLTextAreaElement | HTMLSelectElement} FormField */
 /** @typedef {string | boolean | string[]} FormValue */

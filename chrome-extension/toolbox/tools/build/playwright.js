@@ -1,12 +1,4 @@
-import { isInteractive } from '../../../page/aria-state.js';
-import { isToggleInput } from '../../../page/choose.js';
-import { holdsPassword } from '../../../page/live/facts.js';
-import { redaction } from '../../../page/live/redact.js';
-import { fitsCss } from '../../../page/tree.js';
-import { uniqueLocator } from '../../../page/unique.js';
-import { jsString, playwrightLocator } from '../../panel/code.js';
-import { controlAround } from '../../panel/elements.js';
-import { defineTool } from '../../panel/registry.js';
+import { controlAround, defineTool, holdsPassword, isInteractive, isToggleInput, jsString, matchesCss, playwrightLocator, redaction, uniqueLocator } from '../../panel/kit.js';
 
 /** @param {Element} element What a test would do with it, as it is now. */
 function playwrightStep(element) {
@@ -15,7 +7,7 @@ function playwrightStep(element) {
   if (holdsPassword(element)) return `await ${locator}.fill(process.env.APP_PASSWORD);`;
   if (isToggleInput(element)) return `await ${locator}.setChecked(${checked});`;
   if (element instanceof HTMLSelectElement) return `await ${locator}.selectOption(${jsString(value)});`;
-  if (fitsCss(element, 'input, textarea') && !/^(button|submit|reset|image|file)$/.test(type)) return `await ${locator}.fill(${jsString(redaction.field(element.getAttribute('name') ?? '', value))});`;
+  if (matchesCss(element, 'input, textarea') && !/^(button|submit|reset|image|file)$/.test(type)) return `await ${locator}.fill(${jsString(redaction.field(element.getAttribute('name') ?? '', value))});`;
   return isInteractive(element) ? `await ${locator}.click();` : `await expect(${locator}).toBeVisible();`;
 }
 

@@ -1,6 +1,4 @@
-import { closePanel } from '../../panel/panel.js';
-import { defineTool } from '../../panel/registry.js';
-import { makeNote, say } from '../../panel/widgets.js';
+import { closePanel, defineTool, makeNote, say } from '../../panel/kit.js';
 
 defineTool({
   id: 'record',

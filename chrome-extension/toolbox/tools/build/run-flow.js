@@ -1,5 +1,4 @@
-import { defineTool } from '../../panel/registry.js';
-import { make, makeButton, makeField, makeNote, makeRow, say } from '../../panel/widgets.js';
+import { defineTool, make, makeButton, makeField, makeNote, makeRow, say } from '../../panel/kit.js';
 
 /** @typedef {{id: string, do: string, params: string, ok: boolean, skipped?: boolean, ms: number, error?: string, warnings?: string[], steps?: ReportedStep[]}} ReportedStep */
 

@@ -1,8 +1,4 @@
-import { fitsCss, flatClosest } from '../../../page/tree.js';
-import { looksGenerated } from '../../../page/unique.js';
-import { jsString, queryCode } from '../../panel/code.js';
-import { defineTool } from '../../panel/registry.js';
-import { makeNote, say } from '../../panel/widgets.js';
+import { defineTool, flatClosest, jsString, looksGenerated, makeNote, matchesCss, queryCode, say } from '../../panel/kit.js';
 
 /**
  * @param {Element} element
@@ -45,8 +41,8 @@ defineTool({
   about: ['Pick one item of a list, and get code that reads them all', '选取列表中的一项，生成读取所有项的代码'],
   open: (view) => view.pick((element) => {
     /** @param {Element} each */
-    const repeats = (each) => !fitsCss(each, 'td, th') && likeSiblings(each).length > 1;
-    const item = flatClosest(element, (each) => repeats(each) && (each.childElementCount > 0 || fitsCss(each, 'li'))) ?? flatClosest(element, repeats);
+    const repeats = (each) => !matchesCss(each, 'td, th') && likeSiblings(each).length > 1;
+    const item = flatClosest(element, (each) => repeats(each) && (each.childElementCount > 0 || matchesCss(each, 'li'))) ?? flatClosest(element, repeats);
     if (!item?.parentElement) return view.show(makeNote(say('That is not part of a repeated item.', '所选元素不属于重复项。'), 'warn'));
     const selector = `:scope > ${kindSelector(item, likeSiblings(item))}`;
     const count = item.parentElement.querySelectorAll(selector).length;

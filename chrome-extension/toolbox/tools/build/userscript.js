@@ -1,5 +1,4 @@
-import { queryCode } from '../../panel/code.js';
-import { defineTool } from '../../panel/registry.js';
+import { defineTool, queryCode } from '../../panel/kit.js';
 
 defineTool({
   id: 'userscript',

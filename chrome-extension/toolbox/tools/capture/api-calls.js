@@ -1,7 +1,9 @@
-import { callOutcome } from '../../panel/elements.js';
-import { defineTool } from '../../panel/registry.js';
-import { runInTab, warningNotes } from '../../panel/view.js';
-import { make, makeButton, makeField, makeNote, makeRow, say } from '../../panel/widgets.js';
+import { defineTool, make, makeButton, makeField, makeNote, makeRow, runInTab, say, warningNotes } from '../../panel/kit.js';
+
+/** @param {ApiCall} call */
+function callOutcome({ status, error, ms }) {
+  return `${error ?? status ?? '…'}${ms === undefined ? '' : ` · ${ms} ms`}`;
+}
 
 /** @param {{headers?: Record<string, string>, body?: string, truncated?: boolean, note?: string}} [message] */
 function messageText({ headers = {}, body, truncated, note } = {}) {

@@ -1,12 +1,4 @@
-import { centreOf } from '../../../page/choose.js';
-import { beginLook, flatContains } from '../../../page/tree.js';
-import { cssPath } from '../../../page/unique.js';
-import { nextFrame } from '../../../page/wait.js';
-import { PageChanges } from '../../panel/changes.js';
-import { pageElements, scrollingContainer, takePicture } from '../../panel/elements.js';
-import { defineTool } from '../../panel/registry.js';
-import { warningNotes } from '../../panel/view.js';
-import { make, makeNote, say } from '../../panel/widgets.js';
+import { beginLook, centreOf, cssPath, defineTool, flatContains, make, makeNote, nextFrame, PageChanges, pageElements, say, scrollingContainer, takePicture, warningNotes } from '../../panel/kit.js';
 
 const TALLEST_STITCH_PX = 16384;
 

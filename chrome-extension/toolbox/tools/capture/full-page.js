@@ -1,7 +1,4 @@
-import { takePicture } from '../../panel/elements.js';
-import { defineTool } from '../../panel/registry.js';
-import { warningNotes } from '../../panel/view.js';
-import { make } from '../../panel/widgets.js';
+import { defineTool, make, takePicture, warningNotes } from '../../panel/kit.js';
 
 defineTool({
   id: 'full-page',

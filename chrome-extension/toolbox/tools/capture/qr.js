@@ -1,6 +1,4 @@
-import { qrModules } from '../../panel/qr-code.js';
-import { defineTool } from '../../panel/registry.js';
-import { make, makeNote, say } from '../../panel/widgets.js';
+import { defineTool, make, makeNote, qrModules, say } from '../../panel/kit.js';
 
 defineTool({
   id: 'qr',

@@ -1,7 +1,4 @@
-import { flatClosest } from '../../../page/tree.js';
-import { componentOf } from '../../panel/elements.js';
-import { defineTool } from '../../panel/registry.js';
-import { say } from '../../panel/widgets.js';
+import { componentOf, defineTool, flatClosest, say } from '../../panel/kit.js';
 
 defineTool({
   id: 'component',

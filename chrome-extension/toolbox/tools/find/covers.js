@@ -1,9 +1,4 @@
-import { isInteractive } from '../../../page/aria-state.js';
-import { describeElement } from '../../../page/describe.js';
-import { flatContains, shadowRootOf } from '../../../page/tree.js';
-import { controlAround } from '../../panel/elements.js';
-import { defineTool } from '../../panel/registry.js';
-import { makeNote, say } from '../../panel/widgets.js';
+import { controlAround, defineTool, describeElement, flatContains, isInteractive, makeNote, say, shadowRootOf } from '../../panel/kit.js';
 
 /**
  * @param {Point} point

@@ -1,9 +1,16 @@
-import { formatLocator } from '../../../page/describe.js';
-import { cssPath, picks, uniqueLocator } from '../../../page/unique.js';
-import { jsString, playwrightLocator } from '../../panel/code.js';
-import { componentOf, controlAround, treeSelectors, xpathOf } from '../../panel/elements.js';
-import { defineTool } from '../../panel/registry.js';
-import { makeNote, say } from '../../panel/widgets.js';
+import { componentOf, controlAround, cssPath, defineTool, formatLocator, isLastingId, jsString, makeNote, picks, playwrightLocator, say, treeSelectors, uniqueLocator } from '../../panel/kit.js';
+
+/**
+ * @param {Element} element Not in a shadow tree, which XPath cannot enter.
+ * @returns {string}
+ */
+function xpathOf(element) {
+  const id = element.getAttribute('id');
+  if (id && /^[\w-]+$/.test(id) && isLastingId(id) && document.querySelectorAll(`#${CSS.escape(id)}`).length === 1) return `//*[@id="${id}"]`;
+  const named = element instanceof HTMLElement && /^[a-z][a-z\d-]*$/.test(element.localName);
+  const twins = Array.from(element.parentNode?.children ?? []).filter((sibling) => !named || sibling.localName === element.localName);
+  return `${element.parentElement ? xpathOf(element.parentElement) : ''}/${named ? element.localName : '*'}${twins.length > 1 ? `[${twins.indexOf(element) + 1}]` : ''}`;
+}
 
 defineTool({
   id: 'picker',

@@ -1,10 +1,4 @@
-import { shorten } from '../../../page/describe.js';
-import { normalise } from '../../../page/text.js';
-import { beginLook } from '../../../page/tree.js';
-import { pageElements } from '../../panel/elements.js';
-import { defineTool } from '../../panel/registry.js';
-import { probePage } from '../../panel/view.js';
-import { makeButton, makeField, makeNote, makeRow, say } from '../../panel/widgets.js';
+import { beginLook, defineTool, makeButton, makeField, makeNote, makeRow, normalise, pageElements, probePage, say, shorten } from '../../panel/kit.js';
 
 /** @returns {[string, string][]} Every place where the document keeps data, with what is there. */
 function storedData() {

@@ -1,9 +1,4 @@
-import { condenseElement } from '../../../page/live/condense.js';
-import { allRoots, beginLook } from '../../../page/tree.js';
-import { CONDENSED_ELEMENT, treeSelectors } from '../../panel/elements.js';
-import { pointOut } from '../../panel/pick.js';
-import { defineTool } from '../../panel/registry.js';
-import { make, makeNote, onTrusted, say } from '../../panel/widgets.js';
+import { allRoots, beginLook, CONDENSED_ELEMENT, condenseElement, defineTool, make, makeNote, onTrusted, pointOut, say, treeSelectors } from '../../panel/kit.js';
 
 defineTool({
   id: 'shadow',

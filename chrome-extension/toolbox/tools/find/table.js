@@ -1,9 +1,4 @@
-import { spacedText } from '../../../page/shown-text.js';
-import { fitsCss, flatChildren, flatClosest } from '../../../page/tree.js';
-import { isVisible } from '../../../page/visibility.js';
-import { pageElements } from '../../panel/elements.js';
-import { defineTool } from '../../panel/registry.js';
-import { makeNote, say } from '../../panel/widgets.js';
+import { defineTool, flatChildren, flatClosest, isVisible, makeNote, matchesCss, pageElements, say, spacedText } from '../../panel/kit.js';
 
 const TABLES = 'table, [role=table], [role=grid], [role=treegrid]';
 const TABLE_ROWS = 'tr, [role=row]';
@@ -17,8 +12,8 @@ const TABLE_CELLS = 'td, th, [role=cell], [role=gridcell], [role=columnheader], 
  */
 function partsOf(box, selector) {
   return flatChildren(box).flatMap((child) => {
-    if (!(child instanceof Element) || fitsCss(child, TABLES)) return [];
-    return fitsCss(child, selector) ? [child] : partsOf(child, selector);
+    if (!(child instanceof Element) || matchesCss(child, TABLES)) return [];
+    return matchesCss(child, selector) ? [child] : partsOf(child, selector);
   });
 }
 
@@ -39,7 +34,7 @@ function readTable(table) {
       x += colSpan;
     }
   });
-  const firstData = lines.findIndex((cells) => !cells.every((cell) => fitsCss(cell, 'th, thead td, [role=columnheader]')));
+  const firstData = lines.findIndex((cells) => !cells.every((cell) => matchesCss(cell, 'th, thead td, [role=columnheader]')));
   const heads = grid.splice(0, firstData < 0 ? 1 : firstData);
   const width = [...heads, ...grid].reduce((most, row) => Math.max(most, row.length), 0);
   /** @type {string[]} */
@@ -77,6 +72,6 @@ defineTool({
     const tables = pageElements(TABLES).filter(isVisible);
     if (tables.length === 1) show(tables[0]);
     if (!tables.length) view.show(makeNote(say('This page shows no table.', '此页面没有表格。')));
-    return view.pick((element) => show(flatClosest(element, (each) => fitsCss(each, TABLES))), tables.length > 1);
+    return view.pick((element) => show(flatClosest(element, (each) => matchesCss(each, TABLES))), tables.length > 1);
   },
 });

@@ -1,6 +1,4 @@
-import { defineTool } from '../../panel/registry.js';
-import { runInTab, warningNotes } from '../../panel/view.js';
-import { say } from '../../panel/widgets.js';
+import { defineTool, runInTab, say, warningNotes } from '../../panel/kit.js';
 
 defineTool({
   id: 'api-list',

@@ -1,6 +1,4 @@
-import { navigationTiming } from '../../../page/visibility.js';
-import { defineTool } from '../../panel/registry.js';
-import { makeNote, say } from '../../panel/widgets.js';
+import { defineTool, makeNote, navigationTiming, say } from '../../panel/kit.js';
 
 const LOCAL_HOST = /^(|localhost|\[(::1|f[cd].*)\]|(127|10)(\.\d+){3}|(192\.168|172\.(1[6-9]|2\d|3[01]))(\.\d+){2}|0\.0\.0\.0)$|\.(localhost|local|test)$/;
 const STAGING_WORD = /(?:^|[.-])(stag(?:e|ing)|stg|dev|develop|test|testing|qa|uat|sit|pre|preprod|preview|sandbox|beta|canary)\d*(?=[.-])/;

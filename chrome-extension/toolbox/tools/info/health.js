@@ -1,9 +1,4 @@
-import { parentOrHost } from '../../../page/tree.js';
-import { navigationTiming } from '../../../page/visibility.js';
-import { pageElements } from '../../panel/elements.js';
-import { defineTool } from '../../panel/registry.js';
-import { runInTab, warningNotes } from '../../panel/view.js';
-import { makeNote, say } from '../../panel/widgets.js';
+import { defineTool, makeNote, navigationTiming, pageElements, parentOrHost, runInTab, say, warningNotes } from '../../panel/kit.js';
 
 defineTool({
   id: 'health',

@@ -1,8 +1,6 @@
-import { defineTool } from '../../panel/registry.js';
-import { probePage } from '../../panel/view.js';
-import { say } from '../../panel/widgets.js';
+import { defineTool, probePage, say } from '../../panel/kit.js';
 
-const STACK_MARKUP = {
+const MARKUP = {
   'Ant Design': '[class^="ant-"]', 'Element UI': '.el-button, .el-input, .el-menu', 'Material UI': '[class*="Mui"][class*="-root"]', Vuetify: '.v-application',
   'Radix UI': '[id^="radix-"], [data-radix-collection-item]', Bootstrap: 'link[href*="bootstrap"], [data-bs-toggle]', 'styled-components': 'style[data-styled]',
   Emotion: 'style[data-emotion]', Vite: 'script[src*="/@vite/"]', Astro: 'astro-island', Gatsby: '#___gatsby', WordPress: 'link[href*="/wp-content/"]',
@@ -15,7 +13,7 @@ defineTool({
   async open(view) {
     /** @type {[string, string][]} */
     const found = await probePage('libraries');
-    for (const [name, selector] of Object.entries(STACK_MARKUP)) if (document.querySelector(selector)) found.push([name, '']);
+    for (const [name, selector] of Object.entries(MARKUP)) if (document.querySelector(selector)) found.push([name, '']);
     if (getComputedStyle(document.body).getPropertyValue('--tw-ring-offset-width')) found.push(['Tailwind CSS', '']);
     const generator = document.querySelector('meta[name=generator]')?.getAttribute('content');
     if (generator) found.push([say('Generator', '生成器'), generator]);

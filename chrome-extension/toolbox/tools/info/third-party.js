@@ -1,5 +1,4 @@
-import { defineTool } from '../../panel/registry.js';
-import { say } from '../../panel/widgets.js';
+import { defineTool, say } from '../../panel/kit.js';
 
 defineTool({
   id: 'third-party',

@@ -1,15 +1,4 @@
-import { accessibleName } from '../../../page/aria-name.js';
-import { isDisabled, isHiddenFromAria } from '../../../page/aria-state.js';
-import { describeElement } from '../../../page/describe.js';
-import { redaction } from '../../../page/live/redact.js';
-import { normalise } from '../../../page/text.js';
-import { fitsCss, flatClosest, inRenderedOrder } from '../../../page/tree.js';
-import { cssPath } from '../../../page/unique.js';
-import { isVisible } from '../../../page/visibility.js';
-import { pageElements } from '../../panel/elements.js';
-import { pointOut } from '../../panel/pick.js';
-import { defineTool } from '../../panel/registry.js';
-import { make, makeButton, makeNote, say } from '../../panel/widgets.js';
+import { accessibleName, cssPath, defineTool, describeElement, flatClosest, inRenderedOrder, isDisabled, isHiddenFromAria, isVisible, make, makeButton, makeNote, matchesCss, normalise, pageElements, pointOut, redaction, say } from '../../panel/kit.js';
 
 /** @param {Element} element */
 function lacksName(element) {
@@ -36,7 +25,7 @@ function hasLowContrast(element) {
 function accessibilityFindings() {
   const shown = inRenderedOrder(pageElements('*')).filter((element) => isVisible(element) && !isHiddenFromAria(element));
   /** @param {string} selector */
-  const those = (selector) => shown.filter((element) => fitsCss(element, selector));
+  const those = (selector) => shown.filter((element) => matchesCss(element, selector));
   const headings = those('h1, h2, h3, h4, h5, h6');
   const html = document.documentElement;
   return [

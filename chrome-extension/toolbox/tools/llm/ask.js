@@ -1,6 +1,4 @@
-import { elementDigest } from '../../panel/elements.js';
-import { defineTool } from '../../panel/registry.js';
-import { makeField, say } from '../../panel/widgets.js';
+import { defineTool, elementDigest, makeField, say } from '../../panel/kit.js';
 
 defineTool({
   id: 'ask',

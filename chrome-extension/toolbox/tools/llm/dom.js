@@ -1,7 +1,4 @@
-import { condenseElement } from '../../../page/live/condense.js';
-import { CONDENSED } from '../../panel/elements.js';
-import { defineTool } from '../../panel/registry.js';
-import { makeNote, say } from '../../panel/widgets.js';
+import { CONDENSED, condenseElement, defineTool, makeNote, say } from '../../panel/kit.js';
 
 defineTool({
   id: 'dom',

@@ -1,6 +1,4 @@
-import { pageIdentity } from '../../panel/elements.js';
-import { defineTool } from '../../panel/registry.js';
-import { say } from '../../panel/widgets.js';
+import { defineTool, pageIdentity, say } from '../../panel/kit.js';
 
 defineTool({
   id: 'mark',

@@ -1,6 +1,4 @@
-import { redaction } from '../../../page/live/redact.js';
-import { defineTool } from '../../panel/registry.js';
-import { makeButton, makeField, makeRow, say } from '../../panel/widgets.js';
+import { defineTool, makeButton, makeField, makeRow, redaction, say } from '../../panel/kit.js';
 
 defineTool({
   id: 'redact',

@@ -1,8 +1,4 @@
-import { condenseElement } from '../../../page/live/condense.js';
-import { pageFacts } from '../../../page/live/facts.js';
-import { redaction } from '../../../page/live/redact.js';
-import { CONDENSED, pageIdentity, storeInPage } from '../../panel/elements.js';
-import { defineTool } from '../../panel/registry.js';
+import { CONDENSED, condenseElement, defineTool, pageFacts, pageIdentity, redaction, storeInPage } from '../../panel/kit.js';
 
 defineTool({
   id: 'store-context',

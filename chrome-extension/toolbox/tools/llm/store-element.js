@@ -1,5 +1,4 @@
-import { elementDigest, storeInPage } from '../../panel/elements.js';
-import { defineTool } from '../../panel/registry.js';
+import { defineTool, elementDigest, storeInPage } from '../../panel/kit.js';
 
 defineTool({
   id: 'store-element',

@@ -1,6 +1,4 @@
-import { allRoots, parentOrHost } from '../../../page/tree.js';
-import { flashFrame } from '../../panel/pick.js';
-import { defineTool } from '../../panel/registry.js';
+import { allRoots, defineTool, flashFrame, parentOrHost } from '../../panel/kit.js';
 
 defineTool({
   id: 'flash',

@@ -1,8 +1,4 @@
-import { describeElement } from '../../../page/describe.js';
-import { flatContains } from '../../../page/tree.js';
-import { changesOf, PageChanges } from '../../panel/changes.js';
-import { defineTool } from '../../panel/registry.js';
-import { make, makeButton, makeRow, say } from '../../panel/widgets.js';
+import { changesOf, defineTool, describeElement, flatContains, make, makeButton, makeRow, PageChanges, say } from '../../panel/kit.js';
 
 defineTool({
   id: 'hide',

@@ -1,6 +1,4 @@
-import { pageElements } from '../../panel/elements.js';
-import { defineTool } from '../../panel/registry.js';
-import { say } from '../../panel/widgets.js';
+import { defineTool, pageElements, say } from '../../panel/kit.js';
 
 const INPUT_LIMITS = ['disabled', 'readonly', 'required', 'maxlength', 'minlength', 'min', 'max', 'step', 'pattern', 'accept'];
 

@@ -1,4 +1,4 @@
-import { defineTool } from '../../panel/registry.js';
+import { defineTool } from '../../panel/kit.js';
 
 defineTool({
   id: 'outline',

@@ -1,8 +1,4 @@
-import { fitsCss, flatContains } from '../../../page/tree.js';
-import { isVisible } from '../../../page/visibility.js';
-import { pageElements } from '../../panel/elements.js';
-import { defineTool } from '../../panel/registry.js';
-import { say } from '../../panel/widgets.js';
+import { defineTool, flatContains, isVisible, matchesCss, pageElements, say } from '../../panel/kit.js';
 
 defineTool({
   id: 'overlays',
@@ -14,7 +10,7 @@ defineTool({
     /** @param {Element} element */
     const isTheApp = (element) => element === document.body || shown.every((other) => flatContains(element, other) || flatContains(other, element)) || element.querySelector('main');
     const modals = shown.filter((element) => element instanceof HTMLDialogElement).filter((dialog) => dialog.matches(':modal'));
-    const fixed = shown.filter((element) => getComputedStyle(element).position === 'fixed' && !fitsCss(element, ':modal') && !isTheApp(element));
+    const fixed = shown.filter((element) => getComputedStyle(element).position === 'fixed' && !matchesCss(element, ':modal') && !isTheApp(element));
     for (const element of fixed) changes.style(element, { display: 'none' });
     // A modal dialog that is only hidden leaves the page inert.
     for (const dialog of modals) {

@@ -1,10 +1,4 @@
-import { isPasswordField } from '../../../page/target.js';
-import { pageElements } from '../../panel/elements.js';
-import { defineTool } from '../../panel/registry.js';
-import { say } from '../../panel/widgets.js';
-
-/** @type {WeakSet<Element>} They hold passwords, whatever their type says now. */
-export const revealedFields = new WeakSet();
+import { defineTool, isPasswordField, pageElements, revealedFields, say } from '../../panel/kit.js';
 
 defineTool({
   id: 'passwords',

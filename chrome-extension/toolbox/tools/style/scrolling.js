@@ -1,5 +1,4 @@
-import { pageElements } from '../../panel/elements.js';
-import { defineTool } from '../../panel/registry.js';
+import { defineTool, pageElements } from '../../panel/kit.js';
 
 defineTool({
   id: 'scrolling',
