@@ -5,6 +5,7 @@ import (
 	"net/http"
 	"time"
 
+	"github.com/flowctl/flowctl/internal/jsonvalue"
 	"github.com/flowctl/flowctl/internal/link/httpjson"
 )
 
@@ -53,7 +54,7 @@ func (b *Broker) serveEvents(w http.ResponseWriter, r *http.Request) {
 		line := []byte(": alive\n\n")
 		select {
 		case event, open := <-events:
-			data, err := httpjson.Marshal(event)
+			data, err := jsonvalue.Marshal(event)
 			if !open || err != nil {
 				return
 			}

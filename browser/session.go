@@ -5,12 +5,12 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"maps"
 	"strings"
 	"sync/atomic"
 	"time"
 
 	"github.com/flowctl/flowctl/internal/engine/cdp"
+	"github.com/flowctl/flowctl/internal/jsonvalue"
 	"github.com/flowctl/flowctl/internal/link"
 	"github.com/flowctl/flowctl/internal/wire"
 )
@@ -122,9 +122,7 @@ func (s *session) navigateByPipe(ctx context.Context, command *wire.Command) err
 
 // addArg leaves the caller's map as it is.
 func addArg(command *wire.Command, name string, value any) {
-	args := object{name: value}
-	maps.Copy(args, command.Args)
-	command.Args = args
+	command.Args = jsonvalue.Merged(object{name: value}, command.Args)
 }
 
 func (s *session) Downloads() ([]wire.Download, <-chan struct{}) { return s.context.downloads.list() }

@@ -12,6 +12,7 @@ import (
 	"github.com/onsi/ginkgo/v2"
 
 	"github.com/flowctl/flowctl/browser"
+	"github.com/flowctl/flowctl/internal/jsonvalue"
 	"github.com/flowctl/flowctl/internal/wire"
 	"github.com/flowctl/flowctl/runner"
 )
@@ -106,7 +107,7 @@ func (b *Browser) NewPage() *Page {
 // runs once for each set of vars; every page starts blank, with the cookies and storage that it left.
 func (b *Browser) SignIn(path string, vars ...Vars) *Page {
 	b.requireLaunched()
-	state := b.login(path, mergeVars(vars))
+	state := b.login(path, jsonvalue.Merged(vars...))
 	p := b.NewPage()
 	p.send("state_load", keys{"state": state})
 	return p

@@ -2,15 +2,14 @@ package dsl
 
 import (
 	"encoding/base64"
-	"maps"
+
+	"github.com/flowctl/flowctl/internal/jsonvalue"
 )
 
 // do runs an action on the locator's match.
 func (l *Locator) do(action string, args keys, options []Option) outcome {
 	must(l.usable())
-	step := keys{"target": l.spelled()}
-	maps.Copy(step, args)
-	return l.page.do(action, step, options)
+	return l.page.do(action, jsonvalue.Merged(keys{"target": l.spelled()}, args), options)
 }
 
 // Click clicks once the element is still and receives the pointer. See [MouseButton], [Clicks], [Modifiers] and [Position].

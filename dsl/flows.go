@@ -8,6 +8,7 @@ import (
 
 	"github.com/onsi/ginkgo/v2"
 
+	"github.com/flowctl/flowctl/internal/jsonvalue"
 	"github.com/flowctl/flowctl/internal/results"
 	"github.com/flowctl/flowctl/runner"
 	"github.com/flowctl/flowctl/schema"
@@ -26,7 +27,7 @@ func (p *Page) RunFlow(path string, vars ...Vars) Vars {
 	)
 	must(p.use(specContext(), func(ctx context.Context) {
 		p.failed = nil
-		result, saved, err = p.tab.Flow(ctx, flow, mergeVars(vars))
+		result, saved, err = p.tab.Flow(ctx, flow, jsonvalue.Merged(vars...))
 	}))
 	if err != nil {
 		failf("%s", strings.ReplaceAll(explain(err), "run the flow in a fresh tab", "use Browser.RunFlow, which gives the flow pages of its own"))
@@ -40,7 +41,7 @@ func (p *Page) RunFlow(path string, vars ...Vars) Vars {
 func (b *Browser) RunFlow(path string, vars ...Vars) Vars {
 	flow, saved := loadFlow(path), Vars{}
 	for _, row := range runner.RowsOf(flow) {
-		saved = mergeVars([]Vars{saved, b.runTest(flow, row, mergeVars(vars))})
+		saved = jsonvalue.Merged(saved, b.runTest(flow, row, jsonvalue.Merged(vars...)))
 	}
 	return saved
 }

@@ -8,6 +8,8 @@ import (
 	"maps"
 	"reflect"
 	"slices"
+
+	"github.com/flowctl/flowctl/internal/jsonvalue"
 )
 
 var (
@@ -44,10 +46,7 @@ func (l *Locator) replace(key string, value any) *Locator {
 	if _, picked := l.parent["nth"]; picked {
 		return l.broken(errors.New("nothing can narrow a locator after Nth, First or Last: call that last"))
 	}
-	own := keys{}
-	maps.Copy(own, l.parent)
-	own[key] = value
-	return newLocator(l.page, l.frames, own, l.err)
+	return newLocator(l.page, l.frames, jsonvalue.Merged(l.parent, keys{key: value}), l.err)
 }
 
 // inside puts the outermost part of a locator within a parent.
@@ -55,10 +54,7 @@ func inside(own, parent keys) keys {
 	if outer, ok := own["within"].(keys); ok {
 		parent = inside(outer, parent)
 	}
-	nested := keys{}
-	maps.Copy(nested, own)
-	nested["within"] = parent
-	return nested
+	return jsonvalue.Merged(own, keys{"within": parent})
 }
 
 // part returns the keys of a locator that is to be used beside this one.
@@ -121,9 +117,8 @@ func (l *Locator) Exact() *Locator { return l.with("exact", true) }
 func (l *Locator) NameMatches(pattern string) *Locator { return l.with("name_matches", pattern) }
 
 func (l *Locator) state(name string, value any) *Locator {
-	states := keys{name: value}
 	earlier, _ := l.parent["state"].(keys)
-	maps.Copy(states, earlier)
+	states := jsonvalue.Merged(keys{name: value}, earlier)
 	if states[name] != value {
 		return l.broken(fmt.Errorf("a locator can have only one %s", name))
 	}
@@ -167,9 +162,7 @@ func (l *Locator) spelled() keys {
 	if len(l.frames) == 0 {
 		return l.parent
 	}
-	all := keys{"frame": l.frames}
-	maps.Copy(all, l.parent)
-	return all
+	return jsonvalue.Merged(keys{"frame": l.frames}, l.parent)
 }
 
 // usable says why the locator cannot be acted on.

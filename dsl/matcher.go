@@ -3,10 +3,11 @@ package dsl
 import (
 	"errors"
 	"fmt"
-	"maps"
 	"strings"
 
 	"github.com/onsi/gomega/types"
+
+	"github.com/flowctl/flowctl/internal/jsonvalue"
 )
 
 // subject is what a matcher is about: a page, or the matches of a locator on it.
@@ -35,9 +36,7 @@ func (s subject) has(fields keys) keys {
 	if s.element == nil {
 		return fields
 	}
-	check := keys{"element": s.element.spelled()}
-	maps.Copy(check, fields)
-	return check
+	return jsonvalue.Merged(keys{"element": s.element.spelled()}, fields)
 }
 
 // decides is [Page.holds] for a check on which the verdict rests.

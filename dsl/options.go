@@ -4,6 +4,8 @@ import (
 	"errors"
 	"maps"
 	"time"
+
+	"github.com/flowctl/flowctl/internal/jsonvalue"
 )
 
 // Option adds a key to the step that a call builds. One that does not apply to the step fails the spec.
@@ -20,15 +22,7 @@ type Vars map[string]any
 
 func (Vars) option() {}
 
-func (v Vars) set(s *settings) { s.runner.Vars = mergeVars([]Vars{s.runner.Vars, v}) }
-
-func mergeVars(layers []Vars) Vars {
-	all := Vars{}
-	for _, layer := range layers {
-		maps.Copy(all, layer)
-	}
-	return all
-}
+func (v Vars) set(s *settings) { s.runner.Vars = jsonvalue.Merged(s.runner.Vars, v) }
 
 func gather(options []Option) (keys, Vars, error) {
 	given, vars := keys{}, Vars{}

@@ -13,6 +13,7 @@ import (
 
 	"github.com/onsi/ginkgo/v2"
 
+	"github.com/flowctl/flowctl/internal/jsonvalue"
 	"github.com/flowctl/flowctl/internal/wire"
 	"github.com/flowctl/flowctl/runner"
 	"github.com/flowctl/flowctl/schema"
@@ -167,9 +168,7 @@ func (p *Page) run(step keys, options []Option) outcome {
 
 // do runs an action that has no target.
 func (p *Page) do(action string, args keys, options []Option) outcome {
-	step := keys{"do": action}
-	maps.Copy(step, args)
-	return p.run(step, options)
+	return p.run(jsonvalue.Merged(keys{"do": action}, args), options)
 }
 
 // probe looks at the page without failing the spec, and without counting as an action.

@@ -7,7 +7,6 @@ import (
 	"errors"
 	"fmt"
 	"hash/crc32"
-	"maps"
 	"os"
 	"path/filepath"
 	"reflect"
@@ -18,6 +17,8 @@ import (
 
 	"github.com/flowctl/flowctl/browser"
 	"github.com/flowctl/flowctl/internal/diag"
+	"github.com/flowctl/flowctl/internal/envfile"
+	"github.com/flowctl/flowctl/internal/jsonvalue"
 	"github.com/flowctl/flowctl/internal/pathname"
 	"github.com/flowctl/flowctl/internal/secret"
 	"github.com/flowctl/flowctl/project/internal/config"
@@ -164,8 +165,7 @@ func (p *Project) readEnv() error {
 }
 
 func (p *Project) readVars() error {
-	p.givenVars = map[string]any{}
-	maps.Copy(p.givenVars, p.overrides.Vars)
+	p.givenVars = jsonvalue.Merged(p.overrides.Vars)
 	for i, assignment := range p.overrides.Var {
 		name, value, ok := strings.Cut(assignment, "=")
 		if name = strings.TrimSpace(name); !ok || name == "" {

@@ -7,6 +7,7 @@ import (
 	"time"
 	"unicode/utf8"
 
+	"github.com/flowctl/flowctl/internal/jsonvalue"
 	"github.com/flowctl/flowctl/internal/wire"
 )
 
@@ -55,7 +56,7 @@ func (s *stepRun) resultOf(reply wire.Reply, f *failure) (any, *failure) {
 	}
 	var result any
 	if len(reply.Data) > 0 {
-		if err := decodeJSON(reply.Data, &result); err != nil {
+		if err := jsonvalue.Unmarshal(reply.Data, &result); err != nil {
 			return nil, failf("the result of %s is unreadable: %v", s.step.Do, err)
 		}
 	}
@@ -109,7 +110,7 @@ func (s *stepRun) scroll(ctx context.Context) (any, *failure) {
 func (s *stepRun) storage(ctx context.Context) (any, *failure) {
 	args := s.args.without()
 	if stored := s.args.forStorage().Value; stored.value != nil {
-		args[stored.name] = textOf(stored.value)
+		args[stored.name] = jsonvalue.Text(stored.value)
 	}
 	return s.perform(ctx, s.action(args))
 }
@@ -174,7 +175,7 @@ func (s *stepRun) clock(ctx context.Context) (any, *failure) {
 			return s.perform(ctx, s.action(args))
 		}
 	}
-	return nil, failf("%s is not an ISO time such as 2030-01-31T09:00:00Z", jsonOf(set.value)).at(set.name)
+	return nil, failf("%s is not an ISO time such as 2030-01-31T09:00:00Z", jsonvalue.Literal(set.value)).at(set.name)
 }
 
 func (s *stepRun) emulate(ctx context.Context) (any, *failure) {

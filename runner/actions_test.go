@@ -10,6 +10,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/flowctl/flowctl/internal/jsonvalue"
 	"github.com/flowctl/flowctl/internal/wire"
 	"github.com/flowctl/flowctl/schema"
 )
@@ -44,7 +45,7 @@ func TestCommands(t *testing.T) {
 			path, _ := filepath.Abs("a.txt")
 			command := b.sessions[0].commands[1]
 			command.Begins = false
-			equal(t, jsonOf(command), `{"action":`+strings.Replace(want, "PATH", jsonOf(path), 1)+`}`)
+			equal(t, jsonvalue.Literal(command), `{"action":`+strings.Replace(want, "PATH", jsonvalue.Literal(path), 1)+`}`)
 		})
 	}
 }
@@ -65,16 +66,16 @@ steps:
 	const dialog = `,"dialog":{"accept":true,"text":"Ada"}`
 	commands := b.sessions[0].commands
 	commands[3].Trace = nil
-	equal(t, jsonOf(commands[0].Args), `{"console":false,"faults":[],"requests":true,"testid_attribute":"data-qa"}`)
-	equal(t, jsonOf(commands[1]), `{"action":"back","wait_ms":10,"max_ms":30000,`+shared+dialog+`,"begins":true}`)
-	equal(t, jsonOf(commands[2]), `{"action":"expect","args":{"claims":[{"check":0,"key":"url_is","negated":false,"want":"http://app.test/x"},`+
+	equal(t, jsonvalue.Literal(commands[0].Args), `{"console":false,"faults":[],"requests":true,"testid_attribute":"data-qa"}`)
+	equal(t, jsonvalue.Literal(commands[1]), `{"action":"back","wait_ms":10,"max_ms":30000,`+shared+dialog+`,"begins":true}`)
+	equal(t, jsonvalue.Literal(commands[2]), `{"action":"expect","args":{"claims":[{"check":0,"key":"url_is","negated":false,"want":"http://app.test/x"},`+
 		`{"check":0,"key":"request","negated":true,"want":{"url":"/y"}}],"hold_ms":30},"wait_ms":10,"max_ms":20,`+shared+dialog+`}`)
-	equal(t, jsonOf(commands[3]), `{"action":"expect","args":{"claims":[{"check":0,"key":"js","negated":false,"want":"vars.a"}]},"wait_ms":10,"max_ms":20,`+shared+`,"vars":{"a":"b"}}`)
+	equal(t, jsonvalue.Literal(commands[3]), `{"action":"expect","args":{"claims":[{"check":0,"key":"js","negated":false,"want":"vars.a"}]},"wait_ms":10,"max_ms":20,`+shared+`,"vars":{"a":"b"}}`)
 }
 
 func TestTheSchemaOffersEveryDevice(t *testing.T) {
 	for name := range devices {
-		contains(t, string(schema.JSON()), jsonOf(name))
+		contains(t, string(schema.JSON()), jsonvalue.Literal(name))
 	}
 }
 
@@ -117,7 +118,7 @@ steps:
 `), Options{BaseURL: server.URL})
 	equal(t, outline(result), "failed s01 s02 s03 s04!")
 	equal(t, b.sessions[0].texts(), `200 12345678901234567890 PUT [user=ada] [red] [robot] [application/json] {"n":2}`)
-	contains(t, jsonOf(b.sessions[0].all("jar_set")[0].Args), `"name":"visit"`)
+	contains(t, jsonvalue.Literal(b.sessions[0].all("jar_set")[0].Args), `"name":"visit"`)
 	equal(t, b.sessions[0].all("jar_get")[0].Begins, false)
 	contains(t, result.Flows[0].Steps[3].Error, "/tea answered 409 Conflict", "expected: status 2xx", "out of tea")
 }

@@ -6,6 +6,7 @@ import (
 	"regexp"
 	"strings"
 
+	"github.com/flowctl/flowctl/internal/jsonvalue"
 	"github.com/flowctl/flowctl/schema"
 )
 
@@ -21,18 +22,18 @@ func resolveURL(base, address string) (string, error) {
 	address = strings.TrimSpace(address)
 	switch {
 	case hostAndPort.MatchString(address):
-		return "", schema.Diagnostic{Message: fmt.Sprintf("the URL %s has no scheme", jsonOf(address)), Fix: "start it with http:// or https://"}
+		return "", schema.Diagnostic{Message: fmt.Sprintf("the URL %s has no scheme", jsonvalue.Literal(address)), Fix: "start it with http:// or https://"}
 	case hasScheme.MatchString(address):
 		return address, nil
 	case base == "":
 		return "", schema.Diagnostic{
-			Message: fmt.Sprintf("the URL %s is relative and there is no base URL", jsonOf(address)),
+			Message: fmt.Sprintf("the URL %s is relative and there is no base URL", jsonvalue.Literal(address)),
 			Fix:     "pass --base-url or --serve, or set base_url in the flow or in flowctl.yaml",
 		}
 	}
 	root, err := url.Parse(base)
 	if err != nil || root.Opaque != "" || root.Scheme == "" {
-		return "", schema.Diagnostic{Message: fmt.Sprintf("the base URL %s is not absolute", jsonOf(base)), Fix: "write it as http://host:port"}
+		return "", schema.Diagnostic{Message: fmt.Sprintf("the base URL %s is not absolute", jsonvalue.Literal(base)), Fix: "write it as http://host:port"}
 	}
 	// The fragment is the page's business, and browsers accept a bare % in a path.
 	address, fragment, hasFragment := strings.Cut(address, "#")
@@ -49,7 +50,7 @@ func resolveURL(base, address string) (string, error) {
 	root.Fragment = ""
 	resolved, err := root.Parse(path)
 	if err != nil {
-		return "", schema.Diagnostic{Message: fmt.Sprintf("%s is not a URL", jsonOf(address))}
+		return "", schema.Diagnostic{Message: fmt.Sprintf("%s is not a URL", jsonvalue.Literal(address))}
 	}
 	if hasFragment {
 		return resolved.String() + "#" + fragment, nil

@@ -3,6 +3,7 @@ package runner
 import (
 	"slices"
 
+	"github.com/flowctl/flowctl/internal/jsonvalue"
 	"github.com/flowctl/flowctl/internal/wire"
 	"github.com/flowctl/flowctl/schema"
 )
@@ -14,7 +15,7 @@ func requireCapabilities(steps []*schema.Step, configured wire.Reply) *failure {
 		Lacks   []string
 		Missing string
 	}
-	if decodeJSON(configured.Data, &driver) != nil || len(driver.Lacks) == 0 {
+	if jsonvalue.Unmarshal(configured.Data, &driver) != nil || len(driver.Lacks) == 0 {
 		return nil
 	}
 	for _, step := range steps {

@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/flowctl/flowctl/internal/interpolate"
+	"github.com/flowctl/flowctl/internal/jsonvalue"
 	"github.com/flowctl/flowctl/internal/wire"
 	"github.com/flowctl/flowctl/schema"
 )
@@ -66,7 +67,7 @@ func unknownStep(flow *schema.Flow, id string) schema.Diagnostic {
 	}
 	return schema.Diagnostic{
 		Position: flow.Position("steps"),
-		Message:  fmt.Sprintf("flow %s has no step %s to start from", jsonOf(flow.Name), jsonOf(id)),
+		Message:  fmt.Sprintf("flow %s has no step %s to start from", jsonvalue.Literal(flow.Name), jsonvalue.Literal(id)),
 		Fix:      "give --from-step one of " + strings.Join(ids, ", "),
 	}
 }

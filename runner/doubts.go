@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/flowctl/flowctl/internal/doubt"
+	"github.com/flowctl/flowctl/internal/jsonvalue"
 	"github.com/flowctl/flowctl/schema"
 )
 
@@ -48,7 +49,7 @@ func (s *stepRun) expectsStatus(status int) bool {
 		}
 		checks, _ := step.Expect(s.scope.lookup) // One that cannot be expanded expects nothing.
 		for _, check := range checks {
-			words := leaves(map[string]any(keys(check).only("text", "title", "title_contains", "text_is", "text_contains")))
+			words := jsonvalue.Leaves(map[string]any(keys(check).only("text", "title", "title_contains", "text_is", "text_contains")))
 			if keys(check).child("request").text("status") == code || slices.ContainsFunc(words, func(text string) bool { return hasWords(text, code) }) {
 				return true
 			}
@@ -72,7 +73,7 @@ func (s *stepRun) doubtWriting() {
 // doubtShadowing notes each default of a subflow that hides a value which the test was given on purpose.
 func (s *stepRun) doubtShadowing(inner *scope, given keys) {
 	for _, name := range slices.Sorted(maps.Keys(s.scope.vars)) {
-		if given.has(name) || textOf(inner.vars[name]) == textOf(s.scope.vars[name]) {
+		if given.has(name) || jsonvalue.Text(inner.vars[name]) == jsonvalue.Text(s.scope.vars[name]) {
 			continue
 		}
 		if source := s.scope.sourceOf(name); source != "" && !slices.Contains(inner.flow.Saves(), name) {
@@ -85,7 +86,7 @@ func (s *stepRun) doubtShadowing(inner *scope, given keys) {
 func (s *scope) sourceOf(name string) string {
 	holds := func(values map[string]any) bool {
 		value, ok := values[name]
-		return ok && textOf(value) == textOf(s.vars[name])
+		return ok && jsonvalue.Text(value) == jsonvalue.Text(s.vars[name])
 	}
 	if holds(s.saved) {
 		return "save_as"

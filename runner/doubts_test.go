@@ -5,6 +5,7 @@ import (
 	"testing"
 
 	"github.com/flowctl/flowctl/internal/doubt"
+	"github.com/flowctl/flowctl/internal/jsonvalue"
 	"github.com/flowctl/flowctl/internal/wire"
 )
 
@@ -12,7 +13,7 @@ import (
 func doubtingBrowser() *fakeBrowser {
 	faulted := false
 	return &fakeBrowser{answer: func(_ *fakeSession, c wire.Command) (*wire.Reply, error) {
-		switch text := jsonOf(c.Args); {
+		switch text := jsonvalue.Literal(c.Args); {
 		case strings.Contains(text, "/500"):
 			return &wire.Reply{Doubts: []doubt.Doubt{{Code: doubt.ServerError, Status: 500, Text: "it answered 500"}}}, nil
 		case strings.Contains(text, "FAULT") && !faulted:
@@ -81,7 +82,7 @@ func TestDoubtsWarnAndUnderFailOnFail(t *testing.T) {
 
 			strict := run("fail_on: doubt\nignore: ['.*e.*', other_code]\n")
 			if equal(t, strict.OK, want == ""); want != "" {
-				contains(t, jsonOf(strict.Steps), "doubt("+want+"): ")
+				contains(t, jsonvalue.Literal(strict.Steps), "doubt("+want+"): ")
 				equal(t, run("fail_on: doubt\nignore: "+want+"\n").Status, Passed)
 			}
 		})
@@ -91,7 +92,7 @@ func TestDoubtsWarnAndUnderFailOnFail(t *testing.T) {
 func TestAVarFromTheCommandLineIsNotShadowedInSilence(t *testing.T) {
 	flows := load(t, "steps: [{do: flow, name: greet}]\n---\n{flow: greet, library: true, vars: {user: ada}, steps: [{do: log, text: '${vars.user}'}]}")
 	result := play(t, &fakeBrowser{}, flows, Options{Vars: map[string]any{"user": "grace"}})
-	contains(t, jsonOf(result), "doubt(shadowed_var)", "--var")
+	contains(t, jsonvalue.Literal(result), "doubt(shadowed_var)", "--var")
 }
 
 func TestOnlyActionsOpenAnEventWindow(t *testing.T) {

@@ -11,6 +11,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/flowctl/flowctl/internal/jsonvalue"
 	"github.com/flowctl/flowctl/internal/wire"
 )
 
@@ -131,10 +132,10 @@ func fileContains(path, text string) (bool, error) {
 func describeWanted(wanted keys) string {
 	text := "download"
 	if wanted.has("name") {
-		text += " named " + jsonOf(wanted.text("name"))
+		text += " named " + jsonvalue.Literal(wanted.text("name"))
 	}
 	if wanted.has("contains") {
-		text += " containing " + jsonOf(wanted.text("contains"))
+		text += " containing " + jsonvalue.Literal(wanted.text("contains"))
 	}
 	return text
 }
@@ -145,14 +146,14 @@ func describeDownloads(downloads []wire.Download, wanted keys) string {
 	}
 	lines := make([]string, len(downloads))
 	for i, download := range downloads {
-		lines[i] = jsonOf(download.Name)
+		lines[i] = jsonvalue.Literal(download.Name)
 		switch {
 		case download.Cancelled:
 			lines[i] += ", cancelled"
 		case !download.Finished:
 			lines[i] += ", not finished"
 		case wanted.has("contains"):
-			lines[i] += ", holding " + jsonOf(startOf(download.Path))
+			lines[i] += ", holding " + jsonvalue.Literal(startOf(download.Path))
 		}
 	}
 	return strings.Join(lines, "\n")

@@ -9,6 +9,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/flowctl/flowctl/internal/jsonvalue"
 	"github.com/flowctl/flowctl/internal/wire"
 	"github.com/flowctl/flowctl/schema"
 )
@@ -168,7 +169,7 @@ func (s *stepRun) clues(found *findings, f *failure) []string {
 
 func describePage(url string, found *findings) string {
 	if found.Title != "" {
-		url += " " + jsonOf(found.Title)
+		url += " " + jsonvalue.Literal(found.Title)
 	}
 	if found.Redirected {
 		url += ", after a redirect"
@@ -191,10 +192,10 @@ func (s *stepRun) successor(found *findings) *Successor {
 		return nil
 	}
 	key, value := found.Change.Key, found.Change.Value
-	data := leaves(s.scope.vars)
+	data := jsonvalue.Leaves(s.scope.vars)
 	for _, name := range s.scope.flow.EnvNames() {
 		if text, ok := s.scope.lookup("env." + name); ok {
-			data = append(data, textOf(text))
+			data = append(data, jsonvalue.Text(text))
 		}
 	}
 	for _, text := range data {

@@ -12,6 +12,7 @@ import (
 	"golang.org/x/text/unicode/norm"
 
 	"github.com/flowctl/flowctl/internal/doubt"
+	"github.com/flowctl/flowctl/internal/jsonvalue"
 	"github.com/flowctl/flowctl/internal/wire"
 )
 
@@ -41,9 +42,9 @@ func (s *stepRun) expect(ctx context.Context) *failure {
 		return failureOf(err)
 	}
 	if s.step.Do == "expect" {
-		s.record.args = merged(s.control.only("as"), merged(checks...))
+		s.record.args = jsonvalue.Merged(s.control.only("as"), jsonvalue.Merged(checks...))
 		if len(checks) > 1 {
-			s.record.args = merged(s.control.only("as"), keys{"all": anyList(checks)})
+			s.record.args = jsonvalue.Merged(s.control.only("as"), keys{"all": anyList(checks)})
 		}
 	}
 	e, f := s.divide("expect", checks)
@@ -127,7 +128,7 @@ func (s *stepRun) verify(ctx context.Context, e *expectation) *failure {
 		if f := compareValues(check); f != nil {
 			return f.at(check.path...)
 		}
-		if pair := check.fields.list("equals"); e.key == "expect" && foldSpaces(textOf(pair[0])) != foldSpaces(textOf(pair[1])) && !check.negated {
+		if pair := check.fields.list("equals"); e.key == "expect" && foldSpaces(jsonvalue.Text(pair[0])) != foldSpaces(jsonvalue.Text(pair[1])) && !check.negated {
 			s.doubt(doubt.Doubt{Code: doubt.FoldedText, Text: "the values are equal only with their line breaks or the spaces at their ends folded; " +
 				"write them alike, or compare them in js"}, check.path...)
 		}
@@ -189,7 +190,7 @@ func (s *stepRun) askPage(ctx context.Context, e *expectation, maxMS, holdMS int
 		return conditionOutcome(reply)
 	}
 	var data struct{ Saved map[string]map[string]any }
-	_ = decodeJSON(reply.Data, &data) // Most replies have none, and a name left unsaved fails where it is used.
+	_ = jsonvalue.Unmarshal(reply.Data, &data) // Most replies have none, and a name left unsaved fails where it is used.
 	for name, response := range data.Saved {
 		response["json"] = parsedBody(keys(response).text("body"))
 		s.save(name, response)
@@ -199,7 +200,7 @@ func (s *stepRun) askPage(ctx context.Context, e *expectation, maxMS, holdMS int
 
 func conditionOutcome(reply wire.Reply) *failure {
 	var holds bool
-	if err := decodeJSON(reply.Data, &holds); err != nil {
+	if err := jsonvalue.Unmarshal(reply.Data, &holds); err != nil {
 		return failf("the answer to the condition is unreadable: %v", err).at("if")
 	}
 	if !holds {
@@ -213,12 +214,12 @@ func compareValues(check ownCheck) *failure {
 	if len(pair) != 2 {
 		return failf("equals takes two values")
 	}
-	a, b := textOf(pair[0]), textOf(pair[1])
+	a, b := jsonvalue.Text(pair[0]), jsonvalue.Text(pair[1])
 	switch same := normalise(a) == normalise(b); {
 	case same && check.negated:
-		return unmet("the values are equal", "anything but "+jsonOf(b), jsonOf(a))
+		return unmet("the values are equal", "anything but "+jsonvalue.Literal(b), jsonvalue.Literal(a))
 	case !same && !check.negated:
-		return unmet("the values are not equal", jsonOf(b), jsonOf(a))
+		return unmet("the values are not equal", jsonvalue.Literal(b), jsonvalue.Literal(a))
 	}
 	return nil
 }

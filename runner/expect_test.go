@@ -12,6 +12,7 @@ import (
 	"testing/synctest"
 	"time"
 
+	"github.com/flowctl/flowctl/internal/jsonvalue"
 	"github.com/flowctl/flowctl/internal/wire"
 )
 
@@ -31,7 +32,7 @@ func TestEquals(t *testing.T) {
 			flows := load(t, `steps: [{do: eval, code: '{"n": 7}', save_as: r, expect: `+expect+`}]`)
 			equal(t, play(t, b, flows, Options{}).Flows[0].Status, want)
 			for _, c := range b.sessions[0].all("expect") {
-				equal(t, strings.Contains(jsonOf(c.Args), "equals"), false)
+				equal(t, strings.Contains(jsonvalue.Literal(c.Args), "equals"), false)
 			}
 		})
 	}
@@ -79,7 +80,7 @@ func TestDownloads(t *testing.T) {
 				}}
 				result := play(t, b, flows, Options{Artifacts: "out"})
 				equal(t, outline(result), c.want)
-				contains(t, jsonOf(result), c.says)
+				contains(t, jsonvalue.Literal(result), c.says)
 			})
 		})
 	}
@@ -149,7 +150,7 @@ func TestScreenshots(t *testing.T) {
 				}}
 				result := play(t, b, flows, Options{Artifacts: "out", UpdateSnapshots: c.update})
 				equal(t, outline(result), c.want)
-				contains(t, jsonOf(result), c.says)
+				contains(t, jsonvalue.Literal(result), c.says)
 			})
 			kept, err := os.ReadFile(baseline)
 			equal(t, err != nil, c.after == none)

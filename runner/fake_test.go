@@ -12,6 +12,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/flowctl/flowctl/internal/jsonvalue"
 	"github.com/flowctl/flowctl/internal/wire"
 	"github.com/flowctl/flowctl/schema"
 )
@@ -62,7 +63,7 @@ func (b *fakeBrowser) Open(context.Context) (wire.Session, error) {
 
 func (s *fakeSession) Do(ctx context.Context, sent wire.Command) (wire.Reply, error) {
 	var c wire.Command
-	if err := json.Unmarshal([]byte(jsonOf(sent)), &c); err != nil {
+	if err := json.Unmarshal([]byte(jsonvalue.Literal(sent)), &c); err != nil {
 		return wire.Reply{}, err
 	}
 	s.commands = append(s.commands, c)
@@ -77,7 +78,7 @@ func (s *fakeSession) Do(ctx context.Context, sent wire.Command) (wire.Reply, er
 		}
 	}
 	reply := wire.Reply{URL: "http://app.test/", Window: s.window}
-	switch text := jsonOf([]any{c.Args, c.Target}); {
+	switch text := jsonvalue.Literal([]any{c.Args, c.Target}); {
 	case strings.Contains(text, "HANG"):
 		<-ctx.Done()
 		return reply, ctx.Err()
@@ -143,7 +144,7 @@ func (s *fakeSession) texts() string {
 	return strings.Join(texts, "|")
 }
 
-func data(value any) json.RawMessage { return json.RawMessage(jsonOf(value)) }
+func data(value any) json.RawMessage { return json.RawMessage(jsonvalue.Literal(value)) }
 
 // load writes main.yaml and further files, given as name and content, in a new working folder.
 func load(t *testing.T, source string, files ...string) []*schema.Flow {

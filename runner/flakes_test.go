@@ -8,6 +8,7 @@ import (
 	"testing"
 	"testing/synctest"
 
+	"github.com/flowctl/flowctl/internal/jsonvalue"
 	"github.com/flowctl/flowctl/internal/wire"
 )
 
@@ -15,7 +16,7 @@ import (
 func failingAtFirst(times int32) *fakeBrowser {
 	var seen atomic.Int32
 	return &fakeBrowser{answer: func(_ *fakeSession, c wire.Command) (*wire.Reply, error) {
-		if strings.Contains(jsonOf(c.Args), "FLAKY") && seen.Add(1) <= times {
+		if strings.Contains(jsonvalue.Literal(c.Args), "FLAKY") && seen.Add(1) <= times {
 			return &wire.Reply{Failure: &wire.Failure{Message: "not yet, hunter2-hunter2"}}, nil
 		}
 		return nil, nil
@@ -50,7 +51,7 @@ steps: [{ do: log, text: "${vars.text}" }]`)
 	equal(t, len(result.Flows[0].Attempts), 0)
 	var rows []string
 	for _, row := range result.Flows[1].Rows {
-		rows = append(rows, string(row.Status)+textOf(len(row.Attempts)))
+		rows = append(rows, string(row.Status)+jsonvalue.Text(len(row.Attempts)))
 	}
 	equal(t, strings.Join(rows, " "), "passed0 flaky1 failed1")
 }
@@ -82,7 +83,7 @@ func TestARepeatsSeedReproducesItsFixturesAndStress(t *testing.T) {
 retries: 2
 fixtures: { who: { gen: string, length: 12 } }
 steps: [{ do: log, text: "MISSING ${vars.who}" }]`)
-	describe := func(s *fakeSession) string { return s.texts() + jsonOf(s.all("stress")) }
+	describe := func(s *fakeSession) string { return s.texts() + jsonvalue.Literal(s.all("stress")) }
 	many, one := &fakeBrowser{}, &fakeBrowser{}
 	result := play(t, many, flows, Options{Seed: 7, Repeat: 3, Stress: true})
 	equal(t, len(many.sessions), 3)

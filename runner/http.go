@@ -10,6 +10,7 @@ import (
 	"net/url"
 	"strings"
 
+	"github.com/flowctl/flowctl/internal/jsonvalue"
 	"github.com/flowctl/flowctl/runner/internal/apicall"
 )
 
@@ -41,7 +42,7 @@ func (s *stepRun) http(ctx context.Context) (any, *failure) {
 
 	expected, ok := "2xx", response.Status/100 == 2
 	if args.Status.given {
-		expected, ok = textOf(args.Status.value), response.Status == int(args.Status.value)
+		expected, ok = jsonvalue.Text(args.Status.value), response.Status == int(args.Status.value)
 	}
 	if !ok {
 		if s.control.has("save_as") {
@@ -51,7 +52,7 @@ func (s *stepRun) http(ctx context.Context) (any, *failure) {
 		f := failf("%s answered %s", what, status).at(args.Status.name)
 		f.Expected, f.Seen = "status "+expected, "status "+status
 		if len(response.Body) > 0 {
-			f.Details = []string{"body: " + jsonOf(string(response.Body[:min(len(response.Body), keptBytes)]))}
+			f.Details = []string{"body: " + jsonvalue.Literal(string(response.Body[:min(len(response.Body), keptBytes)]))}
 		}
 		return nil, f
 	}
@@ -71,7 +72,7 @@ func (s *stepRun) apiRequest(args argsOfHTTP) (apicall.Request, *failure) {
 		Body:   []byte(args.Body.value),
 	}
 	if args.JSON.given {
-		request.Body = []byte(jsonOf(args.JSON.value))
+		request.Body = []byte(jsonvalue.Literal(args.JSON.value))
 		request.Header.Set("Content-Type", "application/json")
 	}
 	if locale := emulation.Locale.value; locale != "" {
@@ -102,7 +103,7 @@ func savedResponse(response apicall.Response) map[string]any {
 }
 
 func parsedBody(body string) (parsed any) {
-	_ = decodeJSON([]byte(strings.TrimPrefix(body, "\uFEFF")), &parsed) // Any other body has json: null.
+	_ = jsonvalue.Unmarshal([]byte(strings.TrimPrefix(body, "\uFEFF")), &parsed) // Any other body has json: null.
 	return parsed
 }
 

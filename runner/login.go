@@ -6,6 +6,7 @@ import (
 	"slices"
 	"sync/atomic"
 
+	"github.com/flowctl/flowctl/internal/jsonvalue"
 	"github.com/flowctl/flowctl/internal/wire"
 	"github.com/flowctl/flowctl/schema"
 )
@@ -30,7 +31,7 @@ type loginOutcome struct {
 }
 
 func (r *run) loginOf(project *Project, flow *schema.Flow) *login {
-	key := "login " + jsonOf(project.Name) + " " + identity(flow)
+	key := "login " + jsonvalue.Literal(project.Name) + " " + identity(flow)
 	found, ok := r.logins.Load(key)
 	if !ok {
 		found, _ = r.logins.LoadOrStore(key, &login{
@@ -109,7 +110,7 @@ func (o *loginOutcome) stateFor(record *stepRecord) (any, *failure) {
 	if o.record.status == Passed {
 		return o.state, nil
 	}
-	what := "the login flow " + jsonOf(o.name)
+	what := "the login flow " + jsonvalue.Literal(o.name)
 	if f := record.adopt(o.record.steps, what); f != nil {
 		return nil, f
 	}

@@ -8,6 +8,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/flowctl/flowctl/internal/jsonvalue"
 	"github.com/flowctl/flowctl/internal/wire"
 )
 
@@ -81,13 +82,12 @@ func (p *page) emulate(settings keys) (keys, *failure) {
 	if settings.has("device") {
 		device, ok := devices[settings.text("device")]
 		if !ok {
-			return nil, failf("unknown device %s", jsonOf(settings["device"]))
+			return nil, failf("unknown device %s", jsonvalue.Literal(settings["device"]))
 		}
 		args = device.settings()
 	}
 	maps.Copy(args, settings.without("device"))
-	headers := p.emulation.child("headers").without()
-	maps.Copy(headers, args.child("headers"))
+	headers := jsonvalue.Merged(p.emulation.child("headers"), args.child("headers"))
 	maps.Copy(p.emulation, args)
 	p.emulation["headers"] = map[string]any(headers)
 	return args, nil

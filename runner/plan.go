@@ -6,6 +6,7 @@ import (
 	"path/filepath"
 	"slices"
 
+	"github.com/flowctl/flowctl/internal/jsonvalue"
 	"github.com/flowctl/flowctl/schema"
 )
 
@@ -37,10 +38,10 @@ func newEntry(flow *schema.Flow, project *Project, fromStep string) entry {
 func (e entry) fileName(row int) string {
 	name := e.project.Name + "-" + e.flow.Name
 	if row > 0 {
-		name += "-row" + textOf(row)
+		name += "-row" + jsonvalue.Text(row)
 	}
 	if e.repeat > 0 {
-		name += "-repeat" + textOf(e.repeat)
+		name += "-repeat" + jsonvalue.Text(e.repeat)
 	}
 	return name
 }
@@ -160,5 +161,5 @@ func (e *environment) scopeOf(entry entry, row, worker int, shared map[string]an
 }
 
 func (e *environment) givenVars(project *Project, shared map[string]any) map[string]any {
-	return merged(e.options.DefaultVars, project.Vars, e.options.Vars, shared)
+	return jsonvalue.Merged(e.options.DefaultVars, project.Vars, e.options.Vars, shared)
 }

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/flowctl/flowctl/internal/jsonvalue"
 	"github.com/flowctl/flowctl/internal/wire"
 	"github.com/flowctl/flowctl/schema"
 )
@@ -157,7 +158,7 @@ func (p *player) playTeardown(ctx context.Context, scope *scope) ([]*stepRecord,
 // subflow is the flow action.
 func (s *stepRun) subflow(ctx context.Context) (any, *failure) {
 	flow := s.step.Subflow
-	what := "subflow " + jsonOf(flow.Name)
+	what := "subflow " + jsonvalue.Literal(flow.Name)
 	scope, err := s.scope.enter(flow, s.args.child("vars"), 0)
 	if err != nil {
 		return nil, failureOf(err)

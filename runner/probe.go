@@ -5,6 +5,7 @@ import (
 	"maps"
 	"slices"
 
+	"github.com/flowctl/flowctl/internal/jsonvalue"
 	"github.com/flowctl/flowctl/internal/wire"
 	"github.com/flowctl/flowctl/schema"
 )
@@ -39,7 +40,7 @@ func (s probeSession) Do(ctx context.Context, command wire.Command) (wire.Reply,
 		return wire.Reply{}, nil
 	}
 	if command.Action == "read" && s.property != "" {
-		command.Args = merged(command.Args, keys{"css": s.property})
+		command.Args = jsonvalue.Merged(command.Args, keys{"css": s.property})
 	}
 	command.Begins = false
 	return s.Session.Do(ctx, command)

@@ -1,11 +1,11 @@
 package runner
 
 import (
-	"cmp"
-	"maps"
 	"regexp"
 	"slices"
 	"strings"
+
+	"github.com/flowctl/flowctl/internal/jsonvalue"
 )
 
 const (
@@ -82,30 +82,21 @@ func firstFailed(steps []*stepRecord) *stepRecord {
 var (
 	bareWord = regexp.MustCompile(`^[^\s"\pC\pZ]+$`)
 	// leadingKeys say most about a step, so they come first.
-	leadingKeys = []string{"role", "op", "method", "url", "selector", "label", "name"}
+	leadingKeys = []string{"role", "op", "method", "url", "selector", "label", "name", "*"}
 )
 
 // summarise returns a step's keys on one line, its locator first.
 func summarise(args keys, mask func(string) string) string {
 	var pairs []string
 	for _, group := range []keys{args.child("target"), args.without("target")} {
-		rank := func(name string) int {
-			if i := slices.Index(leadingKeys, name); i >= 0 {
-				return i
-			}
-			return len(leadingKeys)
-		}
-		names := slices.SortedFunc(maps.Keys(group), func(a, b string) int {
-			return cmp.Or(rank(a)-rank(b), strings.Compare(a, b))
-		})
-		for _, name := range names {
+		for _, name := range jsonvalue.SortedKeys(group, leadingKeys) {
 			// Masked before it is quoted, and again for the numbers in it.
-			value := mapText(group[name], mask)
+			value := jsonvalue.MapText(group[name], mask)
 			text, isText := value.(string)
 			if !isText {
-				text = mask(jsonOf(value))
+				text = mask(jsonvalue.Literal(value))
 			} else if !bareWord.MatchString(text) {
-				text = jsonOf(text)
+				text = jsonvalue.Literal(text)
 			}
 			limit := maxParams
 			if len(args) > 1 {

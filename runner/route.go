@@ -10,6 +10,7 @@ import (
 	"sync"
 
 	"github.com/flowctl/flowctl/internal/har"
+	"github.com/flowctl/flowctl/internal/jsonvalue"
 )
 
 // archives reads each HAR file once a run, however many flows and rows replay it.
@@ -49,7 +50,7 @@ func mockResponse(args argsOfRoute) (har.Response, error) {
 	var contentType string
 	switch {
 	case args.JSON.given:
-		body, contentType = []byte(jsonOf(args.JSON.value)), "application/json"
+		body, contentType = []byte(jsonvalue.Literal(args.JSON.value)), "application/json"
 	case args.File.given:
 		var err error
 		if body, err = readBounded(args.File.value); err != nil {

@@ -11,6 +11,7 @@ import (
 	"sync/atomic"
 	"time"
 
+	"github.com/flowctl/flowctl/internal/jsonvalue"
 	"github.com/flowctl/flowctl/schema"
 )
 
@@ -82,7 +83,7 @@ func (r *run) runPlan(ctx context.Context, p plan) []*flowRecord {
 			maps.Copy(r.shared, test.saved)
 		}
 		if record.status() == Failed && r.browserError() == nil {
-			skipReason = "the setup flow " + jsonOf(e.flow.Name) + " failed"
+			skipReason = "the setup flow " + jsonvalue.Literal(e.flow.Name) + " failed"
 		}
 	}
 	main, halt := context.WithCancelCause(ctx)

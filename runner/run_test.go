@@ -11,6 +11,7 @@ import (
 	"testing/synctest"
 	"time"
 
+	"github.com/flowctl/flowctl/internal/jsonvalue"
 	"github.com/flowctl/flowctl/internal/wire"
 )
 
@@ -124,7 +125,7 @@ func TestOneLoginServesAllWorkers(t *testing.T) {
 		equal(t, result.Flows[0].Rows[0].MS, 1000)
 		admin := b.sessions[slices.IndexFunc(b.sessions, func(s *fakeSession) bool { return len(s.all("reload")) > 0 })]
 		equal(t, admin.actions(), "state_load emulate reload")
-		equal(t, jsonOf(admin.commands[1].Args), `{"state":{"cookies":"signed in"}}`)
+		equal(t, jsonvalue.Literal(admin.commands[1].Args), `{"state":{"cookies":"signed in"}}`)
 	})
 }
 

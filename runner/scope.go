@@ -3,13 +3,13 @@ package runner
 import (
 	"cmp"
 	"fmt"
-	"maps"
 	"regexp"
 	"slices"
 	"strconv"
 	"strings"
 	"time"
 
+	"github.com/flowctl/flowctl/internal/jsonvalue"
 	"github.com/flowctl/flowctl/schema"
 )
 
@@ -81,7 +81,7 @@ func (s *scope) enter(flow *schema.Flow, given map[string]any, row int) (*scope,
 	// Secrets are noted also on the way out with an error, which may quote one.
 	defer inner.hideVars()
 	own, err := inner.ownVars(given, row)
-	inner.vars = merged(s.vars, own)
+	inner.vars = jsonvalue.Merged(s.vars, own)
 	if err != nil {
 		return nil, err
 	}
@@ -97,8 +97,8 @@ func (s *scope) ownVars(given map[string]any, row int) (map[string]any, error) {
 	var fixtures, cells, vars map[string]any
 	var rowErr, varsErr error
 	expand := func() {
-		vars, varsErr = s.flow.Vars(merged(fixtures, given, cells), s.caller.lookup)
-		s.vars = merged(s.caller.vars, vars)
+		vars, varsErr = s.flow.Vars(jsonvalue.Merged(fixtures, given, cells), s.caller.lookup)
+		s.vars = jsonvalue.Merged(s.caller.vars, vars)
 	}
 	expandWithRow := func() {
 		cells = nil
@@ -111,7 +111,7 @@ func (s *scope) ownVars(given map[string]any, row int) (map[string]any, error) {
 		expand()
 	}
 	expandWithRow()
-	fixtures, err := s.fixtures(merged(given, cells))
+	fixtures, err := s.fixtures(jsonvalue.Merged(given, cells))
 	if len(fixtures) > 0 {
 		expandWithRow()
 	}
@@ -151,15 +151,6 @@ func override[T any](setting, value *T) {
 	if value != nil {
 		*setting = *value
 	}
-}
-
-// merged returns the entries of all the maps, later ones winning.
-func merged(layers ...map[string]any) map[string]any {
-	all := map[string]any{}
-	for _, layer := range layers {
-		maps.Copy(all, layer)
-	}
-	return all
 }
 
 // lookup is the scope's schema.Lookup.

@@ -7,6 +7,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/flowctl/flowctl/internal/interpolate"
+	"github.com/flowctl/flowctl/internal/jsonvalue"
 	"github.com/flowctl/flowctl/internal/secret"
 )
 
@@ -15,7 +16,7 @@ type secrets struct{ masker secret.Masker }
 
 // add registers each text in a value, and returns those too short to be masked everywhere.
 func (s *secrets) add(value any) (short []string) {
-	for _, text := range leaves(value) {
+	for _, text := range jsonvalue.Leaves(value) {
 		s.masker.Add(text)
 		if text != "" && utf8.RuneCountInString(text) < secret.MinLength {
 			short = append(short, text)
@@ -26,7 +27,7 @@ func (s *secrets) add(value any) (short []string) {
 
 // addTelling registers the long texts of a value that is mostly harmless, as a reply is.
 func (s *secrets) addTelling(value any) {
-	for _, text := range leaves(value) {
+	for _, text := range jsonvalue.Leaves(value) {
 		if secret.IsTelling(text) {
 			s.masker.Add(text)
 		}
@@ -35,7 +36,7 @@ func (s *secrets) addTelling(value any) {
 
 // addURLs registers the passwords of the URLs in a value. A short one is masked only within a URL.
 func (s *secrets) addURLs(value any) {
-	for _, text := range leaves(value) {
+	for _, text := range jsonvalue.Leaves(value) {
 		for _, password := range secret.InURLs(text) {
 			s.masker.Add(password)
 		}
@@ -120,7 +121,7 @@ func (s *scope) hideVars() {
 // markSecret makes secret the vars that hold one of some values, so that the steps using them mask it.
 func (s *scope) markSecret(values []string) {
 	for name, value := range s.vars {
-		if len(values) > 0 && slices.Contains(values, textOf(value)) {
+		if len(values) > 0 && slices.Contains(values, jsonvalue.Text(value)) {
 			s.secretVars = append(s.secretVars, name)
 		}
 	}
@@ -168,7 +169,7 @@ func (s *stepRun) hideUsed(path string, value any) {
 func (s *stepRun) hidePartOfReply(value any) {
 	s.scope.secrets.addTelling(value)
 	_, isText := value.(string)
-	for _, text := range leaves(value) {
+	for _, text := range jsonvalue.Leaves(value) {
 		if !secret.IsTelling(text) && (isText || utf8.RuneCountInString(text) >= secret.MinLength) {
 			s.record.shortSecrets = append(s.record.shortSecrets, text)
 		}

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/flowctl/flowctl/internal/jsonvalue"
 	"github.com/flowctl/flowctl/schema"
 )
 
@@ -59,7 +60,7 @@ func canMask(record *stepRecord, lines []string, secrets *secrets) bool {
 	mask := secrets.maskerFor(record.shortSecrets)
 	written := strings.Join(lines, "\n")
 	for key, value := range record.args {
-		hidden := slices.DeleteFunc(leaves(value), func(text string) bool {
+		hidden := slices.DeleteFunc(jsonvalue.Leaves(value), func(text string) bool {
 			return mask(text) == text || !strings.Contains(text, "\n") && strings.Contains(written, text)
 		})
 		if len(hidden) > 0 && !isReference(key, written) {

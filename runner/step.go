@@ -7,6 +7,7 @@ import (
 	"regexp"
 	"time"
 
+	"github.com/flowctl/flowctl/internal/jsonvalue"
 	"github.com/flowctl/flowctl/internal/wire"
 	"github.com/flowctl/flowctl/schema"
 )
@@ -56,7 +57,7 @@ func (p *player) playStep(ctx context.Context, scope *scope, step *schema.Step, 
 	record.MS = (p.clock.elapsed() - started).Milliseconds()
 	record.OK, record.URL = f == nil, s.page.url
 	// Only the field itself can say that it is for a password; short of it, the locator's word is taken.
-	if step.Do == "type" && !s.typed && saysPassword.MatchString(jsonOf(s.target)) {
+	if step.Do == "type" && !s.typed && saysPassword.MatchString(jsonvalue.Literal(s.target)) {
 		s.hide(s.args["text"])
 	}
 	if f != nil {
@@ -148,7 +149,7 @@ func (s *stepRun) expand() *failure {
 	s.control, s.target, s.args = all.only(controlKeys...), all.child("target"), all.without(append(controlKeys, "target")...)
 	s.record.args = all.without(controlKeys...)
 	for name, value := range s.args.only("file", "files", "har") {
-		s.record.args[name] = mapText(value, s.asWritten)
+		s.record.args[name] = jsonvalue.MapText(value, s.asWritten)
 	}
 	if s.control.has("as") {
 		s.record.args["as"] = s.control["as"]

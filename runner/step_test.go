@@ -9,6 +9,7 @@ import (
 	"testing/synctest"
 	"time"
 
+	"github.com/flowctl/flowctl/internal/jsonvalue"
 	"github.com/flowctl/flowctl/internal/wire"
 )
 
@@ -117,7 +118,7 @@ func TestTimeouts(t *testing.T) {
 				result := play(t, b, flows, c.options)
 				equal(t, outline(result), c.want)
 				equal(t, time.Since(started), c.took)
-				contains(t, jsonOf(result), c.error)
+				contains(t, jsonvalue.Literal(result), c.error)
 				equal(t, len(b.sessions[0].all("evidence")) == 1, c.name != "last net")
 			})
 		})
@@ -182,7 +183,7 @@ teardown: [{do: screenshot}]
 			return
 		}
 		equal(t, result.Flows[0].Status, Failed)
-		contains(t, jsonOf(result), "pipe closed")
+		contains(t, jsonvalue.Literal(result), "pipe closed")
 	}
 }
 
@@ -207,7 +208,7 @@ teardown: [{do: back}]
 	result := play(t, b, flows, Options{})
 	equal(t, outline(result), "failed s01 s02! t01")
 	contains(t, result.Flows[0].Steps[1].Error, "http_5xx: 503 (http://a/pay)")
-	equal(t, jsonOf(b.sessions[0].commands[0].Args), `{"console":false,"faults":["http_5xx","page_error"],"requests":false,"testid_attribute":"data-testid"}`)
+	equal(t, jsonvalue.Literal(b.sessions[0].commands[0].Args), `{"console":false,"faults":["http_5xx","page_error"],"requests":false,"testid_attribute":"data-testid"}`)
 }
 
 func TestTraceRidesOnTheNextCommand(t *testing.T) {

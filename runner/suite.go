@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/flowctl/flowctl/internal/jsonvalue"
 	"github.com/flowctl/flowctl/schema"
 )
 
@@ -36,11 +37,11 @@ func (s *Suite) Test(ctx context.Context, flow *schema.Flow, row int, vars map[s
 		return record.result(r.environment), nil, nil
 	}
 	if !slices.Contains(e.rows(), row) {
-		return FlowResult{}, nil, fmt.Errorf("flow %s has %d rows, so row %d cannot run", jsonOf(flow.Name), len(flow.Rows), row)
+		return FlowResult{}, nil, fmt.Errorf("flow %s has %d rows, so row %d cannot run", jsonvalue.Literal(flow.Name), len(flow.Rows), row)
 	}
 	given := r.options.Vars
 	defer func() { r.options.Vars = given }()
-	r.options.Vars = merged(given, vars)
+	r.options.Vars = jsonvalue.Merged(given, vars)
 	if err := r.check(plan{main: []entry{e}}).Err(); err != nil {
 		return FlowResult{}, nil, err
 	}

@@ -5,6 +5,7 @@ import (
 	"maps"
 	"slices"
 
+	"github.com/flowctl/flowctl/internal/jsonvalue"
 	"github.com/flowctl/flowctl/internal/wire"
 	"github.com/flowctl/flowctl/schema"
 )
@@ -73,7 +74,7 @@ func (t *Tab) step(ctx context.Context, step *schema.Step, last bool) (StepResul
 // The error is a schema.Diagnostics, and then nothing ran.
 func (t *Tab) Flow(ctx context.Context, flow *schema.Flow, vars map[string]any) (FlowResult, map[string]any, error) {
 	env := new(*t.env)
-	env.options.Vars = merged(env.options.Vars, vars)
+	env.options.Vars = jsonvalue.Merged(env.options.Vars, vars)
 	e := newEntry(flow, &Project{}, env.options.FromStep)
 	if err := slices.Concat(CheckForTab(flow), env.check(plan{main: []entry{e}})).Err(); err != nil {
 		return FlowResult{}, nil, err

@@ -10,6 +10,8 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+
+	"github.com/flowctl/flowctl/internal/jsonvalue"
 )
 
 // maxInlineMiB bounds a file whose content has to travel in a command.
@@ -26,7 +28,7 @@ func (s *stepRun) upload(ctx context.Context) (any, *failure) {
 	files := make([]any, len(given))
 	for i, file := range given {
 		if !inline {
-			files[i] = s.fileOnDisk(textOf(file))
+			files[i] = s.fileOnDisk(jsonvalue.Text(file))
 			continue
 		}
 		described, err := inlineFile(file)
@@ -67,7 +69,7 @@ func inlineFile(file any) (map[string]any, error) {
 		// YAML block scalars wrap lines, and padding is often left out.
 		encoded := strings.TrimRight(strings.Join(strings.Fields(given.text("base64")), ""), "=")
 		if content, err = base64.RawStdEncoding.DecodeString(encoded); err != nil {
-			err = fmt.Errorf("the base64 of %s is not valid: %w", jsonOf(name), err)
+			err = fmt.Errorf("the base64 of %s is not valid: %w", jsonvalue.Literal(name), err)
 		}
 	}
 	bare, _, _ := strings.Cut(mediaType(name), ";")

@@ -1,13 +1,10 @@
 package runner
 
 import (
-	"bytes"
 	"context"
-	"encoding/json"
-	"errors"
-	"fmt"
-	"strings"
 	"time"
+
+	"github.com/flowctl/flowctl/internal/jsonvalue"
 )
 
 // keys is a map of the flow language, expanded and typed by the schema.
@@ -44,7 +41,7 @@ func (k keys) text(name string) string {
 	if k[name] == nil {
 		return ""
 	}
-	return textOf(k[name])
+	return jsonvalue.Text(k[name])
 }
 
 func (k keys) flag(name string) bool { return k[name] == true }
@@ -77,82 +74,11 @@ func (k keys) only(names ...string) keys {
 }
 
 func (k keys) without(names ...string) keys {
-	rest := make(keys, len(k))
-	for name, value := range k {
-		rest[name] = value
-	}
+	rest := jsonvalue.Merged(k)
 	for _, name := range names {
 		delete(rest, name)
 	}
 	return rest
-}
-
-// textOf returns text as it is, and anything else as JSON.
-func textOf(value any) string {
-	if text, ok := value.(string); ok {
-		return text
-	}
-	return jsonOf(value)
-}
-
-func jsonOf(value any) string {
-	var text strings.Builder
-	encoder := json.NewEncoder(&text)
-	encoder.SetEscapeHTML(false)
-	if err := encoder.Encode(value); err != nil {
-		return fmt.Sprint(value)
-	}
-	return strings.TrimSuffix(text.String(), "\n")
-}
-
-// decodeJSON keeps the spelling of numbers, so that a long id survives being saved.
-func decodeJSON(data []byte, into any) error {
-	if !json.Valid(data) {
-		return errors.New("not JSON")
-	}
-	decoder := json.NewDecoder(bytes.NewReader(data))
-	decoder.UseNumber()
-	return decoder.Decode(into)
-}
-
-// mapText returns a copy of a value with change applied to each text in it.
-func mapText(value any, change func(string) string) any {
-	switch value := value.(type) {
-	case string:
-		return change(value)
-	case []any:
-		list := make([]any, len(value))
-		for i, item := range value {
-			list[i] = mapText(item, change)
-		}
-		return list
-	case map[string]any:
-		fields := make(map[string]any, len(value))
-		for name, item := range value {
-			fields[name] = mapText(item, change)
-		}
-		return fields
-	}
-	return value
-}
-
-// leaves returns each text and number in a value.
-func leaves(value any) []string {
-	var found []string
-	switch value := value.(type) {
-	case nil, bool:
-	case []any:
-		for _, item := range value {
-			found = append(found, leaves(item)...)
-		}
-	case map[string]any:
-		for _, item := range value {
-			found = append(found, leaves(item)...)
-		}
-	default:
-		found = append(found, textOf(value))
-	}
-	return found
 }
 
 func millis(ms int64) time.Duration { return time.Duration(ms) * time.Millisecond }

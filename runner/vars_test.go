@@ -7,6 +7,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/flowctl/flowctl/internal/jsonvalue"
 	"github.com/flowctl/flowctl/internal/wire"
 	"github.com/flowctl/flowctl/schema"
 )
@@ -101,7 +102,7 @@ steps:
 		Artifacts: "out", Env: envOf(map[string]string{"API_KEY": "key12345", "MONKEY": "banana"}), OnFlowEnd: func(f FlowResult) { live = f },
 	})
 	equal(t, outline(result), "passed s01, failed s01 s02! s03! s04? s05 s06! s07")
-	text := jsonOf([]any{result, live})
+	text := jsonvalue.Literal([]any{result, live})
 	for _, c := range b.sessions[1].commands {
 		text += strings.Join(c.Trace, "\n")
 	}

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/flowctl/flowctl/internal/interpolate"
+	"github.com/flowctl/flowctl/internal/jsonvalue"
 	"github.com/flowctl/flowctl/internal/yamldoc"
 	"github.com/flowctl/flowctl/internal/yamldoc/shape"
 	"github.com/flowctl/flowctl/schema/internal/fixture"
@@ -17,8 +18,7 @@ import (
 //
 // Deprecated: It is only for flowctl itself, and may change.
 func (f *Flow) Vars(overrides map[string]any, lookup Lookup) (map[string]any, error) {
-	vars := map[string]any{}
-	maps.Copy(vars, overrides)
+	vars := jsonvalue.Merged(overrides)
 	d := shape.Decoder{Lookup: lookup.under(vars)}
 	for name, node := range f.node.Get("vars").All() {
 		if _, overridden := overrides[name]; overridden {

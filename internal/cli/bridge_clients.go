@@ -17,7 +17,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/flowctl/flowctl/internal/link/httpjson"
+	"github.com/flowctl/flowctl/internal/jsonvalue"
 	"github.com/flowctl/flowctl/internal/link/peer"
 	"github.com/flowctl/flowctl/internal/serve/bridge"
 )
@@ -99,7 +99,7 @@ func (a *app) pagesCommand() *cobra.Command {
 		defer service.Close(cmd.Context())
 		pages := service.List(cmd.Context()).Pages
 		if *asJSON {
-			data, err := httpjson.Marshal(pages)
+			data, err := jsonvalue.Marshal(pages)
 			sayJSON(a.stdout, string(data))
 			return err
 		}

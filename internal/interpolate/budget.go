@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/flowctl/flowctl/internal/diag"
+	"github.com/flowctl/flowctl/internal/jsonvalue"
 )
 
 // MaxBytes bounds what aliases, and what references, may expand to.
@@ -71,7 +72,7 @@ func (b *Budget) Expand(text string, lookup Lookup) (string, error) {
 	}
 	parts, done := make([]string, 0, 2*len(references)+1), 0
 	for i, r := range references {
-		parts = append(parts, strings.ReplaceAll(text[done:r.Start], "$${", "${"), Text(values[i]))
+		parts = append(parts, strings.ReplaceAll(text[done:r.Start], "$${", "${"), jsonvalue.Text(values[i]))
 		done = r.End
 	}
 	return strings.Join(append(parts, strings.ReplaceAll(text[done:], "$${", "${")), ""), nil

@@ -2,7 +2,6 @@
 package interpolate
 
 import (
-	"encoding/json"
 	"fmt"
 	"maps"
 	"slices"
@@ -11,6 +10,7 @@ import (
 	"unicode"
 
 	"github.com/flowctl/flowctl/internal/diag"
+	"github.com/flowctl/flowctl/internal/jsonvalue"
 )
 
 // Lookup returns the value of a root name such as "vars.x".
@@ -136,7 +136,7 @@ func (r Reference) Value(lookup Lookup) (any, error) {
 
 // child returns a part of value, or says why there is none.
 func child(value any, key string) (part any, lack string) {
-	switch v := Plain(value).(type) {
+	switch v := jsonvalue.Plain(value).(type) {
 	case map[string]any:
 		if part, ok := v[key]; ok {
 			return part, ""
@@ -158,34 +158,4 @@ func child(value any, key string) (part any, lack string) {
 		return nil, "is null"
 	}
 	return nil, "is not a map or a list"
-}
-
-// Plain returns a Go value in the types that encoding/json decodes to, or nil if it has no JSON form.
-// It does not look inside a []any or a map[string]any.
-func Plain(value any) any {
-	switch value.(type) {
-	case nil, string, bool, float64, json.Number, []any, map[string]any:
-		return value
-	}
-	var plain any
-	if data, err := json.Marshal(value); err == nil {
-		decoder := json.NewDecoder(strings.NewReader(string(data)))
-		decoder.UseNumber()
-		_ = decoder.Decode(&plain) // Marshal wrote it.
-	}
-	return plain
-}
-
-// Text returns a value as it appears in expanded text: a string as it is, anything else as JSON.
-func Text(value any) string {
-	if text, ok := Plain(value).(string); ok {
-		return text
-	}
-	var b strings.Builder
-	encoder := json.NewEncoder(&b)
-	encoder.SetEscapeHTML(false)
-	if encoder.Encode(value) != nil {
-		return fmt.Sprint(value)
-	}
-	return strings.TrimSuffix(b.String(), "\n")
 }

@@ -5,7 +5,7 @@ import (
 	"maps"
 	"slices"
 
-	"github.com/flowctl/flowctl/internal/interpolate"
+	"github.com/flowctl/flowctl/internal/jsonvalue"
 )
 
 // FromValue returns a Go value as nodes that all have the place of at. It reports false if the value
@@ -24,14 +24,14 @@ func fromValue(value any, at *Node, depth int) (n *Node, ok bool) {
 		}
 		return part
 	}
-	switch v := interpolate.Plain(value).(type) {
+	switch v := jsonvalue.Plain(value).(type) {
 	case nil:
 		_, err := json.Marshal(value)
 		n.Text, ok = "null", err == nil
 	case string:
 		n.Kind, n.Text = String, v
 	case bool:
-		n.Kind, n.Text = Bool, interpolate.Text(v)
+		n.Kind, n.Text = Bool, jsonvalue.Text(v)
 	case []any:
 		n.Kind = List
 		for _, item := range v {
@@ -43,7 +43,7 @@ func fromValue(value any, at *Node, depth int) (n *Node, ok bool) {
 			n.Keys, n.Items = append(n.Keys, child(key)), append(n.Items, child(v[key]))
 		}
 	default:
-		n.Kind, n.Text = Number, interpolate.Text(v)
+		n.Kind, n.Text = Number, jsonvalue.Text(v)
 	}
 	return n, ok
 }

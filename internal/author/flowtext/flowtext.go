@@ -8,6 +8,8 @@ import (
 	"maps"
 	"slices"
 	"strings"
+
+	"github.com/flowctl/flowctl/internal/jsonvalue"
 )
 
 // Map holds the keys of a flow, a step, a locator or an expectation.
@@ -57,11 +59,8 @@ func document(flow Flow) string {
 	}
 	head := values.mapping(flow.Keys, flowOrder, staticFlowKeys)
 	if values.needsDollar {
-		keys, vars := Map{}, Map{dollarVar: "$"}
-		maps.Copy(keys, flow.Keys)
-		own, _ := plain(keys["vars"]).(Map)
-		maps.Copy(vars, own)
-		keys["vars"] = vars
+		own, _ := plain(flow.Keys["vars"]).(Map)
+		keys := jsonvalue.Merged(flow.Keys, Map{"vars": jsonvalue.Merged(Map{dollarVar: "$"}, own)})
 		head = values.mapping(keys, flowOrder, staticFlowKeys)
 	}
 	return comment(flow.Comment, "") + block(head, "") + "steps:\n" + steps.String()

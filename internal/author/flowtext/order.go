@@ -1,15 +1,11 @@
 package flowtext
 
 import (
-	"cmp"
-	"maps"
 	"slices"
 	"strings"
 )
 
-// others marks the place of the keys that an order does not list.
-const others = "*"
-
+// In an order, * stands for the keys that it does not name.
 var (
 	locatorOrder = strings.Fields(`role name name_matches state label placeholder alt title testid selector xpath text
 		exact nth x y has has_not within frame`)
@@ -30,15 +26,3 @@ var (
 	staticFlowKeys = strings.Fields(`flow desc tags skip auth lock secrets seed data_file`)
 	staticStepKeys = strings.Fields(`id desc do save_as`)
 )
-
-func sortedKeys(keys Map, order []string) []string {
-	rank := func(key string) int {
-		if i := slices.Index(order, key); i >= 0 {
-			return i
-		}
-		return slices.Index(order, others)
-	}
-	return slices.SortedFunc(maps.Keys(keys), func(a, b string) int {
-		return cmp.Or(rank(a)-rank(b), strings.Compare(a, b))
-	})
-}

@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/flowctl/flowctl/internal/interpolate"
+	"github.com/flowctl/flowctl/internal/jsonvalue"
 )
 
 // A value ready for layout is a text, a bare, a list or a mapping.
@@ -29,7 +29,7 @@ type converter struct{ needsDollar bool }
 
 func (c *converter) mapping(keys Map, order, static []string) mapping {
 	result := make(mapping, 0, len(keys))
-	for _, key := range sortedKeys(keys, order) {
+	for _, key := range jsonvalue.SortedKeys(keys, order) {
 		result = append(result, entry{key, c.value(keys[key], slices.Contains(static, key))})
 	}
 	return result
@@ -55,7 +55,7 @@ func (c *converter) value(value any, static bool) any {
 		}
 		return items
 	default:
-		return bare(interpolate.Text(v))
+		return bare(jsonvalue.Text(v))
 	}
 }
 
@@ -66,7 +66,7 @@ func (c *converter) text(parts Text) text {
 	for _, part := range parts {
 		ref, isRef := part.(Ref)
 		if !isRef {
-			literal += interpolate.Text(part)
+			literal += jsonvalue.Text(part)
 			continue
 		}
 		before := strings.TrimRight(literal, "$")
@@ -98,5 +98,5 @@ func plain(value any) any {
 		}
 		return keys
 	}
-	return interpolate.Plain(value)
+	return jsonvalue.Plain(value)
 }

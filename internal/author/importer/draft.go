@@ -8,6 +8,7 @@ import (
 
 	"github.com/flowctl/flowctl/internal/author/flowtext"
 	"github.com/flowctl/flowctl/internal/diag"
+	"github.com/flowctl/flowctl/internal/jsonvalue"
 )
 
 const maxSkipReasons = 3
@@ -123,7 +124,7 @@ func scriptCheck(expression string, frames []any, waitMS float64) keys {
 	}
 	return keys{
 		"do": "eval", "frame": frameKey(frames), "retry": retries, "retry_wait_ms": int(waitMS / retries),
-		"code": fmt.Sprintf("if (!await (%s\n)) throw new Error(%s)", expression, jsString("not true: "+expression)),
+		"code": fmt.Sprintf("if (!await (%s\n)) throw new Error(%s)", expression, jsonvalue.Literal("not true: "+expression)),
 	}
 }
 

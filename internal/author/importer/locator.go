@@ -2,11 +2,10 @@ package importer
 
 import (
 	"fmt"
-	"maps"
 	"regexp"
 	"strings"
 
-	"github.com/flowctl/flowctl/internal/interpolate"
+	"github.com/flowctl/flowctl/internal/jsonvalue"
 )
 
 // rank orders locators from the one that best survives a change of the page.
@@ -61,12 +60,7 @@ func cssLocator(css string) keys {
 	return keys{"selector": css}
 }
 
-// with returns a copy of a map with one more key.
-func with(m keys, key string, value any) keys {
-	m = maps.Clone(m)
-	m[key] = value
-	return m
-}
+func with(m keys, key string, value any) keys { return jsonvalue.Merged(m, keys{key: value}) }
 
 // inFrames puts a locator, or an eval step, inside frames.
 func inFrames(m keys, frames []any) keys {
@@ -107,11 +101,6 @@ func absent(locator keys) keys {
 		return keys{"no_selector": css}
 	}
 	return keys{"element": locator, "count": 0}
-}
-
-func jsString(text string) string {
-	list := interpolate.Text([]any{text})
-	return list[1 : len(list)-1]
 }
 
 func cssString(text string) string {

@@ -5,6 +5,8 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+
+	"github.com/flowctl/flowctl/internal/jsonvalue"
 )
 
 // element is what a step's selectors say about its element.
@@ -134,12 +136,12 @@ func (e *element) part(selector string) alternative {
 		}
 		return a
 	case "xpath":
-		script := "(r => Array.from({ length: r.snapshotLength }, (_, i) => r.snapshotItem(i)))(document.evaluate(" + jsString(query) + ", document, null, 7))"
+		script := "(r => Array.from({ length: r.snapshotLength }, (_, i) => r.snapshotItem(i)))(document.evaluate(" + jsonvalue.Literal(query) + ", document, null, 7))"
 		return alternative{keys{"xpath": query}, max(rankOf(query), byPosition), true, script}
 	case "pierce":
 		return alternative{cssLocator(query), rankOf(query), true, ""}
 	}
-	return alternative{cssLocator(selector), rankOf(selector), true, "[...document.querySelectorAll(" + jsString(selector) + ")]"}
+	return alternative{cssLocator(selector), rankOf(selector), true, "[...document.querySelectorAll(" + jsonvalue.Literal(selector) + ")]"}
 }
 
 // aria converts a name, a role or both. A flow has no locator for a name alone.

@@ -8,7 +8,7 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/flowctl/flowctl/internal/interpolate"
+	"github.com/flowctl/flowctl/internal/jsonvalue"
 )
 
 // waitForElement follows the Recorder's own player: it counts the matches, hidden ones too, of the
@@ -91,7 +91,7 @@ func elementTests(step *node) []string {
 	var tests []string
 	attributes := step.get("attributes")
 	for _, name := range slices.Sorted(maps.Keys(attributes.fields())) {
-		tests = append(tests, fmt.Sprintf("e.getAttribute(%s) === %s", jsString(name), jsString(attributes.text(name))))
+		tests = append(tests, fmt.Sprintf("e.getAttribute(%s) === %s", jsonvalue.Literal(name), jsonvalue.Literal(attributes.text(name))))
 	}
 	if len(step.get("properties").fields()) > 0 {
 		tests = append(tests, propertyTests("e", step.get("properties"))...)
@@ -104,16 +104,16 @@ func propertyTests(path string, want *node) []string {
 	switch value := want.value.(type) {
 	case map[string]*node:
 		for _, name := range slices.Sorted(maps.Keys(value)) {
-			tests = append(tests, propertyTests(path+"?.["+jsString(name)+"]", value[name])...)
+			tests = append(tests, propertyTests(path+"?.["+jsonvalue.Literal(name)+"]", value[name])...)
 		}
 	case []*node:
 		for i, item := range value {
 			tests = append(tests, propertyTests(path+"?.["+strconv.Itoa(i)+"]", item)...)
 		}
 	case string:
-		return []string{path + " === " + jsString(value)}
+		return []string{path + " === " + jsonvalue.Literal(value)}
 	default:
-		return []string{path + " === " + interpolate.Text(value)}
+		return []string{path + " === " + jsonvalue.Text(value)}
 	}
 	if len(tests) == 0 {
 		return []string{path + " != null"}

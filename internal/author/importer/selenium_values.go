@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/flowctl/flowctl/internal/author/flowtext"
+	"github.com/flowctl/flowctl/internal/jsonvalue"
 )
 
 var (
@@ -66,7 +67,7 @@ func jsVar(name string) string {
 	if jsName.MatchString(name) {
 		return "vars." + name
 	}
-	return "vars[" + jsString(name) + "]"
+	return "vars[" + jsonvalue.Literal(name) + "]"
 }
 
 // script converts JavaScript. Selenium passes variables in as values, and does not paste their text.
@@ -84,7 +85,7 @@ func (t *test) script(code string) string {
 // jsText converts a text with variables to a JavaScript expression.
 func (t *test) jsText(text string) string {
 	var parts []string
-	t.eachPart(text, func(s string) { parts = append(parts, jsString(s)) }, func(name string) { parts = append(parts, "String("+jsVar(name)+")") })
+	t.eachPart(text, func(s string) { parts = append(parts, jsonvalue.Literal(s)) }, func(name string) { parts = append(parts, "String("+jsVar(name)+")") })
 	if len(parts) == 0 {
 		return `""`
 	}

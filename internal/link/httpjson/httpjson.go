@@ -10,6 +10,8 @@ import (
 	"net/http"
 	"reflect"
 	"strings"
+
+	"github.com/flowctl/flowctl/internal/jsonvalue"
 )
 
 const (
@@ -17,15 +19,6 @@ const (
 	MaxBody  = 32 << 20
 	TooLarge = "the body is larger than the limit of 32 MiB"
 )
-
-// Marshal writes one line, and leaves <, > and & as they are.
-func Marshal(value any) ([]byte, error) {
-	var buffer bytes.Buffer
-	encoder := json.NewEncoder(&buffer)
-	encoder.SetEscapeHTML(false)
-	err := encoder.Encode(value)
-	return bytes.TrimSuffix(buffer.Bytes(), []byte("\n")), err
-}
 
 // Unmarshal reads one JSON object. Numbers keep their spelling, and a struct's unknown keys are an error.
 func Unmarshal(data []byte, into any) error {
@@ -87,7 +80,7 @@ func Read(w http.ResponseWriter, r *http.Request, into any) bool {
 
 // Write answers with a value.
 func Write(w http.ResponseWriter, status int, value any) {
-	data, err := Marshal(value)
+	data, err := jsonvalue.Marshal(value)
 	if err != nil {
 		Error(w, http.StatusInternalServerError, err.Error())
 		return

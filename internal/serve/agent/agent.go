@@ -10,7 +10,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/flowctl/flowctl/internal/interpolate"
+	"github.com/flowctl/flowctl/internal/jsonvalue"
 	"github.com/flowctl/flowctl/internal/link/httpjson"
 	"github.com/flowctl/flowctl/internal/serve/bridge"
 	"github.com/flowctl/flowctl/internal/wire"
@@ -109,7 +109,7 @@ func describe(outcome bridge.Outcome) string {
 	case outcome.Data == nil:
 		return "ok"
 	}
-	return interpolate.Text(outcome.Data)
+	return jsonvalue.Text(outcome.Data)
 }
 
 // commandIn finds the JSON object in an answer, which may stand in prose or a code fence.
@@ -135,8 +135,8 @@ func commandIn(answer string) map[string]any {
 func resultOf(command map[string]any) string {
 	for _, key := range []string{"result", "answer", "summary", "reason"} {
 		if command[key] != nil {
-			return interpolate.Text(command[key])
+			return jsonvalue.Text(command[key])
 		}
 	}
-	return interpolate.Text(command["action"])
+	return jsonvalue.Text(command["action"])
 }

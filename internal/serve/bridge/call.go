@@ -9,6 +9,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/flowctl/flowctl/internal/jsonvalue"
 	"github.com/flowctl/flowctl/internal/link/registry"
 	"github.com/flowctl/flowctl/internal/results"
 	"github.com/flowctl/flowctl/internal/wire"
@@ -248,7 +249,7 @@ func (s *Service) perform(ctx context.Context, lease *registry.Lease, keys map[s
 		lasting.warnings = result.Warnings
 		state.history.add(lease.Page.URL, lasting, state.session.typedPassword)
 	}
-	outcome := Outcome{OK: result.OK, Data: mapStrings(value, s.mask), Error: state.redact(result.Error), URL: state.redact(result.URL), Files: result.Attachments}
+	outcome := Outcome{OK: result.OK, Data: jsonvalue.MapText(value, s.masker.Mask), Error: state.redact(result.Error), URL: state.redact(result.URL), Files: result.Attachments}
 	for _, warning := range result.Warnings {
 		outcome.Warnings = append(outcome.Warnings, state.redact(warning))
 	}
@@ -260,27 +261,4 @@ func (s *Service) perform(ctx context.Context, lease *registry.Lease, keys map[s
 		outcome.Data, outcome.Picture = nil, result.Picture
 	}
 	return outcome, nil
-}
-
-func (s *Service) mask(text string) any { return s.masker.Mask(text) }
-
-// mapStrings returns a copy of a JSON value with its strings replaced.
-func mapStrings(value any, replace func(string) any) any {
-	switch v := value.(type) {
-	case string:
-		return replace(v)
-	case []any:
-		items := make([]any, len(v))
-		for i, item := range v {
-			items[i] = mapStrings(item, replace)
-		}
-		return items
-	case map[string]any:
-		fields := make(map[string]any, len(v))
-		for key, field := range v {
-			fields[key] = mapStrings(field, replace)
-		}
-		return fields
-	}
-	return value
 }

@@ -12,6 +12,7 @@ import (
 
 	"github.com/flowctl/flowctl/internal/author/flowtext"
 	"github.com/flowctl/flowctl/internal/interpolate"
+	"github.com/flowctl/flowctl/internal/jsonvalue"
 	"github.com/flowctl/flowctl/internal/wire"
 	"github.com/flowctl/flowctl/schema"
 )
@@ -51,22 +52,11 @@ func withLastingLocators(ctx context.Context, session wire.Session, keys map[str
 		})
 		step.keys["target"] = map[string]any{"bid": bid}
 	}
-	step.keys, _ = step.replaceBids(ctx, session, step.keys).(map[string]any)
+	step.keys = step.replaceBids(ctx, session, step.keys)
 	return step
 }
 
-func (l *lastingStep) replaceBids(ctx context.Context, session wire.Session, value any) any {
-	if items, isList := value.([]any); isList {
-		items = slices.Clone(items)
-		for i, item := range items {
-			items[i] = l.replaceBids(ctx, session, item)
-		}
-		return items
-	}
-	fields, isMap := value.(map[string]any)
-	if !isMap {
-		return value
-	}
+func (l *lastingStep) replaceBids(ctx context.Context, session wire.Session, fields map[string]any) map[string]any {
 	if bid, ok := fields["bid"]; ok {
 		if locator := lastingLocator(ctx, session, bid); locator != nil && fields["do"] == nil {
 			return locator
@@ -79,7 +69,7 @@ func (l *lastingStep) replaceBids(ctx context.Context, session wire.Session, val
 		if fields[key] == nil {
 			continue
 		}
-		fields[key] = l.replaceBids(ctx, session, fields[key])
+		fields[key] = jsonvalue.MapObjects(fields[key], func(inner map[string]any) map[string]any { return l.replaceBids(ctx, session, inner) })
 		if inner, ok := fields[key].(map[string]any); ok && inner["frame"] != nil && slices.Contains(narrowingKeys, key) {
 			fields["frame"] = inner["frame"]
 			delete(inner, "frame")
@@ -90,7 +80,7 @@ func (l *lastingStep) replaceBids(ctx context.Context, session wire.Session, val
 
 // lastingLocator returns nil if the page cannot name the element.
 func lastingLocator(ctx context.Context, session wire.Session, bid any) map[string]any {
-	number, err := strconv.Atoi(interpolate.Text(bid))
+	number, err := strconv.Atoi(jsonvalue.Text(bid))
 	if err != nil {
 		return nil
 	}
@@ -100,7 +90,7 @@ func lastingLocator(ctx context.Context, session wire.Session, bid any) map[stri
 		return nil
 	}
 	// What the page says is text, and must not expand.
-	locator, _ := mapStrings(found.Locator, func(text string) any { return flowtext.Text{text} }).(map[string]any)
+	locator, _ := jsonvalue.MapText(found.Locator, func(text string) any { return flowtext.Text{text} }).(map[string]any)
 	return locator
 }
 
@@ -129,7 +119,7 @@ func (h *history) add(url string, step lastingStep, typedPassword bool) {
 	}
 	written := flowtext.Step{Keys: step.keys, Comment: strings.Join(step.warnings, "\n")}
 	for _, key := range []string{"text", "value", "code"} {
-		typed := interpolate.Text(step.keys[key])
+		typed := jsonvalue.Text(step.keys[key])
 		isSecret := step.keys["secret"] == true || typedPassword && step.keys["do"] == "type"
 		if !isSecret || step.keys[key] == nil || typed == "" || len(interpolate.Find(typed)) > 0 {
 			continue
@@ -208,7 +198,7 @@ func (h *history) flow(name, baseURL string) flowtext.Flow {
 				keys["url"] = "/" + strings.TrimPrefix(path, "/")
 			}
 		}
-		step.Keys, _ = mapStrings(keys, withRefs).(map[string]any)
+		step.Keys, _ = jsonvalue.MapText(keys, withRefs).(map[string]any)
 		flow.Steps = append(flow.Steps, step)
 	}
 	if h.dropped > 0 {

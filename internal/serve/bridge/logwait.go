@@ -7,7 +7,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/flowctl/flowctl/internal/interpolate"
+	"github.com/flowctl/flowctl/internal/jsonvalue"
 )
 
 const (
@@ -21,7 +21,7 @@ func (s *Service) awaitError(ctx context.Context, page string, keys map[string]a
 	if keys["do"] != "plog" || keys["wait_ms"] == nil {
 		return nil
 	}
-	waitMS, err := strconv.Atoi(interpolate.Text(keys["wait_ms"]))
+	waitMS, err := strconv.Atoi(jsonvalue.Text(keys["wait_ms"]))
 	if err != nil {
 		return nil
 	}
@@ -34,7 +34,7 @@ func (s *Service) awaitError(ctx context.Context, page string, keys map[string]a
 		}
 	}
 	// Among levels that leave errors out, any line ends the wait.
-	anyLevel := keys["levels"] != nil && !strings.Contains(interpolate.Text(keys["levels"]), "error")
+	anyLevel := keys["levels"] != nil && !strings.Contains(jsonvalue.Text(keys["levels"]), "error")
 	for time.Now().Before(deadline) {
 		outcome, _ := s.Call(ctx, page, probe, maxCallTime)
 		seen, ok := outcome.Data.(map[string]any)

@@ -8,6 +8,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/flowctl/flowctl/internal/jsonvalue"
 	"github.com/flowctl/flowctl/internal/link/registry"
 	"github.com/flowctl/flowctl/internal/wire"
 )
@@ -82,22 +83,8 @@ func mapURLs(keys map[string]any, replace func(string) string) map[string]any {
 		if address, isText := value.(string); isText && (key == "url_is" || key == "url" && goes) {
 			keys[key] = replace(address)
 		} else if key == "expect" || key == "if" || key == "not" {
-			keys[key] = mapCheckURLs(value, replace)
+			keys[key] = jsonvalue.MapObjects(value, func(check map[string]any) map[string]any { return mapURLs(check, replace) })
 		}
 	}
 	return keys
-}
-
-func mapCheckURLs(checks any, replace func(string) string) any {
-	switch v := checks.(type) {
-	case map[string]any:
-		return mapURLs(v, replace)
-	case []any:
-		items := make([]any, len(v))
-		for i, item := range v {
-			items[i] = mapCheckURLs(item, replace)
-		}
-		return items
-	}
-	return checks
 }

@@ -3,11 +3,11 @@ package bridge
 import (
 	"context"
 	"fmt"
-	"maps"
 	"math/rand/v2"
 	"net/http"
 	"slices"
 
+	"github.com/flowctl/flowctl/internal/jsonvalue"
 	"github.com/flowctl/flowctl/internal/link/registry"
 	"github.com/flowctl/flowctl/internal/results"
 	"github.com/flowctl/flowctl/runner"
@@ -49,7 +49,7 @@ func (s *Service) prepare(ctx context.Context, request RunRequest) (*job, error)
 	for _, warning := range d.warnings {
 		j.notes = append(j.notes, warning.Error())
 	}
-	j.options.FromStep, j.options.Vars = request.FromStep, merged(j.options.Vars, request.Vars)
+	j.options.FromStep, j.options.Vars = request.FromStep, jsonvalue.Merged(j.options.Vars, request.Vars)
 	if request.StopOnFail != nil {
 		j.options.KeepGoing = !*request.StopOnFail
 	}
@@ -72,13 +72,6 @@ func (s *Service) prepare(ctx context.Context, request RunRequest) (*job, error)
 		}
 	}
 	return j, nil
-}
-
-func merged(under, over map[string]any) map[string]any {
-	all := map[string]any{}
-	maps.Copy(all, under)
-	maps.Copy(all, over)
-	return all
 }
 
 // tests returns the flows that a run means: the one that is named, or else those of the file that flowctl run would run.
@@ -222,11 +215,11 @@ func (j *job) playInPage(ctx context.Context, flow *schema.Flow) (Report, error)
 	}
 	defer tab.Close()
 	beginFlow(ctx, &state.session)
-	result, saved, err := tab.Flow(ctx, flow, merged(state.saved, j.options.Vars))
+	result, saved, err := tab.Flow(ctx, flow, jsonvalue.Merged(state.saved, j.options.Vars))
 	if err := endFlow(ctx, &state.session); err != nil {
 		result.Diagnostics = append(result.Diagnostics, "warning: the flow's mocks and emulation may still be in force: "+err.Error())
 	}
-	state.saved = merged(state.saved, saved)
+	state.saved = jsonvalue.Merged(state.saved, saved)
 	state.tab.Unsettle()
 	return Report{FlowResult: result, Page: j.page}, err
 }

@@ -9,7 +9,7 @@ import (
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
-	"github.com/flowctl/flowctl/internal/link/httpjson"
+	"github.com/flowctl/flowctl/internal/jsonvalue"
 	"github.com/flowctl/flowctl/internal/results"
 	"github.com/flowctl/flowctl/internal/serve/bridge"
 	"github.com/flowctl/flowctl/runner"
@@ -93,7 +93,7 @@ func (s *Server) statusReply(status bridge.Status) (*mcp.CallToolResult, error) 
 		if partial && report.OK {
 			summary.Note = partialNote
 		}
-		data, err := httpjson.Marshal(summary)
+		data, err := jsonvalue.Marshal(summary)
 		if err != nil {
 			return errorReply(err.Error()), nil
 		}

@@ -12,7 +12,7 @@ import (
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
-	"github.com/flowctl/flowctl/internal/interpolate"
+	"github.com/flowctl/flowctl/internal/jsonvalue"
 	"github.com/flowctl/flowctl/internal/link/httpjson"
 	"github.com/flowctl/flowctl/internal/serve/bridge"
 	"github.com/flowctl/flowctl/internal/serve/reference"
@@ -90,7 +90,8 @@ func (s *Server) pageCommand(action string) mcp.ToolHandler {
 		if err := arguments(request, &command); err != nil {
 			return nil, err
 		}
-		if err := unwrap(command); err != nil {
+		command, err := unwrap(command)
+		if err != nil {
 			return nil, err
 		}
 		page := take(command, "page")
@@ -148,18 +149,13 @@ type callReply struct {
 }
 
 // unwrap lifts the keys under cmd, where Browser MCP's clients may put them. A key beside cmd wins.
-func unwrap(command object) error {
+func unwrap(command object) (object, error) {
 	inner, ok := command["cmd"].(object)
 	if !ok && command["cmd"] != nil {
-		return errors.New(`cmd must be an object, as in {"cmd": {"action": "click", "bid": 3}}`)
+		return nil, errors.New(`cmd must be an object, as in {"cmd": {"action": "click", "bid": 3}}`)
 	}
 	delete(command, "cmd")
-	for key, value := range inner {
-		if _, given := command[key]; !given {
-			command[key] = value
-		}
-	}
-	return nil
+	return jsonvalue.Merged(inner, command), nil
 }
 
 // take removes a key that is the tool's own, and returns it as text.
@@ -169,7 +165,7 @@ func take(command object, key string) string {
 	if value == nil {
 		return ""
 	}
-	return interpolate.Text(value)
+	return jsonvalue.Text(value)
 }
 
 // base64Data finds data URLs, and the bare base64 of a PNG or a JPEG.
@@ -188,7 +184,7 @@ func errorReply(text string) *mcp.CallToolResult {
 }
 
 func jsonReply(value any) (*mcp.CallToolResult, error) {
-	data, err := httpjson.Marshal(value)
+	data, err := jsonvalue.Marshal(value)
 	return textReply(clip(withoutBase64(string(data)), maxReply)), err
 }
 

@@ -6,6 +6,7 @@ import (
 
 	"github.com/flowctl/flowctl/internal/diag"
 	"github.com/flowctl/flowctl/internal/interpolate"
+	"github.com/flowctl/flowctl/internal/jsonvalue"
 	"github.com/flowctl/flowctl/internal/yamldoc"
 )
 
@@ -79,7 +80,7 @@ func (d *Decoder) wholeValue(n *yamldoc.Node, s *Shape) (any, bool) {
 	if err != nil {
 		return nil, false
 	}
-	if _, isList := interpolate.Plain(value).([]any); !isList && s.scalars == "" {
+	if _, isList := jsonvalue.Plain(value).([]any); !isList && s.scalars == "" {
 		return nil, false
 	}
 	if !d.budget.Spend(value) {
