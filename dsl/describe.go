@@ -13,7 +13,7 @@ import (
 	"github.com/onsi/ginkgo/v2"
 	"github.com/onsi/ginkgo/v2/types"
 
-	"github.com/flowctl/flowctl/internal/pathname"
+	"github.com/flowctl/flowctl/internal/fileio"
 	"github.com/flowctl/flowctl/runner"
 	"github.com/flowctl/flowctl/schema"
 )
@@ -102,7 +102,7 @@ func flowFiles(pattern string) ([]string, error) {
 		return nil, fmt.Errorf("%s: %w", pattern, err)
 	}
 	matches = slices.DeleteFunc(matches, func(match string) bool {
-		return !pathname.IsYAML(match) || configFileName.MatchString(filepath.Base(match))
+		return !fileio.IsYAML(match) || configFileName.MatchString(filepath.Base(match))
 	})
 	if len(matches) == 0 {
 		return nil, fmt.Errorf("%s: no flow file matches", pattern)

@@ -11,21 +11,21 @@ import (
 
 	"github.com/bmatcuk/doublestar/v4"
 
-	"github.com/flowctl/flowctl/internal/pathname"
+	"github.com/flowctl/flowctl/internal/fileio"
 )
 
 // flowFiles expands files, folders and globs. Each file comes once, in order of first mention.
 func (p *Project) flowFiles(paths []string) ([]string, error) {
 	if len(paths) == 0 {
-		folder := pathname.Nearby(filepath.Join(p.Dir, DefaultFlows))
+		folder := fileio.Nearby(filepath.Join(p.Dir, DefaultFlows))
 		if _, err := os.Stat(folder); errors.Is(err, fs.ErrNotExist) {
 			return nil, fmt.Errorf("there is no folder %s; name some flow files, or start a project with `flowctl init`", folder)
 		}
 		paths = []string{folder}
 	}
-	f := finder{seen: map[string]bool{}, artifacts: pathname.Real(p.Artifacts)}
+	f := finder{seen: map[string]bool{}, artifacts: fileio.RealPath(p.Artifacts)}
 	if p.File != "" {
-		f.seen[pathname.Real(filepath.Join(p.Dir, filepath.Base(p.File)))] = true
+		f.seen[fileio.RealPath(filepath.Join(p.Dir, filepath.Base(p.File)))] = true
 	}
 	var errs []error
 	for _, path := range paths {
@@ -54,10 +54,10 @@ func (f *finder) add(path string) error {
 	case err == nil:
 		f.addFile(path)
 		return nil
-	case pathname.IsGlob(path):
+	case fileio.IsGlob(path):
 		return f.addGlob(path)
 	default:
-		return fmt.Errorf("%s: %w", path, pathname.Cause(err))
+		return fmt.Errorf("%s: %w", path, fileio.SystemCause(err))
 	}
 }
 
@@ -68,7 +68,7 @@ func (f *finder) addFile(path string) {
 }
 
 func (f *finder) firstVisit(path string) bool {
-	path = pathname.Real(path)
+	path = fileio.RealPath(path)
 	first := !f.seen[path]
 	f.seen[path] = true
 	return first
@@ -81,11 +81,11 @@ func (f *finder) addFolder(folder string) error {
 	}
 	entries, err := os.ReadDir(folder)
 	if err != nil {
-		return fmt.Errorf("%s: %w", folder, pathname.Cause(err))
+		return fmt.Errorf("%s: %w", folder, fileio.SystemCause(err))
 	}
 	var errs []error
 	for _, entry := range entries {
-		if !pathname.PassedOver(entry.Name()) {
+		if !fileio.PassedOver(entry.Name()) {
 			errs = append(errs, f.addFound(filepath.Join(folder, entry.Name())))
 		}
 	}
@@ -95,12 +95,12 @@ func (f *finder) addFolder(folder string) error {
 // addFound adds what a folder or a glob gave, which need not be a flow.
 func (f *finder) addFound(path string) error {
 	if info, err := os.Stat(path); err == nil && info.IsDir() {
-		if pathname.Real(path) == f.artifacts {
+		if fileio.RealPath(path) == f.artifacts {
 			return nil
 		}
 		return f.addFolder(path)
 	}
-	if pathname.IsYAML(path) {
+	if fileio.IsYAML(path) {
 		f.addFile(path)
 	}
 	return nil
@@ -114,7 +114,7 @@ func (f *finder) addGlob(pattern string) error {
 	spelledOut := strings.Split(filepath.ToSlash(pattern), "/")
 	matches = slices.DeleteFunc(matches, func(match string) bool {
 		return slices.ContainsFunc(strings.Split(filepath.ToSlash(match), "/"), func(name string) bool {
-			return pathname.PassedOver(name) && !slices.Contains(spelledOut, name)
+			return fileio.PassedOver(name) && !slices.Contains(spelledOut, name)
 		})
 	})
 	if len(matches) == 0 {

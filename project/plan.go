@@ -8,8 +8,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/flowctl/flowctl/internal/fileio"
 	"github.com/flowctl/flowctl/internal/interpolate"
-	"github.com/flowctl/flowctl/internal/pathname"
 	"github.com/flowctl/flowctl/project/internal/config"
 	"github.com/flowctl/flowctl/runner"
 	"github.com/flowctl/flowctl/schema"
@@ -95,14 +95,14 @@ func (p *Project) read(files []string, projects []config.Project, drafts map[str
 	plan.Setup, plan.Teardown = read(p.Setup, p.Defaults), read(p.Teardown, p.Defaults)
 	once := map[string]bool{}
 	for _, path := range slices.Concat(p.Setup, p.Teardown) {
-		once[pathname.Real(path)] = true
+		once[fileio.RealPath(path)] = true
 	}
 	if len(projects) == 0 {
 		projects = []config.Project{{}}
 	}
 	for _, project := range projects {
 		flows := slices.DeleteFunc(read(files, p.Defaults, project.Defaults), func(flow *schema.Flow) bool {
-			return flow.Library || (len(once) > 0 && once[pathname.Real(filepath.Join(flow.Dir, filepath.Base(flow.File)))])
+			return flow.Library || (len(once) > 0 && once[fileio.RealPath(filepath.Join(flow.Dir, filepath.Base(flow.File)))])
 		})
 		plan.FlowsInFile = map[string]int{}
 		for _, flow := range flows {

@@ -18,11 +18,10 @@ import (
 	"github.com/flowctl/flowctl/browser"
 	"github.com/flowctl/flowctl/internal/diag"
 	"github.com/flowctl/flowctl/internal/envfile"
+	"github.com/flowctl/flowctl/internal/fileio"
 	"github.com/flowctl/flowctl/internal/jsonvalue"
-	"github.com/flowctl/flowctl/internal/pathname"
 	"github.com/flowctl/flowctl/internal/secret"
 	"github.com/flowctl/flowctl/project/internal/config"
-	"github.com/flowctl/flowctl/project/internal/envfile"
 	"github.com/flowctl/flowctl/runner"
 )
 
@@ -85,7 +84,7 @@ func Load(path string, overrides Overrides) (*Project, error) {
 	p := &Project{overrides: overrides}
 	configErr := p.readConfig(path)
 	p.applyOverrides()
-	p.Artifacts = pathname.Nearby(cmp.Or(p.Artifacts, filepath.Join(p.Dir, DefaultArtifacts)))
+	p.Artifacts = fileio.Nearby(cmp.Or(p.Artifacts, filepath.Join(p.Dir, DefaultArtifacts)))
 	if p.Stress && p.Repeat == 0 {
 		p.Repeat = stressRepeats
 	}
@@ -156,7 +155,7 @@ func (p *Project) readEnv() error {
 	if p.EnvFile == "" {
 		return nil
 	}
-	env, problems := envfile.Read(pathname.Nearby(p.EnvFile))
+	env, problems := envfile.Read(fileio.Nearby(p.EnvFile))
 	if problems.HasErrors() {
 		return problems
 	}
@@ -194,11 +193,11 @@ func (p *Project) checkTarget() error {
 	}
 	if p.Serve != "" {
 		if info, err := os.Stat(p.Serve); err != nil || !info.IsDir() {
-			return fmt.Errorf("cannot serve %s: there is no such folder", pathname.Nearby(p.Serve))
+			return fmt.Errorf("cannot serve %s: there is no such folder", fileio.Nearby(p.Serve))
 		}
 	}
-	if given := p.overrides.BaseURL; given != "" && !pathname.IsWholeURL(given) {
-		return fmt.Errorf("--base-url %q is not a whole URL, such as http://localhost:3000", pathname.HideUserInfo(given))
+	if given := p.overrides.BaseURL; given != "" && !fileio.IsWholeURL(given) {
+		return fmt.Errorf("--base-url %q is not a whole URL, such as http://localhost:3000", secret.HideUserInfo(given))
 	}
 	return nil
 }

@@ -7,7 +7,7 @@ import (
 	"sync"
 
 	"github.com/flowctl/flowctl/browser"
-	"github.com/flowctl/flowctl/internal/pathname"
+	"github.com/flowctl/flowctl/internal/fileio"
 	"github.com/flowctl/flowctl/project/internal/webserver"
 	"github.com/flowctl/flowctl/runner"
 )
@@ -59,7 +59,7 @@ func (s *Services) BaseURL(p *Project) (string, error) {
 	if s.served[p.Serve] == "" {
 		url, stop, err := webserver.ServeDir(p.Serve)
 		if err != nil {
-			return "", environment(fmt.Errorf("serve %s: %w", pathname.Nearby(p.Serve), err))
+			return "", environment(fmt.Errorf("serve %s: %w", fileio.Nearby(p.Serve), err))
 		}
 		s.served[p.Serve], s.stops = url, append(s.stops, stop)
 	}

@@ -7,7 +7,7 @@ import (
 	"fmt"
 	"os"
 
-	"github.com/flowctl/flowctl/internal/pathname"
+	"github.com/flowctl/flowctl/internal/fileio"
 	"github.com/flowctl/flowctl/internal/results"
 	"github.com/flowctl/flowctl/project/internal/shard"
 	"github.com/flowctl/flowctl/reporters"
@@ -78,7 +78,7 @@ func (p *Project) timings() (map[runner.Test]int64, error) {
 		return nil, environment(err)
 	}
 	defer func() { _ = os.RemoveAll(pictures) }()
-	earlier, err := ReadResult(pathname.Nearby(p.Timings), pictures)
+	earlier, err := ReadResult(fileio.Nearby(p.Timings), pictures)
 	if err != nil {
 		return nil, fmt.Errorf("--timings: %w", err)
 	}
@@ -137,7 +137,7 @@ func Merge(files []string, pictures string) (*runner.Result, error) {
 func ReadResult(path, pictures string) (*runner.Result, error) {
 	file, err := os.Open(path)
 	if err != nil {
-		return nil, fmt.Errorf("%s: %w", path, pathname.Cause(err))
+		return nil, fmt.Errorf("%s: %w", path, fileio.SystemCause(err))
 	}
 	defer file.Close()
 	result, err := reporters.ReadJSON(file, pictures)

@@ -10,6 +10,8 @@ import (
 	"path/filepath"
 	"strings"
 	"unicode"
+
+	"github.com/flowctl/flowctl/internal/fileio"
 )
 
 // maxNameBytes keeps a file's path within Windows' limit and its name within everyone's.
@@ -29,20 +31,10 @@ func (a artifacts) save(stem, extension string, content io.Reader) (string, erro
 	}
 	path := filepath.Join(string(a), stem+extension)
 	for n := 2; ; n++ {
-		file, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o644)
-		if errors.Is(err, fs.ErrExist) {
-			path = filepath.Join(string(a), fmt.Sprintf("%s-%d%s", stem, n, extension))
-			continue
+		if err := fileio.Create(path, content, 0o644); !errors.Is(err, fs.ErrExist) {
+			return path, err
 		}
-		if err != nil {
-			return "", err
-		}
-		_, err = io.Copy(file, content)
-		if err = errors.Join(err, file.Close()); err != nil {
-			_ = os.Remove(path)
-			return "", err
-		}
-		return path, nil
+		path = filepath.Join(string(a), fmt.Sprintf("%s-%d%s", stem, n, extension))
 	}
 }
 

@@ -11,6 +11,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/flowctl/flowctl/internal/fileio"
 	"github.com/flowctl/flowctl/internal/jsonvalue"
 	"github.com/flowctl/flowctl/internal/wire"
 )
@@ -153,20 +154,11 @@ func describeDownloads(downloads []wire.Download, wanted keys) string {
 		case !download.Finished:
 			lines[i] += ", not finished"
 		case wanted.has("contains"):
-			lines[i] += ", holding " + jsonvalue.Literal(startOf(download.Path))
+			start, _ := fileio.ReadAtMost(download.Path, keptBytes) // What cannot be read holds nothing to show.
+			lines[i] += ", holding " + jsonvalue.Literal(string(start))
 		}
 	}
 	return strings.Join(lines, "\n")
-}
-
-func startOf(path string) string {
-	file, err := os.Open(path)
-	if err != nil {
-		return ""
-	}
-	defer func() { _ = file.Close() }()
-	start, _ := io.ReadAll(io.LimitReader(file, keptBytes))
-	return string(start)
 }
 
 func (s *stepRun) attachDownload(download wire.Download) {

@@ -3,10 +3,10 @@ package runner
 import (
 	"crypto/rand"
 	mathrand "math/rand/v2"
-	"os"
 	"strings"
 	"time"
 
+	"github.com/flowctl/flowctl/internal/envfile"
 	"github.com/flowctl/flowctl/runner/internal/apicall"
 )
 
@@ -26,7 +26,7 @@ type environment struct {
 // newEnvironment fills in the defaults of options. It returns an environment even with an error.
 func newEnvironment(options Options) (*environment, error) {
 	if options.Env == nil {
-		options.Env = processEnv
+		options.Env = envfile.Env(nil).Lookup
 	}
 	if options.Seed == 0 {
 		// Short enough to type again.
@@ -42,12 +42,4 @@ func newEnvironment(options Options) (*environment, error) {
 		options: options, runID: strings.ToLower(rand.Text()[:runIDLength]), started: time.Now(),
 		secrets: known, artifacts: artifacts(options.Artifacts), api: api, archives: new(archives),
 	}, err
-}
-
-// processEnv leaves out PWD: every shell sets it, and a flow that names it means a password.
-func processEnv(name string) (string, bool) {
-	if name == "PWD" {
-		return "", false
-	}
-	return os.LookupEnv(name)
 }

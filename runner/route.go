@@ -9,6 +9,7 @@ import (
 	"strings"
 	"sync"
 
+	"github.com/flowctl/flowctl/internal/fileio"
 	"github.com/flowctl/flowctl/internal/har"
 	"github.com/flowctl/flowctl/internal/jsonvalue"
 )
@@ -56,7 +57,7 @@ func mockResponse(args argsOfRoute) (har.Response, error) {
 		if body, err = readBounded(args.File.value); err != nil {
 			return har.Response{}, err
 		}
-		contentType = mediaType(args.File.value)
+		contentType = fileio.MediaType(args.File.value)
 	default:
 		contentType = http.DetectContentType(body)
 	}

@@ -5,12 +5,12 @@ import (
 	"context"
 	"encoding/base64"
 	"fmt"
-	"mime"
 	"os"
 	"path/filepath"
 	"slices"
 	"strings"
 
+	"github.com/flowctl/flowctl/internal/fileio"
 	"github.com/flowctl/flowctl/internal/jsonvalue"
 )
 
@@ -72,7 +72,7 @@ func inlineFile(file any) (map[string]any, error) {
 			err = fmt.Errorf("the base64 of %s is not valid: %w", jsonvalue.Literal(name), err)
 		}
 	}
-	bare, _, _ := strings.Cut(mediaType(name), ";")
+	bare, _, _ := strings.Cut(fileio.MediaType(name), ";")
 	return map[string]any{
 		"name": name, "mime": cmp.Or(given.text("mime"), bare), "base64": base64.StdEncoding.EncodeToString(content),
 	}, err
@@ -83,15 +83,4 @@ func readBounded(path string) ([]byte, error) {
 		return nil, fmt.Errorf("%s is larger than the limit of %d MiB", path, maxInlineMiB)
 	}
 	return os.ReadFile(path)
-}
-
-// textTypes are those that a system's own table may lack or, as Windows does for CSV, get wrong.
-var textTypes = map[string]string{".txt": "text/plain", ".csv": "text/csv", ".md": "text/markdown"}
-
-func mediaType(name string) string {
-	extension := strings.ToLower(filepath.Ext(name))
-	if known, ok := textTypes[extension]; ok {
-		return known + "; charset=utf-8"
-	}
-	return cmp.Or(mime.TypeByExtension(extension), "application/octet-stream")
 }

@@ -73,7 +73,7 @@ func (s *stepRun) checkPicture(ctx context.Context, e *expectation, check ownChe
 func (s *stepRun) baselineFile(name string) string {
 	folder := "snapshots"
 	if flow := s.scope.flow; flow != nil {
-		folder = strings.TrimSuffix(path.Base(flow.File), path.Ext(flow.File)) + "-snapshots"
+		folder = fileio.Stem(flow.File) + "-snapshots"
 	}
 	name = safeName(strings.TrimSuffix(name, ".png"))
 	if s.scope.project != "" {

@@ -6,20 +6,15 @@ import (
 	"maps"
 	"path/filepath"
 	"slices"
-	"strings"
 
 	"github.com/flowctl/flowctl/internal/diag"
+	"github.com/flowctl/flowctl/internal/fileio"
 	"github.com/flowctl/flowctl/internal/interpolate"
 	"github.com/flowctl/flowctl/internal/yamldoc"
 )
 
 // maxSearched bounds the search for a flow by name, should a flow lie at the top of a huge tree.
 const maxSearched = 50_000
-
-func isYAML(path string) bool {
-	extension := strings.ToLower(filepath.Ext(path))
-	return extension == ".yaml" || extension == ".yml"
-}
 
 // isFixed reports whether a name that is needed at load time has no variable in it.
 func (l *loader) isFixed(at *yamldoc.Node) bool {
@@ -103,7 +98,7 @@ func (l *loader) findByName(name *yamldoc.Node, home *source) *document {
 	}
 	known := slices.AppendSeq(slices.Collect(maps.Keys(l.flowsBelow(dir))), maps.Keys(l.inputFlows()))
 	fix := diag.Suggest(name.Text, known, "put it in or below this file's folder, or refer to it by its file")
-	if isYAML(name.Text) {
+	if fileio.IsYAML(name.Text) {
 		fix = "a path goes under file, not name"
 	}
 	l.report(name.Problem(fmt.Sprintf("there is no flow named %q", name.Text), fix))
@@ -130,9 +125,9 @@ func (l *loader) flowsBelow(dir string) map[string][]*document {
 		case visited > maxSearched:
 			return fs.SkipAll
 		case err != nil || visited == 1:
-		case entry.IsDir() && (strings.HasPrefix(entry.Name(), ".") || entry.Name() == "node_modules"):
+		case entry.IsDir() && fileio.PassedOver(entry.Name()):
 			return fs.SkipDir
-		case isYAML(path):
+		case fileio.IsYAML(path):
 			if _, problem := l.files.check(&yamldoc.Node{File: &yamldoc.File{}}, path); problem == nil {
 				s := l.source(path)
 				s.read()

@@ -8,6 +8,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/flowctl/flowctl/internal/fileio"
 	"github.com/flowctl/flowctl/internal/har"
 	"github.com/flowctl/flowctl/internal/yamldoc"
 	"github.com/flowctl/flowctl/internal/yamldoc/shape"
@@ -142,7 +143,7 @@ func (l *loader) linkLogins(f *Flow, home *source) {
 		switch {
 		case at.Scalar() == "":
 			return nil
-		case isYAML(at.Text) || strings.ContainsAny(at.Text, `/\`) || strings.HasSuffix(at.Text, ".json"):
+		case fileio.IsYAML(at.Text) || strings.ContainsAny(at.Text, `/\`) || strings.HasSuffix(at.Text, ".json"):
 			return l.follow(at, instance{l.find(nil, at, home), asLogin})
 		}
 		return l.follow(at, instance{l.find(at, nil, home), asLogin})

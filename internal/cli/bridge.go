@@ -14,7 +14,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/flowctl/flowctl/internal/pathname"
+	"github.com/flowctl/flowctl/internal/fileio"
 	"github.com/flowctl/flowctl/internal/serve/bridge"
 	"github.com/flowctl/flowctl/internal/serve/mcpserver"
 	"github.com/flowctl/flowctl/project"
@@ -98,7 +98,7 @@ func (f *serveFlags) options(p *project.Project, config *bridge.Config) (bridge.
 		return options, environment(err)
 	}
 	if info, err := os.Stat(options.FlowsDir); err == nil && !info.IsDir() {
-		return options, fmt.Errorf("--flows-dir: %s is not a folder", pathname.Nearby(options.FlowsDir))
+		return options, fmt.Errorf("--flows-dir: %s is not a folder", fileio.Nearby(options.FlowsDir))
 	}
 	for _, dir := range f.allowDirs {
 		absolute, _ := filepath.Abs(dir) // It worked just above.

@@ -6,7 +6,6 @@ import (
 	"errors"
 	"fmt"
 	"os"
-	"path/filepath"
 	"strings"
 	"time"
 
@@ -94,7 +93,7 @@ func (a *app) runAgent(ctx context.Context, f agentFlags, task string) error {
 	if f.save == "" {
 		return nil
 	}
-	flow, err := service.Export(ctx, page.ID, strings.TrimSuffix(filepath.Base(f.save), filepath.Ext(f.save)))
+	flow, err := service.Export(ctx, page.ID, fileio.Stem(f.save))
 	if err != nil {
 		return environment(err)
 	}

@@ -1,7 +1,7 @@
 package cli
 
 import (
-	"errors"
+	"bytes"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -70,23 +70,10 @@ func writeImported(input, output string, content []byte, force bool) error {
 		}
 		err = fileio.Write(output, content)
 	} else if err = os.MkdirAll(filepath.Dir(output), 0o777); err == nil {
-		err = createNew(output, content)
+		err = fileio.Create(output, bytes.NewReader(content), 0o666)
 	}
 	if err != nil {
 		return environment(fmt.Errorf("cannot write %s: %w", output, fileio.Cause(err)))
 	}
 	return nil
-}
-
-// createNew refuses a file that exists, and leaves none behind if it fails.
-func createNew(name string, content []byte) error {
-	file, err := os.OpenFile(name, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666)
-	if err != nil {
-		return err
-	}
-	_, err = file.Write(content)
-	if err = errors.Join(err, file.Close()); err != nil {
-		_ = os.Remove(name)
-	}
-	return err
 }

@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"bytes"
 	"embed"
 	"errors"
 	"fmt"
@@ -10,7 +11,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/flowctl/flowctl/internal/pathname"
+	"github.com/flowctl/flowctl/internal/fileio"
 	"github.com/flowctl/flowctl/schema"
 )
 
@@ -61,13 +62,13 @@ func (a *app) initProject() error {
 func (a *app) create(name string, content []byte) error {
 	err := os.MkdirAll(filepath.Dir(name), 0o777)
 	if err == nil {
-		if err = createNew(name, content); errors.Is(err, fs.ErrExist) {
+		if err = fileio.Create(name, bytes.NewReader(content), 0o666); errors.Is(err, fs.ErrExist) {
 			say(a.stdout, "kept    %s", name)
 			return nil
 		}
 	}
 	if err != nil {
-		return fmt.Errorf("cannot write %s: %w", name, pathname.Cause(err))
+		return fmt.Errorf("cannot write %s: %w", name, fileio.SystemCause(err))
 	}
 	say(a.stdout, "created %s", name)
 	return nil

@@ -11,7 +11,7 @@ import (
 	"github.com/bmatcuk/doublestar/v4"
 	"github.com/spf13/cobra"
 
-	"github.com/flowctl/flowctl/internal/pathname"
+	"github.com/flowctl/flowctl/internal/fileio"
 	"github.com/flowctl/flowctl/project"
 	"github.com/flowctl/flowctl/reporters"
 	"github.com/flowctl/flowctl/runner"
@@ -98,7 +98,7 @@ func resultFiles(patterns []string) ([]string, error) {
 	var files []string
 	var errs []error
 	for _, pattern := range patterns {
-		if _, err := os.Stat(pattern); err == nil || !pathname.IsGlob(pattern) {
+		if _, err := os.Stat(pattern); err == nil || !fileio.IsGlob(pattern) {
 			files = append(files, pattern)
 			continue
 		}
@@ -118,7 +118,7 @@ func spareResults(reports []report, files []string, pictures string) error {
 		if r.path == toStdout || isStream(r.path) {
 			continue
 		}
-		if slices.ContainsFunc(files, func(file string) bool { return pathname.Real(file) == pathname.Real(r.path) }) {
+		if slices.ContainsFunc(files, func(file string) bool { return fileio.RealPath(file) == fileio.RealPath(r.path) }) {
 			return fmt.Errorf("%s would overwrite %s, which is one of the results to read", r.flag, r.path)
 		}
 		if old, err := project.ReadResult(r.path, pictures); err == nil && old.Shard != nil {

@@ -14,7 +14,8 @@ import (
 	"github.com/flowctl/flowctl/browser"
 	"github.com/flowctl/flowctl/internal/author/flowtext"
 	"github.com/flowctl/flowctl/internal/author/recorder"
-	"github.com/flowctl/flowctl/internal/pathname"
+	"github.com/flowctl/flowctl/internal/fileio"
+	"github.com/flowctl/flowctl/internal/secret"
 	"github.com/flowctl/flowctl/internal/wire"
 	"github.com/flowctl/flowctl/project"
 )
@@ -146,8 +147,8 @@ func recordedAddress(address, base string) (string, error) {
 	} else if !strings.Contains(address, "://") {
 		whole = "http://" + address
 	}
-	if !pathname.IsWholeURL(whole) {
-		return "", fmt.Errorf("%q is not a URL, such as http://localhost:3000", pathname.HideUserInfo(address))
+	if !fileio.IsWholeURL(whole) {
+		return "", fmt.Errorf("%q is not a URL, such as http://localhost:3000", secret.HideUserInfo(address))
 	}
 	return whole, nil
 }

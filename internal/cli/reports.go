@@ -8,7 +8,6 @@ import (
 	"strings"
 
 	"github.com/flowctl/flowctl/internal/fileio"
-	"github.com/flowctl/flowctl/internal/pathname"
 	"github.com/flowctl/flowctl/project"
 	"github.com/flowctl/flowctl/reporters"
 	"github.com/flowctl/flowctl/runner"
@@ -30,10 +29,10 @@ func reportsOf(p *project.Project) ([]report, error) {
 	var errs []error
 	taken := map[string]string{}
 	if p.EnvFile != "" {
-		taken[pathname.Real(p.EnvFile)] = "--env-file"
+		taken[fileio.RealPath(p.EnvFile)] = "--env-file"
 	}
 	if p.Timings != "" && p.Part != nil {
-		taken[pathname.Real(p.Timings)] = "--timings"
+		taken[fileio.RealPath(p.Timings)] = "--timings"
 	}
 	for _, r := range []report{
 		{"--junit", p.JUnit, junit}, {"--tap", p.TAP, reporters.TAP}, {"--json", p.JSON, reporters.JSON}, {"--html", p.HTML, reporters.HTML},
@@ -41,12 +40,12 @@ func reportsOf(p *project.Project) ([]report, error) {
 		if r.path == "" {
 			continue
 		}
-		r.path = pathname.Nearby(r.path)
-		if other := taken[pathname.Real(r.path)]; other != "" && r.path != os.DevNull {
+		r.path = fileio.Nearby(r.path)
+		if other := taken[fileio.RealPath(r.path)]; other != "" && r.path != os.DevNull {
 			errs = append(errs, fmt.Errorf("%s and %s both name %s; give each its own file", other, r.flag, r.path))
 			continue
 		}
-		taken[pathname.Real(r.path)] = r.flag
+		taken[fileio.RealPath(r.path)] = r.flag
 		if err := r.check(); err != nil {
 			errs = append(errs, err)
 			continue
@@ -60,7 +59,7 @@ func (r report) check() error {
 	switch {
 	case r.path == toStdout:
 		return nil
-	case pathname.IsYAML(r.path) || strings.HasPrefix(r.path, "--"):
+	case fileio.IsYAML(r.path) || strings.HasPrefix(r.path, "--"):
 		// `--json flows/*.yaml` would otherwise destroy the first flow.
 		return fmt.Errorf("%s needs the name of a report file (or - for stdout), not %s", r.flag, r.path)
 	}
@@ -78,7 +77,7 @@ func (r report) unwritable(err error) error {
 	if err == nil {
 		return nil
 	}
-	return environment(fmt.Errorf("cannot write the %s report to %s: %w", r.flag, r.path, pathname.Cause(err)))
+	return environment(fmt.Errorf("cannot write the %s report to %s: %w", r.flag, r.path, fileio.SystemCause(err)))
 }
 
 func (r report) save(stdout io.Writer, result *runner.Result) error {
@@ -95,7 +94,7 @@ func (r report) save(stdout io.Writer, result *runner.Result) error {
 	default:
 		err := fileio.Replace(r.path, write)
 		if err != nil {
-			_ = os.Remove(pathname.Real(r.path)) // On a full disk, an earlier run's report must not pass for this one's.
+			_ = os.Remove(fileio.RealPath(r.path)) // On a full disk, an earlier run's report must not pass for this one's.
 		}
 		return r.unwritable(err)
 	}

@@ -13,7 +13,7 @@ import (
 
 	"github.com/spf13/pflag"
 
-	"github.com/flowctl/flowctl/internal/pathname"
+	"github.com/flowctl/flowctl/internal/fileio"
 	"github.com/flowctl/flowctl/internal/secret"
 	"github.com/flowctl/flowctl/runner"
 	"github.com/flowctl/flowctl/schema"
@@ -84,7 +84,7 @@ func (r *run) flagArgs(flag *pflag.Flag, flow runner.FlowResult) []string {
 		if name, text, _ := strings.Cut(value, "="); flag.Name == "var" && r.maybeSecret(name, text, flow) {
 			value = name + "=" + hidden
 		}
-		switch value = pathname.HideUserInfo(value); {
+		switch value = secret.HideUserInfo(value); {
 		case flag.Value.Type() == "bool" && value == "true":
 			args = append(args, "--"+flag.Name)
 		case flag.Value.Type() == "bool" || strings.HasPrefix(value, "-"):
@@ -122,7 +122,7 @@ func anythingMasked(result *runner.Result) bool {
 
 // programName is "flowctl" if that finds this program, or if `go run` will have deleted it.
 func programName(invoked string) string {
-	if found, err := exec.LookPath("flowctl"); strings.Contains(invoked, "go-build") || (err == nil && pathname.Real(found) == pathname.Real(invoked)) {
+	if found, err := exec.LookPath("flowctl"); strings.Contains(invoked, "go-build") || (err == nil && fileio.RealPath(found) == fileio.RealPath(invoked)) {
 		return "flowctl"
 	}
 	return invoked

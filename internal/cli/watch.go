@@ -8,7 +8,7 @@ import (
 	"slices"
 	"sync"
 
-	"github.com/flowctl/flowctl/internal/pathname"
+	"github.com/flowctl/flowctl/internal/fileio"
 	"github.com/flowctl/flowctl/internal/results"
 	"github.com/flowctl/flowctl/internal/wire"
 	"github.com/flowctl/flowctl/project"
@@ -121,7 +121,7 @@ func (w *watch) load() (*run, runner.Options, error) {
 // refuse reports a round that cannot run. A broken environment ends a watch that has never run anything.
 func (w *watch) refuse(r *run, err error, fresh saves) error {
 	// What a missing file stands beside is watched too, and that may be a log of this very message.
-	if err.Error() == w.complaint && !slices.ContainsFunc(slices.Collect(maps.Keys(fresh)), pathname.IsYAML) {
+	if err.Error() == w.complaint && !slices.ContainsFunc(slices.Collect(maps.Keys(fresh)), fileio.IsYAML) {
 		return nil
 	}
 	w.complaint = err.Error()

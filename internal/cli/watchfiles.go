@@ -15,7 +15,7 @@ import (
 	"github.com/bmatcuk/doublestar/v4"
 	"github.com/fsnotify/fsnotify"
 
-	"github.com/flowctl/flowctl/internal/pathname"
+	"github.com/flowctl/flowctl/internal/fileio"
 	"github.com/flowctl/flowctl/project"
 )
 
@@ -64,9 +64,9 @@ func (w *fileWatcher) close() { _ = w.notifier.Close() }
 func (w *fileWatcher) follow(r *run) {
 	w.mu.Lock()
 	defer w.mu.Unlock()
-	w.outputs = []string{pathname.Real(r.Artifacts)}
+	w.outputs = []string{fileio.RealPath(r.Artifacts)}
 	for _, report := range r.reports {
-		w.outputs = append(w.outputs, pathname.Real(report.path))
+		w.outputs = append(w.outputs, fileio.RealPath(report.path))
 	}
 	for _, path := range slices.Concat(r.Setup, r.Teardown, []string{r.ConfigPath, r.EnvFile}) {
 		if path != "" {
@@ -84,7 +84,7 @@ func (w *fileWatcher) follow(r *run) {
 		paths = []string{filepath.Join(r.Dir, project.DefaultFlows)}
 	}
 	for _, path := range paths {
-		if _, err := os.Stat(path); err != nil && pathname.IsGlob(path) {
+		if _, err := os.Stat(path); err != nil && fileio.IsGlob(path) {
 			path, _ = doublestar.SplitPattern(filepath.ToSlash(path))
 		}
 		w.addFile(path, false)
@@ -102,7 +102,7 @@ func (w *fileWatcher) noteFile(path string) error {
 
 // addFile watches for a file and the one that it links to, or for the first folder on its way that is missing.
 func (w *fileWatcher) addFile(path string, bearsOnAll bool) {
-	for _, name := range []string{filepath.Join(pathname.Real(filepath.Dir(path)), filepath.Base(path)), pathname.Real(path)} {
+	for _, name := range []string{filepath.Join(fileio.RealPath(filepath.Dir(path)), filepath.Base(path)), fileio.RealPath(path)} {
 		for ; name != filepath.Dir(name); name = filepath.Dir(name) {
 			w.files[name] = w.files[name] || bearsOnAll
 			if w.addFolder(filepath.Dir(name)) {
@@ -118,13 +118,13 @@ func (w *fileWatcher) addFolder(folder string) (exists bool) {
 		return false
 	}
 	if err != nil && w.err == nil {
-		w.err = fmt.Errorf("saves in %s will go unnoticed: %w", pathname.Nearby(folder), err)
+		w.err = fmt.Errorf("saves in %s will go unnoticed: %w", fileio.Nearby(folder), err)
 	}
 	return true
 }
 
 func (w *fileWatcher) addTree(folder string, kind, seen map[string]bool) {
-	folder = pathname.Real(folder)
+	folder = fileio.RealPath(folder)
 	entries, err := os.ReadDir(folder)
 	if err != nil || seen[folder] || slices.Contains(w.outputs, folder) {
 		return
@@ -132,10 +132,10 @@ func (w *fileWatcher) addTree(folder string, kind, seen map[string]bool) {
 	seen[folder], kind[folder] = true, w.addFolder(folder)
 	for _, entry := range entries {
 		path := filepath.Join(folder, entry.Name())
-		if entry.Type().IsRegular() || pathname.PassedOver(entry.Name()) {
+		if entry.Type().IsRegular() || fileio.PassedOver(entry.Name()) {
 			continue
 		}
-		if pathname.IsYAML(path) {
+		if fileio.IsYAML(path) {
 			w.addFile(path, false)
 		} else if info, err := os.Stat(path); err == nil && info.IsDir() {
 			w.addTree(path, kind, seen)
@@ -189,7 +189,7 @@ func (w *fileWatcher) hear(event fsnotify.Event) bool {
 	}
 	bearsOnAll, counts := w.files[path]
 	if info, err := os.Stat(path); err == nil && info.IsDir() {
-		if !event.Has(fsnotify.Create) || pathname.PassedOver(info.Name()) && !counts {
+		if !event.Has(fsnotify.Create) || fileio.PassedOver(info.Name()) && !counts {
 			return false
 		}
 		if w.siteFolders[folder] {
@@ -201,9 +201,9 @@ func (w *fileWatcher) hear(event fsnotify.Event) bool {
 			flows, _ := doublestar.Glob(os.DirFS(path), "**/*.{yaml,yml}", doublestar.WithNoFollow())
 			counts = counts || len(flows) > 0
 		}
-	} else if !pathname.PassedOver(filepath.Base(path)) {
+	} else if !fileio.PassedOver(filepath.Base(path)) {
 		bearsOnAll = bearsOnAll || w.siteFolders[folder] && slices.Contains(siteExtensions, strings.ToLower(filepath.Ext(path)))
-		counts = counts || bearsOnAll || w.flowFolders[folder] && pathname.IsYAML(path)
+		counts = counts || bearsOnAll || w.flowFolders[folder] && fileio.IsYAML(path)
 	}
 	if counts {
 		w.pending[path] = bearsOnAll

@@ -4,7 +4,7 @@ import (
 	"path/filepath"
 	"slices"
 
-	"github.com/flowctl/flowctl/internal/pathname"
+	"github.com/flowctl/flowctl/internal/fileio"
 	"github.com/flowctl/flowctl/project"
 	"github.com/flowctl/flowctl/runner"
 	"github.com/flowctl/flowctl/schema"
@@ -60,7 +60,7 @@ func (now editions) affected(ran editions, saved saves) map[runner.Test]bool {
 		}
 		for _, flow := range e.flow.WithAll() {
 			if realPaths[flow.File] == "" {
-				realPaths[flow.File] = pathname.Real(filepath.Join(flow.Dir, filepath.Base(flow.File)))
+				realPaths[flow.File] = fileio.RealPath(filepath.Join(flow.Dir, filepath.Base(flow.File)))
 			}
 			path := realPaths[flow.File]
 			users[path], explained[path] = append(users[path], name), explained[path] || changed

@@ -4,6 +4,7 @@ import (
 	"crypto/rand"
 	"errors"
 	"io"
+	"io/fs"
 	"os"
 	"path/filepath"
 )
@@ -19,6 +20,19 @@ func Write(path string, content []byte) error {
 		_, err := file.Write(content)
 		return errors.Join(err, file.Sync())
 	})
+}
+
+// Create refuses a file that exists, and leaves none behind if it fails.
+func Create(path string, content io.Reader, mode fs.FileMode) error {
+	file, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_EXCL, mode)
+	if err != nil {
+		return err
+	}
+	_, err = io.Copy(file, content)
+	if err = errors.Join(err, file.Close()); err != nil {
+		_ = os.Remove(path)
+	}
+	return err
 }
 
 // CheckWritable reports whether Replace could start.

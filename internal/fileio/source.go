@@ -7,8 +7,6 @@ import (
 	"io"
 	"io/fs"
 	"os"
-	"path/filepath"
-	"strings"
 
 	"github.com/flowctl/flowctl/internal/diag"
 )
@@ -17,9 +15,10 @@ import (
 const MaxSourceSize = 4 << 20
 
 // ReadSource returns a file's bytes, but no more than Decode needs to refuse it.
-func ReadSource(path string) ([]byte, error) { return readAtMost(path, MaxSourceSize+1) }
+func ReadSource(path string) ([]byte, error) { return ReadAtMost(path, MaxSourceSize+1) }
 
-func readAtMost(path string, limit int64) ([]byte, error) {
+// ReadAtMost returns the start of a file. Its error is a Cause.
+func ReadAtMost(path string, limit int64) ([]byte, error) {
 	f, err := os.Open(path)
 	if err != nil {
 		return nil, Cause(err)
@@ -46,7 +45,7 @@ func Read[T any](path string, kind Kind, parse func([]byte) (T, *diag.Diagnostic
 	var data []byte
 	info, err := os.Stat(path)
 	if err == nil && info.Mode().IsRegular() && info.Size() <= kind.MaxBytes {
-		data, err = readAtMost(path, kind.MaxBytes+1)
+		data, err = ReadAtMost(path, kind.MaxBytes+1)
 	}
 	var problem *diag.Diagnostic
 	switch {
@@ -67,24 +66,18 @@ func Read[T any](path string, kind Kind, parse func([]byte) (T, *diag.Diagnostic
 	return parsed, problem
 }
 
-// Cause strips the operation and the path from a file system error.
-func Cause(err error) error {
-	var pathError *fs.PathError
-	switch {
-	case errors.Is(err, fs.ErrNotExist):
-		return fs.ErrNotExist
-	case errors.As(err, &pathError):
+// SystemCause strips the operation and the path from a file system error.
+func SystemCause(err error) error {
+	if pathError, ok := errors.AsType[*fs.PathError](err); ok {
 		return pathError.Err
 	}
 	return err
 }
 
-// DisplayName returns a path as users are shown it: slash-separated and, unless it lies in another tree,
-// relative to the working directory.
-func DisplayName(absolute, workingDir string) string {
-	relative, err := filepath.Rel(workingDir, absolute)
-	if err != nil || strings.HasPrefix(filepath.ToSlash(relative), "../../../") {
-		return filepath.ToSlash(absolute)
+// Cause is SystemCause with the same words on every system for a missing file.
+func Cause(err error) error {
+	if errors.Is(err, fs.ErrNotExist) {
+		return fs.ErrNotExist
 	}
-	return filepath.ToSlash(relative)
+	return SystemCause(err)
 }

@@ -79,3 +79,10 @@ func InAddress(address string) []string {
 
 // MaskURLs hides the password of each URL in a text, known or not, however short.
 func MaskURLs(text string) string { return replace(text, passwordSpans(text)) }
+
+var userInfo = regexp.MustCompile(`(^|//|=)[^/\s=:]*:[^/\s]*@`)
+
+// HideUserInfo hides the user and password of a URL.
+func HideUserInfo(text string) string {
+	return userInfo.ReplaceAllString(text, "${1}"+Placeholder+"@")
+}

@@ -5,7 +5,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"io"
 	"io/fs"
 	"os"
 	"os/exec"
@@ -13,6 +12,8 @@ import (
 	"runtime"
 	"slices"
 	"strings"
+
+	"github.com/flowctl/flowctl/internal/fileio"
 )
 
 const (
@@ -198,12 +199,7 @@ func isSnap(path string) bool {
 
 // launcherScript returns the start of path's text if it is a script.
 func launcherScript(path string) string {
-	file, err := os.Open(path)
-	if err != nil {
-		return ""
-	}
-	defer func() { _ = file.Close() }()
-	text, _ := io.ReadAll(io.LimitReader(file, 16<<10))
+	text, _ := fileio.ReadAtMost(path, 16<<10) // What cannot be read is no script.
 	if !strings.HasPrefix(string(text), "#!") {
 		return ""
 	}

@@ -1,20 +1,17 @@
 package peer
 
 import (
-	"cmp"
 	"encoding/base64"
 	"fmt"
-	"maps"
-	"mime"
 	"os"
 	"path/filepath"
 	"strings"
+
+	"github.com/flowctl/flowctl/internal/fileio"
+	"github.com/flowctl/flowctl/internal/jsonvalue"
 )
 
 const maxUploadMiB = 32
-
-// textTypes are those that a system's own table may lack.
-var textTypes = map[string]string{".txt": "text/plain", ".csv": "text/csv", ".md": "text/markdown"}
 
 // withContents puts the contents of an upload's files in place of their paths, which the host may have no right to read.
 func withContents(args map[string]any) (map[string]any, error) {
@@ -33,11 +30,8 @@ func withContents(args map[string]any) (map[string]any, error) {
 		if err != nil {
 			return nil, err
 		}
-		extension := strings.ToLower(filepath.Ext(path))
-		kind, _, _ := strings.Cut(cmp.Or(textTypes[extension], mime.TypeByExtension(extension), "application/octet-stream"), ";")
+		kind, _, _ := strings.Cut(fileio.MediaType(path), ";")
 		files[i] = map[string]any{"name": filepath.Base(path), "mime": kind, "base64": base64.StdEncoding.EncodeToString(content)}
 	}
-	args = maps.Clone(args)
-	args["files"] = files
-	return args, nil
+	return jsonvalue.Merged(args, map[string]any{"files": files}), nil
 }

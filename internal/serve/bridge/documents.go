@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/flowctl/flowctl/internal/fileio"
 	"github.com/flowctl/flowctl/internal/yamldoc"
 )
 
@@ -41,9 +42,9 @@ func splitFile(path, source string) []document {
 		}
 		name := node.Get("flow").Scalar()
 		if count++; name == "" && count == 1 {
-			name = stem(path)
+			name = fileio.Stem(path)
 		} else if name == "" {
-			name = fmt.Sprintf("%s#%d", stem(path), count)
+			name = fmt.Sprintf("%s#%d", fileio.Stem(path), count)
 		}
 		documents[documentOfLine[node.Line-1]].flow = name
 	}

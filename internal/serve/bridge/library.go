@@ -3,7 +3,6 @@ package bridge
 import (
 	"cmp"
 	"net/http"
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -30,11 +29,6 @@ type Entry struct {
 	Kept []string `json:"kept,omitempty"`
 	// Replaced is set if a saved text took the place of another.
 	Replaced bool `json:"-"`
-}
-
-func shown(path string) string {
-	dir, _ := os.Getwd() // Without it the path is shown whole.
-	return fileio.DisplayName(path, dir)
 }
 
 func (s *Service) loadOptions(config *Config) schema.LoadOptions {
@@ -74,7 +68,7 @@ func (s *Service) Flows() []Entry {
 }
 
 func entryOf(t target, flows []*schema.Flow) Entry {
-	entry := Entry{Name: t.name, File: shown(t.path)}
+	entry := Entry{Name: t.name, File: fileio.Shown(t.path)}
 	for _, flow := range flows {
 		if flow.File == entry.File && (t.flow == "" || t.flow == flow.Name) {
 			entry.Desc, entry.Steps = cmp.Or(entry.Desc, flow.Desc), entry.Steps+len(flow.Steps)
@@ -97,7 +91,7 @@ func readSource(path string) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	source, problem := fileio.Decode(shown(path), data)
+	source, problem := fileio.Decode(fileio.Shown(path), data)
 	if problem != nil {
 		return "", refusal{http.StatusBadRequest, problem}
 	}

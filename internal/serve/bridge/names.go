@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/flowctl/flowctl/internal/diag"
+	"github.com/flowctl/flowctl/internal/fileio"
 )
 
 // libraryName is the form of the name of a new file.
@@ -28,8 +29,6 @@ func checkName(name string) error {
 	return nil
 }
 
-func stem(path string) string { return strings.TrimSuffix(filepath.Base(path), filepath.Ext(path)) }
-
 // paths lists the YAML files in and below the flows folder, the nearest first.
 func (s *Service) paths() []string {
 	var paths []string
@@ -38,7 +37,7 @@ func (s *Service) paths() []string {
 	_ = filepath.WalkDir(root, func(path string, entry fs.DirEntry, err error) error {
 		switch extension := filepath.Ext(path); {
 		case err != nil || path == root:
-		case entry.IsDir() && (strings.HasPrefix(entry.Name(), ".") || entry.Name() == "node_modules"):
+		case entry.IsDir() && fileio.PassedOver(entry.Name()):
 			return fs.SkipDir
 		case !entry.IsDir() && (extension == ".yaml" || extension == ".yml") && entry.Name() != "flowctl.yaml" && s.allowFile(path) == nil:
 			paths = append(paths, path)
@@ -55,7 +54,7 @@ func (s *Service) files() []target {
 	var files []target
 	taken := map[string]bool{}
 	for _, path := range s.paths() {
-		name := stem(path)
+		name := fileio.Stem(path)
 		if taken[name] {
 			relative, _ := filepath.Rel(s.options.FlowsDir, path) // It was found there.
 			name = filepath.ToSlash(relative)
@@ -118,5 +117,5 @@ func (s *Service) resolve(name string) (target, error) {
 	for _, known := range slices.Concat(files, flows) {
 		names = append(names, known.name)
 	}
-	return target{}, refuse(http.StatusNotFound, "there is no flow %q in %s; %s", name, shown(s.options.FlowsDir), diag.Suggest(name, names, "list shows what there is"))
+	return target{}, refuse(http.StatusNotFound, "there is no flow %q in %s; %s", name, fileio.Shown(s.options.FlowsDir), diag.Suggest(name, names, "list shows what there is"))
 }

@@ -7,6 +7,7 @@ import (
 	"net/http"
 	"slices"
 
+	"github.com/flowctl/flowctl/internal/fileio"
 	"github.com/flowctl/flowctl/internal/jsonvalue"
 	"github.com/flowctl/flowctl/internal/link/registry"
 	"github.com/flowctl/flowctl/internal/results"
@@ -39,7 +40,7 @@ func (s *Service) prepare(ctx context.Context, request RunRequest) (*job, error)
 	if err != nil {
 		return nil, err
 	}
-	j := &job{Service: s, name: stem(d.path), config: d.config, options: d.config.Runner}
+	j := &job{Service: s, name: fileio.Stem(d.path), config: d.config, options: d.config.Runner}
 	if j.flows, j.notes, err = d.tests(request.FromStep); err != nil {
 		return nil, err
 	}
@@ -86,14 +87,14 @@ func (d draft) tests(fromStep string) (flows []*schema.Flow, notes []string, err
 	}
 	if count := len(flows); count > 1 && fromStep != "" {
 		// Step ids repeat from flow to flow.
-		flows = slices.DeleteFunc(flows, func(flow *schema.Flow) bool { return flow.Name != stem(d.path) })
+		flows = slices.DeleteFunc(flows, func(flow *schema.Flow) bool { return flow.Name != fileio.Stem(d.path) })
 		if len(flows) == 0 {
-			return nil, nil, badInput("%s holds %d flows and from_step takes one: give that flow's name", shown(d.path), count)
+			return nil, nil, badInput("%s holds %d flows and from_step takes one: give that flow's name", fileio.Shown(d.path), count)
 		}
 		notes = []string{fmt.Sprintf("warning: from_step ran only %q of the %d flows; give the name of another to go on in that", flows[0].Name, count)}
 	}
 	if len(flows) == 0 {
-		return nil, nil, badInput("%s holds no flow to run", shown(d.path))
+		return nil, nil, badInput("%s holds no flow to run", fileio.Shown(d.path))
 	}
 	// Whoever names a library flow wants it to run.
 	for i, flow := range flows {

@@ -3,11 +3,11 @@ package bridge
 import (
 	"cmp"
 	"errors"
-	"io/fs"
 	"net/http"
 	"os"
-	"path/filepath"
 	"slices"
+
+	"github.com/flowctl/flowctl/internal/fileio"
 )
 
 // Save checks a text and writes it to the library. Without a name it takes that of the flow.
@@ -79,7 +79,7 @@ func revise(t target, source string) (revision, error) {
 	case len(newNames) == 0 || !parses(t.path, source):
 		return whole, nil // The loader refuses it.
 	case !parses(t.path, old) && countWritten(file) > max(countWritten(given), 1):
-		return revision{}, refuse(http.StatusConflict, "%s has several flows and does not parse, so this text could drop some: save the whole file", shown(t.path))
+		return revision{}, refuse(http.StatusConflict, "%s has several flows and does not parse, so this text could drop some: save the whole file", fileio.Shown(t.path))
 	case !parses(t.path, old) || len(oldNames) < 2:
 		return whole, nil
 	}
@@ -111,29 +111,7 @@ func (s *Service) Delete(name string) error {
 
 func (s *Service) write(path, content string) error {
 	if err := s.allowFile(path); err != nil {
-		return refuse(http.StatusForbidden, "cannot write %s: %w", shown(path), err)
+		return refuse(http.StatusForbidden, "cannot write %s: %w", fileio.Shown(path), err)
 	}
-	return replaceFile(path, content)
-}
-
-// replaceFile never lets a reader see half a file.
-func replaceFile(path, content string) error {
-	path, _ = realPath(path) // allowFile has followed it.
-	if err := os.MkdirAll(filepath.Dir(path), 0o755); err != nil {
-		return err
-	}
-	mode := fs.FileMode(0o644)
-	if info, err := os.Stat(path); err == nil {
-		mode = info.Mode().Perm()
-	}
-	file, err := os.CreateTemp(filepath.Dir(path), ".flowctl-*")
-	if err != nil {
-		return err
-	}
-	defer func() { _ = os.Remove(file.Name()) }()
-	_, err = file.WriteString(content)
-	if err = errors.Join(err, file.Chmod(mode), file.Sync(), file.Close()); err != nil {
-		return err
-	}
-	return os.Rename(file.Name(), path)
+	return fileio.Write(path, []byte(content))
 }

@@ -12,11 +12,11 @@ import (
 	"time"
 
 	"github.com/flowctl/flowctl/internal/diag"
+	"github.com/flowctl/flowctl/internal/envfile"
 	"github.com/flowctl/flowctl/internal/fileio"
 	"github.com/flowctl/flowctl/internal/secret"
 	"github.com/flowctl/flowctl/internal/yamldoc"
 	"github.com/flowctl/flowctl/internal/yamldoc/shape"
-	"github.com/flowctl/flowctl/project/internal/envfile"
 	"github.com/flowctl/flowctl/project/internal/webserver"
 	"github.com/flowctl/flowctl/schema"
 )
@@ -53,11 +53,10 @@ func Find(dir string) string {
 // ${env.X} expands from envFile (the --env-file flag), or if that is empty from the config's own
 // env_file, and then from the process. Within defaults it expands later, with each flow.
 func Load(path, envFile string) (*Config, diag.List) {
-	workingDir, _ := os.Getwd() // Without it, the name shown is absolute.
 	if absolute, err := filepath.Abs(path); err == nil {
 		path = absolute
 	}
-	c := &Config{File: fileio.DisplayName(path, workingDir), Dir: filepath.Dir(path)}
+	c := &Config{File: fileio.Shown(path), Dir: filepath.Dir(path)}
 	data, err := fileio.ReadSource(path)
 	if err != nil {
 		return nil, diag.List{{Position: diag.Position{File: c.File}, Message: "cannot read the config: " + err.Error()}}
@@ -125,7 +124,7 @@ func (c *Config) read(root *yamldoc.Node, envFile string) diag.List {
 		})
 	}
 	for _, file := range slices.Concat(root.Get("setup").Elements(), root.Get("teardown").Elements()) {
-		if _, err := os.Stat(c.path(file.Text)); err != nil && !strings.ContainsAny(file.Text, "*?[{") {
+		if _, err := os.Stat(c.path(file.Text)); err != nil && !fileio.IsGlob(file.Text) {
 			problems = append(problems, file.Problem(fmt.Sprintf("cannot read %s: %v", file.Text, fileio.Cause(err)), "give the path of a flow file, relative to the config"))
 		}
 	}

@@ -6,7 +6,6 @@ import (
 	"path/filepath"
 	"strings"
 	"unicode"
-	"unicode/utf8"
 
 	"github.com/flowctl/flowctl/internal/diag"
 	"github.com/flowctl/flowctl/internal/fileio"
@@ -31,8 +30,8 @@ func (e Env) Lookup(name string) (string, bool) {
 // Nothing expands, and of two lines with one name the later wins.
 func Read(path string) (Env, diag.List) {
 	name := path
-	if workingDir, err := os.Getwd(); err == nil && filepath.IsAbs(path) {
-		name = fileio.DisplayName(path, workingDir)
+	if filepath.IsAbs(path) {
+		name = fileio.Shown(path)
 	}
 	data, err := fileio.ReadSource(path)
 	if err != nil {
@@ -46,7 +45,7 @@ func parse(file string, data []byte) (Env, diag.List) {
 	if problem != nil {
 		return nil, diag.List{*problem}
 	}
-	p := parser{file: file, text: text, line: 1}
+	p := parser{file: file, text: text}
 	env := Env{}
 	for p.at < len(text) && len(p.problems) < maxProblems {
 		p.skipBlanks()
@@ -68,7 +67,7 @@ const (
 
 type parser struct {
 	file, text string
-	at, line   int
+	at         int
 	problems   diag.List
 }
 
@@ -77,11 +76,7 @@ func (p *parser) restOfLine() string {
 	return rest
 }
 
-func (p *parser) advance(bytes int) {
-	end := min(p.at+bytes, len(p.text))
-	p.line += strings.Count(p.text[p.at:end], "\n")
-	p.at = end
-}
+func (p *parser) advance(bytes int) { p.at = min(p.at+bytes, len(p.text)) }
 
 func (p *parser) skipBlanks() {
 	rest := p.text[p.at:]
@@ -89,9 +84,9 @@ func (p *parser) skipBlanks() {
 }
 
 func (p *parser) fail(message, fix string) {
-	before := p.text[:p.at]
-	col := utf8.RuneCountInString(before[strings.LastIndexByte(before, '\n')+1:]) + 1
-	p.problems = append(p.problems, diag.Diagnostic{Position: diag.Position{File: p.file, Line: p.line, Col: col}, Message: message, Fix: fix})
+	problem := diag.At(p.text, p.at, message, fix)
+	problem.File = p.file
+	p.problems = append(p.problems, *problem)
 }
 
 func (p *parser) assignment(env Env) {
