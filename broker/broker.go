@@ -11,7 +11,6 @@ import (
 	"net/http"
 	"slices"
 	"strconv"
-	"sync"
 	"time"
 
 	"github.com/coder/websocket"
@@ -19,6 +18,7 @@ import (
 	"github.com/flowctl/flowctl/internal/link"
 	"github.com/flowctl/flowctl/internal/link/httpjson"
 	"github.com/flowctl/flowctl/internal/link/registry"
+	"github.com/flowctl/flowctl/internal/wait"
 )
 
 const headerTimeout = 10 * time.Second
@@ -53,12 +53,13 @@ type Broker struct {
 	// end cancels every request, which the server cannot do for sockets.
 	end context.CancelFunc
 
-	mu     sync.Mutex
+	extensions wait.Value[extensions]
+}
+
+type extensions struct {
+	// links holds the connected ones, the latest last.
+	links  []*link.Link
 	closed bool
-	// links holds the connected extensions, the latest last.
-	links []*link.Link
-	// changed is closed and replaced when links changes.
-	changed chan struct{}
 }
 
 // Listen starts a broker. It serves until Close.
@@ -67,7 +68,7 @@ func Listen(ctx context.Context, options Options) (*Broker, error) {
 	if err != nil {
 		return nil, fmt.Errorf("start the broker: %w", err)
 	}
-	b := &Broker{options: options, listener: listener, changed: make(chan struct{})}
+	b := &Broker{options: options, listener: listener}
 	routes := http.NewServeMux()
 	routes.HandleFunc("GET "+extensionPath, b.serveExtension)
 	if options.Pages != nil {
@@ -90,12 +91,12 @@ func (b *Broker) Close() error {
 	err := b.server.Close()
 	_ = b.listener.Close() // The server closes it too, unless it has not begun to serve.
 	b.end()
-	b.mu.Lock()
-	b.closed = true
-	for _, extension := range b.links {
-		extension.Close()
-	}
-	b.mu.Unlock()
+	b.extensions.Update(func(all *extensions) {
+		all.closed = true
+		for _, extension := range all.links {
+			extension.Close()
+		}
+	})
 	return err
 }
 
@@ -104,11 +105,9 @@ func (b *Broker) Close() error {
 // Deprecated: It is only for flowctl itself, and may change.
 func (b *Broker) Extension(ctx context.Context) (*link.Link, error) {
 	for {
-		b.mu.Lock()
-		links, changed := b.links, b.changed
-		b.mu.Unlock()
-		if len(links) > 0 {
-			return links[len(links)-1], nil
+		all, changed := b.extensions.Get()
+		if len(all.links) > 0 {
+			return all.links[len(all.links)-1], nil
 		}
 		select {
 		case <-changed:
@@ -140,16 +139,13 @@ func (b *Broker) serveExtension(w http.ResponseWriter, r *http.Request) {
 }
 
 func (b *Broker) setConnected(extension *link.Link, connected bool) {
-	b.mu.Lock()
-	defer b.mu.Unlock()
-	// Extension reads the old slice without the lock.
-	b.links = slices.DeleteFunc(slices.Clone(b.links), func(other *link.Link) bool { return other == extension })
-	if connected {
-		b.links = append(b.links, extension)
-	}
-	if b.closed {
-		extension.Close()
-	}
-	close(b.changed)
-	b.changed = make(chan struct{})
+	b.extensions.Update(func(all *extensions) {
+		all.links = slices.DeleteFunc(slices.Clone(all.links), func(other *link.Link) bool { return other == extension })
+		if connected {
+			all.links = append(all.links, extension)
+		}
+		if all.closed {
+			extension.Close()
+		}
+	})
 }

@@ -34,7 +34,7 @@ func (in *instance) newContext() (*browserContext, error) {
 	id := created.BrowserContextID
 	c := &browserContext{
 		instance: in, id: id, adopted: make(chan error, 1), tabs: map[string]string{},
-		downloads: newDownloads(filepath.Join(in.process.Dir, "downloads", id)),
+		downloads: &downloads{dir: filepath.Join(in.process.Dir, "downloads", id)},
 	}
 	in.mu.Lock()
 	in.contexts[id] = c

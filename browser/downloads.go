@@ -5,8 +5,8 @@ import (
 	"encoding/json"
 	"path/filepath"
 	"slices"
-	"sync"
 
+	"github.com/flowctl/flowctl/internal/wait"
 	"github.com/flowctl/flowctl/internal/wire"
 )
 
@@ -14,46 +14,29 @@ import (
 type downloads struct {
 	dir string
 
-	mu      sync.Mutex
-	ids     []string
-	files   []wire.Download
-	changed chan struct{}
+	// ids belongs to the goroutine that delivers the pipe's events.
+	ids   []string
+	files wait.Value[[]wire.Download]
 }
 
 type downloadEvent struct{ GUID, FrameID, URL, SuggestedFilename, State string }
 
-func newDownloads(dir string) *downloads {
-	return &downloads{dir: dir, changed: make(chan struct{})}
-}
-
-func (d *downloads) list() ([]wire.Download, <-chan struct{}) {
-	d.mu.Lock()
-	defer d.mu.Unlock()
-	return slices.Clone(d.files), d.changed
-}
-
 func (d *downloads) begin(event downloadEvent, window int) {
-	d.mu.Lock()
-	defer d.mu.Unlock()
 	d.ids = append(d.ids, event.GUID)
-	d.files = append(d.files, wire.Download{Name: event.SuggestedFilename, URL: event.URL, Window: window, Path: filepath.Join(d.dir, event.GUID)})
-	d.announce()
+	begun := wire.Download{Name: event.SuggestedFilename, URL: event.URL, Window: window, Path: filepath.Join(d.dir, event.GUID)}
+	d.files.Update(func(files *[]wire.Download) { *files = append(*files, begun) })
 }
 
 // end ignores the downloads of other contexts.
 func (d *downloads) end(event downloadEvent) {
-	d.mu.Lock()
-	defer d.mu.Unlock()
 	if i := slices.Index(d.ids, event.GUID); i >= 0 {
-		d.files[i].Finished = event.State == "completed"
-		d.files[i].Cancelled = event.State == "canceled"
-		d.announce()
+		d.files.Update(func(files *[]wire.Download) {
+			changed := slices.Clone(*files)
+			changed[i].Finished = event.State == "completed"
+			changed[i].Cancelled = event.State == "canceled"
+			*files = changed
+		})
 	}
-}
-
-func (d *downloads) announce() {
-	close(d.changed)
-	d.changed = make(chan struct{})
 }
 
 func (in *instance) downloadChanged(params json.RawMessage) {

@@ -125,7 +125,9 @@ func addArg(command *wire.Command, name string, value any) {
 	command.Args = jsonvalue.Merged(object{name: value}, command.Args)
 }
 
-func (s *session) Downloads() ([]wire.Download, <-chan struct{}) { return s.context.downloads.list() }
+func (s *session) Downloads() ([]wire.Download, <-chan struct{}) {
+	return s.context.downloads.files.Get()
+}
 
 func (s *session) Release(healthy bool) {
 	if s.released.CompareAndSwap(false, true) {

@@ -4,6 +4,8 @@ import (
 	"context"
 	"fmt"
 	"time"
+
+	"github.com/flowctl/flowctl/internal/wait"
 )
 
 const (
@@ -33,10 +35,8 @@ func (in *instance) watch() {
 // when ctx ends. Any message will do, since on a busy machine the ping may wait behind many others.
 func fallsSilent(ctx context.Context, received func() uint64, ping func()) bool {
 	for heard, silent := received(), 0; silent < silentChecks; {
-		select {
-		case <-ctx.Done():
+		if !wait.Sleep(ctx.Done(), watchInterval) {
 			return false
-		case <-time.After(watchInterval):
 		}
 		if now := received(); now != heard {
 			heard, silent = now, 0

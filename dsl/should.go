@@ -9,6 +9,7 @@ import (
 	"github.com/onsi/gomega/matchers"
 	"github.com/onsi/gomega/types"
 
+	"github.com/flowctl/flowctl/internal/wait"
 	"github.com/flowctl/flowctl/runner"
 )
 
@@ -153,9 +154,7 @@ func (p *Page) limitsOf(options []Option) (limit, hold time.Duration) {
 func indent(err error) string { return "  " + strings.ReplaceAll(err.Error(), "\n", "\n  ") }
 
 func sleep(span time.Duration) {
-	select {
-	case <-time.After(span):
-	case <-specContext().Done():
+	if !wait.Sleep(specContext().Done(), span) {
 		failf("interrupted: the spec timed out or was stopped during a wait")
 	}
 }

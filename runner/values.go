@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"github.com/flowctl/flowctl/internal/jsonvalue"
+	"github.com/flowctl/flowctl/internal/wait"
 )
 
 // keys is a map of the flow language, expanded and typed by the schema.
@@ -87,13 +88,8 @@ func millis(ms int64) time.Duration { return time.Duration(ms) * time.Millisecon
 func msUntil(deadline time.Time) int64 { return max(time.Until(deadline).Milliseconds(), 0) }
 
 func pause(ctx context.Context, duration time.Duration) *failure {
-	if duration <= 0 {
-		return nil
-	}
-	select {
-	case <-time.After(duration):
-		return nil
-	case <-ctx.Done():
+	if duration > 0 && !wait.Sleep(ctx.Done(), duration) {
 		return ended(ctx)
 	}
+	return nil
 }

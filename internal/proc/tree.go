@@ -8,6 +8,8 @@ import (
 	"os/exec"
 	"sync"
 	"time"
+
+	"github.com/flowctl/flowctl/internal/wait"
 )
 
 const (
@@ -60,7 +62,7 @@ func (t *Tree) watch() {
 	_ = t.cmd.Wait() // the outcome is in cmd.ProcessState
 	close(t.exited)
 	for t.Alive() {
-		waitFor(t.stopped, time.Second)
+		wait.Sleep(t.stopped, time.Second)
 	}
 }
 
@@ -98,7 +100,7 @@ func (t *Tree) State() *os.ProcessState {
 // Output is the end of what the tree has printed, without control characters.
 func (t *Tree) Output() string {
 	if t.State() != nil {
-		waitFor(t.drained, outputWait)
+		wait.Sleep(t.drained, outputWait)
 	}
 	return t.tail.String()
 }
@@ -114,7 +116,7 @@ func (t *Tree) Stop(grace time.Duration) {
 				t.waitUntilGone(grace)
 			}
 			t.group.kill()
-			waitFor(t.exited, killWait)
+			wait.Sleep(t.exited, killWait)
 			t.waitUntilGone(killWait)
 			t.releaseGroup()
 		}
@@ -128,12 +130,5 @@ func (t *Tree) waitUntilGone(limit time.Duration) {
 	deadline := time.Now().Add(limit)
 	for pause := time.Millisecond; t.group.alive() && time.Now().Before(deadline); pause = min(pause+time.Millisecond, 50*time.Millisecond) {
 		time.Sleep(pause)
-	}
-}
-
-func waitFor(done <-chan struct{}, limit time.Duration) {
-	select {
-	case <-done:
-	case <-time.After(limit):
 	}
 }

@@ -11,6 +11,7 @@ import (
 
 	"github.com/flowctl/flowctl/internal/engine/cdp"
 	"github.com/flowctl/flowctl/internal/proc"
+	"github.com/flowctl/flowctl/internal/wait"
 )
 
 // Explain turns an error met while talking to the browser into a plain message:
@@ -22,10 +23,7 @@ func (p *Process) Explain(err error) error {
 	}
 	select {
 	case <-p.Conn.Done():
-		select { // the pipe closes a moment before the exit can be seen
-		case <-p.tree.Exited():
-		case <-time.After(time.Second):
-		}
+		wait.Sleep(p.tree.Exited(), time.Second) // the pipe closes a moment before the exit can be seen
 	default:
 	}
 	var what string

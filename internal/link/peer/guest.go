@@ -14,6 +14,7 @@ import (
 
 	"github.com/flowctl/flowctl/internal/link"
 	"github.com/flowctl/flowctl/internal/link/registry"
+	"github.com/flowctl/flowctl/internal/wait"
 	"github.com/flowctl/flowctl/internal/wire"
 )
 
@@ -78,7 +79,7 @@ func (g *Guest) List(ctx context.Context, refresh bool) (Listing, error) {
 
 // Lease is Registry.Lease on the other side.
 func (g *Guest) Lease(ctx context.Context, name string) (*registry.Lease, error) {
-	s := &session{guest: g, id: g.lastLease.Add(1), changed: make(chan struct{})}
+	s := &session{guest: g, id: g.lastLease.Add(1)}
 	g.sessions.Store(s.id, s)
 	var lease *registry.Lease
 	err := g.call(ctx, "lease", request{Lease: s.id, Page: name}, &lease)
@@ -107,22 +108,15 @@ func (g *Guest) onEvent(_ string, params json.RawMessage) {
 		return
 	}
 	if found, ok := g.sessions.Load(event.Lease); ok {
-		s := found.(*session)
-		s.mu.Lock()
-		defer s.mu.Unlock()
-		close(s.changed)
-		s.downloads, s.changed = event.Downloads, make(chan struct{})
+		found.(*session).downloads.Update(func(all *[]wire.Download) { *all = event.Downloads })
 	}
 }
 
 // session is a leased page of the other process.
 type session struct {
-	guest *Guest
-	id    int64
-
-	mu        sync.Mutex
-	downloads []wire.Download
-	changed   chan struct{}
+	guest     *Guest
+	id        int64
+	downloads wait.Value[[]wire.Download]
 }
 
 func (s *session) Do(ctx context.Context, command wire.Command) (wire.Reply, error) {
@@ -137,11 +131,7 @@ func (s *session) Do(ctx context.Context, command wire.Command) (wire.Reply, err
 	return reply, err
 }
 
-func (s *session) Downloads() ([]wire.Download, <-chan struct{}) {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	return s.downloads, s.changed
-}
+func (s *session) Downloads() ([]wire.Download, <-chan struct{}) { return s.downloads.Get() }
 
 func (s *session) Release(bool) {
 	if _, held := s.guest.sessions.LoadAndDelete(s.id); held {

@@ -12,6 +12,8 @@ import (
 	"strconv"
 	"strings"
 	"time"
+
+	"github.com/flowctl/flowctl/internal/wait"
 )
 
 const (
@@ -59,13 +61,11 @@ func (m Model) complete(ctx context.Context, messages []message) (string, error)
 		case attempt == maxAttempts:
 			return "", fmt.Errorf("%w (tried %d times)", err, attempt)
 		}
-		wait := pause
+		delay := pause
 		if seconds, err := strconv.ParseUint(again.retryAfter, 10, 16); err == nil {
-			wait = time.Duration(seconds) * time.Second
+			delay = time.Duration(seconds) * time.Second
 		}
-		select {
-		case <-time.After(min(wait, maxRetryPause)):
-		case <-ctx.Done():
+		if !wait.Sleep(ctx.Done(), min(delay, maxRetryPause)) {
 			return "", ctx.Err()
 		}
 	}

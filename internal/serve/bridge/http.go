@@ -134,7 +134,7 @@ func withPoll(status Status) Status {
 
 // Begun is the status of the run at its start.
 func (r *Run) Begun() Status {
-	status, _ := r.now()
+	status, _ := r.status.Get()
 	return Status{RunID: status.RunID, Flow: status.Flow, Status: Running, StepsTotal: status.StepsTotal}
 }
 

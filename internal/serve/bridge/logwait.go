@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/flowctl/flowctl/internal/jsonvalue"
+	"github.com/flowctl/flowctl/internal/wait"
 )
 
 const (
@@ -50,10 +51,8 @@ func (s *Service) awaitError(ctx context.Context, page string, keys map[string]a
 		} else if counts["error"] != nil || anyLevel && len(counts) > 0 {
 			break
 		}
-		select {
-		case <-time.After(min(logPoll, time.Until(deadline))):
-		case <-ctx.Done():
-			return rest
+		if !wait.Sleep(ctx.Done(), min(logPoll, time.Until(deadline))) {
+			break
 		}
 	}
 	return rest

@@ -7,9 +7,9 @@ import (
 	"net/http"
 	"slices"
 	"strings"
-	"sync"
 	"time"
 
+	"github.com/flowctl/flowctl/internal/wait"
 	"github.com/flowctl/flowctl/runner"
 	"github.com/flowctl/flowctl/schema"
 )
@@ -49,6 +49,8 @@ type Status struct {
 	Report *Report `json:"report,omitempty"`
 	// LastStep names the step that ended last.
 	LastStep string `json:"-"`
+
+	ended time.Time
 }
 
 // Run is a flow under way, or one that has ended. It is safe for concurrent use.
@@ -56,10 +58,7 @@ type Run struct {
 	// Cancel interrupts the run. Its teardown still runs.
 	Cancel context.CancelFunc
 
-	mu      sync.Mutex
-	status  Status
-	ended   time.Time
-	changed chan struct{}
+	status wait.Value[Status]
 }
 
 // Start checks a request and begins its run, which outlives ctx.
@@ -69,9 +68,11 @@ func (s *Service) Start(ctx context.Context, request RunRequest) (*Run, error) {
 		return nil, err
 	}
 	running, cancel := context.WithCancel(s.life)
-	run := &Run{Cancel: cancel, changed: make(chan struct{}), status: Status{
-		RunID: strings.ToLower(rand.Text()[:runIDLength]), Flow: job.name, Status: Running, StepsTotal: countSteps(job.flows, request.FromStep),
-	}}
+	run := &Run{Cancel: cancel}
+	run.status.Update(func(status *Status) {
+		status.RunID, status.Flow = strings.ToLower(rand.Text()[:runIDLength]), job.name
+		status.Status, status.StepsTotal = Running, countSteps(job.flows, request.FromStep)
+	})
 	job.options.OnStepEnd = run.stepEnded
 
 	s.mu.Lock()
@@ -100,10 +101,9 @@ func countSteps(flows []*schema.Flow, fromStep string) (count int) {
 func (s *Service) forgetOldRuns() {
 	surplus := len(s.runs) - maxFinishedRuns
 	s.runs = slices.DeleteFunc(s.runs, func(run *Run) bool {
-		run.mu.Lock()
-		defer run.mu.Unlock()
+		status, _ := run.status.Get()
 		surplus--
-		return !run.ended.IsZero() && (surplus >= 0 || time.Since(run.ended) > runLifetime)
+		return !status.ended.IsZero() && (surplus >= 0 || time.Since(status.ended) > runLifetime)
 	})
 }
 
@@ -116,7 +116,7 @@ func (s *Service) Run(id string) (*Run, error) {
 	defer s.mu.Unlock()
 	s.forgetOldRuns()
 	for _, run := range s.runs {
-		if status, _ := run.now(); status.RunID == id {
+		if status, _ := run.status.Get(); status.RunID == id {
 			return run, nil
 		}
 	}
@@ -128,7 +128,7 @@ func (r *Run) Wait(ctx context.Context, patience time.Duration, onProgress func(
 	ctx, cancel := context.WithTimeout(ctx, patience)
 	defer cancel()
 	for told := 0; ; {
-		status, changed := r.now()
+		status, changed := r.status.Get()
 		if onProgress != nil && status.Done > told {
 			told = status.Done
 			onProgress(status)
@@ -139,28 +139,14 @@ func (r *Run) Wait(ctx context.Context, patience time.Duration, onProgress func(
 		select {
 		case <-changed:
 		case <-ctx.Done():
-			status, _ = r.now()
+			status, _ = r.status.Get()
 			return status
 		}
 	}
 }
 
-func (r *Run) now() (Status, <-chan struct{}) {
-	r.mu.Lock()
-	defer r.mu.Unlock()
-	return r.status, r.changed
-}
-
-func (r *Run) update(change func(*Status)) {
-	r.mu.Lock()
-	defer r.mu.Unlock()
-	change(&r.status)
-	close(r.changed)
-	r.changed = make(chan struct{})
-}
-
 func (r *Run) stepEnded(step runner.StepResult) {
-	r.update(func(status *Status) {
+	r.status.Update(func(status *Status) {
 		status.Done++
 		status.StepsTotal = max(status.StepsTotal, status.Done) // A retry does steps again.
 		status.LastStep = fmt.Sprintf("%s %s", step.ID, step.Do)
@@ -173,8 +159,8 @@ func (r *Run) stepEnded(step runner.StepResult) {
 }
 
 func (r *Run) finish(report Report) {
-	r.update(func(status *Status) {
-		report.Run, r.ended = status.RunID, time.Now()
+	r.status.Update(func(status *Status) {
+		report.Run, status.ended = status.RunID, time.Now()
 		for i := range report.Flows {
 			report.Flows[i].Run = status.RunID
 		}

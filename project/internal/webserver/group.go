@@ -13,6 +13,7 @@ import (
 	"time"
 
 	"github.com/flowctl/flowctl/internal/proc"
+	"github.com/flowctl/flowctl/internal/wait"
 )
 
 const (
@@ -137,7 +138,7 @@ func ended(ctx context.Context, tree *proc.Tree) bool {
 		return false
 	}
 	for tree.State().Success() && tree.Alive() {
-		if !pause(ctx, 100*time.Millisecond) {
+		if !wait.Sleep(ctx.Done(), 100*time.Millisecond) {
 			return false
 		}
 	}

@@ -11,6 +11,8 @@ import (
 	"net/url"
 	"strings"
 	"time"
+
+	"github.com/flowctl/flowctl/internal/wait"
 )
 
 const glanceTimeout = 2 * time.Second
@@ -108,7 +110,7 @@ func (p *probe) wait(ctx context.Context, timeout time.Duration) error {
 			last = err
 		}
 		// Noticing late costs at most a tenth of the time already spent.
-		if !pause(limited, min(max(time.Since(began)/10, 5*time.Millisecond), 250*time.Millisecond)) {
+		if !wait.Sleep(limited.Done(), min(max(time.Since(began)/10, 5*time.Millisecond), 250*time.Millisecond)) {
 			break
 		}
 	}
@@ -116,14 +118,4 @@ func (p *probe) wait(ctx context.Context, timeout time.Duration) error {
 		return context.Cause(ctx)
 	}
 	return fmt.Errorf("%s was not ready after %s (last try: %w); check url, or raise timeout_ms", p.url.Redacted(), timeout, last)
-}
-
-// pause returns false if ctx ends first.
-func pause(ctx context.Context, d time.Duration) bool {
-	select {
-	case <-time.After(d):
-		return true
-	case <-ctx.Done():
-		return false
-	}
 }
