@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"strings"
 
+	"github.com/flowctl/flowctl/internal/diag"
 	"github.com/flowctl/flowctl/schema"
 )
 
@@ -35,10 +36,8 @@ func (p *Page) adopt(key string, value any) {
 	source, err := json.Marshal(keys{key: value, "steps": []keys{idle()}})
 	must(err)
 	flows, problems := schema.Parse("page.yaml", []byte(strings.ReplaceAll(string(source), "${", "$${")), schema.LoadOptions{})
-	for _, problem := range problems {
-		if !problem.Warning {
-			failf("%s", explain(problem))
-		}
+	if problem := diag.FirstError(problems); problem != nil {
+		failf("%s", explain(problem))
 	}
 	settings, err := flows[0].Settings(func(string) (any, bool) { return nil, false })
 	must(err)

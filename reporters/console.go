@@ -79,7 +79,7 @@ func (c *Console) Finish(result *runner.Result) error {
 		if i > 0 || len(tests) > 0 {
 			c.printf("\n")
 		}
-		c.printf("%s %s\n", c.paint(red, "error:"), strings.TrimRight(harmless(text), "\n"))
+		c.printf("%s %s\n", c.paint(red, "error:"), strings.TrimRight(diag.Harmless(text), "\n"))
 	}
 	if len(tests) > 0 {
 		c.summary(result, count(tests))
@@ -111,7 +111,7 @@ func (c *Console) flowLines(flow runner.FlowResult) {
 		}
 		c.printf("%s %s %s\n", mark, t.name(), c.paint(dim, "("+details+")"))
 		for _, warning := range t.warnings() {
-			c.printf("%s\n", c.paint(yellow, indent("warning: "+harmless(warning), "     ")))
+			c.printf("%s\n", c.paint(yellow, indent("warning: "+diag.Harmless(warning), "     ")))
 		}
 	}
 }
@@ -129,11 +129,11 @@ func (c *Console) failure(number int, alike []test) {
 		c.printf("%s%s\n", margin, c.paint(dim, line))
 	}
 	for _, problem := range t.problems() {
-		c.printf("\n%s\n", indent(harmless(problem), margin))
+		c.printf("\n%s\n", indent(diag.Harmless(problem), margin))
 	}
 	if diagnostics := t.Flow.Diagnostics; len(diagnostics) > 0 {
 		shown := strings.Join(diagnostics[:min(len(diagnostics), consoleDiagnosticLimit)], "\n")
-		c.printf("\n%s\n", c.paint(dim, indent(harmless(shown), margin)))
+		c.printf("\n%s\n", c.paint(dim, indent(diag.Harmless(shown), margin)))
 	}
 	var notes []string
 	for i, try := range whole.tries() {

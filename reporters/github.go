@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/flowctl/flowctl/internal/diag"
 	"github.com/flowctl/flowctl/runner"
 )
 
@@ -51,7 +52,7 @@ func GitHubAnnotations(w io.Writer, result *runner.Result, options GitHubOptions
 			}
 			properties = "file=" + commandProperty.Replace(oneLine(file)) + "," + place + "," + properties
 		}
-		p.printf("::%s %s::%s\n", level, properties, commandData.Replace(clip(harmless(text), annotationText)))
+		p.printf("::%s %s::%s\n", level, properties, commandData.Replace(clip(diag.Harmless(text), annotationText)))
 	}
 	tests := testsOf(result.Flows...)
 	for _, text := range runErrors(result, tests) {
@@ -156,5 +157,5 @@ func summaryTitle(mark string, t test) string {
 }
 
 func htmlLine(text string) string {
-	return strings.ReplaceAll(html.EscapeString(harmless(text)), "\n", "&#10;")
+	return strings.ReplaceAll(html.EscapeString(diag.Harmless(text)), "\n", "&#10;")
 }

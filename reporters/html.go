@@ -13,6 +13,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/flowctl/flowctl/internal/diag"
 	"github.com/flowctl/flowctl/internal/doubt"
 	"github.com/flowctl/flowctl/internal/results"
 	"github.com/flowctl/flowctl/runner"
@@ -90,7 +91,7 @@ func plainReport(result *runner.Result, tests []test) string {
 			parts = append(parts, t.name()+"\n"+indent(clip(text, plainText), "  "))
 		}
 	}
-	return harmless(strings.Join(parts, "\n\n"))
+	return diag.Harmless(strings.Join(parts, "\n\n"))
 }
 
 func htmlAsset(name string) string {

@@ -6,6 +6,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/flowctl/flowctl/internal/diag"
 	"github.com/flowctl/flowctl/internal/fileio"
 	"github.com/flowctl/flowctl/runner"
 )
@@ -233,7 +234,7 @@ func (j *junitWriter) output(t test, steps string) {
 
 // text escapes an element's content, and keeps it short once the report has grown large.
 func (j *junitWriter) text(text string) string {
-	escaped := xmlText.Replace(defuseAttachments.Replace(clip(harmless(text), j.textLimit())))
+	escaped := xmlText.Replace(defuseAttachments.Replace(clip(diag.Harmless(text), j.textLimit())))
 	j.textBytes += len(escaped)
 	return escaped
 }

@@ -5,6 +5,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/flowctl/flowctl/internal/diag"
 	"github.com/flowctl/flowctl/runner"
 )
 
@@ -105,7 +106,7 @@ func (t tapWriter) diagnostics(margin string, fields []tapField, picture *runner
 	var lines []string
 	for _, field := range fields {
 		if field.value != "" {
-			lines = append(lines, field.key+`: "`+yamlQuoted.Replace(clip(harmless(field.value), tapTextLimit))+`"`)
+			lines = append(lines, field.key+`: "`+yamlQuoted.Replace(clip(diag.Harmless(field.value), tapTextLimit))+`"`)
 		}
 	}
 	if picture != nil {

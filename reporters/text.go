@@ -9,14 +9,12 @@ import (
 	"github.com/flowctl/flowctl/internal/diag"
 )
 
-func harmless(text string) string { return diag.Harmless(text) }
-
 var spaceForBreaks = strings.NewReplacer("\n", " ", "\t", " ")
 
-func oneLine(text string) string { return spaceForBreaks.Replace(harmless(text)) }
+func oneLine(text string) string { return spaceForBreaks.Replace(diag.Harmless(text)) }
 
 func firstLine(text string) string {
-	line, _, _ := strings.Cut(harmless(text), "\n")
+	line, _, _ := strings.Cut(diag.Harmless(text), "\n")
 	return line
 }
 

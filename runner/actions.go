@@ -9,6 +9,7 @@ import (
 
 	"github.com/flowctl/flowctl/internal/jsonvalue"
 	"github.com/flowctl/flowctl/internal/wire"
+	"github.com/flowctl/flowctl/internal/yamldoc/shape"
 )
 
 // keyMS is the allowance for one key, on top of delay_ms.
@@ -159,23 +160,17 @@ func (s *stepRun) screenshot(ctx context.Context) (any, *failure) {
 	return s.record.Picture.path, nil
 }
 
-var clockLayouts = []string{
-	time.RFC3339, "2006-01-02T15:04:05Z0700", "2006-01-02T15:04Z07:00", "2006-01-02T15:04:05", "2006-01-02T15:04", time.DateOnly,
-}
-
 func (s *stepRun) clock(ctx context.Context) (any, *failure) {
 	set := s.args.forClock().Set
 	args := s.args.without(set.name)
-	if !set.given {
-		return s.perform(ctx, s.action(args))
-	}
-	for _, layout := range clockLayouts {
-		if moment, err := time.Parse(layout, strings.Replace(set.value, " ", "T", 1)); err == nil {
-			args["set_ms"] = moment.UnixMilli()
-			return s.perform(ctx, s.action(args))
+	if set.given {
+		moment, ok := shape.ParseTime(set.value)
+		if !ok {
+			return nil, failf("%s is not an ISO time such as 2030-01-31T09:00:00Z", jsonvalue.Literal(set.value)).at(set.name)
 		}
+		args["set_ms"] = moment.UnixMilli()
 	}
-	return nil, failf("%s is not an ISO time such as 2030-01-31T09:00:00Z", jsonvalue.Literal(set.value)).at(set.name)
+	return s.perform(ctx, s.action(args))
 }
 
 func (s *stepRun) emulate(ctx context.Context) (any, *failure) {

@@ -70,12 +70,3 @@ func (allow fileAccess) missingFileFix(at *yamldoc.Node, written string) string 
 	}
 	return "check the path, which is relative to the folder of " + at.File.Name
 }
-
-// problemIn places a fault of a data file or an archive, or if it has no line, at the node that names
-// the file. It leaves out the source line, which may hold secrets.
-func (l *loader) problemIn(file string, line, col int, message, fix string, at *yamldoc.Node) Diagnostic {
-	if line == 0 {
-		return at.Problem(at.Text+": "+message, fix)
-	}
-	return Diagnostic{Position: Position{File: fileio.DisplayName(file, l.workingDir), Line: line, Col: col}, Message: message, Fix: fix}
-}

@@ -24,7 +24,7 @@ func (f *Flow) Logins() []*Flow {
 
 func subflows(flow *Flow) []*Flow {
 	var called []*Flow
-	for _, step := range slices.Concat(flow.Steps, flow.Teardown) {
+	for _, step := range flow.allSteps() {
 		if step.Subflow != nil {
 			called = append(called, step.Subflow)
 		}

@@ -225,9 +225,14 @@ func (l *loader) checkArchive(at *yamldoc.Node) {
 
 // reportRefusal reports why the file that at names was not read, if it was not.
 func (l *loader) reportRefusal(err error, at *yamldoc.Node) {
-	if fault, ok := errors.AsType[*Diagnostic](err); ok {
-		l.report(l.problemIn(fault.File, fault.Line, fault.Col, fault.Message, fault.Fix, at))
-	} else if err != nil {
+	switch fault, ok := errors.AsType[*Diagnostic](err); {
+	case ok && fault.Line == 0:
+		l.report(at.Problem(at.Text+": "+fault.Message, fault.Fix))
+	case ok:
+		// The source line is left out, since it may hold secrets.
+		place := Position{File: fileio.DisplayName(fault.File, l.workingDir), Line: fault.Line, Col: fault.Col}
+		l.report(Diagnostic{Position: place, Message: fault.Message, Fix: fault.Fix})
+	case err != nil:
 		l.report(at.Problem(err.Error(), ""))
 	}
 }

@@ -9,6 +9,7 @@ import (
 	"sync"
 
 	"github.com/flowctl/flowctl/internal/interpolate"
+	"github.com/flowctl/flowctl/internal/secret"
 	"github.com/flowctl/flowctl/internal/yamldoc"
 )
 
@@ -45,7 +46,7 @@ func (f *Flow) Lint(isTest bool) Diagnostics {
 		if passwordName().MatchString(warning.Source) || slices.Contains(l.passwordLines, warning.Source) {
 			warning.Source = ""
 		}
-		conceal(warning, secrets)
+		secret.Conceal(warning, secrets)
 	}
 	return l.warnings.Sorted()
 }

@@ -3,10 +3,8 @@ package schema
 import (
 	"fmt"
 	"os"
-	"path"
 	"path/filepath"
 	"runtime"
-	"strings"
 	"sync"
 
 	"github.com/flowctl/flowctl/internal/fileio"
@@ -201,30 +199,14 @@ func (s *source) parse(data []byte) {
 		s.secretNames = secretNamesIn(data)
 	}
 	for _, node := range nodes {
-		if holdsOnlyAnchors(node) && len(nodes) > 1 {
+		if node.HoldsOnlyAnchors() && len(nodes) > 1 {
 			continue
 		}
-		name := node.Get("flow").Scalar()
-		if name == "" {
-			name = strings.TrimSuffix(path.Base(s.name), path.Ext(s.name))
-			if len(s.documents) > 0 {
-				name += fmt.Sprintf("#%d", len(s.documents)+1)
-			}
-		}
-		s.documents = append(s.documents, &document{source: s, node: node, name: name})
+		s.documents = append(s.documents, &document{source: s, node: node, name: node.FlowName(len(s.documents))})
 	}
 	if len(s.documents) == 0 && len(s.problems) == 0 {
 		s.problems = Diagnostics{{Position: Position{File: s.name, Line: 1, Col: 1}, Message: "the file holds no flow", Fix: "add steps: with a list of steps"}}
 	}
-}
-
-func holdsOnlyAnchors(node *yamldoc.Node) bool {
-	for name := range node.All() {
-		if !strings.HasPrefix(name, "x-") {
-			return false
-		}
-	}
-	return len(node.Keys) > 0
 }
 
 var refusedInFiles = map[string][2]string{

@@ -7,10 +7,9 @@ import (
 
 	"github.com/flowctl/flowctl/internal/diag"
 	"github.com/flowctl/flowctl/internal/interpolate"
+	"github.com/flowctl/flowctl/internal/secret"
 	"github.com/flowctl/flowctl/internal/yamldoc"
 )
-
-func cutVar(name string) (string, bool) { return strings.CutPrefix(name, "vars.") }
 
 // use is a ${...} in a file.
 type use struct {
@@ -124,21 +123,7 @@ func (u *usage) need(needed use) {
 }
 
 // withLogins returns the flow and every login flow that it needs, directly or not.
-func (f *Flow) withLogins() []*Flow {
-	flows := []*Flow{f}
-	for i := 0; i < len(flows); i++ {
-		logins := []*Flow{flows[i].Auth}
-		for _, name := range slices.Sorted(maps.Keys(flows[i].Users)) {
-			logins = append(logins, flows[i].Users[name])
-		}
-		for _, login := range logins {
-			if login != nil && !slices.Contains(flows, login) {
-				flows = append(flows, login)
-			}
-		}
-	}
-	return flows
-}
+func (f *Flow) withLogins() []*Flow { return reach(f, (*Flow).Logins) }
 
 // columns returns the names that every row has, and those that only some have.
 func (f *Flow) columns() (everywhere, somewhere nameSet) {
@@ -179,7 +164,7 @@ func (f *Flow) Undefined(known func(name string) bool) Diagnostics {
 		secrets = append(secrets, writtenSecrets(flow.node)...)
 	}
 	for i := range problems {
-		conceal(&problems[i], secrets)
+		secret.Conceal(&problems[i], secrets)
 	}
 	return problems.Sorted()
 }

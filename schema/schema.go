@@ -3,6 +3,7 @@ package schema
 import (
 	_ "embed"
 	"slices"
+	"strings"
 	"sync"
 
 	"github.com/flowctl/flowctl/internal/yamldoc/shape"
@@ -40,7 +41,7 @@ func (l Lookup) orNothing() Lookup {
 // under returns a lookup in which vars come first from the layers, in order.
 func (l Lookup) under(layers ...map[string]any) Lookup {
 	return func(name string) (any, bool) {
-		if key, isVar := cutVar(name); isVar {
+		if key, isVar := strings.CutPrefix(name, "vars."); isVar {
 			for _, layer := range layers {
 				if value, ok := layer[key]; ok {
 					return value, true
@@ -49,14 +50,4 @@ func (l Lookup) under(layers ...map[string]any) Lookup {
 		}
 		return l.orNothing()(name)
 	}
-}
-
-// firstError returns the first problem that is not a warning, or nil.
-func firstError(problems Diagnostics) error {
-	for _, problem := range problems {
-		if !problem.Warning {
-			return problem
-		}
-	}
-	return nil
 }

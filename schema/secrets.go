@@ -133,14 +133,11 @@ func typesPassword(step *yamldoc.Node) bool {
 	return false
 }
 
-// conceal masks secrets in a problem, and the credentials that its source line shows.
-func conceal(problem *Diagnostic, secrets []string) { secret.Conceal(problem, secrets) }
-
 // concealed masks in each problem the secrets of its file.
 func (l *loader) concealed(problems Diagnostics) Diagnostics {
 	byFile := map[string][]int{}
 	for i, problem := range problems {
-		conceal(&problems[i], nil) // It may lie in the config's defaults, which are no source.
+		secret.Conceal(&problems[i], nil) // It may lie in the config's defaults, which are no source.
 		byFile[problem.File] = append(byFile[problem.File], i)
 	}
 	for _, s := range l.sources {
@@ -152,7 +149,7 @@ func (l *loader) concealed(problems Diagnostics) Diagnostics {
 			secrets = append(secrets, writtenSecrets(l.withDefaults(doc.node, asTest))...)
 		}
 		for _, i := range byFile[s.name] {
-			conceal(&problems[i], secrets)
+			secret.Conceal(&problems[i], secrets)
 			// In a file that does not parse there is no telling which part of the line is the secret.
 			if s.documents == nil && mayHoldSecret(problems[i].Source, s.secretNames) {
 				problems[i].Source = ""

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strconv"
 
+	"github.com/flowctl/flowctl/internal/diag"
 	"github.com/flowctl/flowctl/internal/interpolate"
 	"github.com/flowctl/flowctl/internal/yamldoc"
 	"github.com/flowctl/flowctl/internal/yamldoc/shape"
@@ -53,7 +54,7 @@ func (o StepOptions) NewStep(keys map[string]any) (*Step, error) {
 	}
 	d := shape.Decoder{Literal: !o.Expand, File: l.files.check}
 	d.Decode(node, definition("step"), "a step")
-	if err := firstError(d.Problems); err != nil {
+	if err := diag.FirstError(d.Problems); err != nil {
 		return nil, err
 	}
 	step := newStep(node, "s01", l.files)
@@ -61,7 +62,7 @@ func (o StepOptions) NewStep(keys map[string]any) (*Step, error) {
 	if step.Do == "flow" {
 		step.Subflow = l.call(node, &source{})
 	}
-	if err := firstError(l.problems); err != nil {
+	if err := diag.FirstError(l.problems); err != nil {
 		return nil, err
 	}
 	return step, nil
@@ -126,7 +127,7 @@ func (s *Step) Args(lookup Lookup) (map[string]any, error) {
 	args, _ := d.DecodeKeys(s.node, definition("step"), "a step", func(key string) bool {
 		return key != "do" && (key != "id" || s.idIsArgument()) && key != "desc" && key != "expect" && key != "if"
 	}).(map[string]any)
-	if err := firstError(d.Problems); err != nil {
+	if err := diag.FirstError(d.Problems); err != nil {
 		return args, err
 	}
 	if s.DirectTarget {
@@ -177,7 +178,7 @@ func (s *Step) checks(key string, lookup Lookup) ([]map[string]any, error) {
 	}
 	d := s.decoder(lookup)
 	value := d.Decode(node, definition("expectations"), key)
-	if err := firstError(d.Problems); err != nil {
+	if err := diag.FirstError(d.Problems); err != nil {
 		return nil, err
 	}
 	return listOf[map[string]any](value), nil

@@ -5,6 +5,7 @@ import (
 	"maps"
 	"slices"
 
+	"github.com/flowctl/flowctl/internal/diag"
 	"github.com/flowctl/flowctl/internal/interpolate"
 	"github.com/flowctl/flowctl/internal/jsonvalue"
 	"github.com/flowctl/flowctl/internal/yamldoc"
@@ -29,7 +30,7 @@ func (f *Flow) Vars(overrides map[string]any, lookup Lookup) (map[string]any, er
 			vars[name] = value
 		}
 	}
-	return vars, firstError(d.Problems)
+	return vars, diag.FirstError(d.Problems)
 }
 
 // Row returns Rows[index], expanded if it is written in the flow. Cells of a data file never expand.
@@ -42,7 +43,7 @@ func (f *Flow) Row(index int, lookup Lookup) (map[string]any, error) {
 	}
 	d := shape.Decoder{Lookup: lookup.orNothing()}
 	row, _ := d.Decode(data.Items[index], definition("vars"), "a row").(map[string]any)
-	return row, firstError(d.Problems)
+	return row, diag.FirstError(d.Problems)
 }
 
 // Fixtures generates the flow's fixtures for a row, counted from 0, and also returns the texts to
@@ -95,7 +96,7 @@ func (f *Flow) Settings(lookup Lookup) (Settings, error) {
 	keys, _ := d.DecodeKeys(f.node, flowShape(), "a flow", func(key string) bool {
 		return slices.Contains(settingKeys, key)
 	}).(map[string]any)
-	if err := firstError(d.Problems); err != nil {
+	if err := diag.FirstError(d.Problems); err != nil {
 		return Settings{}, err
 	}
 	flag := func(key string) *bool {

@@ -11,6 +11,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/flowctl/flowctl/internal/diag"
 	"github.com/flowctl/flowctl/internal/fileio"
 	"github.com/flowctl/flowctl/internal/serve/agent"
 	"github.com/flowctl/flowctl/internal/serve/bridge"
@@ -81,7 +82,7 @@ func (a *app) runAgent(ctx context.Context, f agentFlags, task string) error {
 		return err
 	}
 	result, err := agent.Agent{
-		Model: model, MaxSteps: f.maxSteps, Tell: func(line string) { say(a.stderr, "%s", printable(line)) },
+		Model: model, MaxSteps: f.maxSteps, Tell: func(line string) { say(a.stderr, "%s", diag.Harmless(line)) },
 		Call: func(ctx context.Context, command map[string]any) (bridge.Outcome, error) {
 			return service.Call(ctx, page.ID, command, commandTime)
 		},
@@ -89,7 +90,7 @@ func (a *app) runAgent(ctx context.Context, f agentFlags, task string) error {
 	if err != nil {
 		return environment(err)
 	}
-	say(a.stdout, "%s", printable(result))
+	say(a.stdout, "%s", diag.Harmless(result))
 	if f.save == "" {
 		return nil
 	}
@@ -100,6 +101,6 @@ func (a *app) runAgent(ctx context.Context, f agentFlags, task string) error {
 	if err := fileio.Write(f.save, []byte(flow)); err != nil {
 		return environment(fmt.Errorf("cannot write %s: %w; the flow is:\n%s", f.save, err, flow))
 	}
-	say(a.stderr, "Saved %s.", printable(f.save))
+	say(a.stderr, "Saved %s.", diag.Harmless(f.save))
 	return nil
 }

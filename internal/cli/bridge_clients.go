@@ -17,6 +17,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/flowctl/flowctl/internal/diag"
 	"github.com/flowctl/flowctl/internal/jsonvalue"
 	"github.com/flowctl/flowctl/internal/link/peer"
 	"github.com/flowctl/flowctl/internal/serve/bridge"
@@ -84,7 +85,7 @@ func sayJSON(w io.Writer, line string) {
 			safe.WriteRune(r)
 		}
 	}
-	say(w, "%s", printable(safe.String()))
+	say(w, "%s", diag.Harmless(safe.String()))
 }
 
 func (a *app) pagesCommand() *cobra.Command {
@@ -113,7 +114,7 @@ func (a *app) pagesCommand() *cobra.Command {
 		for _, page := range pages {
 			cells := []string{page.ID, page.Mark, string(page.Mode), page.URL, page.Title}
 			for i, cell := range cells {
-				cells[i] = printable(strings.Join(strings.Fields(cell), " "))
+				cells[i] = diag.Harmless(strings.Join(strings.Fields(cell), " "))
 			}
 			say(table, "%s", strings.Join(cells, "\t"))
 		}
@@ -167,7 +168,7 @@ func (a *app) snapCommand() *cobra.Command {
 			return exitStatus(exitFailed)
 		}
 		snapshot, _ := outcome.Data.(map[string]any)
-		say(a.stdout, "%s", printable(fmt.Sprintf("%v\n%v (page %s)\n\n%v\n\n%v", snapshot["title"], snapshot["url"], page.ID, snapshot["elements"], snapshot["text"])))
+		say(a.stdout, "%s", diag.Harmless(fmt.Sprintf("%v\n%v (page %s)\n\n%v\n\n%v", snapshot["title"], snapshot["url"], page.ID, snapshot["elements"], snapshot["text"])))
 		return nil
 	}
 	return cmd

@@ -90,13 +90,6 @@ func Main(args []string, stdout, stderr io.Writer) int {
 // say writes a line for people. There is nowhere to report that this failed.
 func say(w io.Writer, format string, args ...any) { _, _ = fmt.Fprintf(w, format+"\n", args...) }
 
-func plural(n int, noun string) string {
-	if n == 1 {
-		return "1 " + noun
-	}
-	return fmt.Sprintf("%d %ss", n, noun)
-}
-
 func oneArg(complaint string) cobra.PositionalArgs {
 	return func(_ *cobra.Command, args []string) error {
 		if len(args) != 1 {
@@ -125,7 +118,7 @@ func (a *app) complain(err error) {
 		if errors.As(part, &problems) {
 			say(a.stderr, "%s", a.mask(problems.Sorted().Error()))
 		} else {
-			say(a.stderr, "error: %s", printable(a.mask(strings.TrimSpace(part.Error()))))
+			say(a.stderr, "error: %s", diag.Harmless(a.mask(strings.TrimSpace(part.Error()))))
 		}
 	}
 }

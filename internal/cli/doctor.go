@@ -14,6 +14,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/flowctl/flowctl/browser"
+	"github.com/flowctl/flowctl/internal/diag"
 	"github.com/flowctl/flowctl/internal/engine/chrome"
 	"github.com/flowctl/flowctl/project"
 	"github.com/flowctl/flowctl/runner"
@@ -63,7 +64,7 @@ func (a *app) doctor(ctx context.Context, f *flags) error {
 	if err != nil {
 		return environment(a.checkup("start", "", err))
 	}
-	say(a.stdout, "ok   start: %s in %dms", printable(b.Version()), time.Since(started).Milliseconds())
+	say(a.stdout, "ok   start: %s in %dms", diag.Harmless(b.Version()), time.Since(started).Milliseconds())
 
 	started = time.Now()
 	err = roundTrip(ctx, b)

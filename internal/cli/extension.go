@@ -8,6 +8,7 @@ import (
 	"github.com/spf13/cobra"
 
 	extension "github.com/flowctl/flowctl/chrome-extension"
+	"github.com/flowctl/flowctl/internal/diag"
 	"github.com/flowctl/flowctl/internal/engine/extensionid"
 )
 
@@ -24,7 +25,7 @@ func (a *app) extensionCommand() *cobra.Command {
 				a.warn(fmt.Errorf("brokers will not know this folder (%w); start them with --allow-extension and the id that Chrome shows", err))
 			}
 			say(a.stdout, "Wrote the extension to %s.\nIn chrome://extensions turn on Developer mode, choose Load unpacked and pick that folder.\n"+
-				"Then allow a site in the extension's popup, and start `flowctl serve` or `flowctl mcp`.", printable(args[0]))
+				"Then allow a site in the extension's popup, and start `flowctl serve` or `flowctl mcp`.", diag.Harmless(args[0]))
 			return nil
 		},
 	}

@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/flowctl/flowctl/internal/author/fix"
+	"github.com/flowctl/flowctl/internal/diag"
 	"github.com/flowctl/flowctl/internal/results"
 	"github.com/flowctl/flowctl/project"
 	"github.com/flowctl/flowctl/runner"
@@ -37,14 +38,14 @@ func (r *run) fixLocators(ctx context.Context) {
 			err = draft.Save()
 		}
 		if err != nil {
-			say(r.out, "\n%s", printable(fmt.Sprintf("--fix left %s alone: %v", successor.Key, err)))
+			say(r.out, "\n%s", diag.Harmless(fmt.Sprintf("--fix left %s alone: %v", successor.Key, err)))
 			continue
 		}
 		fixed[*successor] = true
-		say(r.out, "\n--fix rewrote %s, and %s then passed:", plural(len(draft.Changes), "locator"), printable(flow.Flow))
+		say(r.out, "\n--fix rewrote %s, and %s then passed:", diag.Plural(len(draft.Changes), "locator"), diag.Harmless(flow.Flow))
 		for _, change := range draft.Changes {
 			for line := range strings.SplitSeq(change.Diff(), "\n") {
-				say(r.out, "   %s", printable(line))
+				say(r.out, "   %s", diag.Harmless(line))
 			}
 		}
 	}

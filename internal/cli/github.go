@@ -5,6 +5,7 @@ import (
 	"io"
 	"os"
 
+	"github.com/flowctl/flowctl/internal/diag"
 	"github.com/flowctl/flowctl/internal/fileio"
 	"github.com/flowctl/flowctl/reporters"
 	"github.com/flowctl/flowctl/runner"
@@ -26,7 +27,7 @@ func (a *app) tellGitHub(console io.Writer, result *runner.Result) {
 		err = errors.Join(reporters.GitHubSummary(summary, result), summary.Close())
 	}
 	if err != nil {
-		say(a.stderr, "warning: the job summary was not written: %s", printable(err.Error()))
+		say(a.stderr, "warning: the job summary was not written: %s", diag.Harmless(err.Error()))
 	}
 }
 

@@ -9,6 +9,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/flowctl/flowctl/internal/author/importer"
+	"github.com/flowctl/flowctl/internal/diag"
 	"github.com/flowctl/flowctl/internal/fileio"
 )
 
@@ -36,12 +37,12 @@ func (a *app) importFile(input, output string, force bool) error {
 	if err != nil {
 		return err
 	}
-	summary := "imported " + plural(result.Flows, "flow")
+	summary := "imported " + diag.Plural(result.Flows, "flow")
 	if output == "" || output == "-" {
 		_, err = a.stdout.Write(result.YAML)
 		err = environment(err)
 	} else {
-		summary += " to " + printable(output)
+		summary += " to " + diag.Harmless(output)
 		err = writeImported(input, output, result.YAML, force)
 	}
 	if err != nil {

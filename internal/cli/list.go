@@ -5,6 +5,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/flowctl/flowctl/internal/diag"
 	"github.com/flowctl/flowctl/internal/results"
 	"github.com/flowctl/flowctl/project"
 	"github.com/flowctl/flowctl/runner"
@@ -21,9 +22,9 @@ func (a *app) list(p *project.Project, paths []string, loadErr error) error {
 	a.warnOfEmptyProjects(plan)
 	entries := plan.Entries()
 	for _, entry := range entries {
-		say(a.stdout, "%s", printable(listLine(entry)))
+		say(a.stdout, "%s", diag.Harmless(listLine(entry)))
 	}
-	say(a.stdout, "%s to run", plural(countRunnable(entries), "test"))
+	say(a.stdout, "%s to run", diag.Plural(countRunnable(entries), "test"))
 	return nil
 }
 
@@ -31,7 +32,7 @@ func listLine(entry runner.Entry) string {
 	flow := entry.Flow
 	var notes []string
 	if len(entry.Rows) == len(flow.Rows) || flow.Skip && len(flow.Rows) > 0 {
-		notes = append(notes, plural(len(flow.Rows), "row"))
+		notes = append(notes, diag.Plural(len(flow.Rows), "row"))
 	} else if len(flow.Rows) > 0 {
 		var rows []string
 		for _, row := range entry.Rows {

@@ -14,6 +14,7 @@ import (
 	"github.com/flowctl/flowctl/browser"
 	"github.com/flowctl/flowctl/internal/author/flowtext"
 	"github.com/flowctl/flowctl/internal/author/recorder"
+	"github.com/flowctl/flowctl/internal/diag"
 	"github.com/flowctl/flowctl/internal/fileio"
 	"github.com/flowctl/flowctl/internal/secret"
 	"github.com/flowctl/flowctl/internal/wire"
@@ -118,13 +119,13 @@ func (a *app) finishRecording(file *recordedFile, cause error) error {
 	if file.steps == 0 {
 		return errors.Join(cause, environment(errors.New("the browser closed before anything was recorded")))
 	}
-	summary := "recorded " + plural(file.steps, "step")
+	summary := "recorded " + diag.Plural(file.steps, "step")
 	if file.toStdout() || file.err != nil {
 		if _, err := a.stdout.Write(file.content); err != nil {
 			return errors.Join(cause, file.err, environment(err))
 		}
 	} else {
-		summary += " to " + printable(file.name)
+		summary += " to " + diag.Harmless(file.name)
 	}
 	say(a.stderr, "%s", summary)
 	if bytes.Contains(file.content, []byte(flowtext.Password)) {
@@ -141,7 +142,7 @@ func recordedAddress(address, base string) (string, error) {
 	whole := address
 	if strings.HasPrefix(address, "/") {
 		if base == "" {
-			return "", fmt.Errorf("%s needs a base_url in flowctl.yaml; or give a whole URL, such as http://localhost:3000", printable(address))
+			return "", fmt.Errorf("%s needs a base_url in flowctl.yaml; or give a whole URL, such as http://localhost:3000", diag.Harmless(address))
 		}
 		whole = strings.TrimSuffix(base, "/") + address
 	} else if !strings.Contains(address, "://") {

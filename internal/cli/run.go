@@ -9,6 +9,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/flowctl/flowctl/internal/diag"
 	"github.com/flowctl/flowctl/internal/results"
 	"github.com/flowctl/flowctl/internal/serve/bridge"
 	"github.com/flowctl/flowctl/project"
@@ -111,7 +112,7 @@ func (a *app) run(ctx context.Context, f *flags, p *project.Project, paths []str
 // warn prints an error that changes no outcome. It accepts nil.
 func (a *app) warn(err error) {
 	if err != nil {
-		say(a.stderr, "warning: %s", printable(a.mask(err.Error())))
+		say(a.stderr, "warning: %s", diag.Harmless(a.mask(err.Error())))
 	}
 }
 
@@ -122,7 +123,7 @@ func (r *run) execute(first, second context.Context) error {
 	}
 	r.warnOfEmptyProjects(r.plan)
 	if len(r.plan.Entries()) == 0 {
-		say(r.out, "Shard %d/%d is empty: the other shards have all %s.", r.Part.Index, r.Part.Total, plural(r.plan.Shard.Tests, "test"))
+		say(r.out, "Shard %d/%d is empty: the other shards have all %s.", r.Part.Index, r.Part.Total, diag.Plural(r.plan.Shard.Tests, "test"))
 		r.result = &runner.Result{OK: true, Seed: r.RunnerOptions("").Seed}
 		return nil
 	}

@@ -7,7 +7,6 @@ import (
 
 	"golang.org/x/term"
 
-	"github.com/flowctl/flowctl/internal/diag"
 	"github.com/flowctl/flowctl/reporters"
 )
 
@@ -25,6 +24,3 @@ func consoleOptions(w io.Writer) reporters.ConsoleOptions {
 	}
 	return options
 }
-
-// printable keeps the text of a file or a page from steering the terminal.
-func printable(text string) string { return diag.Harmless(text) }

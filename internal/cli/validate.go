@@ -40,17 +40,17 @@ func (a *app) reportProblems(problems diag.List, files int) error {
 	}
 	var found []string
 	if errs := len(problems) - warnings; errs > 0 {
-		found = append(found, plural(errs, "error"))
+		found = append(found, diag.Plural(errs, "error"))
 	}
 	if warnings > 0 {
-		found = append(found, plural(warnings, "warning"))
+		found = append(found, diag.Plural(warnings, "warning"))
 	}
 	if len(problems) == 0 {
 		found = []string{"no problems"}
 	} else {
 		say(a.stderr, "%s", problems.Render())
 	}
-	say(a.stdout, "%s checked: %s", plural(files, "file"), strings.Join(found, ", "))
+	say(a.stdout, "%s checked: %s", diag.Plural(files, "file"), strings.Join(found, ", "))
 	if problems.HasErrors() {
 		return exitStatus(exitBadInput)
 	}

@@ -8,6 +8,7 @@ import (
 	"slices"
 	"sync"
 
+	"github.com/flowctl/flowctl/internal/diag"
 	"github.com/flowctl/flowctl/internal/fileio"
 	"github.com/flowctl/flowctl/internal/results"
 	"github.com/flowctl/flowctl/internal/wire"
@@ -192,8 +193,8 @@ func (w *watch) resume(ctx context.Context, r *run, now editions, affected map[r
 	if from == 0 {
 		return true
 	}
-	step := printable(edited.flow.Steps[from].ID)
-	say(r.out, "\npartial: continuing %s from step %s in the same tab", printable(results.Title(paused)), step)
+	step := diag.Harmless(edited.flow.Steps[from].ID)
+	say(r.out, "\npartial: continuing %s from step %s in the same tab", diag.Harmless(results.Title(paused)), step)
 	flow := w.pause.Continue(ctx, edited.flow, from)
 	w.paused = edited
 	delete(w.ran, name)
@@ -224,7 +225,7 @@ func (w *watch) idle(r *run) {
 	}
 	w.warmTabs(spare)
 	if isPaused {
-		say(r.out, "\nThe tab of %s stays open: edit a step to continue from it, or save unchanged to start again.", printable(results.Title(paused)))
+		say(r.out, "\nThe tab of %s stays open: edit a step to continue from it, or save unchanged to start again.", diag.Harmless(results.Title(paused)))
 	}
 	say(r.out, "\nWatching for saves. Ctrl-C ends.")
 }

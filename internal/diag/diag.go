@@ -126,3 +126,13 @@ func (l List) Sorted() List {
 	})
 	return unique
 }
+
+// FirstError returns the first problem that is not a warning, or nil.
+func FirstError(problems List) error {
+	for _, problem := range problems {
+		if !problem.Warning {
+			return problem
+		}
+	}
+	return nil
+}

@@ -74,3 +74,11 @@ func distance(a, b []rune) int {
 	}
 	return row[len(b)]
 }
+
+// Plural returns a count with its noun, as in "1 row" and "2 rows".
+func Plural(n int, noun string) string {
+	if n == 1 {
+		return "1 " + noun
+	}
+	return fmt.Sprintf("%d %ss", n, noun)
+}

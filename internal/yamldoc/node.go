@@ -2,12 +2,15 @@
 package yamldoc
 
 import (
+	"cmp"
 	"iter"
 	"slices"
+	"strconv"
 	"strings"
 	"unicode/utf8"
 
 	"github.com/flowctl/flowctl/internal/diag"
+	"github.com/flowctl/flowctl/internal/fileio"
 )
 
 // Kind is the YAML type of a node.
@@ -200,3 +203,17 @@ func Wrap(n *Node) Fragment { return Fragment{n} }
 
 // Unwrap returns the node of a Fragment, nil for the zero Fragment.
 func Unwrap(f Fragment) *Node { return f.node }
+
+// HoldsOnlyAnchors reports whether a document has nothing but x- keys, and so is there for others to refer to.
+func (n *Node) HoldsOnlyAnchors() bool {
+	return len(n.Keys) > 0 && !slices.ContainsFunc(n.Keys, func(key *Node) bool { return !strings.HasPrefix(key.Text, "x-") })
+}
+
+// FlowName returns a document's flow key, or else a name made from its file and the number of flows before it there.
+func (n *Node) FlowName(before int) string {
+	name := fileio.Stem(n.File.Name)
+	if before > 0 {
+		name += "#" + strconv.Itoa(before+1)
+	}
+	return cmp.Or(n.Get("flow").Scalar(), name)
+}

@@ -1,13 +1,11 @@
 package bridge
 
 import (
-	"fmt"
 	"path/filepath"
 	"regexp"
 	"slices"
 	"strings"
 
-	"github.com/flowctl/flowctl/internal/fileio"
 	"github.com/flowctl/flowctl/internal/yamldoc"
 )
 
@@ -37,16 +35,11 @@ func splitFile(path, source string) []document {
 	nodes, _ := yamldoc.Parse(path, filepath.Dir(path), []byte(source)) // The loader reports what is wrong.
 	count := 0
 	for _, node := range nodes {
-		if node.Line < 1 || node.Line > len(documentOfLine) || holdsOnlyAnchors(node) {
+		if node.Line < 1 || node.Line > len(documentOfLine) || node.HoldsOnlyAnchors() {
 			continue
 		}
-		name := node.Get("flow").Scalar()
-		if count++; name == "" && count == 1 {
-			name = fileio.Stem(path)
-		} else if name == "" {
-			name = fmt.Sprintf("%s#%d", fileio.Stem(path), count)
-		}
-		documents[documentOfLine[node.Line-1]].flow = name
+		documents[documentOfLine[node.Line-1]].flow = node.FlowName(count)
+		count++
 	}
 	return documents
 }
@@ -54,15 +47,6 @@ func splitFile(path, source string) []document {
 func parses(path, source string) bool {
 	_, problems := yamldoc.Parse(path, filepath.Dir(path), []byte(source))
 	return !problems.HasErrors()
-}
-
-func holdsOnlyAnchors(node *yamldoc.Node) bool {
-	for key := range node.All() {
-		if !strings.HasPrefix(key, "x-") {
-			return false
-		}
-	}
-	return len(node.Keys) > 0
 }
 
 func flowNames(documents []document) []string {

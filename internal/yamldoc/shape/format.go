@@ -24,7 +24,7 @@ func (d *Decoder) formatted(n *yamldoc.Node, format, label, text string) any {
 			fault, fix = "is not base64", "use the standard alphabet, with = as padding; plain text goes under content"
 		}
 	case "time":
-		if !isTime(text) {
+		if _, ok := ParseTime(text); !ok {
 			fault, fix = "is not an ISO time", "write one such as 2030-01-31T09:00:00Z"
 		}
 	case "duration":
@@ -46,14 +46,18 @@ func (d *Decoder) formatted(n *yamldoc.Node, format, label, text string) any {
 	return text
 }
 
-func isTime(text string) bool {
-	text = strings.Replace(text, " ", "T", 1)
-	for _, layout := range []string{time.RFC3339, "2006-01-02T15:04:05Z0700", "2006-01-02T15:04:05", "2006-01-02T15:04Z07:00", "2006-01-02T15:04", time.DateOnly} {
-		if _, err := time.Parse(layout, text); err == nil {
-			return true
+var timeLayouts = []string{
+	time.RFC3339, "2006-01-02T15:04:05Z0700", "2006-01-02T15:04Z07:00", "2006-01-02T15:04:05", "2006-01-02T15:04", time.DateOnly,
+}
+
+// ParseTime reads a text of the format "time".
+func ParseTime(text string) (time.Time, bool) {
+	for _, layout := range timeLayouts {
+		if moment, err := time.Parse(layout, strings.Replace(text, " ", "T", 1)); err == nil {
+			return moment, true
 		}
 	}
-	return false
+	return time.Time{}, false
 }
 
 // foreignSelectors holds the parts of other tools' selectors that CSS lacks, with what to use instead.

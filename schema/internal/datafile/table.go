@@ -99,7 +99,7 @@ func (t *table) row(r record) (map[string]any, *diag.Diagnostic) {
 
 func (t *table) ragged(cells int) string {
 	return fmt.Sprintf("this row has %s, but the header on line %d has %s",
-		plural(cells, "value"), diag.After(t.text[:t.header.start()]).Line, plural(len(t.columns), "column"))
+		diag.Plural(cells, "value"), diag.After(t.text[:t.header.start()]).Line, diag.Plural(len(t.columns), "column"))
 }
 
 // repeatsHeader spots files that were joined, which would add a bogus test.
@@ -123,11 +123,4 @@ func isPadded(header record) bool {
 		}
 	}
 	return len(cells) > 1
-}
-
-func plural(n int, noun string) string {
-	if n == 1 {
-		return "1 " + noun
-	}
-	return fmt.Sprintf("%d %ss", n, noun)
 }
