@@ -53,6 +53,17 @@ func wrongType(want any, kinds string) (claim, error) {
 	return claim{}, fmt.Errorf("it takes %s or a Gomega matcher, not a %T", kinds, want)
 }
 
+// textOrMatcher has the page judge a check if want is a string, and otherwise has want judge what is read.
+func textOrMatcher(want any, check keys, what string, read func() (any, error)) (claim, error) {
+	switch want := want.(type) {
+	case string:
+		return judged(check), nil
+	case types.GomegaMatcher:
+		return claim{what: what, inner: want, read: read}, nil
+	}
+	return wrongType(want, "a string")
+}
+
 // readOne reads the subject's one match, visible or not, once the page agrees that it has the key to read.
 func (s subject) readOne(key string, args keys) (any, error) {
 	if err := s.page.require(keys{"not": s.has(keys{key: nothing})}); err != nil {
@@ -188,13 +199,7 @@ func ContainText(part string) types.GomegaMatcher {
 // HaveInputValue takes a control's value as a string or a matcher. Gomega owns the name HaveValue.
 func HaveInputValue(want any) types.GomegaMatcher {
 	return ofElement(spell("HaveInputValue", want), func(s subject) (claim, error) {
-		switch want := want.(type) {
-		case string:
-			return judged(s.has(keys{"value": want})), nil
-		case types.GomegaMatcher:
-			return claim{what: "the value", inner: want, read: func() (any, error) { return s.readOne("value", nil) }}, nil
-		}
-		return wrongType(want, "a string")
+		return textOrMatcher(want, s.has(keys{"value": want}), "the value", func() (any, error) { return s.readOne("value", nil) })
 	})
 }
 
@@ -208,49 +213,31 @@ func HaveAttr(name string, want ...any) types.GomegaMatcher {
 		} else if len(want) == 1 {
 			value = want[0]
 		}
-		switch value := value.(type) {
-		case string:
-			return judged(s.has(keys{"attr": keys{name: value}})), nil
-		case types.GomegaMatcher:
-			return claim{what: "the attribute " + name, inner: value, read: func() (any, error) {
-				got, err := s.readOne("class", keys{"attr": name})
-				if got == nil {
-					got = absent{}
-				}
-				return got, err
-			}}, nil
-		}
-		return wrongType(value, "a string")
+		return textOrMatcher(value, s.has(keys{"attr": keys{name: value}}), "the attribute "+name, func() (any, error) {
+			got, err := s.readOne("class", keys{"attr": name})
+			if got == nil {
+				got = absent{}
+			}
+			return got, err
+		})
 	})
 }
 
 // HaveClass takes a class that the element has, or a matcher for the []string of all its classes.
 func HaveClass(want any) types.GomegaMatcher {
 	return ofElement(spell("HaveClass", want), func(s subject) (claim, error) {
-		switch want := want.(type) {
-		case string:
-			return judged(s.has(keys{"class": want})), nil
-		case types.GomegaMatcher:
-			return claim{what: "the classes", inner: want, read: func() (any, error) {
-				got, err := s.readOne("class", keys{"attr": "class"})
-				classes, _ := got.(string)
-				return strings.Fields(classes), err
-			}}, nil
-		}
-		return wrongType(want, "a string")
+		return textOrMatcher(want, s.has(keys{"class": want}), "the classes", func() (any, error) {
+			got, err := s.readOne("class", keys{"attr": "class"})
+			classes, _ := got.(string)
+			return strings.Fields(classes), err
+		})
 	})
 }
 
 // HaveCSS takes a computed style as a string, such as "rgb(255, 0, 0)", or a matcher.
 func HaveCSS(property string, want any) types.GomegaMatcher {
 	return ofElement(spell("HaveCSS", property, want), func(s subject) (claim, error) {
-		switch want := want.(type) {
-		case string:
-			return judged(s.has(keys{"css": keys{property: want}})), nil
-		case types.GomegaMatcher:
-			return claim{what: "the " + property, inner: want, read: func() (any, error) { return s.style(property) }}, nil
-		}
-		return wrongType(want, "a string")
+		return textOrMatcher(want, s.has(keys{"css": keys{property: want}}), "the "+property, func() (any, error) { return s.style(property) })
 	})
 }
 

@@ -21,14 +21,14 @@ func pageCheck(name string, c claim) types.GomegaMatcher {
 	return ofPage(name, func(*Page) (claim, error) { return c, nil })
 }
 
-// reads is a claim about the value of an expression.
-func (p *Page) reads(what, code string, inner types.GomegaMatcher) claim {
-	return claim{what: what, inner: inner, read: func() (any, error) {
+// reader reads the value of an expression from the loaded page.
+func (p *Page) reader(code string) func() (any, error) {
+	return func() (any, error) {
 		if err := p.requireLoaded(); err != nil {
 			return nil, err
 		}
 		return p.evaluate(code)
-	}}
+	}
 }
 
 // HaveURL takes the whole URL as a string, which may be relative to the base URL, a *regexp.Regexp or a matcher.
@@ -40,7 +40,7 @@ func HaveURL(want any) types.GomegaMatcher {
 		case *regexp.Regexp:
 			return judged(keys{"url_matches": want}), nil
 		case types.GomegaMatcher:
-			return p.reads("the URL", "location.href", want), nil
+			return claim{what: "the URL", inner: want, read: p.reader("location.href")}, nil
 		}
 		return wrongType(want, "a string, a *regexp.Regexp")
 	})
@@ -54,13 +54,7 @@ func ContainURL(part string) types.GomegaMatcher {
 // HaveTitle takes the whole title as a string or a matcher.
 func HaveTitle(want any) types.GomegaMatcher {
 	return ofPage(spell("HaveTitle", want), func(p *Page) (claim, error) {
-		switch want := want.(type) {
-		case string:
-			return judged(keys{"title": want}), nil
-		case types.GomegaMatcher:
-			return p.reads("the title", "document.title", want), nil
-		}
-		return wrongType(want, "a string")
+		return textOrMatcher(want, keys{"title": want}, "the title", p.reader("document.title"))
 	})
 }
 
