@@ -15,7 +15,6 @@ import (
 	"github.com/flowctl/flowctl/internal/fileio"
 	"github.com/flowctl/flowctl/internal/serve/agent"
 	"github.com/flowctl/flowctl/internal/serve/bridge"
-	"github.com/flowctl/flowctl/project"
 )
 
 const (
@@ -44,13 +43,8 @@ func (a *app) agentCommand() *cobra.Command {
 	cmd.Flags().StringVar(&f.save, "save", "", "write what was done to `FILE`, as a flow")
 	cmd.Flags().IntVar(&f.maxSteps, "max-steps", defaultMaxSteps, "give up after `N` decisions")
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
-		first, _, stop := watchSignals(cmd.Context())
-		defer stop()
-		err := a.runAgent(first, f, args[0])
-		switch {
-		case err != nil && first.Err() != nil:
-			return project.ErrInterrupted
-		case errors.Is(err, agent.ErrNotDone):
+		err := untilSignal(cmd.Context(), func(ctx context.Context) error { return a.runAgent(ctx, f, args[0]) })
+		if errors.Is(err, agent.ErrNotDone) {
 			a.complain(err)
 			return exitStatus(exitFailed)
 		}

@@ -100,8 +100,7 @@ func oneArg(complaint string) cobra.PositionalArgs {
 }
 
 func explainFlagError(cmd *cobra.Command, err error) error {
-	var unknown *pflag.NotExistError
-	if errors.As(err, &unknown) && unknown.GetSpecifiedShortnames() == "" {
+	if unknown, ok := errors.AsType[*pflag.NotExistError](err); ok && unknown.GetSpecifiedShortnames() == "" {
 		var names []string
 		cmd.Flags().VisitAll(func(flag *pflag.Flag) { names = append(names, flag.Name) })
 		if near := diag.Nearest(unknown.GetSpecifiedName(), names); near != "" {
@@ -114,8 +113,7 @@ func explainFlagError(cmd *cobra.Command, err error) error {
 // complain prints an error. Problems in files start with their place, which editors can follow.
 func (a *app) complain(err error) {
 	for _, part := range unjoin(err) {
-		var problems diag.List
-		if errors.As(part, &problems) {
+		if problems, ok := errors.AsType[diag.List](part); ok {
 			say(a.stderr, "%s", a.mask(problems.Sorted().Error()))
 		} else {
 			say(a.stderr, "error: %s", diag.Harmless(a.mask(strings.TrimSpace(part.Error()))))

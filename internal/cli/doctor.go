@@ -16,7 +16,6 @@ import (
 	"github.com/flowctl/flowctl/browser"
 	"github.com/flowctl/flowctl/internal/diag"
 	"github.com/flowctl/flowctl/internal/engine/chrome"
-	"github.com/flowctl/flowctl/project"
 	"github.com/flowctl/flowctl/runner"
 	"github.com/flowctl/flowctl/schema"
 )
@@ -33,13 +32,7 @@ func (a *app) doctorCommand() *cobra.Command {
 	f.addConfig()
 	f.addBrowser()
 	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
-		ctx, _, stop := watchSignals(cmd.Context())
-		defer stop()
-		err := a.doctor(ctx, f)
-		if err != nil && ctx.Err() != nil {
-			return project.ErrInterrupted
-		}
-		return err
+		return untilSignal(cmd.Context(), func(ctx context.Context) error { return a.doctor(ctx, f) })
 	}
 	return cmd
 }

@@ -111,9 +111,7 @@ func addRunCompletions(cmd *cobra.Command) {
 	_ = cmd.RegisterFlagCompletionFunc("isolation", cobra.FixedCompletions([]string{"reset", "context"}, cobra.ShellCompDirectiveNoFileComp))
 }
 
-func completeFlowFiles(*cobra.Command, []string, string) ([]string, cobra.ShellCompDirective) {
-	return []string{"yaml", "yml"}, cobra.ShellCompDirectiveFilterFileExt
-}
+var completeFlowFiles = cobra.FixedCompletions([]string{"yaml", "yml"}, cobra.ShellCompDirectiveFilterFileExt)
 
 // salvageFlags finds the report paths on a command line that does not parse.
 func salvageFlags(args []string) *flags {

@@ -1,10 +1,11 @@
 package cli
 
 import (
+	"context"
+
 	"github.com/spf13/cobra"
 
 	"github.com/flowctl/flowctl/internal/engine/chrome"
-	"github.com/flowctl/flowctl/project"
 )
 
 func (a *app) installCommand() *cobra.Command {
@@ -16,16 +17,13 @@ func (a *app) installCommand() *cobra.Command {
 		Args:      cobra.MatchAll(cobra.MaximumNArgs(1), cobra.OnlyValidArgs),
 		ValidArgs: []string{"shell"},
 		RunE: func(cmd *cobra.Command, args []string) error {
-			ctx, _, stop := watchSignals(cmd.Context())
-			defer stop()
-			path, err := chrome.Install(ctx, chrome.InstallOptions{Shell: len(args) == 1, Out: a.stderr})
-			if err != nil && ctx.Err() != nil {
-				return project.ErrInterrupted
-			}
-			if err == nil {
-				say(a.stdout, "browser ready: %s", path)
-			}
-			return environment(err)
+			return untilSignal(cmd.Context(), func(ctx context.Context) error {
+				path, err := chrome.Install(ctx, chrome.InstallOptions{Shell: len(args) == 1, Out: a.stderr})
+				if err == nil {
+					say(a.stdout, "browser ready: %s", path)
+				}
+				return environment(err)
+			})
 		},
 	}
 }

@@ -23,10 +23,8 @@ func (a *app) reportCommand() *cobra.Command {
 		Short: "Merge JSON results into any report format",
 		Long: "Merge the JSON results of a run's shards, or convert one result. Missing and repeated shards are refused.\n\n" +
 			"Exit codes: 0 the run passed, 1 it did not, 2 the results cannot be merged, 3 a report cannot be written.",
-		Example: "  flowctl report 'shards/*.json' --junit out.xml --json all.json",
-		ValidArgsFunction: func(*cobra.Command, []string, string) ([]string, cobra.ShellCompDirective) {
-			return []string{"json"}, cobra.ShellCompDirectiveFilterFileExt
-		},
+		Example:           "  flowctl report 'shards/*.json' --junit out.xml --json all.json",
+		ValidArgsFunction: cobra.FixedCompletions([]string{"json"}, cobra.ShellCompDirectiveFilterFileExt),
 	}
 	f := newFlags(cmd.Flags())
 	f.addFormats()

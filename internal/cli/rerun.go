@@ -19,8 +19,6 @@ import (
 	"github.com/flowctl/flowctl/schema"
 )
 
-const hidden = secret.Placeholder
-
 // rerunFlags are the flags that can change how a flow ends.
 var rerunFlags = []string{
 	"config", "env-file", "base-url", "serve", "var", "from-step", "stress", "keep-going", "timeout", "isolation",
@@ -82,7 +80,7 @@ func (r *run) flagArgs(flag *pflag.Flag, flow runner.FlowResult) []string {
 	var args []string
 	for _, value := range values {
 		if name, text, _ := strings.Cut(value, "="); flag.Name == "var" && r.maybeSecret(name, text, flow) {
-			value = name + "=" + hidden
+			value = name + "=" + secret.Placeholder
 		}
 		switch value = secret.HideUserInfo(value); {
 		case flag.Value.Type() == "bool" && value == "true":
@@ -117,7 +115,7 @@ func stepTexts(steps []runner.StepResult) string {
 }
 
 func anythingMasked(result *runner.Result) bool {
-	return slices.ContainsFunc(result.Flows, func(flow runner.FlowResult) bool { return strings.Contains(stepTexts(flow.Steps), hidden) })
+	return slices.ContainsFunc(result.Flows, func(flow runner.FlowResult) bool { return strings.Contains(stepTexts(flow.Steps), secret.Placeholder) })
 }
 
 // programName is "flowctl" if that finds this program, or if `go run` will have deleted it.

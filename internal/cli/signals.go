@@ -54,6 +54,17 @@ func watchSignals(parent context.Context) (first, second context.Context, stop f
 	}
 }
 
+// untilSignal gives work a context that ends at the first signal. An error that comes after one is the interruption.
+func untilSignal(parent context.Context, work func(context.Context) error) error {
+	ctx, _, stop := watchSignals(parent)
+	defer stop()
+	err := work(ctx)
+	if err != nil && ctx.Err() != nil {
+		return project.ErrInterrupted
+	}
+	return err
+}
+
 // unlessInterrupted abandons work that takes no context, such as searching a huge folder, when ctx ends.
 func unlessInterrupted[T any](ctx context.Context, work func() (T, error)) (T, error) {
 	var value, none T

@@ -36,8 +36,7 @@ func parseJSON(name string, data []byte) (*node, error) {
 		return nil, diag.List{*problem}
 	}
 	f := &jsonFile{text: text, place: diag.Position{File: name, Line: 1, Col: 1}}
-	var syntax *json.SyntaxError
-	if errors.As(json.Unmarshal([]byte(text), new(json.RawMessage)), &syntax) {
+	if syntax, ok := errors.AsType[*json.SyntaxError](json.Unmarshal([]byte(text), new(json.RawMessage))); ok {
 		return nil, diag.List{f.explain(syntax)}
 	}
 	decoder := json.NewDecoder(strings.NewReader(text))

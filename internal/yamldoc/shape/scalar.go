@@ -58,8 +58,7 @@ func (d *Decoder) expand(n *yamldoc.Node, s *Shape) (text string, variable, know
 		return n.Text, false, !whole && !s.allows("string") && s.scalars == ""
 	}
 	text, err := d.budget.Expand(n.Text, d.Lookup)
-	var undefined *interpolate.Error
-	if errors.As(err, &undefined) {
+	if undefined, ok := errors.AsType[*interpolate.Error](err); ok {
 		d.report(n, diag.Diagnostic{Position: n.PositionOf(undefined.Reference.String()), Message: undefined.Error(), Fix: undefined.Fix()})
 	} else if err != nil {
 		d.report(n, interpolate.TooLarge(n.Position()))
