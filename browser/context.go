@@ -19,9 +19,8 @@ type browserContext struct {
 	adopted   chan error
 	downloads *downloads
 
-	mu sync.Mutex
 	// tabs holds the pipe's session for each tab it has had, by target id.
-	tabs map[string]string
+	tabs sync.Map
 }
 
 func (in *instance) newContext() (*browserContext, error) {
@@ -33,7 +32,7 @@ func (in *instance) newContext() (*browserContext, error) {
 	}
 	id := created.BrowserContextID
 	c := &browserContext{
-		instance: in, id: id, adopted: make(chan error, 1), tabs: map[string]string{},
+		instance: in, id: id, adopted: make(chan error, 1),
 		downloads: &downloads{dir: filepath.Join(in.process.Dir, "downloads", id)},
 	}
 	in.mu.Lock()
@@ -73,20 +72,15 @@ func (c *browserContext) openTab(ctx context.Context) (targetID string, err erro
 
 // noteTab reports whether the tab is new.
 func (c *browserContext) noteTab(targetID, pipeSession string) bool {
-	c.mu.Lock()
-	defer c.mu.Unlock()
-	if c.tabs[targetID] != "" {
-		return false
-	}
-	c.tabs[targetID] = pipeSession
-	return true
+	_, known := c.tabs.LoadOrStore(targetID, pipeSession)
+	return !known
 }
 
 // pipeSession is empty for the tabs of other contexts.
 func (c *browserContext) pipeSession(targetID string) string {
-	c.mu.Lock()
-	defer c.mu.Unlock()
-	return c.tabs[targetID]
+	found, _ := c.tabs.Load(targetID)
+	session, _ := found.(string)
+	return session
 }
 
 // reset reports whether the context is as good as new.

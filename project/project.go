@@ -88,9 +88,7 @@ func Load(path string, overrides Overrides) (*Project, error) {
 	if p.Stress && p.Repeat == 0 {
 		p.Repeat = stressRepeats
 	}
-	for _, value := range p.Secrets {
-		p.masker.Add(value)
-	}
+	p.masker.Add(p.Secrets...)
 	shardErr := p.readShard()
 	if configErr != nil {
 		return p, configErr

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/flowctl/flowctl/internal/diag"
+	"github.com/flowctl/flowctl/internal/results"
 	"github.com/flowctl/flowctl/runner"
 )
 
@@ -170,7 +171,7 @@ func (c *Console) showProgress() {
 		c.clearProgress()
 		names := make([]string, len(c.running))
 		for i, t := range c.running {
-			names[i] = testName(t.Project, t.Flow, t.Row)
+			names[i] = oneLine(results.Label(t))
 		}
 		position := fmt.Sprintf("[%d]", c.started)
 		if c.started <= c.options.Tests {

@@ -5,6 +5,7 @@ package reporters
 import (
 	"cmp"
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/flowctl/flowctl/internal/doubt"
@@ -25,13 +26,8 @@ func testsOf(flows ...runner.FlowResult) []test {
 
 // runErrors returns what went wrong outside any test. It makes sure that no report of a failed run looks green.
 func runErrors(result *runner.Result, tests []test) []string {
-	if result.OK || len(result.Errors) > 0 {
+	if result.OK || len(result.Errors) > 0 || slices.ContainsFunc(tests, func(t test) bool { return !t.ok() }) {
 		return result.Errors
-	}
-	for _, t := range tests {
-		if !t.ok() {
-			return nil
-		}
 	}
 	return []string{"the run did not finish"}
 }
@@ -56,22 +52,11 @@ func (t test) firstFailure() test {
 }
 
 func (t test) name() string {
-	name := testName(t.Flow.Project, t.Flow.Flow, t.Row)
+	name := oneLine(results.Label(results.Test(t).Name()))
 	if t.Flow.Repeat > 0 {
 		name += fmt.Sprintf(" (repeat %d)", t.Flow.Repeat)
 	}
 	return name
-}
-
-func testName(project, flow string, row int) string {
-	name := flow
-	if project != "" {
-		name = "[" + project + "] " + name
-	}
-	if row > 0 {
-		name += fmt.Sprintf(" (row %d)", row)
-	}
-	return oneLine(name)
 }
 
 // problems returns why a test did not pass: the error of each failed step, and the reason that no step has.
@@ -103,10 +88,7 @@ func (t test) line() int {
 
 // warnings begins with the doubts.
 func (t test) warnings() []string {
-	var warnings []string
-	for _, doubt := range t.doubts() {
-		warnings = append(warnings, doubt.String())
-	}
+	warnings := t.doubtTexts()
 	for _, step := range results.Walk(t.Steps) {
 		for _, warning := range step.Warnings {
 			if !doubt.Is(warning) {
@@ -119,13 +101,15 @@ func (t test) warnings() []string {
 
 func (t test) doubts() []results.Doubt { return results.Doubts(t.Steps...) }
 
-func (t test) doubtLines() string {
-	var lines []string
+func (t test) doubtTexts() []string {
+	var texts []string
 	for _, doubt := range t.doubts() {
-		lines = append(lines, doubt.String())
+		texts = append(texts, doubt.String())
 	}
-	return strings.Join(lines, "\n")
+	return texts
 }
+
+func (t test) doubtLines() string { return strings.Join(t.doubtTexts(), "\n") }
 
 // failuresFirst returns all steps, nested ones too. Some readers show only a test's first attachment.
 func (t test) failuresFirst() []runner.StepResult {

@@ -44,7 +44,7 @@ func neededBy(step *schema.Step, need wire.Need) (what string, path []string) {
 	args, _ := step.Args(nil)
 	checks, _ := step.Expect(nil)
 	switch {
-	case need.Action == "expect" && anyUsesKey(checks, need.Key):
+	case need.Action == "expect" && usesKey(checks, need.Key):
 		return "expecting a " + need.Key, []string{"expect", "0", need.Key}
 	case need.Action != step.Do || need.Action == "expect":
 	case need.Key == "":

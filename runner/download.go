@@ -173,14 +173,7 @@ func (s *stepRun) attachDownload(download wire.Download) {
 	defer func() { _ = file.Close() }()
 	name := s.scope.secrets.maskerFor(s.record.shortSecrets)(download.Name)
 	extension := filepath.Ext(name)
-	s.attach(strings.TrimSuffix(name, extension), extension, file)
-}
-
-func (s *stepRun) attach(label, extension string, content io.Reader) {
-	if s.scope.artifacts == "" {
-		return
-	}
-	path, err := s.scope.artifacts.save(s.fileStem(label), extension, content)
+	path, err := s.scope.artifacts.save(s.fileStem(strings.TrimSuffix(name, extension)), extension, file)
 	if err != nil {
 		s.record.warn("an attachment was not saved: " + err.Error())
 		return

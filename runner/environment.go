@@ -34,9 +34,7 @@ func newEnvironment(options Options) (*environment, error) {
 	}
 	api, err := apicall.New(options.Proxy, options.IgnoreHTTPSErrors)
 	known := new(secrets)
-	for _, text := range options.Secrets {
-		known.add(text)
-	}
+	known.masker.Add(options.Secrets...)
 	known.addAddresses(options.BaseURL, options.DefaultBaseURL, options.Proxy)
 	return &environment{
 		options: options, runID: strings.ToLower(rand.Text()[:runIDLength]), started: time.Now(),

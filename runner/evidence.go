@@ -64,12 +64,7 @@ func (e *Evidence) masked(mask func(string) string) *Evidence {
 		return nil
 	}
 	line := func(text string) string { return evidenceLine(text, mask) }
-	lines := func(texts []string) (masked []string) {
-		for _, text := range texts {
-			masked = append(masked, line(text))
-		}
-		return masked
-	}
+	lines := func(texts []string) []string { return maskAll(texts, line) }
 	masked := &Evidence{
 		Log: lines(e.Log), Dialogs: lines(e.Dialogs), Console: lines(e.Console), Requests: lines(e.Requests), Notes: lines(e.Notes),
 		DOM: strings.Join(lines(strings.Split(mask(e.DOM), "\n")), "\n"),

@@ -45,8 +45,8 @@ func needsOf(flow *schema.Flow) needs {
 			n.logs = n.logs || step.Do == "netlog" || step.Do == "plog"
 			for _, checksOf := range []func(schema.Lookup) ([]map[string]any, error){step.Expect, step.If} {
 				checks, err := checksOf(placeholder)
-				n.requests = n.requests || err != nil || anyUsesKey(checks, "request")
-				n.console = n.console || err != nil || anyUsesKey(checks, "console")
+				n.requests = n.requests || err != nil || usesKey(checks, "request")
+				n.console = n.console || err != nil || usesKey(checks, "console")
 			}
 		}
 	}
@@ -55,14 +55,10 @@ func needsOf(flow *schema.Flow) needs {
 	return n
 }
 
-func anyUsesKey(checks []map[string]any, name string) bool {
-	return slices.ContainsFunc(checks, func(check map[string]any) bool { return usesKey(check, name) })
-}
-
-// usesKey looks under not too.
-func usesKey(check keys, name string) bool {
-	return check.has(name) || slices.ContainsFunc(check.list("not"), func(nested any) bool {
-		fields, _ := nested.(map[string]any)
-		return usesKey(fields, name)
+// usesKey reports whether one of some checks has a key. It looks under not too.
+func usesKey[T any](checks []T, name string) bool {
+	return slices.ContainsFunc(checks, func(check T) bool {
+		fields, _ := any(check).(map[string]any)
+		return keys(fields).has(name) || usesKey(keys(fields).list("not"), name)
 	})
 }

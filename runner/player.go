@@ -63,7 +63,7 @@ func (p *player) configure(ctx context.Context, options Options, page *page) *fa
 		"testid_attribute": cmp.Or(options.TestIDAttribute, "data-testid"),
 		"requests":         p.watch.requests, "console": p.watch.console, "faults": append([]string{}, p.watch.faults...),
 	}
-	if options.Trace != "" && options.Trace != "off" {
+	if options.traces() {
 		args["trace"] = true
 	}
 	reply, f := page.do(ctx, wire.Command{Action: "configure", Args: args}, 0)

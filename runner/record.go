@@ -33,10 +33,7 @@ func (r *stepRecord) result(secrets *secrets) StepResult {
 	result.URL = mask(r.URL)
 	result.Evidence, result.Trace = r.Evidence.masked(mask), r.Trace.masked(mask)
 	result.Source = r.Source.masked(mask)
-	result.Warnings = nil
-	for _, warning := range r.Warnings {
-		result.Warnings = append(result.Warnings, mask(warning))
-	}
+	result.Warnings = maskAll(r.Warnings, mask)
 	if r.failure != nil {
 		result.Error = r.failure.render(mask)
 	}
@@ -44,6 +41,14 @@ func (r *stepRecord) result(secrets *secrets) StepResult {
 		result.Steps = append(result.Steps, step.result(secrets))
 	}
 	return result
+}
+
+// maskAll returns nil for no texts.
+func maskAll(texts []string, mask func(string) string) (masked []string) {
+	for _, text := range texts {
+		masked = append(masked, mask(text))
+	}
+	return masked
 }
 
 func (r *stepRecord) warn(warning string) {

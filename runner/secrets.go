@@ -37,18 +37,14 @@ func (s *secrets) addTelling(value any) {
 // addURLs registers the passwords of the URLs in a value. A short one is masked only within a URL.
 func (s *secrets) addURLs(value any) {
 	for _, text := range jsonvalue.Leaves(value) {
-		for _, password := range secret.InURLs(text) {
-			s.masker.Add(password)
-		}
+		s.masker.Add(secret.InURLs(text)...)
 	}
 }
 
 // addAddresses is addURLs for a base URL or a proxy, which may be written without a scheme.
 func (s *secrets) addAddresses(addresses ...string) {
 	for _, address := range addresses {
-		for _, password := range secret.InAddress(address) {
-			s.masker.Add(password)
-		}
+		s.masker.Add(secret.InAddress(address)...)
 	}
 }
 

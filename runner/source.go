@@ -25,10 +25,7 @@ func (s *Source) masked(mask func(string) string) *Source {
 	if s == nil {
 		return nil
 	}
-	lines := make([]string, len(s.Lines))
-	for i, line := range s.Lines {
-		lines[i] = clip(mask(line), maxSourceLine)
-	}
+	lines := maskAll(s.Lines, func(line string) string { return clip(mask(line), maxSourceLine) })
 	return &Source{File: s.File, Lines: lines}
 }
 

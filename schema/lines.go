@@ -1,6 +1,11 @@
 package schema
 
-import "strings"
+import (
+	"slices"
+	"strings"
+
+	"github.com/flowctl/flowctl/internal/yamldoc"
+)
 
 // Lines returns the step as it is written, from its first line on, at most limit lines of it.
 // They are not masked. A step that comes from no file has none.
@@ -27,10 +32,5 @@ func (s *Step) Lines(limit int) []string {
 
 // reaches reports whether one of the step's keys stands on or below a line.
 func (s *Step) reaches(line int) bool {
-	for _, key := range s.node.Keys {
-		if key.Line >= line {
-			return true
-		}
-	}
-	return false
+	return slices.ContainsFunc(s.node.Keys, func(key *yamldoc.Node) bool { return key.Line >= line })
 }

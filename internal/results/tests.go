@@ -67,9 +67,15 @@ func EntryName(flow runner.FlowResult) runner.Test {
 	return runner.Test{Project: flow.Project, File: flow.File, Flow: flow.Flow, Repeat: flow.Repeat}
 }
 
-// Title names a test for people.
+// Title is Label with the spaces of the flow's name folded.
 func Title(t runner.Test) string {
-	name := strings.Join(strings.Fields(t.Flow), " ")
+	t.Flow = strings.Join(strings.Fields(t.Flow), " ")
+	return Label(t)
+}
+
+// Label names a test for people.
+func Label(t runner.Test) string {
+	name := t.Flow
 	if t.Project != "" {
 		name = "[" + t.Project + "] " + name
 	}

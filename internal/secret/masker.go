@@ -37,11 +37,13 @@ type Masker struct {
 type span struct{ start, end int }
 
 // Add registers a secret, unless it is shorter than [MinLength].
-func (m *Masker) Add(value string) {
-	if tooShort(value) {
-		return
+func (m *Masker) Add(values ...string) {
+	var forms []string
+	for _, value := range values {
+		if !tooShort(value) {
+			forms = slices.Concat(forms, spellings(value), base64Forms(value))
+		}
 	}
-	forms := append(spellings(value), base64Forms(value)...)
 	m.mu.Lock()
 	defer m.mu.Unlock()
 	if m.forms == nil {

@@ -3,6 +3,7 @@ package importer
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"path/filepath"
 	"strings"
@@ -87,12 +88,8 @@ func (c *conversion) result(name string) (Result, error) {
 // firstError returns what the loader has against a flow file, if anything.
 func firstError(source []byte) string {
 	_, problems := schema.Parse("imported.yaml", source, schema.LoadOptions{})
-	for _, problem := range problems {
-		if !problem.Warning {
-			return problem.Message
-		}
-	}
-	return ""
+	first, _ := errors.AsType[diag.Diagnostic](diag.FirstError(problems))
+	return first.Message
 }
 
 func oneLine(text string) string {

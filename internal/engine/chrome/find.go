@@ -33,12 +33,10 @@ func Find(path string) (string, error) {
 	if path == "" {
 		path, origin = os.Getenv(browserVariable), " (from "+browserVariable+")"
 	}
-	switch path {
-	case "":
-		return thisHost().find(false)
-	case shellName:
-		return FindShell()
+	if path == "" || path == shellName {
+		return thisHost().find(path == shellName)
 	}
+
 	found, err := resolve(path)
 	if err != nil {
 		return "", fmt.Errorf("%w: %q%s %w; name a Chrome, Chromium or Edge program, or leave it out and run `flowctl install`",
@@ -46,9 +44,6 @@ func Find(path string) (string, error) {
 	}
 	return found, nil
 }
-
-// FindShell returns the absolute path of Chromium's headless shell.
-func FindShell() (string, error) { return thisHost().find(true) }
 
 // IsShell tells by its name whether path is a headless shell, which cannot load
 // extensions.

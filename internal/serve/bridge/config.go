@@ -33,9 +33,7 @@ func (s *Service) adopt(config Config) {
 			config.Runner.Secrets = append(config.Runner.Secrets, value)
 		}
 	}
-	for _, value := range config.Runner.Secrets {
-		s.masker.Add(value)
-	}
+	s.masker.Add(config.Runner.Secrets...)
 	s.config.Store(&config)
 }
 

@@ -4,7 +4,6 @@ import (
 	_ "embed"
 	"slices"
 	"strings"
-	"text/template"
 
 	"github.com/flowctl/flowctl/internal/yamldoc"
 )
@@ -13,11 +12,7 @@ import (
 var helpLayout string
 
 // Help returns the flow language on one page of plain text, for a model.
-func Help() (string, error) {
-	return render(helpLayout, func(w writer) template.FuncMap {
-		return template.FuncMap{"names": w.names, "lines": w.lines, "actions": w.actionLines}
-	})
-}
+func Help() (string, error) { return render(helpLayout) }
 
 // Topic returns the reference's part on an action or a group of keys, and the topics that there are.
 func Topic(name string) (text string, topics []string, err error) {

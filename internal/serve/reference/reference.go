@@ -18,9 +18,7 @@ import (
 var layout string
 
 // Page returns the reference as Markdown.
-func Page() (string, error) {
-	return render(layout, func(w writer) template.FuncMap { return template.FuncMap{"keys": w.keys, "actions": w.actions} })
-}
+func Page() (string, error) { return render(layout) }
 
 func newWriter() (writer, error) {
 	w := writer{definitions: map[string]*yamldoc.Node{}}
@@ -38,12 +36,13 @@ func newWriter() (writer, error) {
 	return w, nil
 }
 
-func render(layout string, functions func(writer) template.FuncMap) (string, error) {
+func render(layout string) (string, error) {
 	w, err := newWriter()
 	if err != nil {
 		return "", err
 	}
-	page, err := template.New("").Funcs(functions(w)).Parse(layout)
+	functions := template.FuncMap{"keys": w.keys, "actions": w.actions, "names": w.names, "lines": w.lines, "actionLines": w.actionLines}
+	page, err := template.New("").Funcs(functions).Parse(layout)
 	if err != nil {
 		return "", err
 	}

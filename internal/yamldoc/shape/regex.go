@@ -3,6 +3,7 @@ package shape
 import (
 	"errors"
 	"regexp/syntax"
+	"slices"
 	"strings"
 )
 
@@ -48,10 +49,5 @@ func checkRegex(pattern string) (fault, fix string) {
 }
 
 func hasAnyPrefix(text string, prefixes ...string) bool {
-	for _, prefix := range prefixes {
-		if strings.HasPrefix(text, prefix) {
-			return true
-		}
-	}
-	return false
+	return slices.ContainsFunc(prefixes, func(prefix string) bool { return strings.HasPrefix(text, prefix) })
 }

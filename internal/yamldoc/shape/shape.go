@@ -23,6 +23,8 @@ import (
 	"slices"
 	"strings"
 	"sync"
+
+	"github.com/flowctl/flowctl/internal/jsonvalue"
 )
 
 type object = map[string]any
@@ -224,10 +226,7 @@ func texts(raw any) []string {
 	}
 	result := make([]string, len(list))
 	for i, item := range list {
-		if result[i], ok = item.(string); !ok {
-			encoded, _ := json.Marshal(item)
-			result[i] = string(encoded)
-		}
+		result[i] = jsonvalue.Text(item)
 	}
 	return result
 }

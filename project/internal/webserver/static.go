@@ -12,6 +12,7 @@ import (
 	"os"
 	"path"
 	"path/filepath"
+	"slices"
 	"strings"
 	"time"
 )
@@ -76,12 +77,7 @@ func (root folder) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 }
 
 func isHidden(name string) bool {
-	for part := range strings.SplitSeq(name, "/") {
-		if strings.HasPrefix(part, ".") && part != ".well-known" {
-			return true
-		}
-	}
-	return false
+	return slices.ContainsFunc(strings.Split(name, "/"), func(part string) bool { return strings.HasPrefix(part, ".") && part != ".well-known" })
 }
 
 func serveFile(w http.ResponseWriter, r *http.Request, name string) {
