@@ -112,8 +112,7 @@ func (e *expectation) take(baseURL string, check keys, index int, negated bool, 
 		rest["url_is"] = address
 	}
 	e.page = append(e.page, wire.Claims(rest, index, negated)...)
-	for i, nested := range check.list("not") {
-		fields, _ := nested.(map[string]any)
+	for i, fields := range check.children("not") {
 		if f := e.take(baseURL, fields, index, !negated, pathTo("not", strconv.Itoa(i))); f != nil {
 			return f
 		}

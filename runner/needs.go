@@ -56,9 +56,8 @@ func needsOf(flow *schema.Flow) needs {
 }
 
 // usesKey reports whether one of some checks has a key. It looks under not too.
-func usesKey[T any](checks []T, name string) bool {
-	return slices.ContainsFunc(checks, func(check T) bool {
-		fields, _ := any(check).(map[string]any)
-		return keys(fields).has(name) || usesKey(keys(fields).list("not"), name)
+func usesKey(checks []map[string]any, name string) bool {
+	return slices.ContainsFunc(checks, func(check map[string]any) bool {
+		return keys(check).has(name) || usesKey(keys(check).children("not"), name)
 	})
 }

@@ -59,6 +59,9 @@ func (k keys) child(name string) keys {
 	return child
 }
 
+// children returns the maps in a list.
+func (k keys) children(name string) []map[string]any { return jsonvalue.List[map[string]any](k[name]) }
+
 func (k keys) list(name string) []any {
 	list, _ := k[name].([]any)
 	return list

@@ -10,6 +10,7 @@ import (
 
 	"github.com/flowctl/flowctl/internal/fileio"
 	"github.com/flowctl/flowctl/internal/har"
+	"github.com/flowctl/flowctl/internal/jsonvalue"
 	"github.com/flowctl/flowctl/internal/yamldoc"
 	"github.com/flowctl/flowctl/internal/yamldoc/shape"
 	"github.com/flowctl/flowctl/schema/internal/datafile"
@@ -192,7 +193,7 @@ func (l *loader) checkFixtures(flow *yamldoc.Node, found Diagnostics) {
 func (l *loader) readRows(f *Flow) {
 	if data := f.node.Get("data"); data != nil {
 		d := shape.Decoder{Literal: true}
-		f.Rows = listOf[map[string]any](d.Decode(data, flowShape().Key("data"), "data"))
+		f.Rows = jsonvalue.List[map[string]any](d.Decode(data, flowShape().Key("data"), "data"))
 	}
 	at := f.node.Get("data_file")
 	if at.Scalar() == "" {

@@ -8,6 +8,7 @@ import (
 
 	"github.com/flowctl/flowctl/internal/diag"
 	"github.com/flowctl/flowctl/internal/interpolate"
+	"github.com/flowctl/flowctl/internal/jsonvalue"
 	"github.com/flowctl/flowctl/internal/yamldoc"
 	"github.com/flowctl/flowctl/internal/yamldoc/shape"
 )
@@ -181,19 +182,7 @@ func (s *Step) checks(key string, lookup Lookup) ([]map[string]any, error) {
 	if err := diag.FirstError(d.Problems); err != nil {
 		return nil, err
 	}
-	return listOf[map[string]any](value), nil
-}
-
-func listOf[T any](value any) []T {
-	items, ok := value.([]any)
-	if !ok {
-		return nil
-	}
-	list := make([]T, len(items))
-	for i, item := range items {
-		list[i], _ = item.(T)
-	}
-	return list
+	return jsonvalue.List[map[string]any](value), nil
 }
 
 // Looks reports whether the step only looks at the page, and so leaves the event window open.

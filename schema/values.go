@@ -114,7 +114,7 @@ func (f *Flow) Settings(lookup Lookup) (Settings, error) {
 	s := Settings{
 		Strict: flag("strict"), TextFallback: flag("text_fallback"), StopOnFail: flag("stop_on_fail"),
 		TimeoutMS: ms("timeout_ms"), AutoWaitMS: ms("auto_wait_ms"), MaxWaitMS: ms("max_wait_ms"),
-		Dismiss: listOf[map[string]any](keys["dismiss"]), FailOn: listOf[string](keys["fail_on"]), Ignore: listOf[string](keys["ignore"]),
+		Dismiss: jsonvalue.List[map[string]any](keys["dismiss"]), FailOn: jsonvalue.List[string](keys["fail_on"]), Ignore: jsonvalue.List[string](keys["ignore"]),
 		UserEmulate: map[string]map[string]any{},
 	}
 	s.BaseURL, _ = keys["base_url"].(string)

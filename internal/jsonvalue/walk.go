@@ -8,12 +8,25 @@ import (
 )
 
 // Merged returns a new map with the entries of all the layers, later ones winning. It is never nil.
-func Merged[M ~map[string]any](layers ...M) M {
+func Merged[M ~map[string]V, V any](layers ...M) M {
 	all := M{}
 	for _, layer := range layers {
 		maps.Copy(all, layer)
 	}
 	return all
+}
+
+// List returns the items of a []any as one type, with zero for an item of another. Anything else gives nil.
+func List[T any](value any) []T {
+	items, ok := value.([]any)
+	if !ok {
+		return nil
+	}
+	list := make([]T, len(items))
+	for i, item := range items {
+		list[i], _ = item.(T)
+	}
+	return list
 }
 
 // MapText returns a copy of a value with each text in it replaced. It goes through a map in the order of its keys.

@@ -36,7 +36,7 @@ type Masker struct {
 
 type span struct{ start, end int }
 
-// Add registers a secret, unless it is shorter than [MinLength].
+// Add registers secrets, apart from those shorter than [MinLength].
 func (m *Masker) Add(values ...string) {
 	var forms []string
 	for _, value := range values {

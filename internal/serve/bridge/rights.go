@@ -14,6 +14,7 @@ import (
 	"strings"
 	"unicode"
 
+	"github.com/flowctl/flowctl/internal/jsonvalue"
 	"github.com/flowctl/flowctl/internal/link/registry"
 	"github.com/flowctl/flowctl/internal/wire"
 )
@@ -130,9 +131,7 @@ func (c *confined) check(command wire.Command) error {
 			return fmt.Errorf("cannot open %s: %w", address, err)
 		}
 	case "upload":
-		files, _ := command.Args["files"].([]any)
-		for _, file := range files {
-			fields, _ := file.(map[string]any)
+		for _, fields := range jsonvalue.List[map[string]any](command.Args["files"]) {
 			if path, byPath := fields["path"]; byPath {
 				// The browser would follow a link before a "..", and would upload all of a folder.
 				text, _ := path.(string)

@@ -145,17 +145,17 @@ func (s *Shape) read() {
 	s.list = s.list || s.raw["x-list"] == true
 	s.static = s.static || s.raw["x-static"] == true
 	s.closed = s.closed || s.raw["additionalProperties"] == false || s.raw["unevaluatedProperties"] == false
-	for _, branch := range elements(s.raw["anyOf"]) {
+	for _, branch := range jsonvalue.List[object](s.raw["anyOf"]) {
 		// Editors need this branch; here any scalar may be a variable.
-		if ref, _ := branch.(object)["$ref"].(string); !strings.HasSuffix(ref, "/variable") {
+		if ref, _ := branch["$ref"].(string); !strings.HasSuffix(ref, "/variable") {
 			s.branches = append(slices.Clip(s.branches), s.child(branch))
 		}
 	}
 	if own := s.ownRule(); own != nil {
 		s.rules = append(s.rules, own)
 	}
-	for _, part := range elements(s.raw["allOf"]) {
-		s.include(part.(object))
+	for _, part := range jsonvalue.List[object](s.raw["allOf"]) {
+		s.include(part)
 	}
 	own := facts{properties: map[string]*Shape{}, needs: map[string][]string{}}
 	properties, _ := s.raw["properties"].(object)
@@ -197,26 +197,11 @@ func (s *Shape) include(part object) {
 }
 
 func (s *Shape) merge(other facts) {
-	s.properties, s.needs = union(s.properties, other.properties), union(s.needs, other.needs)
+	s.properties, s.needs = jsonvalue.Merged(s.properties, other.properties), jsonvalue.Merged(s.needs, other.needs)
 	s.rules = append(s.rules, other.rules...)
 }
 
-func union[V any](a, b map[string]V) map[string]V {
-	if len(b) == 0 {
-		return a
-	}
-	both := make(map[string]V, len(a)+len(b))
-	maps.Copy(both, a)
-	maps.Copy(both, b)
-	return both
-}
-
 func (s *Shape) allows(jsonType string) bool { return slices.Contains(s.types, jsonType) }
-
-func elements(raw any) []any {
-	list, _ := raw.([]any)
-	return list
-}
 
 // texts returns a JSON scalar, or a list of them, as text.
 func texts(raw any) []string {

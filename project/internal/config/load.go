@@ -14,6 +14,7 @@ import (
 	"github.com/flowctl/flowctl/internal/diag"
 	"github.com/flowctl/flowctl/internal/envfile"
 	"github.com/flowctl/flowctl/internal/fileio"
+	"github.com/flowctl/flowctl/internal/jsonvalue"
 	"github.com/flowctl/flowctl/internal/secret"
 	"github.com/flowctl/flowctl/internal/yamldoc"
 	"github.com/flowctl/flowctl/internal/yamldoc/shape"
@@ -166,9 +167,7 @@ func (c *Config) fill(keys values, root *yamldoc.Node) {
 	for _, file := range keys.texts("teardown") {
 		c.Teardown = append(c.Teardown, c.path(file))
 	}
-	servers, _ := keys["web_server"].([]any)
-	for _, server := range servers {
-		server, _ := server.(map[string]any)
+	for _, server := range jsonvalue.List[map[string]any](keys["web_server"]) {
 		c.WebServers = append(c.WebServers, c.webServer(server))
 	}
 }

@@ -1,6 +1,10 @@
 package config
 
-import "time"
+import (
+	"time"
+
+	"github.com/flowctl/flowctl/internal/jsonvalue"
+)
 
 // values is a map that has passed the schema. Its methods return the zero value for a missing key.
 type values map[string]any
@@ -27,12 +31,4 @@ func (v values) object(key string) map[string]any {
 	return object
 }
 
-func (v values) texts(key string) []string {
-	items, _ := v[key].([]any)
-	var list []string
-	for _, item := range items {
-		text, _ := item.(string)
-		list = append(list, text)
-	}
-	return list
-}
+func (v values) texts(key string) []string { return jsonvalue.List[string](v[key]) }
