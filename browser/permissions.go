@@ -6,15 +6,12 @@ import (
 	"fmt"
 
 	"github.com/flowctl/flowctl/internal/engine/cdp"
+	"github.com/flowctl/flowctl/internal/jsonvalue"
 )
 
 // permissionsOf lists what an emulate command grants.
 func permissionsOf(args map[string]any) []string {
-	var names []string
-	listed, _ := args["permissions"].([]any)
-	for _, name := range listed {
-		names = append(names, fmt.Sprint(name))
-	}
+	names := jsonvalue.List[string](args["permissions"])
 	if args["geolocation"] != nil {
 		names = append(names, "geolocation")
 	}

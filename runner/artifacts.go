@@ -8,6 +8,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"unicode"
 
@@ -54,20 +55,25 @@ func (a artifacts) savePicture(stem string, content []byte) (*Picture, error) {
 	return &Picture{path: path}, nil
 }
 
+// attachPicture saves a picture, and gives its path an index among the step's attachments. what names it in a warning.
+func (s *stepRun) attachPicture(what, label string, png []byte, index int) *Picture {
+	picture, err := s.scope.artifacts.savePicture(s.fileStem(label), png)
+	if err != nil {
+		s.record.warn(what + " was not saved: " + err.Error())
+	}
+	if picture.path != "" {
+		s.record.Attachments = slices.Insert(s.record.Attachments, index, picture.path)
+	}
+	return picture
+}
+
 // attachVisual keeps the pictures of a failed screenshot expectation, any of which may be nil.
 func (s *stepRun) attachVisual(expected, actual, diff []byte) *Visual {
 	keep := func(label string, png []byte) *Picture {
 		if png == nil {
 			return nil
 		}
-		picture, err := s.scope.artifacts.savePicture(s.fileStem(label), png)
-		if err != nil {
-			s.record.warn("an attachment was not saved: " + err.Error())
-		}
-		if picture.path != "" {
-			s.record.Attachments = append(s.record.Attachments, picture.path)
-		}
-		return picture
+		return s.attachPicture("an attachment", label, png, len(s.record.Attachments))
 	}
 	return &Visual{Expected: keep("expected", expected), Actual: keep("actual", actual), Diff: keep("diff", diff)}
 }

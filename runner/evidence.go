@@ -214,14 +214,7 @@ func hasWords(text, part string) bool {
 
 // keepPicture makes a PNG the step's picture and its first attachment.
 func (s *stepRun) keepPicture(label string, png []byte) {
-	picture, err := s.scope.artifacts.savePicture(s.fileStem(label), png)
-	if err != nil {
-		s.record.warn("the screenshot was not saved: " + err.Error())
-	}
-	s.record.Picture = picture
-	if picture.path != "" {
-		s.record.Attachments = slices.Insert(s.record.Attachments, 0, picture.path)
-	}
+	s.record.Picture = s.attachPicture("the screenshot", label, png, 0)
 }
 
 // fileStem names a file of this step.

@@ -2,6 +2,7 @@ package flowtext
 
 import (
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 	"unicode"
@@ -116,12 +117,10 @@ func isLines(t text) bool {
 }
 
 func hasLines(keys mapping) bool {
-	for _, e := range keys {
-		if t, ok := e.value.(text); ok && isLines(t) {
-			return true
-		}
-	}
-	return false
+	return slices.ContainsFunc(keys, func(e entry) bool {
+		t, ok := e.value.(text)
+		return ok && isLines(t)
+	})
 }
 
 func lines(s, indent string) string {

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"os"
 	"regexp"
+	"slices"
 	"strings"
 	"time"
 
@@ -98,10 +99,8 @@ var remedies = []struct {
 
 func remedy(output string, state *os.ProcessState) string {
 	for _, r := range remedies {
-		for _, sign := range r.signs {
-			if strings.Contains(output, sign) {
-				return r.advice
-			}
+		if slices.ContainsFunc(r.signs, func(sign string) bool { return strings.Contains(output, sign) }) {
+			return r.advice
 		}
 	}
 	switch {

@@ -83,9 +83,7 @@ func (s *Service) keep(failed *freshSession, flow string) string {
 	s.kept = append(s.kept, keptPage{id, flow})
 	surplus := slices.Clone(s.kept[:max(len(s.kept)-maxKeptPages, 0)])
 	s.mu.Unlock()
-	for _, page := range surplus {
-		s.closeIfIdle(page.id)
-	}
+	s.closeIdle(surplus)
 	return id
 }
 
@@ -94,9 +92,7 @@ func (s *Service) closeSuperseded(flow string) {
 	s.mu.Lock()
 	earlier := slices.DeleteFunc(slices.Clone(s.kept), func(page keptPage) bool { return page.flow != flow })
 	s.mu.Unlock()
-	for _, page := range earlier {
-		s.closeIfIdle(page.id)
-	}
+	s.closeIdle(earlier)
 }
 
 func (s *Service) isKept(id string) bool {
@@ -114,11 +110,14 @@ func (s *Service) claim(id string) {
 	}
 }
 
-func (s *Service) closeIfIdle(id string) {
-	if s.pages.RemoveIfIdle(id, "a later run took its place") {
-		s.mu.Lock()
-		defer s.mu.Unlock()
-		s.kept = slices.DeleteFunc(s.kept, func(page keptPage) bool { return page.id == id })
+// closeIdle closes those of some kept pages that nobody is using.
+func (s *Service) closeIdle(pages []keptPage) {
+	for _, page := range pages {
+		if s.pages.RemoveIfIdle(page.id, "a later run took its place") {
+			s.mu.Lock()
+			s.kept = slices.DeleteFunc(s.kept, func(other keptPage) bool { return other.id == page.id })
+			s.mu.Unlock()
+		}
 	}
 }
 
