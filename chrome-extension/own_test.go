@@ -145,11 +145,11 @@ func TestADialogBetweenCommandsIsLeftToThePerson(t *testing.T) {
 	person, p := c.drive(app.url("app", "/next"))
 	same(t, p.eval("confirm('Now?')"), "false")
 	opened := make(chan struct{}, 1)
-	defer c.process.Conn.OnEvent(func(event cdp.Event) {
-		if event.SessionID == person.session && event.Method == "Page.javascriptDialogOpening" {
+	c.process.Conn.OnEvent(func(event cdp.Event) {
+		if event.SessionID == person.session && event.Method == "Page.javascriptDialogOpening" && len(opened) == 0 {
 			opened <- struct{}{}
 		}
-	})()
+	})
 	c.call(person.session, "Page.enable", nil)
 	// One that follows a command within a second counts as its doing.
 	person.eval("setTimeout(() => { window.answer = confirm('Later?') }, 1200)")

@@ -83,7 +83,7 @@ func TestRefusalNamesTheMethod(t *testing.T) {
 func TestHandlerMayCallWhileEventsPileUp(t *testing.T) {
 	connected(t, func(t *testing.T, conn *Conn, browser peer) {
 		var got, want []string
-		remove := conn.OnEvent(func(e Event) {
+		conn.OnEvent(func(e Event) {
 			if e.Method == "first" {
 				if err := conn.Call(t.Context(), "", "Some.method", nil, nil); err != nil {
 					t.Error(err)
@@ -99,9 +99,6 @@ func TestHandlerMayCallWhileEventsPileUp(t *testing.T) {
 			browser.sendf(`{"method":"%d"}`, i)
 		}
 		browser.sendf(`{"id":%d,"result":{}}`, call.ID)
-		synctest.Wait()
-		remove()
-		browser.sendf(`{"method":"after removal"}`)
 		synctest.Wait()
 		if !slices.Equal(got, want) {
 			t.Errorf("got %d events, want %d in order", len(got), len(want))

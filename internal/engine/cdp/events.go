@@ -13,20 +13,15 @@ type Event struct {
 	Params    json.RawMessage
 }
 
-// OnEvent adds a handler for the events that arrive from now on, and returns
-// the function that removes it. All handlers share one goroutine and get events
-// in order. A handler may Call; later events wait for it, replies do not. So a
-// Call can return before the events that preceded its reply are handled.
-func (c *Conn) OnEvent(handle func(Event)) (remove func()) {
+// OnEvent adds a handler for the events that arrive from now on. All handlers
+// share one goroutine and get events in order. A handler may Call; later events
+// wait for it, replies do not. So a Call can return before the events that
+// preceded its reply are handled.
+func (c *Conn) OnEvent(handle func(Event)) {
 	q := &c.events
 	q.mu.Lock()
 	defer q.mu.Unlock()
-	q.handlers = append(slices.Clip(q.handlers), &handle)
-	return func() {
-		q.mu.Lock()
-		defer q.mu.Unlock()
-		q.handlers = slices.DeleteFunc(slices.Clone(q.handlers), func(h *func(Event)) bool { return h == &handle })
-	}
+	q.handlers = append(slices.Clip(q.handlers), handle)
 }
 
 // eventQueue is unbounded, because the reader must never wait for a handler
@@ -35,13 +30,13 @@ type eventQueue struct {
 	wake chan struct{}
 
 	mu       sync.Mutex
-	handlers []*func(Event) // replaced, never changed in place
+	handlers []func(Event) // replaced, never changed in place
 	waiting  []delivery
 }
 
 type delivery struct {
 	event    Event
-	handlers []*func(Event)
+	handlers []func(Event)
 }
 
 func (q *eventQueue) push(event Event) {
@@ -73,7 +68,7 @@ func (q *eventQueue) drain() {
 	q.mu.Unlock()
 	for _, d := range batch {
 		for _, handle := range d.handlers {
-			(*handle)(d.event)
+			handle(d.event)
 		}
 	}
 }
