@@ -8,6 +8,7 @@ import (
 
 	"github.com/flowctl/flowctl/browser"
 	"github.com/flowctl/flowctl/internal/fileio"
+	"github.com/flowctl/flowctl/internal/wait"
 	"github.com/flowctl/flowctl/project/internal/webserver"
 	"github.com/flowctl/flowctl/runner"
 )
@@ -122,14 +123,12 @@ func (s *Services) Run(ctx context.Context, options runner.Options, observer Obs
 
 // Close gives the web servers time to end by themselves until patience ends. They cannot outlive the process.
 func (s *Services) Close(patience context.Context) (err error) {
-	stopped := make(chan struct{})
-	go func() {
-		defer close(stopped)
+	stopped := wait.Go(func() {
 		s.servers.Stop()
 		for _, stop := range s.stops {
 			stop()
 		}
-	}()
+	})
 	if s.Browser != nil {
 		err = s.Browser.Close()
 	}

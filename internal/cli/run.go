@@ -12,6 +12,7 @@ import (
 	"github.com/flowctl/flowctl/internal/diag"
 	"github.com/flowctl/flowctl/internal/results"
 	"github.com/flowctl/flowctl/internal/serve/bridge"
+	"github.com/flowctl/flowctl/internal/wait"
 	"github.com/flowctl/flowctl/project"
 	"github.com/flowctl/flowctl/reporters"
 	"github.com/flowctl/flowctl/runner"
@@ -168,16 +169,12 @@ func (r *run) runFlows(first, second context.Context, options runner.Options) er
 	console.Tests, console.Rerun = countRunnable(r.plan.Entries()), r.rerunCommand
 	r.progress.console = reporters.NewConsole(r.out, console)
 	var result *runner.Result
-	done := make(chan error, 1)
-	go func() {
-		var err error
-		result, err = r.services.Run(first, options, &r.progress)
-		done <- err
-	}()
+	var err error
+	done := wait.Go(func() { result, err = r.services.Run(first, options, &r.progress) })
 	defer r.progress.stop()
 	for interrupt := first.Done(); ; interrupt = nil {
 		select {
-		case err := <-done:
+		case <-done:
 			r.result = result
 			return err
 		case <-interrupt:

@@ -7,6 +7,7 @@ import (
 	"syscall"
 	"time"
 
+	"github.com/flowctl/flowctl/internal/wait"
 	"github.com/flowctl/flowctl/project"
 )
 
@@ -68,14 +69,9 @@ func untilSignal(parent context.Context, work func(context.Context) error) error
 // unlessInterrupted abandons work that takes no context, such as searching a huge folder, when ctx ends.
 func unlessInterrupted[T any](ctx context.Context, work func() (T, error)) (T, error) {
 	var value, none T
-	done := make(chan error, 1)
-	go func() {
-		var err error
-		value, err = work()
-		done <- err
-	}()
+	var err error
 	select {
-	case err := <-done:
+	case <-wait.Go(func() { value, err = work() }):
 		return value, err
 	case <-ctx.Done():
 		return none, project.ErrInterrupted

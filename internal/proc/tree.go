@@ -24,7 +24,7 @@ type Tree struct {
 	cmd     *exec.Cmd
 	output  *os.File
 	tail    tail
-	drained chan struct{}
+	drained <-chan struct{}
 	exited  chan struct{}
 	stopped chan struct{}
 	ending  sync.Once
@@ -47,11 +47,8 @@ func Start(cmd *exec.Cmd) (*Tree, error) {
 		_ = output.Close()
 		return nil, err
 	}
-	t := &Tree{cmd: cmd, group: g, output: output, drained: make(chan struct{}), exited: make(chan struct{}), stopped: make(chan struct{})}
-	go func() {
-		defer close(t.drained)
-		_, _ = io.Copy(&t.tail, output) // It ends with the pipe.
-	}()
+	t := &Tree{cmd: cmd, group: g, output: output, exited: make(chan struct{}), stopped: make(chan struct{})}
+	t.drained = wait.Go(func() { _, _ = io.Copy(&t.tail, output) }) // It ends with the pipe.
 	go t.watch()
 	return t, nil
 }

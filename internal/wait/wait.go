@@ -1,4 +1,4 @@
-// Package wait waits for a time, or for a value to change.
+// Package wait waits for a time, for work to end, or for a value to change.
 package wait
 
 import (
@@ -14,6 +14,16 @@ func Sleep(stop <-chan struct{}, span time.Duration) bool {
 	case <-stop:
 		return false
 	}
+}
+
+// Go starts work in a goroutine, and returns a channel that closes when it has ended.
+func Go(work func()) <-chan struct{} {
+	done := make(chan struct{})
+	go func() {
+		defer close(done)
+		work()
+	}()
+	return done
 }
 
 // Value is a value whose changes can be waited for. It is safe for concurrent use, and its zero value is ready.

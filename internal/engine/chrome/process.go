@@ -13,6 +13,7 @@ import (
 
 	"github.com/flowctl/flowctl/internal/engine/cdp"
 	"github.com/flowctl/flowctl/internal/proc"
+	"github.com/flowctl/flowctl/internal/wait"
 )
 
 // Options say which browser to start, and how.
@@ -44,7 +45,7 @@ type Process struct {
 
 	tree    *proc.Tree
 	scratch *scratch
-	swept   chan struct{}
+	swept   <-chan struct{}
 
 	closed   atomic.Bool
 	closing  sync.Once
@@ -71,7 +72,7 @@ func Start(ctx context.Context, opts Options) (*Process, error) {
 	if err := checkName(path); err != nil {
 		return nil, err
 	}
-	p := &Process{Path: path, Shell: opts.Shell || IsShell(path), swept: make(chan struct{})}
+	p := &Process{Path: path, Shell: opts.Shell || IsShell(path)}
 	if opts.Shell = p.Shell; p.Shell && opts.Headed {
 		return nil, errors.New("the headless shell cannot show a window, as --headed and record need; use a full browser")
 	}
@@ -82,10 +83,7 @@ func Start(ctx context.Context, opts Options) (*Process, error) {
 	if err := p.spawn(opts); err != nil {
 		return nil, errors.Join(fmt.Errorf("cannot start the browser %s: %w", path, err), p.scratch.remove())
 	}
-	go func() {
-		defer close(p.swept)
-		sweep(filepath.Dir(p.Dir))
-	}()
+	p.swept = wait.Go(func() { sweep(filepath.Dir(p.Dir)) })
 	return p, nil
 }
 

@@ -16,6 +16,7 @@ import (
 	"github.com/flowctl/flowctl/internal/link/peer"
 	"github.com/flowctl/flowctl/internal/link/registry"
 	"github.com/flowctl/flowctl/internal/secret"
+	"github.com/flowctl/flowctl/internal/wait"
 )
 
 // Options set up a Service.
@@ -76,13 +77,8 @@ func (s *Service) Close(patience context.Context) error {
 	s.mu.Lock()
 	s.end()
 	s.mu.Unlock()
-	idle := make(chan struct{})
-	go func() {
-		s.work.Wait()
-		close(idle)
-	}()
 	select {
-	case <-idle:
+	case <-wait.Go(s.work.Wait):
 	case <-patience.Done():
 	}
 

@@ -110,13 +110,11 @@ func (g *Group) start(ctx context.Context, spec Spec) error {
 	g.servers = append(g.servers, server{spec.Command, tree})
 
 	waiting, giveUp := context.WithCancelCause(ctx)
-	watched := make(chan struct{})
-	go func() {
-		defer close(watched)
+	watched := wait.Go(func() {
 		if ended(waiting, tree) {
 			giveUp(fmt.Errorf("it ended (%s) before %s answered", tree.State(), target.url.Redacted()))
 		}
-	}()
+	})
 	err = target.wait(waiting, timeout)
 	giveUp(nil)
 	<-watched

@@ -15,6 +15,8 @@ import (
 	"slices"
 	"strings"
 	"time"
+
+	"github.com/flowctl/flowctl/internal/wait"
 )
 
 // ServeDir serves the files in dir on a free loopback port until stop is
@@ -37,11 +39,7 @@ func ServeDir(dir string) (baseURL string, stop func(), err error) {
 		return "", nil, fmt.Errorf("cannot serve %s: %w", dir, err)
 	}
 	server := &http.Server{Handler: folder(root), ReadHeaderTimeout: time.Minute, ErrorLog: log.New(io.Discard, "", 0)}
-	served := make(chan struct{})
-	go func() {
-		defer close(served)
-		_ = server.Serve(listener)
-	}()
+	served := wait.Go(func() { _ = server.Serve(listener) })
 	return "http://" + listener.Addr().String(), func() {
 		_ = server.Close()
 		<-served
