@@ -31,7 +31,7 @@ type ConsoleOptions struct {
 // Console is the report for people: a line for each test as its flow ends, then the failures and a summary.
 // Its methods must not be called at the same time.
 type Console struct {
-	printer
+	*printer
 	options  ConsoleOptions
 	running  []runner.Test
 	started  int

@@ -69,9 +69,6 @@ func HTML(w io.Writer, result *runner.Result) error {
 	}
 	h.printf("<script>%s</script>\n", script)
 	h.writePictures()
-	if h.err != nil {
-		return h.err
-	}
 	return h.flush()
 }
 
@@ -106,11 +103,10 @@ func cspHash(text string) string {
 }
 
 type htmlWriter struct {
-	printer
+	*printer
 	pictures []*runner.Picture
 	// numbers counts from 1.
 	numbers map[*runner.Picture]int
-	err     error
 }
 
 type htmlRun struct {
@@ -223,9 +219,7 @@ func (h *htmlWriter) stepOf(step runner.StepResult, depth int) htmlStep {
 // block writes a value that the page reads by its id. encoding/json escapes <, so no text can end the element.
 func (h *htmlWriter) block(prefix string, number, value any) {
 	text, err := json.Marshal(value)
-	if err != nil {
-		h.err = err
-	}
+	h.err = cmp.Or(h.err, err)
 	h.printf("<script type=\"application/json\" id=\"%s%v\">%s</script>\n", prefix, number, text)
 }
 

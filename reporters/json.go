@@ -1,7 +1,6 @@
 package reporters
 
 import (
-	"bufio"
 	"bytes"
 	_ "embed" // for the schema
 	"encoding/json"
@@ -21,27 +20,21 @@ func JSONSchema() []byte { return bytes.Clone(resultSchema) }
 
 // JSON writes the whole result, in the form that ReadJSON and encoding/json read back.
 func JSON(w io.Writer, result *runner.Result) error {
-	j := &jsonWriter{out: bufio.NewWriter(w)}
+	j := &jsonWriter{newPrinter(w)}
 	j.object("", struct {
 		*runner.Result
 		Doubted int     `json:"tests_with_doubts,omitzero"`
 		Flows   leftOut `json:"flows,omitzero"`
 	}{Result: result, Doubted: results.Tests(result.Flows...)}, listOf("flows", result.Flows, j.flow).always())
 	j.write("\n")
-	if j.err != nil {
-		return j.err
-	}
-	return j.out.Flush()
+	return j.flush()
 }
 
 // leftOut hides the field of an embedded struct that has the same JSON name.
 type leftOut struct{}
 
 // jsonWriter encodes a step at a time: encoding/json would hold every picture at once.
-type jsonWriter struct {
-	out *bufio.Writer
-	err error
-}
+type jsonWriter struct{ *printer }
 
 func (j *jsonWriter) flow(margin string, flow runner.FlowResult) {
 	lists := []jsonList{listOf("steps", flow.Steps, j.step).always(), listOf("rows", flow.Rows, j.row), listOf("attempts", flow.Attempts, j.attempt)}
@@ -143,8 +136,4 @@ func (j *jsonWriter) encode(margin string, value any) string {
 	return string(bytes.TrimSuffix(text.Bytes(), []byte("\n")))
 }
 
-func (j *jsonWriter) write(text string) {
-	if j.err == nil {
-		_, j.err = j.out.WriteString(text)
-	}
-}
+func (j *jsonWriter) write(text string) { j.printf("%s", text) }

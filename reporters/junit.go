@@ -58,7 +58,7 @@ func JUnit(w io.Writer, result *runner.Result, options JUnitOptions) error {
 }
 
 type junitWriter struct {
-	printer
+	*printer
 	strict       bool
 	root         string
 	result       *runner.Result

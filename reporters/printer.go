@@ -6,13 +6,23 @@ import (
 	"io"
 )
 
-// printer buffers a report and keeps its first write error for flush.
-type printer struct{ out *bufio.Writer }
-
-func newPrinter(w io.Writer) printer { return printer{bufio.NewWriter(w)} }
-
-func (p printer) printf(format string, args ...any) {
-	_, _ = fmt.Fprintf(p.out, format, args...) // a bufio.Writer repeats its error in Flush
+// printer buffers a report and keeps its first error for flush.
+type printer struct {
+	out *bufio.Writer
+	err error
 }
 
-func (p printer) flush() error { return p.out.Flush() }
+func newPrinter(w io.Writer) *printer { return &printer{out: bufio.NewWriter(w)} }
+
+func (p *printer) printf(format string, args ...any) {
+	if p.err == nil {
+		_, p.err = fmt.Fprintf(p.out, format, args...)
+	}
+}
+
+func (p *printer) flush() error {
+	if p.err == nil {
+		p.err = p.out.Flush()
+	}
+	return p.err
+}

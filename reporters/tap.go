@@ -37,7 +37,7 @@ func TAP(w io.Writer, result *runner.Result) error {
 	return t.flush()
 }
 
-type tapWriter struct{ printer }
+type tapWriter struct{ *printer }
 
 type tapField struct{ key, value string }
 
