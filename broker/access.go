@@ -4,6 +4,7 @@ import (
 	"crypto/subtle"
 	"net"
 	"net/http"
+	"slices"
 	"strings"
 
 	"github.com/flowctl/flowctl/internal/link/httpjson"
@@ -69,10 +70,8 @@ func (b *Broker) hasToken(r *http.Request) bool {
 		return true
 	}
 	bearer, _ := strings.CutPrefix(r.Header.Get("Authorization"), "Bearer ")
-	for _, given := range []string{r.URL.Query().Get("token"), r.Header.Get("X-Bridge-Token"), bearer} {
-		if subtle.ConstantTimeCompare([]byte(given), []byte(b.options.Token)) == 1 {
-			return true
-		}
-	}
-	return false
+	offered := []string{r.URL.Query().Get("token"), r.Header.Get("X-Bridge-Token"), bearer}
+	return slices.ContainsFunc(offered, func(given string) bool {
+		return subtle.ConstantTimeCompare([]byte(given), []byte(b.options.Token)) == 1
+	})
 }

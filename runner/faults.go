@@ -4,6 +4,7 @@ import (
 	"context"
 	"encoding/json"
 	"fmt"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -110,10 +111,7 @@ func (r rules) accepts(fault wire.Fault) bool {
 	if fault.Kind == wire.FaultOverflow {
 		return len(faultKinds(r.failOn)) == 0
 	}
-	for _, pattern := range r.ignore {
-		if pattern.MatchString(fault.Text) || fault.URL != "" && pattern.MatchString(fault.URL) {
-			return true
-		}
-	}
-	return !slices.Contains(r.failOn, fault.Kind)
+	return !slices.Contains(r.failOn, fault.Kind) || slices.ContainsFunc(r.ignore, func(pattern *regexp.Regexp) bool {
+		return pattern.MatchString(fault.Text) || fault.URL != "" && pattern.MatchString(fault.URL)
+	})
 }

@@ -125,8 +125,8 @@ func (a *app) complain(err error) {
 func errorTexts(err error) []string {
 	var texts []string
 	for _, part := range unjoin(err) {
-		var problems diag.List
-		if !errors.As(part, &problems) {
+		problems, located := errors.AsType[diag.List](part)
+		if !located {
 			texts = append(texts, part.Error())
 		}
 		for _, problem := range problems.Sorted() {

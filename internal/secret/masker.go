@@ -41,7 +41,7 @@ func (m *Masker) Add(values ...string) {
 	var forms []string
 	for _, value := range values {
 		if !tooShort(value) {
-			forms = slices.Concat(forms, spellings(value), base64Forms(value))
+			forms = append(append(forms, spellings(value)...), base64Forms(value)...)
 		}
 	}
 	m.mu.Lock()

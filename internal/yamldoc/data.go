@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"regexp"
 	"slices"
-	"strconv"
 
 	"gopkg.in/yaml.v3"
 
@@ -13,7 +12,7 @@ import (
 )
 
 var (
-	errorPrefix = regexp.MustCompile(`^yaml: (?:line (\d+): )?`)
+	errorPrefix = regexp.MustCompile(`^(?:yaml: )?(?:line (\d+): )?`)
 	numberSign  = regexp.MustCompile(`^#\d`) // as in "Order #12"
 )
 
@@ -90,13 +89,7 @@ func problemAt(node *yaml.Node, message, fix string) *diag.Diagnostic {
 }
 
 func syntaxError(err error) *diag.Diagnostic {
-	message, line := err.Error(), 1
-	if m := errorPrefix.FindStringSubmatch(message); m != nil {
-		message = message[len(m[0]):]
-		if n, err := strconv.Atoi(m[1]); err == nil {
-			line = n
-		}
-	}
+	line, message := splitError(err)
 	return &diag.Diagnostic{
 		Position: diag.Position{Line: line, Col: 1}, Message: "invalid YAML: " + message,
 		Fix: "from this line on, indent with spaces and put quotes around values with punctuation",

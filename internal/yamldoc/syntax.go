@@ -1,7 +1,7 @@
 package yamldoc
 
 import (
-	"regexp"
+	"cmp"
 	"slices"
 	"sort"
 	"strconv"
@@ -65,13 +65,8 @@ func (e *explainer) parse(lineCount int) ([]*yaml.Node, error) {
 
 // locate returns the first line with which the file gives this error, and the parser's reason.
 func (e *explainer) locate(err error) (line int, reason string) {
-	reason = strings.TrimPrefix(err.Error(), "yaml: ")
-	first := 1
-	if match := regexp.MustCompile(`^line (\d+): `).FindStringSubmatch(reason); match != nil {
-		first, _ = strconv.Atoi(match[1])
-		first = min(max(first, 1), len(e.lines))
-		reason = reason[len(match[0]):]
-	}
+	first, reason := splitError(err)
+	first = min(max(first, 1), len(e.lines))
 	if strings.Contains(reason, "control characters") {
 		return max(slices.IndexFunc(e.lines, func(l string) bool { return strings.ContainsFunc(l, isControl) }), 0) + 1, reason
 	}
@@ -94,4 +89,11 @@ func (e *explainer) locate(err error) (line int, reason string) {
 
 func isControl(r rune) bool {
 	return r < ' ' && r != '\t' || r >= 0x7f && r < 0xa0 || r == 0xfffe || r == 0xffff
+}
+
+// splitError returns the line that an error of the YAML library names, or else 1, and its reason.
+func splitError(err error) (line int, reason string) {
+	prefix := errorPrefix.FindStringSubmatch(err.Error())
+	line, _ = strconv.Atoi(cmp.Or(prefix[1], "1"))
+	return line, err.Error()[len(prefix[0]):]
 }

@@ -47,7 +47,7 @@ func (t *test) assertion() bool {
 
 func (t *test) expectedValueOf(name string) any {
 	if t.passwordVars[name] {
-		return t.secretText(t.value)
+		return t.withRefs(t.value, t.password)
 	}
 	return t.text(t.value)
 }

@@ -39,22 +39,20 @@ func (t *test) text(text string) any {
 	if !variable.MatchString(text) {
 		return text
 	}
-	var parts flowtext.Text
-	t.eachPart(text, func(s string) { parts = append(parts, s) }, func(name string) { parts = append(parts, flowtext.Ref("vars."+name)) })
-	return parts
+	return t.withRefs(text, func(literal string) any { return literal })
 }
 
-// secretText is text for a password.
-func (t *test) secretText(text string) any {
+// withRefs turns a text's variables into references, and converts what is between them.
+func (t *test) withRefs(text string, literal func(string) any) any {
 	var parts flowtext.Text
-	t.eachPart(text, func(s string) { parts = append(parts, t.password(s)) }, func(name string) { parts = append(parts, flowtext.Ref("vars."+name)) })
+	t.eachPart(text, func(s string) { parts = append(parts, literal(s)) }, func(name string) { parts = append(parts, flowtext.Ref("vars."+name)) })
 	return parts
 }
 
 // fieldText converts what the command puts into its field, or expects there.
 func (t *test) fieldText(text string) any {
 	if isPasswordField(t.at) {
-		return t.secretText(text)
+		return t.withRefs(text, t.password)
 	}
 	return t.text(text)
 }
