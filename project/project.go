@@ -7,7 +7,6 @@ import (
 	"errors"
 	"fmt"
 	"hash/crc32"
-	"maps"
 	"os"
 	"path/filepath"
 	"reflect"
@@ -18,10 +17,11 @@ import (
 
 	"github.com/flowctl/flowctl/browser"
 	"github.com/flowctl/flowctl/internal/diag"
-	"github.com/flowctl/flowctl/internal/pathname"
+	"github.com/flowctl/flowctl/internal/envfile"
+	"github.com/flowctl/flowctl/internal/fileio"
+	"github.com/flowctl/flowctl/internal/jsonvalue"
 	"github.com/flowctl/flowctl/internal/secret"
 	"github.com/flowctl/flowctl/project/internal/config"
-	"github.com/flowctl/flowctl/project/internal/envfile"
 	"github.com/flowctl/flowctl/runner"
 )
 
@@ -84,13 +84,11 @@ func Load(path string, overrides Overrides) (*Project, error) {
 	p := &Project{overrides: overrides}
 	configErr := p.readConfig(path)
 	p.applyOverrides()
-	p.Artifacts = pathname.Nearby(cmp.Or(p.Artifacts, filepath.Join(p.Dir, DefaultArtifacts)))
+	p.Artifacts = fileio.Nearby(cmp.Or(p.Artifacts, filepath.Join(p.Dir, DefaultArtifacts)))
 	if p.Stress && p.Repeat == 0 {
 		p.Repeat = stressRepeats
 	}
-	for _, value := range p.Secrets {
-		p.masker.Add(value)
-	}
+	p.masker.Add(p.Secrets...)
 	shardErr := p.readShard()
 	if configErr != nil {
 		return p, configErr
@@ -155,7 +153,7 @@ func (p *Project) readEnv() error {
 	if p.EnvFile == "" {
 		return nil
 	}
-	env, problems := envfile.Read(pathname.Nearby(p.EnvFile))
+	env, problems := envfile.Read(fileio.Nearby(p.EnvFile))
 	if problems.HasErrors() {
 		return problems
 	}
@@ -164,8 +162,7 @@ func (p *Project) readEnv() error {
 }
 
 func (p *Project) readVars() error {
-	p.givenVars = map[string]any{}
-	maps.Copy(p.givenVars, p.overrides.Vars)
+	p.givenVars = jsonvalue.Merged(p.overrides.Vars)
 	for i, assignment := range p.overrides.Var {
 		name, value, ok := strings.Cut(assignment, "=")
 		if name = strings.TrimSpace(name); !ok || name == "" {
@@ -194,11 +191,11 @@ func (p *Project) checkTarget() error {
 	}
 	if p.Serve != "" {
 		if info, err := os.Stat(p.Serve); err != nil || !info.IsDir() {
-			return fmt.Errorf("cannot serve %s: there is no such folder", pathname.Nearby(p.Serve))
+			return fmt.Errorf("cannot serve %s: there is no such folder", fileio.Nearby(p.Serve))
 		}
 	}
-	if given := p.overrides.BaseURL; given != "" && !pathname.IsWholeURL(given) {
-		return fmt.Errorf("--base-url %q is not a whole URL, such as http://localhost:3000", pathname.HideUserInfo(given))
+	if given := p.overrides.BaseURL; given != "" && !fileio.IsWholeURL(given) {
+		return fmt.Errorf("--base-url %q is not a whole URL, such as http://localhost:3000", secret.HideUserInfo(given))
 	}
 	return nil
 }

@@ -7,7 +7,8 @@ import (
 	"sync"
 
 	"github.com/flowctl/flowctl/browser"
-	"github.com/flowctl/flowctl/internal/pathname"
+	"github.com/flowctl/flowctl/internal/fileio"
+	"github.com/flowctl/flowctl/internal/wait"
 	"github.com/flowctl/flowctl/project/internal/webserver"
 	"github.com/flowctl/flowctl/runner"
 )
@@ -59,7 +60,7 @@ func (s *Services) BaseURL(p *Project) (string, error) {
 	if s.served[p.Serve] == "" {
 		url, stop, err := webserver.ServeDir(p.Serve)
 		if err != nil {
-			return "", environment(fmt.Errorf("serve %s: %w", pathname.Nearby(p.Serve), err))
+			return "", environment(fmt.Errorf("serve %s: %w", fileio.Nearby(p.Serve), err))
 		}
 		s.served[p.Serve], s.stops = url, append(s.stops, stop)
 	}
@@ -122,14 +123,12 @@ func (s *Services) Run(ctx context.Context, options runner.Options, observer Obs
 
 // Close gives the web servers time to end by themselves until patience ends. They cannot outlive the process.
 func (s *Services) Close(patience context.Context) (err error) {
-	stopped := make(chan struct{})
-	go func() {
-		defer close(stopped)
+	stopped := wait.Go(func() {
 		s.servers.Stop()
 		for _, stop := range s.stops {
 			stop()
 		}
-	}()
+	})
 	if s.Browser != nil {
 		err = s.Browser.Close()
 	}

@@ -13,6 +13,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/flowctl/flowctl/internal/diag"
 	"github.com/flowctl/flowctl/internal/doubt"
 	"github.com/flowctl/flowctl/internal/results"
 	"github.com/flowctl/flowctl/runner"
@@ -68,9 +69,6 @@ func HTML(w io.Writer, result *runner.Result) error {
 	}
 	h.printf("<script>%s</script>\n", script)
 	h.writePictures()
-	if h.err != nil {
-		return h.err
-	}
 	return h.flush()
 }
 
@@ -90,7 +88,7 @@ func plainReport(result *runner.Result, tests []test) string {
 			parts = append(parts, t.name()+"\n"+indent(clip(text, plainText), "  "))
 		}
 	}
-	return harmless(strings.Join(parts, "\n\n"))
+	return diag.Harmless(strings.Join(parts, "\n\n"))
 }
 
 func htmlAsset(name string) string {
@@ -105,11 +103,10 @@ func cspHash(text string) string {
 }
 
 type htmlWriter struct {
-	printer
+	*printer
 	pictures []*runner.Picture
 	// numbers counts from 1.
 	numbers map[*runner.Picture]int
-	err     error
 }
 
 type htmlRun struct {
@@ -222,9 +219,7 @@ func (h *htmlWriter) stepOf(step runner.StepResult, depth int) htmlStep {
 // block writes a value that the page reads by its id. encoding/json escapes <, so no text can end the element.
 func (h *htmlWriter) block(prefix string, number, value any) {
 	text, err := json.Marshal(value)
-	if err != nil {
-		h.err = err
-	}
+	h.err = cmp.Or(h.err, err)
 	h.printf("<script type=\"application/json\" id=\"%s%v\">%s</script>\n", prefix, number, text)
 }
 

@@ -8,8 +8,11 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"unicode"
+
+	"github.com/flowctl/flowctl/internal/fileio"
 )
 
 // maxNameBytes keeps a file's path within Windows' limit and its name within everyone's.
@@ -29,20 +32,10 @@ func (a artifacts) save(stem, extension string, content io.Reader) (string, erro
 	}
 	path := filepath.Join(string(a), stem+extension)
 	for n := 2; ; n++ {
-		file, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o644)
-		if errors.Is(err, fs.ErrExist) {
-			path = filepath.Join(string(a), fmt.Sprintf("%s-%d%s", stem, n, extension))
-			continue
+		if err := fileio.Create(path, content, 0o644); !errors.Is(err, fs.ErrExist) {
+			return path, err
 		}
-		if err != nil {
-			return "", err
-		}
-		_, err = io.Copy(file, content)
-		if err = errors.Join(err, file.Close()); err != nil {
-			_ = os.Remove(path)
-			return "", err
-		}
-		return path, nil
+		path = filepath.Join(string(a), fmt.Sprintf("%s-%d%s", stem, n, extension))
 	}
 }
 
@@ -62,20 +55,25 @@ func (a artifacts) savePicture(stem string, content []byte) (*Picture, error) {
 	return &Picture{path: path}, nil
 }
 
+// attachPicture saves a picture, and gives its path an index among the step's attachments. what names it in a warning.
+func (s *stepRun) attachPicture(what, label string, png []byte, index int) *Picture {
+	picture, err := s.scope.artifacts.savePicture(s.fileStem(label), png)
+	if err != nil {
+		s.record.warn(what + " was not saved: " + err.Error())
+	}
+	if picture.path != "" {
+		s.record.Attachments = slices.Insert(s.record.Attachments, index, picture.path)
+	}
+	return picture
+}
+
 // attachVisual keeps the pictures of a failed screenshot expectation, any of which may be nil.
 func (s *stepRun) attachVisual(expected, actual, diff []byte) *Visual {
 	keep := func(label string, png []byte) *Picture {
 		if png == nil {
 			return nil
 		}
-		picture, err := s.scope.artifacts.savePicture(s.fileStem(label), png)
-		if err != nil {
-			s.record.warn("an attachment was not saved: " + err.Error())
-		}
-		if picture.path != "" {
-			s.record.Attachments = append(s.record.Attachments, picture.path)
-		}
-		return picture
+		return s.attachPicture("an attachment", label, png, len(s.record.Attachments))
 	}
 	return &Visual{Expected: keep("expected", expected), Actual: keep("actual", actual), Diff: keep("diff", diff)}
 }

@@ -11,6 +11,8 @@ import (
 	"strings"
 	"time"
 
+	"github.com/flowctl/flowctl/internal/fileio"
+	"github.com/flowctl/flowctl/internal/jsonvalue"
 	"github.com/flowctl/flowctl/internal/wire"
 )
 
@@ -131,10 +133,10 @@ func fileContains(path, text string) (bool, error) {
 func describeWanted(wanted keys) string {
 	text := "download"
 	if wanted.has("name") {
-		text += " named " + jsonOf(wanted.text("name"))
+		text += " named " + jsonvalue.Literal(wanted.text("name"))
 	}
 	if wanted.has("contains") {
-		text += " containing " + jsonOf(wanted.text("contains"))
+		text += " containing " + jsonvalue.Literal(wanted.text("contains"))
 	}
 	return text
 }
@@ -145,27 +147,18 @@ func describeDownloads(downloads []wire.Download, wanted keys) string {
 	}
 	lines := make([]string, len(downloads))
 	for i, download := range downloads {
-		lines[i] = jsonOf(download.Name)
+		lines[i] = jsonvalue.Literal(download.Name)
 		switch {
 		case download.Cancelled:
 			lines[i] += ", cancelled"
 		case !download.Finished:
 			lines[i] += ", not finished"
 		case wanted.has("contains"):
-			lines[i] += ", holding " + jsonOf(startOf(download.Path))
+			start, _ := fileio.ReadAtMost(download.Path, keptBytes) // What cannot be read holds nothing to show.
+			lines[i] += ", holding " + jsonvalue.Literal(string(start))
 		}
 	}
 	return strings.Join(lines, "\n")
-}
-
-func startOf(path string) string {
-	file, err := os.Open(path)
-	if err != nil {
-		return ""
-	}
-	defer func() { _ = file.Close() }()
-	start, _ := io.ReadAll(io.LimitReader(file, keptBytes))
-	return string(start)
 }
 
 func (s *stepRun) attachDownload(download wire.Download) {
@@ -180,14 +173,7 @@ func (s *stepRun) attachDownload(download wire.Download) {
 	defer func() { _ = file.Close() }()
 	name := s.scope.secrets.maskerFor(s.record.shortSecrets)(download.Name)
 	extension := filepath.Ext(name)
-	s.attach(strings.TrimSuffix(name, extension), extension, file)
-}
-
-func (s *stepRun) attach(label, extension string, content io.Reader) {
-	if s.scope.artifacts == "" {
-		return
-	}
-	path, err := s.scope.artifacts.save(s.fileStem(label), extension, content)
+	path, err := s.scope.artifacts.save(s.fileStem(strings.TrimSuffix(name, extension)), extension, file)
 	if err != nil {
 		s.record.warn("an attachment was not saved: " + err.Error())
 		return

@@ -9,6 +9,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/flowctl/flowctl/internal/jsonvalue"
 	"github.com/flowctl/flowctl/internal/wire"
 	"github.com/flowctl/flowctl/schema"
 )
@@ -63,12 +64,7 @@ func (e *Evidence) masked(mask func(string) string) *Evidence {
 		return nil
 	}
 	line := func(text string) string { return evidenceLine(text, mask) }
-	lines := func(texts []string) (masked []string) {
-		for _, text := range texts {
-			masked = append(masked, line(text))
-		}
-		return masked
-	}
+	lines := func(texts []string) []string { return maskAll(texts, line) }
 	masked := &Evidence{
 		Log: lines(e.Log), Dialogs: lines(e.Dialogs), Console: lines(e.Console), Requests: lines(e.Requests), Notes: lines(e.Notes),
 		DOM: strings.Join(lines(strings.Split(mask(e.DOM), "\n")), "\n"),
@@ -168,7 +164,7 @@ func (s *stepRun) clues(found *findings, f *failure) []string {
 
 func describePage(url string, found *findings) string {
 	if found.Title != "" {
-		url += " " + jsonOf(found.Title)
+		url += " " + jsonvalue.Literal(found.Title)
 	}
 	if found.Redirected {
 		url += ", after a redirect"
@@ -191,10 +187,10 @@ func (s *stepRun) successor(found *findings) *Successor {
 		return nil
 	}
 	key, value := found.Change.Key, found.Change.Value
-	data := leaves(s.scope.vars)
+	data := jsonvalue.Leaves(s.scope.vars)
 	for _, name := range s.scope.flow.EnvNames() {
 		if text, ok := s.scope.lookup("env." + name); ok {
-			data = append(data, textOf(text))
+			data = append(data, jsonvalue.Text(text))
 		}
 	}
 	for _, text := range data {
@@ -218,14 +214,7 @@ func hasWords(text, part string) bool {
 
 // keepPicture makes a PNG the step's picture and its first attachment.
 func (s *stepRun) keepPicture(label string, png []byte) {
-	picture, err := s.scope.artifacts.savePicture(s.fileStem(label), png)
-	if err != nil {
-		s.record.warn("the screenshot was not saved: " + err.Error())
-	}
-	s.record.Picture = picture
-	if picture.path != "" {
-		s.record.Attachments = slices.Insert(s.record.Attachments, 0, picture.path)
-	}
+	s.record.Picture = s.attachPicture("the screenshot", label, png, 0)
 }
 
 // fileStem names a file of this step.

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/flowctl/flowctl/internal/jsonvalue"
 	"github.com/flowctl/flowctl/internal/wire"
 	"github.com/flowctl/flowctl/schema"
 )
@@ -62,7 +63,7 @@ func (p *player) configure(ctx context.Context, options Options, page *page) *fa
 		"testid_attribute": cmp.Or(options.TestIDAttribute, "data-testid"),
 		"requests":         p.watch.requests, "console": p.watch.console, "faults": append([]string{}, p.watch.faults...),
 	}
-	if options.Trace != "" && options.Trace != "off" {
+	if options.traces() {
 		args["trace"] = true
 	}
 	reply, f := page.do(ctx, wire.Command{Action: "configure", Args: args}, 0)
@@ -157,7 +158,7 @@ func (p *player) playTeardown(ctx context.Context, scope *scope) ([]*stepRecord,
 // subflow is the flow action.
 func (s *stepRun) subflow(ctx context.Context) (any, *failure) {
 	flow := s.step.Subflow
-	what := "subflow " + jsonOf(flow.Name)
+	what := "subflow " + jsonvalue.Literal(flow.Name)
 	scope, err := s.scope.enter(flow, s.args.child("vars"), 0)
 	if err != nil {
 		return nil, failureOf(err)

@@ -9,7 +9,9 @@ import (
 	"strings"
 	"sync"
 
+	"github.com/flowctl/flowctl/internal/fileio"
 	"github.com/flowctl/flowctl/internal/har"
+	"github.com/flowctl/flowctl/internal/jsonvalue"
 )
 
 // archives reads each HAR file once a run, however many flows and rows replay it.
@@ -49,13 +51,13 @@ func mockResponse(args argsOfRoute) (har.Response, error) {
 	var contentType string
 	switch {
 	case args.JSON.given:
-		body, contentType = []byte(jsonOf(args.JSON.value)), "application/json"
+		body, contentType = []byte(jsonvalue.Literal(args.JSON.value)), "application/json"
 	case args.File.given:
 		var err error
 		if body, err = readBounded(args.File.value); err != nil {
 			return har.Response{}, err
 		}
-		contentType = mediaType(args.File.value)
+		contentType = fileio.MediaType(args.File.value)
 	default:
 		contentType = http.DetectContentType(body)
 	}

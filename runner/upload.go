@@ -5,11 +5,13 @@ import (
 	"context"
 	"encoding/base64"
 	"fmt"
-	"mime"
 	"os"
 	"path/filepath"
 	"slices"
 	"strings"
+
+	"github.com/flowctl/flowctl/internal/fileio"
+	"github.com/flowctl/flowctl/internal/jsonvalue"
 )
 
 // maxInlineMiB bounds a file whose content has to travel in a command.
@@ -26,7 +28,7 @@ func (s *stepRun) upload(ctx context.Context) (any, *failure) {
 	files := make([]any, len(given))
 	for i, file := range given {
 		if !inline {
-			files[i] = s.fileOnDisk(textOf(file))
+			files[i] = s.fileOnDisk(jsonvalue.Text(file))
 			continue
 		}
 		described, err := inlineFile(file)
@@ -67,10 +69,10 @@ func inlineFile(file any) (map[string]any, error) {
 		// YAML block scalars wrap lines, and padding is often left out.
 		encoded := strings.TrimRight(strings.Join(strings.Fields(given.text("base64")), ""), "=")
 		if content, err = base64.RawStdEncoding.DecodeString(encoded); err != nil {
-			err = fmt.Errorf("the base64 of %s is not valid: %w", jsonOf(name), err)
+			err = fmt.Errorf("the base64 of %s is not valid: %w", jsonvalue.Literal(name), err)
 		}
 	}
-	bare, _, _ := strings.Cut(mediaType(name), ";")
+	bare, _, _ := strings.Cut(fileio.MediaType(name), ";")
 	return map[string]any{
 		"name": name, "mime": cmp.Or(given.text("mime"), bare), "base64": base64.StdEncoding.EncodeToString(content),
 	}, err
@@ -81,15 +83,4 @@ func readBounded(path string) ([]byte, error) {
 		return nil, fmt.Errorf("%s is larger than the limit of %d MiB", path, maxInlineMiB)
 	}
 	return os.ReadFile(path)
-}
-
-// textTypes are those that a system's own table may lack or, as Windows does for CSV, get wrong.
-var textTypes = map[string]string{".txt": "text/plain", ".csv": "text/csv", ".md": "text/markdown"}
-
-func mediaType(name string) string {
-	extension := strings.ToLower(filepath.Ext(name))
-	if known, ok := textTypes[extension]; ok {
-		return known + "; charset=utf-8"
-	}
-	return cmp.Or(mime.TypeByExtension(extension), "application/octet-stream")
 }

@@ -8,7 +8,9 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/flowctl/flowctl/internal/fileio"
 	"github.com/flowctl/flowctl/internal/har"
+	"github.com/flowctl/flowctl/internal/jsonvalue"
 	"github.com/flowctl/flowctl/internal/yamldoc"
 	"github.com/flowctl/flowctl/internal/yamldoc/shape"
 	"github.com/flowctl/flowctl/schema/internal/datafile"
@@ -142,7 +144,7 @@ func (l *loader) linkLogins(f *Flow, home *source) {
 		switch {
 		case at.Scalar() == "":
 			return nil
-		case isYAML(at.Text) || strings.ContainsAny(at.Text, `/\`) || strings.HasSuffix(at.Text, ".json"):
+		case fileio.IsYAML(at.Text) || strings.ContainsAny(at.Text, `/\`) || strings.HasSuffix(at.Text, ".json"):
 			return l.follow(at, instance{l.find(nil, at, home), asLogin})
 		}
 		return l.follow(at, instance{l.find(at, nil, home), asLogin})
@@ -191,7 +193,7 @@ func (l *loader) checkFixtures(flow *yamldoc.Node, found Diagnostics) {
 func (l *loader) readRows(f *Flow) {
 	if data := f.node.Get("data"); data != nil {
 		d := shape.Decoder{Literal: true}
-		f.Rows = listOf[map[string]any](d.Decode(data, flowShape().Key("data"), "data"))
+		f.Rows = jsonvalue.List[map[string]any](d.Decode(data, flowShape().Key("data"), "data"))
 	}
 	at := f.node.Get("data_file")
 	if at.Scalar() == "" {
@@ -224,9 +226,14 @@ func (l *loader) checkArchive(at *yamldoc.Node) {
 
 // reportRefusal reports why the file that at names was not read, if it was not.
 func (l *loader) reportRefusal(err error, at *yamldoc.Node) {
-	if fault, ok := errors.AsType[*Diagnostic](err); ok {
-		l.report(l.problemIn(fault.File, fault.Line, fault.Col, fault.Message, fault.Fix, at))
-	} else if err != nil {
+	switch fault, ok := errors.AsType[*Diagnostic](err); {
+	case ok && fault.Line == 0:
+		l.report(at.Problem(at.Text+": "+fault.Message, fault.Fix))
+	case ok:
+		// The source line is left out, since it may hold secrets.
+		place := Position{File: fileio.DisplayName(fault.File, l.workingDir), Line: fault.Line, Col: fault.Col}
+		l.report(Diagnostic{Position: place, Message: fault.Message, Fix: fault.Fix})
+	case err != nil:
 		l.report(at.Problem(err.Error(), ""))
 	}
 }

@@ -6,7 +6,9 @@ import (
 	"slices"
 	"strconv"
 
+	"github.com/flowctl/flowctl/internal/diag"
 	"github.com/flowctl/flowctl/internal/interpolate"
+	"github.com/flowctl/flowctl/internal/jsonvalue"
 	"github.com/flowctl/flowctl/internal/yamldoc"
 	"github.com/flowctl/flowctl/internal/yamldoc/shape"
 )
@@ -53,7 +55,7 @@ func (o StepOptions) NewStep(keys map[string]any) (*Step, error) {
 	}
 	d := shape.Decoder{Literal: !o.Expand, File: l.files.check}
 	d.Decode(node, definition("step"), "a step")
-	if err := firstError(d.Problems); err != nil {
+	if err := diag.FirstError(d.Problems); err != nil {
 		return nil, err
 	}
 	step := newStep(node, "s01", l.files)
@@ -61,7 +63,7 @@ func (o StepOptions) NewStep(keys map[string]any) (*Step, error) {
 	if step.Do == "flow" {
 		step.Subflow = l.call(node, &source{})
 	}
-	if err := firstError(l.problems); err != nil {
+	if err := diag.FirstError(l.problems); err != nil {
 		return nil, err
 	}
 	return step, nil
@@ -126,7 +128,7 @@ func (s *Step) Args(lookup Lookup) (map[string]any, error) {
 	args, _ := d.DecodeKeys(s.node, definition("step"), "a step", func(key string) bool {
 		return key != "do" && (key != "id" || s.idIsArgument()) && key != "desc" && key != "expect" && key != "if"
 	}).(map[string]any)
-	if err := firstError(d.Problems); err != nil {
+	if err := diag.FirstError(d.Problems); err != nil {
 		return args, err
 	}
 	if s.DirectTarget {
@@ -177,22 +179,10 @@ func (s *Step) checks(key string, lookup Lookup) ([]map[string]any, error) {
 	}
 	d := s.decoder(lookup)
 	value := d.Decode(node, definition("expectations"), key)
-	if err := firstError(d.Problems); err != nil {
+	if err := diag.FirstError(d.Problems); err != nil {
 		return nil, err
 	}
-	return listOf[map[string]any](value), nil
-}
-
-func listOf[T any](value any) []T {
-	items, ok := value.([]any)
-	if !ok {
-		return nil
-	}
-	list := make([]T, len(items))
-	for i, item := range items {
-		list[i], _ = item.(T)
-	}
-	return list
+	return jsonvalue.List[map[string]any](value), nil
 }
 
 // Looks reports whether the step only looks at the page, and so leaves the event window open.

@@ -5,7 +5,9 @@ import (
 	"maps"
 	"slices"
 
+	"github.com/flowctl/flowctl/internal/diag"
 	"github.com/flowctl/flowctl/internal/interpolate"
+	"github.com/flowctl/flowctl/internal/jsonvalue"
 	"github.com/flowctl/flowctl/internal/yamldoc"
 	"github.com/flowctl/flowctl/internal/yamldoc/shape"
 	"github.com/flowctl/flowctl/schema/internal/fixture"
@@ -17,8 +19,7 @@ import (
 //
 // Deprecated: It is only for flowctl itself, and may change.
 func (f *Flow) Vars(overrides map[string]any, lookup Lookup) (map[string]any, error) {
-	vars := map[string]any{}
-	maps.Copy(vars, overrides)
+	vars := jsonvalue.Merged(overrides)
 	d := shape.Decoder{Lookup: lookup.under(vars)}
 	for name, node := range f.node.Get("vars").All() {
 		if _, overridden := overrides[name]; overridden {
@@ -29,7 +30,7 @@ func (f *Flow) Vars(overrides map[string]any, lookup Lookup) (map[string]any, er
 			vars[name] = value
 		}
 	}
-	return vars, firstError(d.Problems)
+	return vars, diag.FirstError(d.Problems)
 }
 
 // Row returns Rows[index], expanded if it is written in the flow. Cells of a data file never expand.
@@ -42,7 +43,7 @@ func (f *Flow) Row(index int, lookup Lookup) (map[string]any, error) {
 	}
 	d := shape.Decoder{Lookup: lookup.orNothing()}
 	row, _ := d.Decode(data.Items[index], definition("vars"), "a row").(map[string]any)
-	return row, firstError(d.Problems)
+	return row, diag.FirstError(d.Problems)
 }
 
 // Fixtures generates the flow's fixtures for a row, counted from 0, and also returns the texts to
@@ -95,7 +96,7 @@ func (f *Flow) Settings(lookup Lookup) (Settings, error) {
 	keys, _ := d.DecodeKeys(f.node, flowShape(), "a flow", func(key string) bool {
 		return slices.Contains(settingKeys, key)
 	}).(map[string]any)
-	if err := firstError(d.Problems); err != nil {
+	if err := diag.FirstError(d.Problems); err != nil {
 		return Settings{}, err
 	}
 	flag := func(key string) *bool {
@@ -113,7 +114,7 @@ func (f *Flow) Settings(lookup Lookup) (Settings, error) {
 	s := Settings{
 		Strict: flag("strict"), TextFallback: flag("text_fallback"), StopOnFail: flag("stop_on_fail"),
 		TimeoutMS: ms("timeout_ms"), AutoWaitMS: ms("auto_wait_ms"), MaxWaitMS: ms("max_wait_ms"),
-		Dismiss: listOf[map[string]any](keys["dismiss"]), FailOn: listOf[string](keys["fail_on"]), Ignore: listOf[string](keys["ignore"]),
+		Dismiss: jsonvalue.List[map[string]any](keys["dismiss"]), FailOn: jsonvalue.List[string](keys["fail_on"]), Ignore: jsonvalue.List[string](keys["ignore"]),
 		UserEmulate: map[string]map[string]any{},
 	}
 	s.BaseURL, _ = keys["base_url"].(string)

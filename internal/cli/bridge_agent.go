@@ -6,16 +6,15 @@ import (
 	"errors"
 	"fmt"
 	"os"
-	"path/filepath"
 	"strings"
 	"time"
 
 	"github.com/spf13/cobra"
 
+	"github.com/flowctl/flowctl/internal/diag"
 	"github.com/flowctl/flowctl/internal/fileio"
 	"github.com/flowctl/flowctl/internal/serve/agent"
 	"github.com/flowctl/flowctl/internal/serve/bridge"
-	"github.com/flowctl/flowctl/project"
 )
 
 const (
@@ -44,13 +43,8 @@ func (a *app) agentCommand() *cobra.Command {
 	cmd.Flags().StringVar(&f.save, "save", "", "write what was done to `FILE`, as a flow")
 	cmd.Flags().IntVar(&f.maxSteps, "max-steps", defaultMaxSteps, "give up after `N` decisions")
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
-		first, _, stop := watchSignals(cmd.Context())
-		defer stop()
-		err := a.runAgent(first, f, args[0])
-		switch {
-		case err != nil && first.Err() != nil:
-			return project.ErrInterrupted
-		case errors.Is(err, agent.ErrNotDone):
+		err := untilSignal(cmd.Context(), func(ctx context.Context) error { return a.runAgent(ctx, f, args[0]) })
+		if errors.Is(err, agent.ErrNotDone) {
 			a.complain(err)
 			return exitStatus(exitFailed)
 		}
@@ -82,7 +76,7 @@ func (a *app) runAgent(ctx context.Context, f agentFlags, task string) error {
 		return err
 	}
 	result, err := agent.Agent{
-		Model: model, MaxSteps: f.maxSteps, Tell: func(line string) { say(a.stderr, "%s", printable(line)) },
+		Model: model, MaxSteps: f.maxSteps, Tell: func(line string) { say(a.stderr, "%s", diag.Harmless(line)) },
 		Call: func(ctx context.Context, command map[string]any) (bridge.Outcome, error) {
 			return service.Call(ctx, page.ID, command, commandTime)
 		},
@@ -90,17 +84,17 @@ func (a *app) runAgent(ctx context.Context, f agentFlags, task string) error {
 	if err != nil {
 		return environment(err)
 	}
-	say(a.stdout, "%s", printable(result))
+	say(a.stdout, "%s", diag.Harmless(result))
 	if f.save == "" {
 		return nil
 	}
-	flow, err := service.Export(ctx, page.ID, strings.TrimSuffix(filepath.Base(f.save), filepath.Ext(f.save)))
+	flow, err := service.Export(ctx, page.ID, fileio.Stem(f.save))
 	if err != nil {
 		return environment(err)
 	}
 	if err := fileio.Write(f.save, []byte(flow)); err != nil {
 		return environment(fmt.Errorf("cannot write %s: %w; the flow is:\n%s", f.save, err, flow))
 	}
-	say(a.stderr, "Saved %s.", printable(f.save))
+	say(a.stderr, "Saved %s.", diag.Harmless(f.save))
 	return nil
 }

@@ -90,13 +90,6 @@ func Main(args []string, stdout, stderr io.Writer) int {
 // say writes a line for people. There is nowhere to report that this failed.
 func say(w io.Writer, format string, args ...any) { _, _ = fmt.Fprintf(w, format+"\n", args...) }
 
-func plural(n int, noun string) string {
-	if n == 1 {
-		return "1 " + noun
-	}
-	return fmt.Sprintf("%d %ss", n, noun)
-}
-
 func oneArg(complaint string) cobra.PositionalArgs {
 	return func(_ *cobra.Command, args []string) error {
 		if len(args) != 1 {
@@ -107,8 +100,7 @@ func oneArg(complaint string) cobra.PositionalArgs {
 }
 
 func explainFlagError(cmd *cobra.Command, err error) error {
-	var unknown *pflag.NotExistError
-	if errors.As(err, &unknown) && unknown.GetSpecifiedShortnames() == "" {
+	if unknown, ok := errors.AsType[*pflag.NotExistError](err); ok && unknown.GetSpecifiedShortnames() == "" {
 		var names []string
 		cmd.Flags().VisitAll(func(flag *pflag.Flag) { names = append(names, flag.Name) })
 		if near := diag.Nearest(unknown.GetSpecifiedName(), names); near != "" {
@@ -121,11 +113,10 @@ func explainFlagError(cmd *cobra.Command, err error) error {
 // complain prints an error. Problems in files start with their place, which editors can follow.
 func (a *app) complain(err error) {
 	for _, part := range unjoin(err) {
-		var problems diag.List
-		if errors.As(part, &problems) {
+		if problems, ok := errors.AsType[diag.List](part); ok {
 			say(a.stderr, "%s", a.mask(problems.Sorted().Error()))
 		} else {
-			say(a.stderr, "error: %s", printable(a.mask(strings.TrimSpace(part.Error()))))
+			say(a.stderr, "error: %s", diag.Harmless(a.mask(strings.TrimSpace(part.Error()))))
 		}
 	}
 }
@@ -134,8 +125,8 @@ func (a *app) complain(err error) {
 func errorTexts(err error) []string {
 	var texts []string
 	for _, part := range unjoin(err) {
-		var problems diag.List
-		if !errors.As(part, &problems) {
+		problems, located := errors.AsType[diag.List](part)
+		if !located {
 			texts = append(texts, part.Error())
 		}
 		for _, problem := range problems.Sorted() {

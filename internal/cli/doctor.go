@@ -14,8 +14,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/flowctl/flowctl/browser"
+	"github.com/flowctl/flowctl/internal/diag"
 	"github.com/flowctl/flowctl/internal/engine/chrome"
-	"github.com/flowctl/flowctl/project"
 	"github.com/flowctl/flowctl/runner"
 	"github.com/flowctl/flowctl/schema"
 )
@@ -32,13 +32,7 @@ func (a *app) doctorCommand() *cobra.Command {
 	f.addConfig()
 	f.addBrowser()
 	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
-		ctx, _, stop := watchSignals(cmd.Context())
-		defer stop()
-		err := a.doctor(ctx, f)
-		if err != nil && ctx.Err() != nil {
-			return project.ErrInterrupted
-		}
-		return err
+		return untilSignal(cmd.Context(), func(ctx context.Context) error { return a.doctor(ctx, f) })
 	}
 	return cmd
 }
@@ -63,7 +57,7 @@ func (a *app) doctor(ctx context.Context, f *flags) error {
 	if err != nil {
 		return environment(a.checkup("start", "", err))
 	}
-	say(a.stdout, "ok   start: %s in %dms", printable(b.Version()), time.Since(started).Milliseconds())
+	say(a.stdout, "ok   start: %s in %dms", diag.Harmless(b.Version()), time.Since(started).Milliseconds())
 
 	started = time.Now()
 	err = roundTrip(ctx, b)

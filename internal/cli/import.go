@@ -1,7 +1,7 @@
 package cli
 
 import (
-	"errors"
+	"bytes"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -9,6 +9,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/flowctl/flowctl/internal/author/importer"
+	"github.com/flowctl/flowctl/internal/diag"
 	"github.com/flowctl/flowctl/internal/fileio"
 )
 
@@ -36,12 +37,12 @@ func (a *app) importFile(input, output string, force bool) error {
 	if err != nil {
 		return err
 	}
-	summary := "imported " + plural(result.Flows, "flow")
+	summary := "imported " + diag.Plural(result.Flows, "flow")
 	if output == "" || output == "-" {
 		_, err = a.stdout.Write(result.YAML)
 		err = environment(err)
 	} else {
-		summary += " to " + printable(output)
+		summary += " to " + diag.Harmless(output)
 		err = writeImported(input, output, result.YAML, force)
 	}
 	if err != nil {
@@ -70,23 +71,10 @@ func writeImported(input, output string, content []byte, force bool) error {
 		}
 		err = fileio.Write(output, content)
 	} else if err = os.MkdirAll(filepath.Dir(output), 0o777); err == nil {
-		err = createNew(output, content)
+		err = fileio.Create(output, bytes.NewReader(content), 0o666)
 	}
 	if err != nil {
 		return environment(fmt.Errorf("cannot write %s: %w", output, fileio.Cause(err)))
 	}
 	return nil
-}
-
-// createNew refuses a file that exists, and leaves none behind if it fails.
-func createNew(name string, content []byte) error {
-	file, err := os.OpenFile(name, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666)
-	if err != nil {
-		return err
-	}
-	_, err = file.Write(content)
-	if err = errors.Join(err, file.Close()); err != nil {
-		_ = os.Remove(name)
-	}
-	return err
 }

@@ -11,7 +11,7 @@ import (
 	"github.com/bmatcuk/doublestar/v4"
 	"github.com/spf13/cobra"
 
-	"github.com/flowctl/flowctl/internal/pathname"
+	"github.com/flowctl/flowctl/internal/fileio"
 	"github.com/flowctl/flowctl/project"
 	"github.com/flowctl/flowctl/reporters"
 	"github.com/flowctl/flowctl/runner"
@@ -23,10 +23,8 @@ func (a *app) reportCommand() *cobra.Command {
 		Short: "Merge JSON results into any report format",
 		Long: "Merge the JSON results of a run's shards, or convert one result. Missing and repeated shards are refused.\n\n" +
 			"Exit codes: 0 the run passed, 1 it did not, 2 the results cannot be merged, 3 a report cannot be written.",
-		Example: "  flowctl report 'shards/*.json' --junit out.xml --json all.json",
-		ValidArgsFunction: func(*cobra.Command, []string, string) ([]string, cobra.ShellCompDirective) {
-			return []string{"json"}, cobra.ShellCompDirectiveFilterFileExt
-		},
+		Example:           "  flowctl report 'shards/*.json' --junit out.xml --json all.json",
+		ValidArgsFunction: cobra.FixedCompletions([]string{"json"}, cobra.ShellCompDirectiveFilterFileExt),
 	}
 	f := newFlags(cmd.Flags())
 	f.addFormats()
@@ -98,7 +96,7 @@ func resultFiles(patterns []string) ([]string, error) {
 	var files []string
 	var errs []error
 	for _, pattern := range patterns {
-		if _, err := os.Stat(pattern); err == nil || !pathname.IsGlob(pattern) {
+		if _, err := os.Stat(pattern); err == nil || !fileio.IsGlob(pattern) {
 			files = append(files, pattern)
 			continue
 		}
@@ -118,7 +116,7 @@ func spareResults(reports []report, files []string, pictures string) error {
 		if r.path == toStdout || isStream(r.path) {
 			continue
 		}
-		if slices.ContainsFunc(files, func(file string) bool { return pathname.Real(file) == pathname.Real(r.path) }) {
+		if slices.ContainsFunc(files, func(file string) bool { return fileio.RealPath(file) == fileio.RealPath(r.path) }) {
 			return fmt.Errorf("%s would overwrite %s, which is one of the results to read", r.flag, r.path)
 		}
 		if old, err := project.ReadResult(r.path, pictures); err == nil && old.Shard != nil {

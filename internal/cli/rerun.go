@@ -13,13 +13,11 @@ import (
 
 	"github.com/spf13/pflag"
 
-	"github.com/flowctl/flowctl/internal/pathname"
+	"github.com/flowctl/flowctl/internal/fileio"
 	"github.com/flowctl/flowctl/internal/secret"
 	"github.com/flowctl/flowctl/runner"
 	"github.com/flowctl/flowctl/schema"
 )
-
-const hidden = secret.Placeholder
 
 // rerunFlags are the flags that can change how a flow ends.
 var rerunFlags = []string{
@@ -82,9 +80,9 @@ func (r *run) flagArgs(flag *pflag.Flag, flow runner.FlowResult) []string {
 	var args []string
 	for _, value := range values {
 		if name, text, _ := strings.Cut(value, "="); flag.Name == "var" && r.maybeSecret(name, text, flow) {
-			value = name + "=" + hidden
+			value = name + "=" + secret.Placeholder
 		}
-		switch value = pathname.HideUserInfo(value); {
+		switch value = secret.HideUserInfo(value); {
 		case flag.Value.Type() == "bool" && value == "true":
 			args = append(args, "--"+flag.Name)
 		case flag.Value.Type() == "bool" || strings.HasPrefix(value, "-"):
@@ -117,12 +115,12 @@ func stepTexts(steps []runner.StepResult) string {
 }
 
 func anythingMasked(result *runner.Result) bool {
-	return slices.ContainsFunc(result.Flows, func(flow runner.FlowResult) bool { return strings.Contains(stepTexts(flow.Steps), hidden) })
+	return slices.ContainsFunc(result.Flows, func(flow runner.FlowResult) bool { return strings.Contains(stepTexts(flow.Steps), secret.Placeholder) })
 }
 
 // programName is "flowctl" if that finds this program, or if `go run` will have deleted it.
 func programName(invoked string) string {
-	if found, err := exec.LookPath("flowctl"); strings.Contains(invoked, "go-build") || (err == nil && pathname.Real(found) == pathname.Real(invoked)) {
+	if found, err := exec.LookPath("flowctl"); strings.Contains(invoked, "go-build") || (err == nil && fileio.RealPath(found) == fileio.RealPath(invoked)) {
 		return "flowctl"
 	}
 	return invoked

@@ -9,8 +9,10 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/flowctl/flowctl/internal/diag"
 	"github.com/flowctl/flowctl/internal/results"
 	"github.com/flowctl/flowctl/internal/serve/bridge"
+	"github.com/flowctl/flowctl/internal/wait"
 	"github.com/flowctl/flowctl/project"
 	"github.com/flowctl/flowctl/reporters"
 	"github.com/flowctl/flowctl/runner"
@@ -111,7 +113,7 @@ func (a *app) run(ctx context.Context, f *flags, p *project.Project, paths []str
 // warn prints an error that changes no outcome. It accepts nil.
 func (a *app) warn(err error) {
 	if err != nil {
-		say(a.stderr, "warning: %s", printable(a.mask(err.Error())))
+		say(a.stderr, "warning: %s", diag.Harmless(a.mask(err.Error())))
 	}
 }
 
@@ -122,7 +124,7 @@ func (r *run) execute(first, second context.Context) error {
 	}
 	r.warnOfEmptyProjects(r.plan)
 	if len(r.plan.Entries()) == 0 {
-		say(r.out, "Shard %d/%d is empty: the other shards have all %s.", r.Part.Index, r.Part.Total, plural(r.plan.Shard.Tests, "test"))
+		say(r.out, "Shard %d/%d is empty: the other shards have all %s.", r.Part.Index, r.Part.Total, diag.Plural(r.plan.Shard.Tests, "test"))
 		r.result = &runner.Result{OK: true, Seed: r.RunnerOptions("").Seed}
 		return nil
 	}
@@ -167,16 +169,12 @@ func (r *run) runFlows(first, second context.Context, options runner.Options) er
 	console.Tests, console.Rerun = countRunnable(r.plan.Entries()), r.rerunCommand
 	r.progress.console = reporters.NewConsole(r.out, console)
 	var result *runner.Result
-	done := make(chan error, 1)
-	go func() {
-		var err error
-		result, err = r.services.Run(first, options, &r.progress)
-		done <- err
-	}()
+	var err error
+	done := wait.Go(func() { result, err = r.services.Run(first, options, &r.progress) })
 	defer r.progress.stop()
 	for interrupt := first.Done(); ; interrupt = nil {
 		select {
-		case err := <-done:
+		case <-done:
 			r.result = result
 			return err
 		case <-interrupt:

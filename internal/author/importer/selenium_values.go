@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/flowctl/flowctl/internal/author/flowtext"
+	"github.com/flowctl/flowctl/internal/jsonvalue"
 )
 
 var (
@@ -38,22 +39,20 @@ func (t *test) text(text string) any {
 	if !variable.MatchString(text) {
 		return text
 	}
-	var parts flowtext.Text
-	t.eachPart(text, func(s string) { parts = append(parts, s) }, func(name string) { parts = append(parts, flowtext.Ref("vars."+name)) })
-	return parts
+	return t.withRefs(text, func(literal string) any { return literal })
 }
 
-// secretText is text for a password.
-func (t *test) secretText(text string) any {
+// withRefs turns a text's variables into references, and converts what is between them.
+func (t *test) withRefs(text string, literal func(string) any) any {
 	var parts flowtext.Text
-	t.eachPart(text, func(s string) { parts = append(parts, t.password(s)) }, func(name string) { parts = append(parts, flowtext.Ref("vars."+name)) })
+	t.eachPart(text, func(s string) { parts = append(parts, literal(s)) }, func(name string) { parts = append(parts, flowtext.Ref("vars."+name)) })
 	return parts
 }
 
 // fieldText converts what the command puts into its field, or expects there.
 func (t *test) fieldText(text string) any {
 	if isPasswordField(t.at) {
-		return t.secretText(text)
+		return t.withRefs(text, t.password)
 	}
 	return t.text(text)
 }
@@ -66,7 +65,7 @@ func jsVar(name string) string {
 	if jsName.MatchString(name) {
 		return "vars." + name
 	}
-	return "vars[" + jsString(name) + "]"
+	return "vars[" + jsonvalue.Literal(name) + "]"
 }
 
 // script converts JavaScript. Selenium passes variables in as values, and does not paste their text.
@@ -84,7 +83,7 @@ func (t *test) script(code string) string {
 // jsText converts a text with variables to a JavaScript expression.
 func (t *test) jsText(text string) string {
 	var parts []string
-	t.eachPart(text, func(s string) { parts = append(parts, jsString(s)) }, func(name string) { parts = append(parts, "String("+jsVar(name)+")") })
+	t.eachPart(text, func(s string) { parts = append(parts, jsonvalue.Literal(s)) }, func(name string) { parts = append(parts, "String("+jsVar(name)+")") })
 	if len(parts) == 0 {
 		return `""`
 	}

@@ -6,11 +6,13 @@ import (
 	"fmt"
 	"os"
 	"regexp"
+	"slices"
 	"strings"
 	"time"
 
 	"github.com/flowctl/flowctl/internal/engine/cdp"
 	"github.com/flowctl/flowctl/internal/proc"
+	"github.com/flowctl/flowctl/internal/wait"
 )
 
 // Explain turns an error met while talking to the browser into a plain message:
@@ -22,10 +24,7 @@ func (p *Process) Explain(err error) error {
 	}
 	select {
 	case <-p.Conn.Done():
-		select { // the pipe closes a moment before the exit can be seen
-		case <-p.tree.Exited():
-		case <-time.After(time.Second):
-		}
+		wait.Sleep(p.tree.Exited(), time.Second) // the pipe closes a moment before the exit can be seen
 	default:
 	}
 	var what string
@@ -100,10 +99,8 @@ var remedies = []struct {
 
 func remedy(output string, state *os.ProcessState) string {
 	for _, r := range remedies {
-		for _, sign := range r.signs {
-			if strings.Contains(output, sign) {
-				return r.advice
-			}
+		if slices.ContainsFunc(r.signs, func(sign string) bool { return strings.Contains(output, sign) }) {
+			return r.advice
 		}
 	}
 	switch {

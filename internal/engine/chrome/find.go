@@ -5,7 +5,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"io"
 	"io/fs"
 	"os"
 	"os/exec"
@@ -13,6 +12,8 @@ import (
 	"runtime"
 	"slices"
 	"strings"
+
+	"github.com/flowctl/flowctl/internal/fileio"
 )
 
 const (
@@ -32,12 +33,10 @@ func Find(path string) (string, error) {
 	if path == "" {
 		path, origin = os.Getenv(browserVariable), " (from "+browserVariable+")"
 	}
-	switch path {
-	case "":
-		return thisHost().find(false)
-	case shellName:
-		return FindShell()
+	if path == "" || path == shellName {
+		return thisHost().find(path == shellName)
 	}
+
 	found, err := resolve(path)
 	if err != nil {
 		return "", fmt.Errorf("%w: %q%s %w; name a Chrome, Chromium or Edge program, or leave it out and run `flowctl install`",
@@ -45,9 +44,6 @@ func Find(path string) (string, error) {
 	}
 	return found, nil
 }
-
-// FindShell returns the absolute path of Chromium's headless shell.
-func FindShell() (string, error) { return thisHost().find(true) }
 
 // IsShell tells by its name whether path is a headless shell, which cannot load
 // extensions.
@@ -198,12 +194,7 @@ func isSnap(path string) bool {
 
 // launcherScript returns the start of path's text if it is a script.
 func launcherScript(path string) string {
-	file, err := os.Open(path)
-	if err != nil {
-		return ""
-	}
-	defer func() { _ = file.Close() }()
-	text, _ := io.ReadAll(io.LimitReader(file, 16<<10))
+	text, _ := fileio.ReadAtMost(path, 16<<10) // What cannot be read is no script.
 	if !strings.HasPrefix(string(text), "#!") {
 		return ""
 	}

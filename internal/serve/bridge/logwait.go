@@ -7,7 +7,8 @@ import (
 	"strings"
 	"time"
 
-	"github.com/flowctl/flowctl/internal/interpolate"
+	"github.com/flowctl/flowctl/internal/jsonvalue"
+	"github.com/flowctl/flowctl/internal/wait"
 )
 
 const (
@@ -21,7 +22,7 @@ func (s *Service) awaitError(ctx context.Context, page string, keys map[string]a
 	if keys["do"] != "plog" || keys["wait_ms"] == nil {
 		return nil
 	}
-	waitMS, err := strconv.Atoi(interpolate.Text(keys["wait_ms"]))
+	waitMS, err := strconv.Atoi(jsonvalue.Text(keys["wait_ms"]))
 	if err != nil {
 		return nil
 	}
@@ -34,7 +35,7 @@ func (s *Service) awaitError(ctx context.Context, page string, keys map[string]a
 		}
 	}
 	// Among levels that leave errors out, any line ends the wait.
-	anyLevel := keys["levels"] != nil && !strings.Contains(interpolate.Text(keys["levels"]), "error")
+	anyLevel := keys["levels"] != nil && !strings.Contains(jsonvalue.Text(keys["levels"]), "error")
 	for time.Now().Before(deadline) {
 		outcome, _ := s.Call(ctx, page, probe, maxCallTime)
 		seen, ok := outcome.Data.(map[string]any)
@@ -50,10 +51,8 @@ func (s *Service) awaitError(ctx context.Context, page string, keys map[string]a
 		} else if counts["error"] != nil || anyLevel && len(counts) > 0 {
 			break
 		}
-		select {
-		case <-time.After(min(logPoll, time.Until(deadline))):
-		case <-ctx.Done():
-			return rest
+		if !wait.Sleep(ctx.Done(), min(logPoll, time.Until(deadline))) {
+			break
 		}
 	}
 	return rest

@@ -3,11 +3,12 @@ package bridge
 import (
 	"context"
 	"fmt"
-	"maps"
 	"math/rand/v2"
 	"net/http"
 	"slices"
 
+	"github.com/flowctl/flowctl/internal/fileio"
+	"github.com/flowctl/flowctl/internal/jsonvalue"
 	"github.com/flowctl/flowctl/internal/link/registry"
 	"github.com/flowctl/flowctl/internal/results"
 	"github.com/flowctl/flowctl/runner"
@@ -39,7 +40,7 @@ func (s *Service) prepare(ctx context.Context, request RunRequest) (*job, error)
 	if err != nil {
 		return nil, err
 	}
-	j := &job{Service: s, name: stem(d.path), config: d.config, options: d.config.Runner}
+	j := &job{Service: s, name: fileio.Stem(d.path), config: d.config, options: d.config.Runner}
 	if j.flows, j.notes, err = d.tests(request.FromStep); err != nil {
 		return nil, err
 	}
@@ -49,7 +50,7 @@ func (s *Service) prepare(ctx context.Context, request RunRequest) (*job, error)
 	for _, warning := range d.warnings {
 		j.notes = append(j.notes, warning.Error())
 	}
-	j.options.FromStep, j.options.Vars = request.FromStep, merged(j.options.Vars, request.Vars)
+	j.options.FromStep, j.options.Vars = request.FromStep, jsonvalue.Merged(j.options.Vars, request.Vars)
 	if request.StopOnFail != nil {
 		j.options.KeepGoing = !*request.StopOnFail
 	}
@@ -74,13 +75,6 @@ func (s *Service) prepare(ctx context.Context, request RunRequest) (*job, error)
 	return j, nil
 }
 
-func merged(under, over map[string]any) map[string]any {
-	all := map[string]any{}
-	maps.Copy(all, under)
-	maps.Copy(all, over)
-	return all
-}
-
 // tests returns the flows that a run means: the one that is named, or else those of the file that flowctl run would run.
 func (d draft) tests(fromStep string) (flows []*schema.Flow, notes []string, err error) {
 	only := func(keep func(*schema.Flow) bool) []*schema.Flow {
@@ -93,14 +87,14 @@ func (d draft) tests(fromStep string) (flows []*schema.Flow, notes []string, err
 	}
 	if count := len(flows); count > 1 && fromStep != "" {
 		// Step ids repeat from flow to flow.
-		flows = slices.DeleteFunc(flows, func(flow *schema.Flow) bool { return flow.Name != stem(d.path) })
+		flows = slices.DeleteFunc(flows, func(flow *schema.Flow) bool { return flow.Name != fileio.Stem(d.path) })
 		if len(flows) == 0 {
-			return nil, nil, badInput("%s holds %d flows and from_step takes one: give that flow's name", shown(d.path), count)
+			return nil, nil, badInput("%s holds %d flows and from_step takes one: give that flow's name", fileio.Shown(d.path), count)
 		}
 		notes = []string{fmt.Sprintf("warning: from_step ran only %q of the %d flows; give the name of another to go on in that", flows[0].Name, count)}
 	}
 	if len(flows) == 0 {
-		return nil, nil, badInput("%s holds no flow to run", shown(d.path))
+		return nil, nil, badInput("%s holds no flow to run", fileio.Shown(d.path))
 	}
 	// Whoever names a library flow wants it to run.
 	for i, flow := range flows {
@@ -222,11 +216,11 @@ func (j *job) playInPage(ctx context.Context, flow *schema.Flow) (Report, error)
 	}
 	defer tab.Close()
 	beginFlow(ctx, &state.session)
-	result, saved, err := tab.Flow(ctx, flow, merged(state.saved, j.options.Vars))
+	result, saved, err := tab.Flow(ctx, flow, jsonvalue.Merged(state.saved, j.options.Vars))
 	if err := endFlow(ctx, &state.session); err != nil {
 		result.Diagnostics = append(result.Diagnostics, "warning: the flow's mocks and emulation may still be in force: "+err.Error())
 	}
-	state.saved = merged(state.saved, saved)
+	state.saved = jsonvalue.Merged(state.saved, saved)
 	state.tab.Unsettle()
 	return Report{FlowResult: result, Page: j.page}, err
 }

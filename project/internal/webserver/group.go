@@ -13,6 +13,7 @@ import (
 	"time"
 
 	"github.com/flowctl/flowctl/internal/proc"
+	"github.com/flowctl/flowctl/internal/wait"
 )
 
 const (
@@ -109,13 +110,11 @@ func (g *Group) start(ctx context.Context, spec Spec) error {
 	g.servers = append(g.servers, server{spec.Command, tree})
 
 	waiting, giveUp := context.WithCancelCause(ctx)
-	watched := make(chan struct{})
-	go func() {
-		defer close(watched)
+	watched := wait.Go(func() {
 		if ended(waiting, tree) {
 			giveUp(fmt.Errorf("it ended (%s) before %s answered", tree.State(), target.url.Redacted()))
 		}
-	}()
+	})
 	err = target.wait(waiting, timeout)
 	giveUp(nil)
 	<-watched
@@ -137,7 +136,7 @@ func ended(ctx context.Context, tree *proc.Tree) bool {
 		return false
 	}
 	for tree.State().Success() && tree.Alive() {
-		if !pause(ctx, 100*time.Millisecond) {
+		if !wait.Sleep(ctx.Done(), 100*time.Millisecond) {
 			return false
 		}
 	}

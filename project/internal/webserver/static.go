@@ -12,8 +12,11 @@ import (
 	"os"
 	"path"
 	"path/filepath"
+	"slices"
 	"strings"
 	"time"
+
+	"github.com/flowctl/flowctl/internal/wait"
 )
 
 // ServeDir serves the files in dir on a free loopback port until stop is
@@ -36,11 +39,7 @@ func ServeDir(dir string) (baseURL string, stop func(), err error) {
 		return "", nil, fmt.Errorf("cannot serve %s: %w", dir, err)
 	}
 	server := &http.Server{Handler: folder(root), ReadHeaderTimeout: time.Minute, ErrorLog: log.New(io.Discard, "", 0)}
-	served := make(chan struct{})
-	go func() {
-		defer close(served)
-		_ = server.Serve(listener)
-	}()
+	served := wait.Go(func() { _ = server.Serve(listener) })
 	return "http://" + listener.Addr().String(), func() {
 		_ = server.Close()
 		<-served
@@ -76,12 +75,7 @@ func (root folder) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 }
 
 func isHidden(name string) bool {
-	for part := range strings.SplitSeq(name, "/") {
-		if strings.HasPrefix(part, ".") && part != ".well-known" {
-			return true
-		}
-	}
-	return false
+	return slices.ContainsFunc(strings.Split(name, "/"), func(part string) bool { return strings.HasPrefix(part, ".") && part != ".well-known" })
 }
 
 func serveFile(w http.ResponseWriter, r *http.Request, name string) {
