@@ -5,7 +5,7 @@ import (
 	"regexp"
 	"testing"
 
-	"github.com/flowctl/flowctl/internal/doubt"
+	"github.com/flowctl/flowctl/internal/wire/doubt"
 	"github.com/flowctl/flowctl/schema"
 )
 

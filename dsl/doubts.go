@@ -8,7 +8,7 @@ import (
 
 	"github.com/onsi/ginkgo/v2"
 
-	"github.com/flowctl/flowctl/internal/doubt"
+	"github.com/flowctl/flowctl/internal/wire/doubt"
 	"github.com/flowctl/flowctl/runner"
 )
 

@@ -17,8 +17,8 @@ import (
 
 	"github.com/flowctl/flowctl/browser"
 	"github.com/flowctl/flowctl/internal/diag"
-	"github.com/flowctl/flowctl/internal/envfile"
 	"github.com/flowctl/flowctl/internal/fileio"
+	"github.com/flowctl/flowctl/internal/fileio/envfile"
 	"github.com/flowctl/flowctl/internal/jsonvalue"
 	"github.com/flowctl/flowctl/internal/secret"
 	"github.com/flowctl/flowctl/project/internal/config"

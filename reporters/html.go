@@ -14,8 +14,8 @@ import (
 	"strings"
 
 	"github.com/flowctl/flowctl/internal/diag"
-	"github.com/flowctl/flowctl/internal/doubt"
 	"github.com/flowctl/flowctl/internal/results"
+	"github.com/flowctl/flowctl/internal/wire/doubt"
 	"github.com/flowctl/flowctl/runner"
 )
 

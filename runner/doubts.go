@@ -7,8 +7,8 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/flowctl/flowctl/internal/doubt"
 	"github.com/flowctl/flowctl/internal/jsonvalue"
+	"github.com/flowctl/flowctl/internal/wire/doubt"
 	"github.com/flowctl/flowctl/schema"
 )
 

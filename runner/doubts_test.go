@@ -4,9 +4,9 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/flowctl/flowctl/internal/doubt"
 	"github.com/flowctl/flowctl/internal/jsonvalue"
 	"github.com/flowctl/flowctl/internal/wire"
+	"github.com/flowctl/flowctl/internal/wire/doubt"
 )
 
 // doubtingBrowser answers a nav to /500 with a server error, and the first expectation of FAULT with a fault.

@@ -6,7 +6,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/flowctl/flowctl/internal/envfile"
+	"github.com/flowctl/flowctl/internal/fileio/envfile"
 	"github.com/flowctl/flowctl/runner/internal/apicall"
 )
 

@@ -11,9 +11,9 @@ import (
 
 	"golang.org/x/text/unicode/norm"
 
-	"github.com/flowctl/flowctl/internal/doubt"
 	"github.com/flowctl/flowctl/internal/jsonvalue"
 	"github.com/flowctl/flowctl/internal/wire"
+	"github.com/flowctl/flowctl/internal/wire/doubt"
 )
 
 // expectation is a step's expect or if, divided between the page and the runner.

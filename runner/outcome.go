@@ -3,7 +3,7 @@ package runner
 import (
 	"slices"
 
-	"github.com/flowctl/flowctl/internal/doubt"
+	"github.com/flowctl/flowctl/internal/wire/doubt"
 )
 
 // testRecord is the outcome of a flow or row, before masking.

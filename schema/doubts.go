@@ -5,8 +5,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/flowctl/flowctl/internal/doubt"
 	"github.com/flowctl/flowctl/internal/interpolate"
+	"github.com/flowctl/flowctl/internal/wire/doubt"
 	"github.com/flowctl/flowctl/internal/yamldoc"
 )
 

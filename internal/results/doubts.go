@@ -2,7 +2,7 @@
 package results
 
 import (
-	"github.com/flowctl/flowctl/internal/doubt"
+	"github.com/flowctl/flowctl/internal/wire/doubt"
 	"github.com/flowctl/flowctl/runner"
 )
 

@@ -3,7 +3,7 @@ package wire
 import (
 	"encoding/json"
 
-	"github.com/flowctl/flowctl/internal/doubt"
+	"github.com/flowctl/flowctl/internal/wire/doubt"
 )
 
 // Locator holds the locator keys of the flow language. Nested locators are maps too, never CSS

@@ -12,8 +12,8 @@ import (
 	"time"
 
 	"github.com/flowctl/flowctl/internal/diag"
-	"github.com/flowctl/flowctl/internal/envfile"
 	"github.com/flowctl/flowctl/internal/fileio"
+	"github.com/flowctl/flowctl/internal/fileio/envfile"
 	"github.com/flowctl/flowctl/internal/jsonvalue"
 	"github.com/flowctl/flowctl/internal/secret"
 	"github.com/flowctl/flowctl/internal/yamldoc"
