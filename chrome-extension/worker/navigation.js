@@ -112,7 +112,9 @@ async function navigate(job, tab, url, keepStill) {
     throw new Failure({ message: `could not open ${url}: ${errorText}`, details: [explainNetError(errorText)] });
   }
   tab.blank = false;
-  await awaitArrival(job, tab, () => (documentId ? main.documents.includes(documentId) : tab.moves > moves), deadline);
+  // A page that goes on from one document to the next pushes this one out of the frame's list.
+  let committed = false;
+  await awaitArrival(job, tab, () => (committed ||= documentId ? main.documents.includes(documentId) : tab.moves > moves), deadline);
   return report(job, tab, errorText);
 }
 

@@ -95,3 +95,9 @@ steps:
   - { do: back, expect: { text: Other } }
   - { do: nav, url: page }
   - { do: nav, url: "page#part", expect: { text: Other } }
+---
+flow: a-page-that-goes-on-many-times
+x-page: |
+  <script>const hops = Number(location.search.slice(1)); if (hops < 12) location.replace(`?${hops + 1}`);</script><p>Here</p>
+steps:
+  - { do: nav, url: page, expect: { url_contains: "?12", text: Here } }
