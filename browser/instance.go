@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"github.com/flowctl/flowctl/broker"
+	extension "github.com/flowctl/flowctl/chrome-extension"
 	"github.com/flowctl/flowctl/internal/engine/cdp"
 	"github.com/flowctl/flowctl/internal/engine/chrome"
 	"github.com/flowctl/flowctl/internal/engine/extensionid"
@@ -93,10 +94,11 @@ func (in *instance) connect(ctx context.Context) error {
 	defer cancel()
 
 	socketURL := "ws://" + in.broker.Addr() + "/extension?token=" + in.token
-	if in.site == nil { // meanwhile the browser starts
-		if err := writeExtension(in.extensionDir(), socketURL, in.options.Toolbox); err != nil {
-			return fmt.Errorf("unpack the extension: %w", err)
-		}
+	var pageURL string
+	if in.site != nil { // meanwhile the browser starts
+		pageURL = in.site.serve(extension.ShellPage(socketURL))
+	} else if err := writeExtension(in.extensionDir(), socketURL, in.options.Toolbox); err != nil {
+		return fmt.Errorf("unpack the extension: %w", err)
 	}
 	var err error
 	if in.version, err = in.process.Identify(ctx); err != nil {
@@ -106,7 +108,7 @@ func (in *instance) connect(ctx context.Context) error {
 
 	hosted := make(chan error, 1)
 	if in.site != nil {
-		go func() { hosted <- in.hostWorker(ctx, socketURL) }()
+		go func() { hosted <- in.hostWorker(ctx, pageURL) }()
 	} else if err := in.loadExtension(ctx); err != nil {
 		return err
 	} else {
@@ -123,13 +125,11 @@ func (in *instance) connect(ctx context.Context) error {
 		return err
 	}
 
-	extension, err := in.broker.Extension(ctx)
-	if err != nil {
+	if in.extension, err = in.broker.Extension(ctx); err != nil {
 		return fmt.Errorf("the extension did not connect: %w", err)
 	}
-	in.extension = extension
 	close(in.connected)
-	go in.abandonAfter(extension.Done())
+	go in.abandonAfter(in.extension.Done())
 	return nil
 }
 

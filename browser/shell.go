@@ -6,8 +6,6 @@ import (
 	"fmt"
 	"net"
 	"net/http"
-
-	extension "github.com/flowctl/flowctl/chrome-extension"
 )
 
 // workerSite serves the page that runs the worker in the headless shell. That page holds the whole
@@ -47,9 +45,9 @@ func (s *workerSite) close() {
 	}
 }
 
-func (in *instance) hostWorker(ctx context.Context, socketURL string) error {
+func (in *instance) hostWorker(ctx context.Context, pageURL string) error {
 	var tab struct{ TargetID string }
-	if err := in.call(ctx, "Target.createTarget", object{"url": in.site.serve(extension.ShellPage(socketURL)), "width": 1, "height": 1}, &tab); err != nil {
+	if err := in.call(ctx, "Target.createTarget", object{"url": pageURL, "width": 1, "height": 1}, &tab); err != nil {
 		return err
 	}
 	return in.call(ctx, "Target.exposeDevToolsProtocol", object{"targetId": tab.TargetID, "bindingName": "cdp", "inheritPermissions": true}, nil)

@@ -4,6 +4,7 @@ package bundle
 
 import (
 	"fmt"
+	"iter"
 	"maps"
 	"path"
 	"regexp"
@@ -78,7 +79,7 @@ func (l *Linker) add(script *strings.Builder, name string) error {
 	l.done[name] = false
 	var body, late strings.Builder
 	var exported []string
-	for line := range strings.Lines(source) {
+	for line := range withoutJSDoc(source) {
 		if !strings.HasPrefix(line, "import ") && !strings.HasPrefix(line, "export ") {
 			body.WriteString(line)
 		} else if found := exportLine.FindStringSubmatch(line); found != nil {
@@ -118,4 +119,20 @@ func (l *Linker) add(script *strings.Builder, name string) error {
 		script.WriteString("closeCycles();\n")
 	}
 	return nil
+}
+
+// withoutJSDoc leaves out the JSDoc comments that start a line. They are a fifth of what every document would be sent.
+func withoutJSDoc(source string) iter.Seq[string] {
+	return func(yield func(string) bool) {
+		inside := false
+		for line := range strings.Lines(source) {
+			if inside || strings.HasPrefix(strings.TrimLeft(line, " "), "/**") {
+				_, rest, ends := strings.Cut(line, "*/")
+				line, inside = strings.TrimLeft(rest, " \n"), !ends
+			}
+			if !yield(line) {
+				return
+			}
+		}
+	}
 }

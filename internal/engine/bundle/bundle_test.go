@@ -85,3 +85,11 @@ func TestWhatCannotBeLinkedIsRefused(t *testing.T) {
 		}
 	}
 }
+
+func TestJSDocIsLeftOutAndTheCodeBesideItStays(t *testing.T) {
+	l := Linker{Files: map[string]string{"main.js": "/**\n * @param {number} n\n */\nconst twice = (n) => n * 2;\n  /** @type {any} */ (console).log(twice(2), '/** a */');\n"}}
+	script := must(t)(l.Link("main.js", Private))
+	if got := evaluate(t, script); got != "4 /** a */" || strings.Contains(script, "@") {
+		t.Errorf("got %q from %s", got, script)
+	}
+}
