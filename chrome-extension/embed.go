@@ -39,12 +39,13 @@ func Files() fs.FS {
 // It loads nothing else, since every request would delay the start.
 func ShellPage(socketURL string) []byte {
 	b := newBuild("page/shell.js", onDemand...)
-	// Marshal escapes "<", so nothing in it can end the script element.
+	// Marshal escapes "<", so nothing in it can end the script element. A test holds the worker to that.
 	settings := must(json.Marshal(map[string]any{
-		"url": socketURL, "worker": must(b.Link("worker/shell.js", bundle.Private)), "scripts": b.files,
+		"url": socketURL, "scripts": b.files,
 		"hooks": b.Files["page/main-world/shadow-hook.js"] + b.Files[internalsHook],
 	}))
-	return fmt.Appendf(nil, `<!doctype html><meta charset="utf-8"><script>var shellSettings = %s; eval(shellSettings.worker)</script>`, settings)
+	worker := must(b.Link("worker/shell.js", bundle.Private))
+	return fmt.Appendf(nil, `<!doctype html><meta charset="utf-8"><script>var shellSettings = %s;%s</script>`, settings, worker)
 }
 
 // WriteWithToolbox writes Files into dir together with the in-page toolbox, for a browser in which a person records.
