@@ -38,7 +38,7 @@ func (t test) ok() bool { return results.Test(t).OK() }
 func (t test) tries() []test {
 	tries := make([]test, len(t.Attempts))
 	for i, attempt := range t.Attempts {
-		tries[i] = test{Flow: t.Flow, Row: t.Row, Status: runner.Failed, Reason: attempt.Reason, MS: attempt.MS, Steps: attempt.Steps}
+		tries[i] = test{Flow: t.Flow, Row: t.Row, RowName: t.RowName, Status: runner.Failed, Reason: attempt.Reason, MS: attempt.MS, Steps: attempt.Steps}
 	}
 	return tries
 }
@@ -52,7 +52,11 @@ func (t test) firstFailure() test {
 }
 
 func (t test) name() string {
-	name := oneLine(results.Label(results.Test(t).Name()))
+	id, row := results.Test(t).Name(), ""
+	if t.RowName != "" {
+		id.Row, row = 0, " ("+t.RowName+")"
+	}
+	name := oneLine(results.Label(id) + row)
 	if t.Flow.Repeat > 0 {
 		name += fmt.Sprintf(" (repeat %d)", t.Flow.Repeat)
 	}
@@ -148,7 +152,7 @@ func stepTitle(step runner.StepResult) string {
 	return clip(oneLine(title), 300)
 }
 
-// stepLines lists steps, one a line, with those of subflows indented.
+// stepLines lists steps, one a line, with those of subflows and blocks indented.
 func stepLines(steps []runner.StepResult) []string {
 	var lines []string
 	for depth, step := range results.Walk(steps) {

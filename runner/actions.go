@@ -24,6 +24,7 @@ const (
 // act performs the step's action and returns its result for save_as. Only those with a part in the runner are named.
 func (s *stepRun) act(ctx context.Context) (any, *failure) {
 	handlers := map[string]func(context.Context) (any, *failure){
+		"block": s.block, "compute": s.compute, "defer": s.postpone,
 		"clock": s.clock, "emulate": s.emulate, "eval": s.eval, "flow": s.subflow, "http": s.http, "init_script": s.initScript, "log": s.log,
 		"route": s.route, "screenshot": s.screenshot, "scroll": s.scroll, "storage": s.storage, "type": s.typeText, "upload": s.upload, "wait": s.wait,
 	}
@@ -118,9 +119,9 @@ func (s *stepRun) storage(ctx context.Context) (any, *failure) {
 
 func (s *stepRun) eval(ctx context.Context) (any, *failure) {
 	args := s.args.forEval()
-	command := s.action(s.args.without(args.Frame.name))
-	if args.Frame.given {
-		command.Target = s.args.only(args.Frame.name)
+	command := s.action(s.args)
+	if frames := s.scope.area.frames(); s.target == nil && frames != nil {
+		command.Target = keys{"frame": frames}
 	}
 	command.MaxMS, command.Vars = s.longMaxMS(), s.scope.vars
 	result, f := s.perform(ctx, command)

@@ -29,10 +29,12 @@ func requireCapabilities(steps []*schema.Step, configured wire.Reply) *failure {
 				return f
 			}
 		}
+		inside := step.Steps
 		if sub := step.Subflow; sub != nil && !sub.Skip {
-			if f := requireCapabilities(slices.Concat(sub.Steps, sub.Teardown), configured); f != nil {
-				return f
-			}
+			inside = slices.Concat(sub.Steps, sub.Teardown)
+		}
+		if f := requireCapabilities(inside, configured); f != nil {
+			return f
 		}
 	}
 	return nil

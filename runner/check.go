@@ -106,7 +106,8 @@ func badURLs(s *scope, firstStep int, seen map[*schema.Flow]bool) schema.Diagnos
 		value, ok := s.lookup(name)
 		return value, ok && !slices.Contains(saves, strings.TrimPrefix(name, "vars."))
 	}
-	for _, step := range slices.Concat(s.flow.Steps[max(firstStep, 0):], s.flow.Teardown) {
+	steps := s.flow.AllSteps()
+	for _, step := range steps[slices.Index(steps, s.flow.Steps[max(firstStep, 0)]):] {
 		args, err := step.Args(lookup)
 		if err != nil {
 			continue

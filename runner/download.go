@@ -37,7 +37,7 @@ func (s *stepRun) checkDownload(ctx context.Context, e *expectation, check ownCh
 		return f
 	}
 	deadline := e.deadline
-	if e.key == "if" && check.negated {
+	if e.isCondition() && check.negated {
 		deadline = time.Now().Add(millis(s.command("", nil).MaxMS))
 	}
 	for late := false; ; {

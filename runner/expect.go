@@ -1,6 +1,7 @@
 package runner
 
 import (
+	"bytes"
 	"context"
 	"regexp"
 	"slices"
@@ -14,19 +15,23 @@ import (
 	"github.com/flowctl/flowctl/internal/jsonvalue"
 	"github.com/flowctl/flowctl/internal/wire"
 	"github.com/flowctl/flowctl/internal/wire/doubt"
+	"github.com/flowctl/flowctl/schema"
 )
 
 // expectation is a step's expect or if, divided between the page and the runner.
 type expectation struct {
-	// key is "expect" or "if".
+	// key is "expect", "if" or "while".
 	key  string
 	page []wire.Claim
 
-	equals, downloads, pictures []ownCheck
+	equals, thats, downloads, pictures []ownCheck
+	elementThats                       []*elementThat
 
 	deadline time.Time
 	holdMS   int64
 }
+
+func (e *expectation) isCondition() bool { return e.key != "expect" }
 
 // ownCheck is one key that the runner checks.
 type ownCheck struct {
@@ -56,13 +61,13 @@ func (s *stepRun) expect(ctx context.Context) *failure {
 	return s.verify(ctx, e)
 }
 
-// condition reports whether the step's if holds, looking once.
-func (s *stepRun) condition(ctx context.Context) (bool, *failure) {
-	checks, err := s.step.If(s.lookup)
+// condition reports whether the step's if or while holds, looking once.
+func (s *stepRun) condition(ctx context.Context, key string, read func(schema.Lookup) ([]map[string]any, error)) (bool, *failure) {
+	checks, err := read(s.lookup)
 	if err != nil || len(checks) == 0 {
 		return err == nil, failureOf(err)
 	}
-	e, f := s.divide("if", checks)
+	e, f := s.divide(key, checks)
 	if f != nil {
 		return false, f
 	}
@@ -84,7 +89,7 @@ func anyList(checks []map[string]any) []any {
 func (s *stepRun) divide(key string, checks []map[string]any) (*expectation, *failure) {
 	e := &expectation{key: key}
 	for i, check := range checks {
-		if f := e.take(s.scope.baseURL, check, i, false, []string{key, strconv.Itoa(i)}); f != nil {
+		if f := e.take(s.scope.rules, check, i, false, []string{key, strconv.Itoa(i)}); f != nil {
 			return nil, f
 		}
 	}
@@ -92,20 +97,22 @@ func (s *stepRun) divide(key string, checks []map[string]any) (*expectation, *fa
 }
 
 // take divides one map, which is or lies under the one at index.
-func (e *expectation) take(baseURL string, check keys, index int, negated bool, path []string) *failure {
+func (e *expectation) take(r rules, check keys, index int, negated bool, path []string) *failure {
+	check = r.area.narrowKeys(check, "element", "mask")
 	pathTo := func(key ...string) []string { return slices.Concat(path, key) }
 	for name, list := range map[string]*[]ownCheck{"equals": &e.equals, "download": &e.downloads, "screenshot": &e.pictures} {
 		if check.has(name) {
 			*list = append(*list, ownCheck{fields: check, negated: negated, path: pathTo(name)})
 		}
 	}
-	rest := check.without("equals", "download", "screenshot", "mask", "max_diff")
-	if negated && check.has("screenshot") && len(check.only(wire.ElementKeys...)) == 0 {
-		// The element only frames the picture; alone it would mean "not visible".
+	rest := check.without("equals", "download", "screenshot", "mask", "max_diff", "that")
+	readsElement := check.has("that") && e.takeThat(ownCheck{fields: check, negated: negated, path: pathTo("that")}, index)
+	if (readsElement || negated && check.has("screenshot")) && len(check.only(wire.ElementKeys...)) == 0 {
+		// The element is only what these look at; alone it would be a claim about being visible.
 		delete(rest, "element")
 	}
 	if check.has("url_is") {
-		address, err := resolveURL(baseURL, check.text("url_is"))
+		address, err := resolveURL(r.baseURL, check.text("url_is"))
 		if err != nil {
 			return failureOf(err).at(pathTo("url_is")...)
 		}
@@ -113,7 +120,7 @@ func (e *expectation) take(baseURL string, check keys, index int, negated bool, 
 	}
 	e.page = append(e.page, wire.Claims(rest, index, negated)...)
 	for i, fields := range check.children("not") {
-		if f := e.take(baseURL, fields, index, !negated, pathTo("not", strconv.Itoa(i))); f != nil {
+		if f := e.take(r, fields, index, !negated, pathTo("not", strconv.Itoa(i))); f != nil {
 			return f
 		}
 	}
@@ -142,6 +149,12 @@ func (s *stepRun) verify(ctx context.Context, e *expectation) *failure {
 	if f := s.askPage(ctx, e, maxMS, e.holdMS); f != nil {
 		return f
 	}
+	// They may use what a request check has just saved.
+	for _, check := range e.thats {
+		if f := s.judgeThat(e, check, nil); f != nil {
+			return f
+		}
+	}
 	if len(e.page) == 0 && len(e.pictures) == 0 {
 		if f := pause(ctx, millis(e.holdMS)); f != nil {
 			return f
@@ -162,6 +175,16 @@ func (s *stepRun) verify(ctx context.Context, e *expectation) *failure {
 }
 
 func (s *stepRun) askPage(ctx context.Context, e *expectation, maxMS, holdMS int64) *failure {
+	if len(e.elementThats) == 0 {
+		return s.askOnce(ctx, e, maxMS, holdMS)
+	}
+	if f := s.awaitThats(ctx, e, maxMS); f != nil {
+		return f
+	}
+	return s.holdThats(ctx, e, holdMS)
+}
+
+func (s *stepRun) askOnce(ctx context.Context, e *expectation, maxMS, holdMS int64) *failure {
 	if len(e.page) == 0 {
 		return nil
 	}
@@ -173,7 +196,7 @@ func (s *stepRun) askPage(ctx context.Context, e *expectation, maxMS, holdMS int
 	if slices.ContainsFunc(e.page, func(claim wire.Claim) bool { return claim.Key == "js" }) {
 		command.Vars = s.scope.vars
 	}
-	if e.key == "if" {
+	if e.isCondition() {
 		command.Action = "condition"
 		if s.player.probing {
 			command.Args["as_expect"] = true
@@ -185,22 +208,31 @@ func (s *stepRun) askPage(ctx context.Context, e *expectation, maxMS, holdMS int
 		return f.at(e.key, strconv.Itoa(max(f.Check, e.page[0].Check)), f.Key)
 	case f != nil:
 		return f.at(e.key)
-	case e.key == "if":
-		return conditionOutcome(reply)
+	case e.isCondition() && !bytes.HasPrefix(reply.Data, []byte("{")):
+		return conditionOutcome(reply, e.key)
 	}
-	var data struct{ Saved map[string]map[string]any }
+	var data struct {
+		Saved map[string]map[string]any
+		Facts []string
+	}
 	_ = jsonvalue.Unmarshal(reply.Data, &data) // Most replies have none, and a name left unsaved fails where it is used.
 	for name, response := range data.Saved {
 		response["json"] = parsedBody(keys(response).text("body"))
+		if request := keys(response).child("request"); request != nil {
+			request["json"] = parsedBody(request.text("body"))
+		}
 		s.save(name, response)
+	}
+	for _, told := range data.Facts {
+		e.hearFacts(told)
 	}
 	return nil
 }
 
-func conditionOutcome(reply wire.Reply) *failure {
+func conditionOutcome(reply wire.Reply, key string) *failure {
 	var holds bool
 	if err := jsonvalue.Unmarshal(reply.Data, &holds); err != nil {
-		return failf("the answer to the condition is unreadable: %v", err).at("if")
+		return failf("the answer to the condition is unreadable: %v", err).at(key)
 	}
 	if !holds {
 		return unmet("the condition is false", "", "")

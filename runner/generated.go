@@ -47,11 +47,12 @@ func (k keys) forPress() argsOfPress {
 
 type argsOfSelect struct {
 	Force arg[bool]
+	Index arg[[]any]
 	Value arg[[]any]
 }
 
 func (k keys) forSelect() argsOfSelect {
-	return argsOfSelect{argOf[bool](k, "force"), argOf[[]any](k, "value")}
+	return argsOfSelect{argOf[bool](k, "force"), argOf[[]any](k, "index"), argOf[[]any](k, "value")}
 }
 
 type argsOfCheck struct {
@@ -147,30 +148,49 @@ func (k keys) forScroll() argsOfScroll {
 
 type argsOfUpload struct {
 	Force arg[bool]
+	Drop  arg[bool]
 	Files arg[[]any]
 }
 
 func (k keys) forUpload() argsOfUpload {
-	return argsOfUpload{argOf[bool](k, "force"), argOf[[]any](k, "files")}
+	return argsOfUpload{argOf[bool](k, "force"), argOf[bool](k, "drop"), argOf[[]any](k, "files")}
 }
 
 type argsOfRead struct {
 	Force arg[bool]
 	All   arg[bool]
 	Attr  arg[string]
+	Prop  arg[string]
+	Raw   arg[bool]
 }
 
 func (k keys) forRead() argsOfRead {
-	return argsOfRead{argOf[bool](k, "force"), argOf[bool](k, "all"), argOf[string](k, "attr")}
+	return argsOfRead{argOf[bool](k, "force"), argOf[bool](k, "all"), argOf[string](k, "attr"), argOf[string](k, "prop"), argOf[bool](k, "raw")}
 }
 
 type argsOfEval struct {
+	Force arg[bool]
 	Code  arg[string]
-	Frame arg[[]any]
 }
 
 func (k keys) forEval() argsOfEval {
-	return argsOfEval{argOf[string](k, "code"), argOf[[]any](k, "frame")}
+	return argsOfEval{argOf[bool](k, "force"), argOf[string](k, "code")}
+}
+
+type argsOfCompute struct {
+	Expr arg[string]
+}
+
+func (k keys) forCompute() argsOfCompute {
+	return argsOfCompute{argOf[string](k, "expr")}
+}
+
+type argsOfDefer struct {
+	Steps arg[[]any]
+}
+
+func (k keys) forDefer() argsOfDefer {
+	return argsOfDefer{argOf[[]any](k, "steps")}
 }
 
 type argsOfInitScript struct {
@@ -258,35 +278,53 @@ func (k keys) forTabClose() argsOfTabClose {
 }
 
 type argsOfRoute struct {
-	Abort   arg[bool]
-	Body    arg[string]
-	DelayMS arg[float64]
-	File    arg[string]
-	HAR     arg[string]
-	Headers arg[map[string]any]
-	JSON    arg[any]
-	Method  arg[string]
-	Remove  arg[bool]
-	Status  arg[float64]
-	Times   arg[float64]
-	URL     arg[string]
+	Abort       arg[bool]
+	Body        arg[string]
+	Chunks      arg[[]any]
+	DelayMS     arg[float64]
+	File        arg[string]
+	Gate        arg[string]
+	HAR         arg[string]
+	Headers     arg[map[string]any]
+	JSON        arg[any]
+	Merge       arg[any]
+	Method      arg[string]
+	Passthrough arg[bool]
+	Remove      arg[bool]
+	Status      arg[float64]
+	Times       arg[float64]
+	URL         arg[string]
+	Websocket   arg[[]any]
 }
 
 func (k keys) forRoute() argsOfRoute {
-	return argsOfRoute{argOf[bool](k, "abort"), argOf[string](k, "body"), argOf[float64](k, "delay_ms"), argOf[string](k, "file"), argOf[string](k, "har"), argOf[map[string]any](k, "headers"), argOf[any](k, "json"), argOf[string](k, "method"), argOf[bool](k, "remove"), argOf[float64](k, "status"), argOf[float64](k, "times"), argOf[string](k, "url")}
+	return argsOfRoute{argOf[bool](k, "abort"), argOf[string](k, "body"), argOf[[]any](k, "chunks"), argOf[float64](k, "delay_ms"), argOf[string](k, "file"), argOf[string](k, "gate"), argOf[string](k, "har"), argOf[map[string]any](k, "headers"), argOf[any](k, "json"), argOf[any](k, "merge"), argOf[string](k, "method"), argOf[bool](k, "passthrough"), argOf[bool](k, "remove"), argOf[float64](k, "status"), argOf[float64](k, "times"), argOf[string](k, "url"), argOf[[]any](k, "websocket")}
+}
+
+type argsOfRelease struct {
+	Gate arg[string]
+}
+
+func (k keys) forRelease() argsOfRelease {
+	return argsOfRelease{argOf[string](k, "gate")}
 }
 
 type argsOfHTTP struct {
-	Body    arg[string]
-	Headers arg[map[string]any]
-	JSON    arg[any]
-	Method  arg[string]
-	Status  arg[float64]
-	URL     arg[string]
+	Basic     arg[map[string]any]
+	Body      arg[string]
+	Form      arg[map[string]any]
+	Headers   arg[map[string]any]
+	JSON      arg[any]
+	Method    arg[string]
+	Multipart arg[map[string]any]
+	Query     arg[map[string]any]
+	Redirects arg[bool]
+	Status    arg[float64]
+	URL       arg[string]
 }
 
 func (k keys) forHTTP() argsOfHTTP {
-	return argsOfHTTP{argOf[string](k, "body"), argOf[map[string]any](k, "headers"), argOf[any](k, "json"), argOf[string](k, "method"), argOf[float64](k, "status"), argOf[string](k, "url")}
+	return argsOfHTTP{argOf[map[string]any](k, "basic"), argOf[string](k, "body"), argOf[map[string]any](k, "form"), argOf[map[string]any](k, "headers"), argOf[any](k, "json"), argOf[string](k, "method"), argOf[map[string]any](k, "multipart"), argOf[map[string]any](k, "query"), argOf[bool](k, "redirects"), argOf[float64](k, "status"), argOf[string](k, "url")}
 }
 
 type argsOfClock struct {
@@ -299,22 +337,26 @@ func (k keys) forClock() argsOfClock {
 }
 
 type argsOfEmulate struct {
-	ColorScheme   arg[string]
-	Device        arg[string]
-	Geolocation   arg[map[string]any]
-	Headers       arg[map[string]any]
-	HTTPAuth      arg[map[string]any]
-	Locale        arg[string]
-	Offline       arg[bool]
-	Permissions   arg[[]any]
-	ReducedMotion arg[any]
-	Timezone      arg[string]
-	UserAgent     arg[string]
-	Viewport      arg[map[string]any]
+	ColorScheme    arg[string]
+	Device         arg[string]
+	Geolocation    arg[map[string]any]
+	Headers        arg[map[string]any]
+	HTTPAuth       arg[map[string]any]
+	Javascript     arg[bool]
+	Locale         arg[string]
+	Media          arg[string]
+	Offline        arg[bool]
+	Passkeys       arg[bool]
+	Permissions    arg[[]any]
+	ReducedMotion  arg[any]
+	ServiceWorkers arg[string]
+	Timezone       arg[string]
+	UserAgent      arg[string]
+	Viewport       arg[map[string]any]
 }
 
 func (k keys) forEmulate() argsOfEmulate {
-	return argsOfEmulate{argOf[string](k, "color_scheme"), argOf[string](k, "device"), argOf[map[string]any](k, "geolocation"), argOf[map[string]any](k, "headers"), argOf[map[string]any](k, "http_auth"), argOf[string](k, "locale"), argOf[bool](k, "offline"), argOf[[]any](k, "permissions"), argOf[any](k, "reduced_motion"), argOf[string](k, "timezone"), argOf[string](k, "user_agent"), argOf[map[string]any](k, "viewport")}
+	return argsOfEmulate{argOf[string](k, "color_scheme"), argOf[string](k, "device"), argOf[map[string]any](k, "geolocation"), argOf[map[string]any](k, "headers"), argOf[map[string]any](k, "http_auth"), argOf[bool](k, "javascript"), argOf[string](k, "locale"), argOf[string](k, "media"), argOf[bool](k, "offline"), argOf[bool](k, "passkeys"), argOf[[]any](k, "permissions"), argOf[any](k, "reduced_motion"), argOf[string](k, "service_workers"), argOf[string](k, "timezone"), argOf[string](k, "user_agent"), argOf[map[string]any](k, "viewport")}
 }
 
 type argsOfFlow struct {

@@ -36,16 +36,16 @@ func needsOf(flow *schema.Flow) needs {
 			settings.FailOn = allFaults
 		}
 		n.faults = append(n.faults, faultKinds(settings.FailOn)...)
-		for _, step := range slices.Concat(f.Steps, f.Teardown) {
+		for _, step := range f.AllSteps() {
 			if step.Do == "clipboard" {
 				n.locks = append(n.locks, clipboardLock)
 			}
 			// A shared worker that starts unwatched is out of a later route's reach.
 			n.requests = n.requests || step.Do == "route"
 			n.logs = n.logs || step.Do == "netlog" || step.Do == "plog"
-			for _, checksOf := range []func(schema.Lookup) ([]map[string]any, error){step.Expect, step.If} {
+			for _, checksOf := range []func(schema.Lookup) ([]map[string]any, error){step.Expect, step.If, step.While} {
 				checks, err := checksOf(placeholder)
-				n.requests = n.requests || err != nil || usesKey(checks, "request")
+				n.requests = n.requests || err != nil || usesKey(checks, "request") || usesKey(checks, "websocket")
 				n.console = n.console || err != nil || usesKey(checks, "console")
 			}
 		}

@@ -9,6 +9,7 @@ import (
 // testRecord is the outcome of a flow or row, before masking.
 type testRecord struct {
 	row    int
+	name   string
 	status Status
 	// reason is plain text. failure is what went wrong where no step is to blame.
 	reason  string
@@ -95,7 +96,7 @@ func (r *flowRecord) result(env *environment) FlowResult {
 			result.Reason, result.Attempts = last.Reason, attempts
 		} else {
 			result.Rows = append(result.Rows, RowResult{
-				Row: test.row, OK: test.status.ok(), Status: test.status, Reason: last.Reason, MS: test.ms, Attempts: attempts,
+				Row: test.row, Name: clip(env.secrets.maskerFor(nil)(test.name), maxParamValue), OK: test.status.ok(), Status: test.status, Reason: last.Reason, MS: test.ms, Attempts: attempts,
 			})
 		}
 		result.MS += test.ms

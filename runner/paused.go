@@ -28,7 +28,7 @@ func (h *Hold) take(t *test, record *testRecord) bool {
 		return false
 	}
 	// Other tests may count on this one having cleaned up, or being out of the way.
-	if !t.alone && len(t.flow.Teardown)+len(t.watch.locks) > 0 {
+	if !t.alone && len(t.flow.Teardown)+len(t.player.deferred)+len(t.watch.locks) > 0 {
 		return false
 	}
 	h.mu.Lock()
@@ -71,7 +71,7 @@ func (h *Hold) Continue(ctx context.Context, flow *schema.Flow, firstStep int) F
 	t.root.hideEnv()
 	t.root.hideVars()
 	t.player.watch, t.player.clock = t.watch, newStopwatch()
-	record := &testRecord{row: t.row}
+	record := &testRecord{row: t.row, name: t.root.rowName}
 	t.player.playFlow(ctx, t.root, firstStep, record, stages{
 		setUp: func(ctx context.Context) bool {
 			for _, page := range t.player.pages {
@@ -100,7 +100,7 @@ func (h *Hold) Release(ctx context.Context) []FlowResult {
 	defer t.api.Close()
 	t.options.OnTestStart, t.options.OnFlowEnd = nil, nil // Their run is over.
 	own := &testRecord{row: t.row}
-	own.steps, own.failure = t.player.playTeardown(ctx, t.root)
+	own.steps, own.failure = t.player.playEnding(ctx, t.root)
 	t.release(false)
 	records := []*flowRecord{{entry: t.entry, tests: []*testRecord{own.conclude()}}}
 	for _, e := range teardown {

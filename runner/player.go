@@ -29,10 +29,12 @@ type player struct {
 	users []string
 	// join gives a user's first step its page, by calling addPage. The record is that step's.
 	join func(ctx context.Context, user string, record *stepRecord) *failure
-	// onStep, if set, hears of the steps that are not a subflow's.
+	// onStep, if set, hears of the steps that are not inside a subflow or a block.
 	onStep func(StepResult)
 	// probing is set while a step only looks: it writes no baseline, and leaves the faults of fail_on to a later step.
 	probing bool
+	// deferred holds what waits for the end of the test, the latest last.
+	deferred []deferred
 }
 
 func newPlayer(name string, watch needs) *player {
@@ -123,7 +125,7 @@ func (p *player) playFlow(ctx context.Context, root *scope, firstStep int, recor
 	if s.afterSteps != nil && !s.afterSteps(ctx) {
 		return
 	}
-	teardown, cut := p.playTeardown(ctx, root)
+	teardown, cut := p.playEnding(ctx, root)
 	record.steps, record.failure = append(record.steps, teardown...), cmp.Or(record.failure, cut)
 	if s.flush {
 		_, _ = p.pages[mainUser].do(ctx, wire.Command{Action: "flush"}, 0) // The outcome does not depend on it.
@@ -136,12 +138,13 @@ func (p *player) playSteps(ctx context.Context, scope *scope, steps []*schema.St
 		if ctx.Err() != nil {
 			return records, ended(ctx)
 		}
-		record, carryOn := p.playStep(ctx, scope, step, position{phase: phase, later: steps[i+1:], last: scope.caller.flow == nil && i == len(steps)-1})
+		outermost := !scope.inBlock && scope.caller.flow == nil
+		record := p.playStep(ctx, scope, step, position{phase: phase, later: steps[i+1:], last: outermost && i == len(steps)-1})
 		records = append(records, record)
-		if p.onStep != nil && scope.caller.flow == nil {
+		if p.onStep != nil && outermost {
 			p.onStep(record.result(scope.secrets))
 		}
-		if !carryOn || record.failure != nil && ctx.Err() != nil {
+		if record.stops || record.failure != nil && ctx.Err() != nil {
 			break
 		}
 	}

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/flowctl/flowctl/internal/jsonvalue"
+	"github.com/flowctl/flowctl/schema"
 )
 
 const (
@@ -16,6 +17,8 @@ const (
 // stepRecord is a StepResult before masking: args, failure and steps stand for Params, Error and Steps.
 type stepRecord struct {
 	StepResult
+	// step is nil for a login and for a loop's pass.
+	step    *schema.Step
 	args    keys
 	failure *failure
 	steps   []*stepRecord
@@ -23,6 +26,8 @@ type stepRecord struct {
 	value any
 	// shortSecrets are masked in this step alone.
 	shortSecrets []string
+	// stops is set if the steps after this one are not to run.
+	stops bool
 }
 
 // result renders the step with the secrets known by now.
@@ -57,11 +62,19 @@ func (r *stepRecord) warn(warning string) {
 	}
 }
 
-// adopt nests the steps of another flow. If one of them failed, this step's error will quote it.
+func (r *stepRecord) keepSecrets(short []string) {
+	for _, text := range short {
+		if !slices.Contains(r.shortSecrets, text) {
+			r.shortSecrets = append(r.shortSecrets, text)
+		}
+	}
+}
+
+// adopt nests the steps of another flow, or of a block. If one of them failed, this step's error will quote it.
 func (r *stepRecord) adopt(steps []*stepRecord, what string) *failure {
 	r.steps = steps
 	for _, step := range steps {
-		r.shortSecrets = append(r.shortSecrets, step.shortSecrets...)
+		r.keepSecrets(step.shortSecrets)
 	}
 	inner := firstFailed(steps)
 	if inner == nil {
@@ -87,7 +100,7 @@ func firstFailed(steps []*stepRecord) *stepRecord {
 var (
 	bareWord = regexp.MustCompile(`^[^\s"\pC\pZ]+$`)
 	// leadingKeys say most about a step, so they come first.
-	leadingKeys = []string{"role", "op", "method", "url", "selector", "label", "name", "*"}
+	leadingKeys = []string{"desc", "role", "op", "method", "url", "selector", "label", "name", "*"}
 )
 
 // summarise returns a step's keys on one line, its locator first.

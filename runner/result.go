@@ -79,7 +79,9 @@ type FlowResult struct {
 // RowResult is the outcome of one data row, which is a test of its own.
 type RowResult struct {
 	// Row counts from 1.
-	Row    int    `json:"row"`
+	Row int `json:"row"`
+	// Name is the flow's row_name.
+	Name   string `json:"name,omitempty"`
 	OK     bool   `json:"ok"`
 	Status Status `json:"status"`
 	// Reason is as for a flow.
@@ -129,6 +131,7 @@ type StepResult struct {
 	Picture *Picture `json:"dataUrl,omitempty"`
 	// Attachments are the paths of the files that the step saved, its picture first.
 	Attachments []string `json:"attachments,omitempty"`
-	// Steps holds those of a subflow.
+	// Steps holds those of a subflow or a block. Those of a loop are its passes, whose Do is "pass",
+	// or "passes" for a run of later ones that passed.
 	Steps []StepResult `json:"steps,omitempty"`
 }

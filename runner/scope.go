@@ -24,10 +24,14 @@ type scope struct {
 	*environment
 	flow   *schema.Flow
 	caller *scope
+	// outer is the caller's scope, or with inBlock the one around the block.
+	outer   *scope
+	inBlock bool
 	// project and worker are ${run.project} and ${run.worker}.
 	project string
 	worker  int
 	row     int
+	rowName string
 	vars    map[string]any
 	// cells and generated are the flow's own data row and fixtures.
 	cells, generated map[string]any
@@ -57,6 +61,7 @@ type rules struct {
 	// user and dialog are the as and dialog keys of the calling step.
 	user   string
 	dialog keys
+	area   area
 }
 
 // newScope returns a scope with no flow, and the default rules.
@@ -71,10 +76,8 @@ func (e *environment) newScope(baseURL string) *scope {
 // enter returns the scope of a flow that runs within s. Its vars are those of s, under the
 // flow's own, under its fixtures, under given, under the data row (from 1) if there is one.
 func (s *scope) enter(flow *schema.Flow, given map[string]any, row int) (*scope, error) {
-	inner := new(*s)
-	inner.flow, inner.caller, inner.row = flow, s, cmp.Or(row, s.row)
-	s.calls++
-	inner.lineage, inner.calls = fmt.Sprintf("%s/%d/%s", s.lineage, s.calls, flow.Name), 0
+	inner := s.child(flow.Name)
+	inner.flow, inner.caller, inner.row, inner.inBlock = flow, s, cmp.Or(row, s.row), false
 	inner.secretVars = slices.Concat(s.secretVars, flow.Secrets)
 	inner.shortSecrets = nil
 	inner.hideEnv()
@@ -88,7 +91,21 @@ func (s *scope) enter(flow *schema.Flow, given map[string]any, row int) (*scope,
 	if inner.own, err = flow.Settings(inner.lookup); err != nil {
 		return nil, err
 	}
+	if row > 0 {
+		if inner.rowName, err = flow.RowName(inner.lookup); err != nil {
+			return nil, err
+		}
+		inner.rowName = s.secrets.maskerFor(inner.shortVarSecrets())(inner.rowName)
+	}
 	return inner, inner.applySettings()
+}
+
+// child returns a copy with a lineage of its own, so that each call gets other fixtures.
+func (s *scope) child(name string) *scope {
+	s.calls++
+	inner := new(*s)
+	inner.outer, inner.lineage, inner.calls = s, fmt.Sprintf("%s/%d/%s", s.lineage, s.calls, name), 0
+	return inner
 }
 
 // ownVars returns what it could expand, also with an error. Vars, fixtures and a row may use one
@@ -174,7 +191,7 @@ func (s *scope) lookup(name string) (any, bool) {
 // save stores a result where the flow and all its callers see it.
 func (s *scope) save(name string, value any) {
 	s.saved[name] = value
-	for ; s != nil; s = s.caller {
+	for ; s != nil; s = s.outer {
 		s.vars[name] = value
 	}
 }

@@ -51,7 +51,7 @@ func (s *secrets) addAddresses(addresses ...string) {
 // addCredentials is add for what the keys of a step, or the settings of emulate, would sign in with.
 func (s *secrets) addCredentials(sent keys) (short []string) {
 	s.addURLs(map[string]any(sent))
-	short = s.add(sent.child("http_auth")["password"])
+	short = s.add([]any{sent.child("http_auth")["password"], sent.child("basic")["password"]})
 	headers := sent.child("headers")
 	for name := range headers {
 		for _, text := range secret.InHeader(name, headers.text(name)) {
@@ -112,6 +112,15 @@ func (s *scope) hideVars() {
 	for _, settings := range s.own.UserEmulate {
 		s.secrets.addCredentials(settings)
 	}
+}
+
+// shortVarSecrets returns the scope's secrets that are too short to be masked everywhere.
+func (s *scope) shortVarSecrets() []string {
+	short := slices.Clone(s.shortSecrets)
+	for _, path := range s.secretVars {
+		short = append(short, s.hidePath(path)...)
+	}
+	return short
 }
 
 // markSecret makes secret the vars that hold one of some values, so that the steps using them mask it.

@@ -31,21 +31,29 @@ func (s *Source) masked(mask func(string) string) *Source {
 
 // addSources gives the records of a flow's steps, and of its subflows', their lines.
 func addSources(flow *schema.Flow, records []*stepRecord, secrets *secrets) {
-	steps := slices.Concat(flow.Steps, flow.Teardown)
-	for _, record := range records {
-		i := slices.IndexFunc(steps, func(step *schema.Step) bool { return step.ID == record.ID && step.Line == record.Line })
-		if i < 0 {
-			continue
-		}
-		step := steps[i]
-		sharesLine := slices.ContainsFunc(steps, func(other *schema.Step) bool { return other != step && other.Line == step.Line })
-		if lines := step.Lines(maxSourceLines); len(lines) > 0 && !sharesLine && canMask(record, lines, secrets) {
-			record.Source = &Source{File: flow.File, Lines: lines}
-		}
-		if step.Subflow != nil {
-			addSources(step.Subflow, record.steps, secrets)
+	type place struct {
+		flow *schema.Flow
+		line int
+	}
+	flows, stepsOn := map[*schema.Step]*schema.Flow{}, map[place]int{}
+	for _, each := range flow.WithSubflows() {
+		for _, step := range each.AllSteps() {
+			flows[step] = each
+			stepsOn[place{each, step.Line}]++
 		}
 	}
+	var add func(records []*stepRecord)
+	add = func(records []*stepRecord) {
+		for _, record := range records {
+			if owner := flows[record.step]; owner != nil && stepsOn[place{owner, record.Line}] == 1 {
+				if lines := record.step.Lines(maxSourceLines); len(lines) > 0 && canMask(record, lines, secrets) {
+					record.Source = &Source{File: owner.File, Lines: lines}
+				}
+			}
+			add(record.steps)
+		}
+	}
+	add(records)
 }
 
 // canMask reports whether the secrets that a step may hold can be found in its lines.

@@ -12,7 +12,11 @@ import (
 	"github.com/flowctl/flowctl/schema"
 )
 
-const defaultRetryWaitMS = 1000
+const (
+	defaultRetryWaitMS = 1000
+	// maxWaitingLines bounds the console lines of steps that send no command.
+	maxWaitingLines = 50
+)
 
 // controlKeys are the keys of a step that steer the runner, and are no arguments of its action.
 var controlKeys = []string{
@@ -34,6 +38,10 @@ type stepRun struct {
 	typed bool
 	// unwanted is set once its condition has turned out false.
 	unwanted bool
+	// takesElse is set in its place for a block that has else.
+	takesElse bool
+	// carriedOn is set if no step inside a block has asked for a stop.
+	carriedOn bool
 	position
 	// doubts holds those not yet judged.
 	doubts []stepDoubt
@@ -48,14 +56,13 @@ type position struct {
 	last bool
 }
 
-// playStep runs a step, and reports whether the steps after it should run.
-func (p *player) playStep(ctx context.Context, scope *scope, step *schema.Step, at position) (*stepRecord, bool) {
-	record := &stepRecord{StepResult: StepResult{ID: step.ID, Do: step.Do, Line: step.Line, Row: scope.row, Phase: at.phase}}
+func (p *player) playStep(ctx context.Context, scope *scope, step *schema.Step, at position) *stepRecord {
+	record := &stepRecord{StepResult: StepResult{ID: step.ID, Do: step.Do, Line: step.Line, Row: scope.row, Phase: at.phase}, step: step}
 	s := &stepRun{player: p, scope: scope, step: step, record: record, page: p.pages[scope.user], position: at}
 	started := p.clock.elapsed()
 	f := s.run(ctx)
 	record.MS = (p.clock.elapsed() - started).Milliseconds()
-	record.OK, record.URL = f == nil, s.page.url
+	record.OK, record.URL, record.Skipped = f == nil, s.page.url, record.Skipped && f == nil
 	// Only the field itself can say that it is for a password; short of it, the locator's word is taken.
 	if step.Do == "type" && !s.typed && saysPassword.MatchString(jsonvalue.Literal(s.target)) {
 		s.hide(s.args["text"])
@@ -73,14 +80,15 @@ func (p *player) playStep(ctx context.Context, scope *scope, step *schema.Step, 
 	}
 	s.recordTrace(ctx)
 	s.trace()
-	return record, f == nil || !f.final && s.continuesAfterFailure()
+	record.stops = f != nil && (f.final || !s.continuesAfterFailure(f))
+	return record
 }
 
-func (s *stepRun) continuesAfterFailure() bool {
+func (s *stepRun) continuesAfterFailure(f *failure) bool {
 	if choice := s.control.text("on_fail"); choice == "continue" || choice == "abort" {
 		return choice == "continue"
 	}
-	return s.record.Phase == teardownPhase || s.scope.options.KeepGoing || !s.scope.stopOnFail
+	return s.carriedOn && f.inner != nil || s.record.Phase == teardownPhase || s.scope.options.KeepGoing || !s.scope.stopOnFail
 }
 
 func (s *stepRun) run(ctx context.Context) *failure {
@@ -96,11 +104,14 @@ func (s *stepRun) run(ctx context.Context) *failure {
 		}
 		s.page = page
 	}
-	wanted, f := s.condition(ctx)
+	wanted, f := s.condition(ctx, "if", s.step.If)
+	if !wanted && s.step.Else != nil && unexpanded == nil {
+		wanted, s.takesElse, s.record.args["else"] = true, true, true
+	}
 	switch {
 	case f != nil:
 		return f
-	case !wanted || s.callsSkippedFlow() && !s.step.Has("expect"):
+	case !wanted && s.step.Else == nil || s.callsSkippedFlow() && !s.step.Has("expect"):
 		s.unwanted = !wanted
 		f = s.conclude(ctx)
 		s.record.Skipped = f == nil
@@ -154,6 +165,10 @@ func (s *stepRun) expand() *failure {
 	if s.control.has("as") {
 		s.record.args["as"] = s.control["as"]
 	}
+	if s.step.Steps != nil && s.step.Desc != "" {
+		s.record.args["desc"] = s.step.Desc
+	}
+	s.target, s.args = s.scope.area.narrow(s.target), s.scope.area.narrowKeys(s.args, "to", "until")
 	s.hideArgs()
 	return nil
 }
@@ -259,5 +274,5 @@ func (s *stepRun) trace() {
 	if params := summarise(s.record.args, s.scope.secrets.maskerFor(s.record.shortSecrets)); params != "" {
 		what += " " + params
 	}
-	s.page.trace = append(s.page.trace, fmt.Sprintf("[flow:%s] %s %s → %s %dms", s.scope.flow.Name, s.step.ID, what, outcome, s.record.MS))
+	s.page.trace = append(s.page.trace[max(len(s.page.trace)-maxWaitingLines, 0):], fmt.Sprintf("[flow:%s] %s %s → %s %dms", s.scope.flow.Name, s.step.ID, what, outcome, s.record.MS))
 }

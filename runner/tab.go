@@ -1,6 +1,7 @@
 package runner
 
 import (
+	"cmp"
 	"context"
 	"maps"
 	"slices"
@@ -66,7 +67,14 @@ func (t *Tab) step(ctx context.Context, step *schema.Step, last bool) (StepResul
 		// If this fails so does the step, with the same cause.
 		t.configured = t.player.configure(ctx, t.env.options, page) == nil
 	}
-	record, _ := t.player.playStep(ctx, t.scope, step, position{last: last})
+	record := t.player.playStep(ctx, t.scope, step, position{last: last})
+	// A subflow that is a step of its own is a whole test.
+	if len(t.player.deferred) > 0 {
+		played, cut := t.player.playDeferred(ctx)
+		if f := cmp.Or(record.adopt(append(record.steps, played...), "the subflow"), cut); record.OK && f != nil {
+			record.OK, record.failure = false, f
+		}
+	}
 	return record.result(t.env.secrets), record.value
 }
 
@@ -98,7 +106,7 @@ func (t *Tab) playRow(ctx context.Context, env *environment, e entry, row int) *
 		record.failure = failureOf(err)
 		return record.conclude()
 	}
-	record.saved, t.configured = root.saved, false
+	record.saved, record.name, t.configured = root.saved, root.rowName, false
 	p := newPlayer(e.fileName(row), needsOf(e.flow))
 	p.watch.steps = p.watch.steps[e.firstStep:]
 	t.passOn(root, &p.watch)
@@ -128,7 +136,7 @@ func CheckForTab(flow *schema.Flow) schema.Diagnostics {
 		refuse(flow.Position("auth"), "auth")
 	}
 	for _, f := range flow.WithSubflows() {
-		for _, step := range slices.Concat(f.Steps, f.Teardown) {
+		for _, step := range f.AllSteps() {
 			if step.Has("as") {
 				refuse(step.Position("as"), "as")
 			}

@@ -53,7 +53,7 @@ func (t *test) play(ctx context.Context, beforeTeardown func(context.Context, *p
 		record.failure = failureOf(err)
 		return record.conclude()
 	}
-	if t.shares {
+	if record.name = t.root.rowName; t.shares {
 		record.saved = t.root.saved
 	}
 	// Every login comes first, so that none runs on this flow's time or holds up other workers for long.

@@ -54,7 +54,7 @@ func (s *stepRun) checkPicture(ctx context.Context, e *expectation, check ownChe
 	} else if err != nil {
 		return failf("the baseline cannot be read: %v", err)
 	}
-	if f := c.awaitDocument(ctx, e.key == "if"); f != nil {
+	if f := c.awaitDocument(ctx, e.isCondition()); f != nil {
 		return f
 	}
 	f := c.await(ctx)

@@ -20,12 +20,12 @@ var notForLogins = []string{"auth", "users", "lock", "teardown", "skip"}
 
 // withDefaults returns a flow's keys on top of the defaults for its role.
 func (l *loader) withDefaults(flow *yamldoc.Node, r role) *yamldoc.Node {
-	if r == asSubflow || flow.Kind != yamldoc.Map {
+	if flow.Kind != yamldoc.Map {
 		return flow
 	}
 	for _, defaults := range slices.Backward(l.defaults) {
 		for i, key := range defaults.Keys {
-			if r == asLogin && slices.Contains(notForLogins, key.Text) {
+			if r == asLogin && slices.Contains(notForLogins, key.Text) || r == asSubflow && key.Text != "locators" {
 				continue
 			}
 			if ownKey, own := flow.Entry(key.Text); own == nil {
@@ -44,7 +44,7 @@ func combined(key string, base, own *yamldoc.Node) *yamldoc.Node {
 	switch key {
 	case "secrets":
 		both.Kind, both.Keys, both.Items = yamldoc.List, nil, slices.Concat(base.Elements(), own.Elements())
-	case "vars", "fixtures", "users", "emulate":
+	case "vars", "fixtures", "users", "emulate", "locators":
 		both.Keys, both.Items = nil, nil
 		for i, name := range base.Keys {
 			// A flow that names a device means that device's screen.

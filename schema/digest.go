@@ -41,7 +41,9 @@ func (d digests) ofFlow(f *Flow) string {
 func (d digests) ofStep(step *Step) string {
 	hash := sha256.New()
 	spell(hash, step.node, false)
-	_, _ = fmt.Fprint(hash, d.ofFlow(step.Subflow))
+	for _, each := range withInner([]*Step{step}) {
+		_, _ = fmt.Fprint(hash, d.ofFlow(each.Subflow))
+	}
 	return fmt.Sprintf("%x", hash.Sum(nil))
 }
 

@@ -26,8 +26,11 @@ func (s *Step) Doubts(test *Flow, lookup Lookup) Diagnostics {
 		d.add(s.Position("do"), doubt.SkippedSubflow, fmt.Sprintf("the subflow %q is skipped, so this flow passes without it", s.Subflow.Name),
 			"skip this flow too, or remove the step")
 	}
-	for _, check := range s.node.Get("if").Elements() {
+	for _, check := range slices.Concat(s.node.Get("if").Elements(), s.node.Get("while").Elements()) {
 		d.condition(check)
+	}
+	if d.is(s.node.Get("allow_empty"), "true") {
+		d.locator(s.node.Get("for_each").Get("element"), true)
 	}
 	d.checks(s.node.Get("expect"), false)
 	return d.found
@@ -68,6 +71,7 @@ func (d *doubter) checks(list *yamldoc.Node, negated bool) {
 		}
 		d.locator(check.Get("element"), absent)
 		d.subject(check, negated, absent)
+		d.outsideArea(check, negated)
 		d.emptyVars(check, negated)
 		d.checks(check.Get("not"), !negated)
 	}
@@ -98,7 +102,7 @@ func (d *doubter) locator(node *yamldoc.Node, mayBeAbsent bool) {
 		}
 		return
 	}
-	for _, key := range []string{"selector", "within", "has"} {
+	for _, key := range []string{"selector", "within", "has", "and"} {
 		d.locator(node.Get(key), mayBeAbsent)
 	}
 	d.locator(node.Get("has_not"), true)
@@ -128,6 +132,19 @@ func (d *doubter) subject(check *yamldoc.Node, negated, absent bool) {
 	}
 }
 
+// outsideArea finds a check of the whole page in a block that is about one part of it. What an action brings about may well show elsewhere.
+func (d *doubter) outsideArea(check *yamldoc.Node, negated bool) {
+	around := d.step.around
+	for _, key := range []string{"text", "selector", "no_text", "no_selector"} {
+		at, value := check.Entry(key)
+		denies := strings.HasPrefix(key, "no_") != negated
+		if at != nil && (denies && around.frame || !denies && d.step.Do == "expect" && around != area{} && !strings.Contains(value.Text, "${")) {
+			d.add(at.Position(), doubt.WrongSubject, key+" checks the whole page, not the part that the block is about",
+				fmt.Sprintf("write element: { %s: ... }, which looks there", strings.TrimPrefix(key, "no_")))
+		}
+	}
+}
+
 // emptyVars finds the vars that a check compares although they hold nothing.
 func (d *doubter) emptyVars(check *yamldoc.Node, negated bool) {
 	if d.step.literal {
@@ -135,7 +152,7 @@ func (d *doubter) emptyVars(check *yamldoc.Node, negated bool) {
 	}
 	for key, node := range check.All() {
 		meant := key == "equals" && !negated && slices.ContainsFunc(node.Items, func(side *yamldoc.Node) bool { return side.Text == "null" || side.Text == "[]" })
-		if key != "not" && key != "js" && !strings.HasPrefix(key, "x-") && !meant {
+		if key != "not" && key != "js" && key != "that" && !strings.HasPrefix(key, "x-") && !meant {
 			d.emptyVarsIn(node)
 		}
 	}
@@ -162,7 +179,7 @@ func (d *doubter) emptyVarsIn(node *yamldoc.Node) {
 // shadowedVars finds the subflow's defaults that hide what the caller's rows, fixtures or earlier steps give.
 func (l *linter) shadowedVars(caller *Flow, step *Step) {
 	saved := &usage{defined: nameSet{}, saves: nameSet{}}
-	steps := caller.allSteps()
+	steps := caller.AllSteps()
 	for _, earlier := range steps[:slices.Index(steps, step)] {
 		saved.save(earlier.node)
 	}

@@ -50,6 +50,15 @@ func (allow fileAccess) check(at *yamldoc.Node, written string) (string, *Diagno
 	return absolute, nil
 }
 
+// checkPath is check for what may be a folder too.
+func (allow fileAccess) checkPath(at *yamldoc.Node, written string) (string, *Diagnostic) {
+	absolute := resolve(at, written)
+	if info, err := os.Stat(absolute); err == nil && info.IsDir() && allow.refusal(absolute) == nil {
+		return absolute, nil
+	}
+	return allow.check(at, written)
+}
+
 func (allow fileAccess) missingFileFix(at *yamldoc.Node, written string) string {
 	if filepath.Separator == '/' && strings.Contains(written, `\`) {
 		return "separate folders with /, which works on every system"

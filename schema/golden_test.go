@@ -65,7 +65,7 @@ func describe(t *testing.T, f *Flow) string {
 	lookup := Lookup(nil).under(vars)
 	settings, err := f.Settings(lookup)
 	show("settings", settings, err)
-	for _, step := range f.allSteps() {
+	for _, step := range f.AllSteps() {
 		args, err := step.Args(lookup)
 		if files, ok := args["files"].([]any); ok {
 			files[0] = filepath.ToSlash(strings.TrimPrefix(files[0].(string), f.Dir))

@@ -24,7 +24,7 @@ func (f *Flow) Logins() []*Flow {
 
 func subflows(flow *Flow) []*Flow {
 	var called []*Flow
-	for _, step := range flow.allSteps() {
+	for _, step := range flow.AllSteps() {
 		if step.Subflow != nil {
 			called = append(called, step.Subflow)
 		}

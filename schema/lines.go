@@ -16,6 +16,12 @@ func (s *Step) Lines(limit int) []string {
 	if first == "" {
 		return nil
 	}
+	// The steps inside have their own lines, and their own secrets.
+	if inside := slices.Concat(s.Steps, s.Else); len(inside) > 0 {
+		if limit = min(limit, slices.MinFunc(inside, func(a, b *Step) int { return a.Line - b.Line }).Line-s.Line); limit < 1 {
+			return nil
+		}
+	}
 	lines, margin := []string{first}, len(first)-len(strings.TrimLeft(first, " -"))
 	for len(lines) < limit {
 		line := s.node.File.Position(s.Line+len(lines), 0).Source

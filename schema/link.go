@@ -2,7 +2,6 @@ package schema
 
 import (
 	"errors"
-	"fmt"
 	"path/filepath"
 	"slices"
 	"strconv"
@@ -38,9 +37,12 @@ func (l *loader) link(in instance) *linked {
 	l.admit(in.source)
 	failures := l.failures
 	l.calling = append(l.calling, in)
-	f := newFlow(in.document, l.withDefaults(in.node, in.role))
-	ids := map[string]*Step{}
-	f.Steps, f.Teardown = l.steps(f, "steps", in.source, ids), l.steps(f, "teardown", in.source, ids)
+	f := newFlow(in.document, l.withNamedLocators(l.withDefaults(in.node, in.role)))
+	steps := stepLinker{l, f, in.source, map[string]*Step{}}
+	f.Steps, f.Teardown = steps.list(f.node.Get("steps"), "s", area{}), steps.list(f.node.Get("teardown"), "t", area{})
+	if name := f.node.Get("row_name"); name != nil && f.node.Get("data") == nil && f.node.Get("data_file") == nil {
+		l.report(name.Problem("row_name needs data or data_file beside it", "add rows, or remove it"))
+	}
 	if in.role != asSubflow {
 		l.linkLogins(f, in.source)
 	}
@@ -76,49 +78,6 @@ func newFlow(doc *document, node *yamldoc.Node) *Flow {
 		f.Skip, f.SkipReason = true, skip.Text
 	}
 	return f
-}
-
-func (l *loader) steps(f *Flow, key string, home *source, ids map[string]*Step) []*Step {
-	var steps []*Step
-	before := len(l.problems)
-	list := f.node.Get(key)
-	if list == nil || list.Kind != yamldoc.List {
-		return nil
-	}
-	for i, node := range list.Items {
-		if len(l.problems)-before > yamldoc.MaxProblems {
-			break
-		}
-		step := newStep(node, fmt.Sprintf("%c%02d", key[0], i+1), l.files)
-		if first := ids[step.ID]; first != nil && step.ID != "" {
-			l.report(duplicateID(first, step))
-		} else {
-			ids[step.ID] = step
-		}
-		if step.Do == "flow" {
-			step.Subflow = l.call(node, home)
-		}
-		if step.Subflow != nil {
-			f.depth = max(f.depth, step.Subflow.depth+1)
-		}
-		l.checkArchive(node.Get("har"))
-		steps = append(steps, step)
-	}
-	return steps
-}
-
-func duplicateID(first, second *Step) Diagnostic {
-	problem := Diagnostic{Position: second.Position("id"), Fix: "rename one of them"}
-	problem.Message = fmt.Sprintf("duplicate id %q, first on line %d", second.ID, first.Line)
-	if !first.Has("id") || !second.Has("id") {
-		if first.Has("id") {
-			first, second = second, first
-		}
-		problem.Position = second.Position("id")
-		problem.Message = fmt.Sprintf("duplicate id %q: the step on line %d has it by its position", second.ID, first.Line)
-		problem.Fix = "choose another id, or give that step one of its own"
-	}
-	return problem
 }
 
 // call returns the flow that a flow step names, or nil after reporting why not.

@@ -75,14 +75,18 @@ func (l *linter) flow(f, root *Flow) {
 	for _, locator := range f.node.Get("dismiss").Elements() {
 		l.locator(locator, true)
 	}
-	for _, step := range f.allSteps() {
+	for _, step := range f.AllSteps() {
 		l.selectors(step)
 		l.doubts(step, root)
 		l.password(step.node.Get("http_auth").Get("password"))
+		l.password(step.node.Get("basic").Get("password"))
 		switch {
 		case step.Do == "wait":
 			l.warn(step.Position("do"), "a fixed wait is too short on a slow machine and wasted on a fast one",
 				"expect what the page shows when it is ready; to check that it stays so, add hold_ms")
+		case step.Do == "route" && step.onlyDelays():
+			l.warn(step.Position("delay_ms"), "this route answers with an empty 200, after its delay",
+				"to slow the real server down, add passthrough: true; if an empty answer is meant, add status: 200")
 		case step.Do == "type" && step.namesPasswordField() && !wrongPassword().MatchString(f.Name):
 			l.password(step.node.Get("text"))
 		case step.Subflow != nil:
@@ -101,6 +105,10 @@ func (l *linter) doubts(step *Step, root *Flow) {
 	for _, found := range step.Doubts(root, nil) {
 		l.warn(found.Position, found.Message, found.Fix)
 	}
+}
+
+func (s *Step) onlyDelays() bool {
+	return s.Has("delay_ms") && !slices.ContainsFunc(strings.Fields("status headers body json file abort har remove passthrough chunks"), s.Has)
 }
 
 func (s *Step) namesPasswordField() bool {
@@ -177,9 +185,12 @@ func asserts(f *Flow, seen map[*Flow]bool) bool {
 	if failOn := f.node.Get("fail_on"); slices.ContainsFunc(failOn.Elements(), isFault) && failOn.File.Name == f.File {
 		return true
 	}
-	return slices.ContainsFunc(f.Steps, func(step *Step) bool {
-		return step.Has("expect") || step.Do == "http" || strings.Contains(step.node.Get("code").Scalar(), "throw") || asserts(step.Subflow, seen)
-	})
+	var checks func(step *Step) bool
+	checks = func(step *Step) bool {
+		return step.Has("expect") || step.Do == "http" || strings.Contains(step.node.Get("code").Scalar(), "throw") || asserts(step.Subflow, seen) ||
+			step.Do == "block" && slices.ContainsFunc(slices.Concat(step.Steps, step.Else), checks)
+	}
+	return slices.ContainsFunc(f.Steps, checks)
 }
 
 // varsRead holds the vars that a flow and its subflows may read.
@@ -204,7 +215,7 @@ func (l *linter) mentionsOf(f *Flow) *varsRead {
 			m.readText(text)
 		}
 	}
-	for _, step := range f.allSteps() {
+	for _, step := range f.AllSteps() {
 		if step.Subflow != nil {
 			inner := l.mentionsOf(step.Subflow)
 			m.all = m.all || inner.all
@@ -229,6 +240,14 @@ func (m *varsRead) readNode(node *yamldoc.Node, key string) {
 	switch key {
 	case "ref":
 		m.names[node.Text] = true
+	case "that", "expr":
+		for _, read := range readsOf(node) {
+			if read.Name == "vars" && len(read.Path) > 0 {
+				m.names[read.Path[0]] = true
+			} else if read.Name == "vars" {
+				m.all = true
+			}
+		}
 	case "code", "js":
 		for _, match := range varInCode().FindAllStringSubmatch(node.Text, -1) {
 			m.names[match[1]], m.all = true, m.all || match[1] == ""

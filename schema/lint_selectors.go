@@ -10,7 +10,7 @@ import (
 
 const lastingLocator = "use role with name, label or testid"
 
-var narrowingKeys = strings.Fields("name name_matches label placeholder alt title testid xpath within has has_not state")
+var narrowingKeys = strings.Fields("name name_matches label placeholder alt title testid xpath within has has_not and state text_matches description")
 
 var (
 	namelessTag     = lazyRegexp(`^(?:div|span|svg|path|i)$`)
@@ -42,8 +42,9 @@ func (l *linter) selectors(step *Step) {
 			check(fields.Get("not"))
 		}
 	}
-	check(step.node.Get("expect"))
-	check(step.node.Get("if"))
+	for _, key := range checkKeys {
+		check(step.node.Get(key))
+	}
 }
 
 // locator takes CSS, a list of locators, or a map that has locator keys.
@@ -63,7 +64,7 @@ func (l *linter) locator(node *yamldoc.Node, acts bool) {
 				}
 			case "xpath":
 				l.selector(value, acts && positionalXPath().MatchString(value.Text))
-			case "selector", "target", "element", "within", "has", "has_not", "frame", "to", "until", "mask":
+			case "selector", "target", "element", "within", "has", "has_not", "and", "frame", "to", "until", "mask":
 				l.locator(value, acts)
 			}
 		}

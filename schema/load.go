@@ -19,8 +19,8 @@ type Defaults = yamldoc.Fragment
 
 // LoadOptions adjusts Load and Parse.
 type LoadOptions struct {
-	// Defaults apply under each flow's own keys, later ones over earlier ones. A subflow takes none,
-	// since it inherits from its caller.
+	// Defaults apply under each flow's own keys, later ones over earlier ones. A subflow takes only
+	// locators, since it inherits from its caller.
 	Defaults []Defaults
 	// AllowFile, if set, is asked about the absolute path of every file that a flow names, also when
 	// a step expands one. It must be safe for concurrent use.
@@ -88,7 +88,7 @@ func newLoader(options LoadOptions) *loader {
 		if node := yamldoc.Unwrap(defaults); node != nil {
 			l.defaults = append(l.defaults, node)
 			if teardown := node.Get("teardown"); teardown != nil {
-				d := shape.Decoder{File: l.files.check, Refused: refusedInFiles}
+				d := shape.Decoder{File: l.files.check, Path: l.files.checkPath, Refused: refusedInFiles}
 				d.Decode(teardown, definition("steps"), "teardown")
 				l.report(d.Problems...)
 			}
@@ -225,7 +225,7 @@ func (s *source) check(files fileAccess) {
 			doc.problems = Diagnostics{doc.node.Problem("a flow must be a map with the key steps", "put steps: above the list of steps; if this file is no flow, keep it out of the run")}
 			continue
 		}
-		d := shape.Decoder{File: files.check, Refused: refusedInFiles}
+		d := shape.Decoder{File: files.check, Path: files.checkPath, Refused: refusedInFiles}
 		d.Decode(doc.node, flowShape(), "a flow")
 		doc.problems = d.Problems
 		if first, taken := lines[doc.name]; taken {

@@ -17,6 +17,8 @@ type use struct {
 	reference interpolate.Reference
 	// defaultOf names the var in whose default value it stands, which an override makes moot.
 	defaultOf string
+	// written is the name as an expression has it, without ${ }.
+	written string
 }
 
 type nameSet map[string]bool
@@ -63,10 +65,11 @@ func (all usages) of(f *Flow) *usage {
 		}
 	}
 	u.read(f.node.Get("data"), "")
+	u.read(f.node.Get("row_name"), "")
 	for _, key := range settingKeys {
 		u.read(f.node.Get(key), "")
 	}
-	for _, step := range f.allSteps() {
+	for _, step := range slices.Concat(f.Steps, f.Teardown) {
 		all.follow(u, step)
 	}
 	return u
@@ -75,10 +78,12 @@ func (all usages) of(f *Flow) *usage {
 // follow notes a step's names in the order in which a run meets them.
 func (all usages) follow(u *usage, step *Step) {
 	for key, node := range step.node.All() {
-		if key != "expect" && key != "id" && key != "desc" && !strings.HasPrefix(key, "x-") {
+		if !slices.Contains([]string{"expect", "id", "desc", "steps", "else"}, key) && !strings.HasPrefix(key, "x-") {
 			u.read(node, "")
 		}
 	}
+	u.readExpressions(step, "expr", "if", "while")
+	all.followInside(u, step)
 	if step.Subflow != nil {
 		called, given := all.of(step.Subflow), nameSet{}.addKeys(step.node.Get("vars"))
 		for _, need := range called.needs {
@@ -95,6 +100,38 @@ func (all usages) follow(u *usage, step *Step) {
 	for _, check := range slices.Concat(step.node.Get("if").Elements(), step.node.Get("expect").Elements()) {
 		u.save(check.Get("request"))
 	}
+	u.readExpressions(step, "expect")
+}
+
+// followInside gives the steps of a loop its item and index, which no later step has.
+func (all usages) followInside(u *usage, step *Step) {
+	var added []string
+	for _, name := range []string{step.Item(), "index"} {
+		if step.Has("for_each") && !u.defined[name] {
+			u.defined[name], added = true, append(added, name)
+		}
+	}
+	for _, inner := range step.Steps {
+		all.follow(u, inner)
+	}
+	for _, name := range added {
+		if !u.saves[name] {
+			delete(u.defined, name)
+		}
+	}
+	for _, inner := range step.Else {
+		all.follow(u, inner)
+	}
+}
+
+func (u *usage) readExpressions(step *Step, keys ...string) {
+	for _, found := range step.expressions(keys...) {
+		for _, read := range readsOf(found.node) {
+			if (read.Name == "vars" || read.Name == "run") && len(read.Path) > 0 && !read.Optional {
+				u.need(use{node: found.node, reference: interpolate.Reference{Scope: read.Name, Path: read.Path[0]}, written: read.Name + "." + read.Path[0]})
+			}
+		}
+	}
 }
 
 func (u *usage) save(owner *yamldoc.Node) {
@@ -108,7 +145,7 @@ func (u *usage) read(node *yamldoc.Node, defaultOf string) {
 		return
 	}
 	for _, reference := range interpolate.Find(node.Text) {
-		u.need(use{node, reference, defaultOf})
+		u.need(use{node: node, reference: reference, defaultOf: defaultOf})
 	}
 	for _, item := range node.Items {
 		u.read(item, defaultOf)
@@ -181,6 +218,9 @@ func (u use) isKnown(known func(string) bool) bool {
 func (u *usage) undefined(need use, columns nameSet) Diagnostic {
 	cause := &interpolate.Error{Reference: need.reference}
 	problem := Diagnostic{Position: need.node.PositionOf(need.reference.String()), Message: cause.Error(), Fix: cause.Fix()}
+	if need.written != "" {
+		problem.Position, problem.Message = need.node.PositionOf(need.written), need.written+" is not defined"
+	}
 	name, _, _ := strings.Cut(need.reference.Path, ".")
 	switch {
 	case need.reference.Scope != "vars":

@@ -99,7 +99,7 @@ func FuzzParse(f *testing.F) {
 			flow.Lint(true)
 			_, _ = flow.Vars(nil, lookup)
 			_, _ = flow.Settings(lookup)
-			for _, step := range flow.allSteps() {
+			for _, step := range flow.AllSteps() {
 				if args, err := step.Args(lookup); args == nil && err == nil {
 					t.Fatal("neither arguments nor an error")
 				}

@@ -36,7 +36,7 @@ func writtenSecrets(flow *yamldoc.Node) []string {
 		}
 	}
 	holders := append([]*yamldoc.Node{flow.Get("vars"), flow.Get("fixtures")}, flow.Get("data").Elements()...)
-	for _, step := range slices.Concat(flow.Get("steps").Elements(), flow.Get("teardown").Elements()) {
+	for _, step := range stepNodes(flow) {
 		holders = append(holders, step.Get("vars"))
 		w.credentials(step)
 		if isMarkedSecret(step) || typesPassword(step) {
@@ -56,6 +56,14 @@ func writtenSecrets(flow *yamldoc.Node) []string {
 		}
 	}
 	return w.texts
+}
+
+// stepNodes returns the steps under a node, at any depth.
+func stepNodes(holder *yamldoc.Node) (steps []*yamldoc.Node) {
+	for _, step := range slices.Concat(holder.Get("steps").Elements(), holder.Get("else").Elements(), holder.Get("teardown").Elements()) {
+		steps = append(append(steps, step), stepNodes(step)...)
+	}
+	return steps
 }
 
 func isMarkedSecret(node *yamldoc.Node) bool {
@@ -89,6 +97,7 @@ func (w *written) addText(text string) {
 // credentials adds what a step, or an emulate key, signs in with.
 func (w *written) credentials(sender *yamldoc.Node) {
 	w.add(sender.Get("http_auth").Get("password"))
+	w.add(sender.Get("basic").Get("password"))
 	for name, value := range sender.Get("headers").All() {
 		for _, text := range secret.InHeader(name, value.Written()) {
 			w.addText(text)

@@ -16,12 +16,14 @@ import (
 // Step is one step of a flow.
 type Step struct {
 	ID string
-	// Do is the action, or "expect" for an assertion.
+	// Do is the action, or "expect" for an assertion, or "block".
 	Do   string
 	Desc string
 	Line int
 	// Subflow is the flow that a flow step calls.
 	Subflow *Flow
+	// Steps and Else are those inside a block or a defer step.
+	Steps, Else []*Step
 	// DirectTarget reports that the locator keys stand in the step itself, not under target.
 	//
 	// Deprecated: It is only for flowctl itself, and may change.
@@ -30,6 +32,7 @@ type Step struct {
 	node    *yamldoc.Node
 	files   fileAccess
 	literal bool
+	around  area
 }
 
 // StepOptions adjusts NewStep for steps that come from outside the program.
@@ -53,15 +56,14 @@ func (o StepOptions) NewStep(keys map[string]any) (*Step, error) {
 	if !ok {
 		return nil, errors.New("a step can only hold values that have a JSON form, at most 64 levels deep")
 	}
-	d := shape.Decoder{Literal: !o.Expand, File: l.files.check}
+	d := shape.Decoder{Literal: !o.Expand, File: l.files.check, Path: l.files.checkPath}
 	d.Decode(node, definition("step"), "a step")
 	if err := diag.FirstError(d.Problems); err != nil {
 		return nil, err
 	}
-	step := newStep(node, "s01", l.files)
-	step.literal = !o.Expand
-	if step.Do == "flow" {
-		step.Subflow = l.call(node, &source{})
+	step := stepLinker{l, &Flow{}, &source{}, map[string]*Step{}}.step(l.namer(nil).step(node), "s01", area{})
+	for _, each := range withInner([]*Step{step}) {
+		each.literal = !o.Expand
 	}
 	if err := diag.FirstError(l.problems); err != nil {
 		return nil, err
@@ -73,6 +75,8 @@ func newStep(node *yamldoc.Node, defaultID string, files fileAccess) *Step {
 	s := &Step{ID: defaultID, Do: "expect", Desc: node.Get("desc").Scalar(), Line: node.Line, node: node, files: files}
 	if do := node.Get("do"); do != nil {
 		s.Do = do.Text
+	} else if s.Has("steps") {
+		s.Do = "block"
 	}
 	if id := node.Get("id"); id != nil && !s.idIsArgument() {
 		s.ID = id.Text
@@ -115,10 +119,12 @@ func (s *Step) firstLocatorKey() *yamldoc.Node {
 }
 
 func (s *Step) decoder(lookup Lookup) *shape.Decoder {
-	return &shape.Decoder{Lookup: lookup.orNothing(), Literal: s.literal, File: s.files.check}
+	return &shape.Decoder{Lookup: lookup.orNothing(), Literal: s.literal, File: s.files.check, Path: s.files.checkPath}
 }
 
-// Args returns every key but do, id, desc, expect and if. Defaults are not filled in.
+var notArguments = []string{"do", "id", "desc", "expect", "if", "while", "steps", "else"}
+
+// Args returns every key but do, id, desc, expect, if, while, steps and else. Defaults are not filled in.
 //
 // The step's locator is one map under "target". Every locator is a map. frame, files, modifiers,
 // permissions and select's value are lists. dialog is a map with accept. Paths of files to read
@@ -126,7 +132,7 @@ func (s *Step) decoder(lookup Lookup) *shape.Decoder {
 func (s *Step) Args(lookup Lookup) (map[string]any, error) {
 	d := s.decoder(lookup)
 	args, _ := d.DecodeKeys(s.node, definition("step"), "a step", func(key string) bool {
-		return key != "do" && (key != "id" || s.idIsArgument()) && key != "desc" && key != "expect" && key != "if"
+		return !slices.Contains(notArguments, key) || key == "id" && s.idIsArgument()
 	}).(map[string]any)
 	if err := diag.FirstError(d.Problems); err != nil {
 		return args, err
@@ -172,6 +178,15 @@ func (s *Step) Expect(lookup Lookup) ([]map[string]any, error) { return s.checks
 // If returns the step's conditions, shaped like those of Expect.
 func (s *Step) If(lookup Lookup) ([]map[string]any, error) { return s.checks("if", lookup) }
 
+// While returns a loop's conditions, shaped like those of Expect.
+func (s *Step) While(lookup Lookup) ([]map[string]any, error) { return s.checks("while", lookup) }
+
+// Item returns the name of the var that holds the item of a for_each.
+func (s *Step) Item() string { return cmp.Or(s.node.Get("item").Scalar(), "item") }
+
+// checkKeys are the keys of a step that hold expectations.
+var checkKeys = []string{"if", "while", "expect"}
+
 func (s *Step) checks(key string, lookup Lookup) ([]map[string]any, error) {
 	node := s.node.Get(key)
 	if node == nil {
@@ -189,8 +204,11 @@ func (s *Step) checks(key string, lookup Lookup) ([]map[string]any, error) {
 //
 // Deprecated: It is only for flowctl itself, and may change.
 func (s *Step) Looks(lookup Lookup) bool {
+	acts := func(step *Step) bool { return !step.Looks(lookup) }
 	if s.Subflow != nil {
-		return !slices.ContainsFunc(s.Subflow.allSteps(), func(step *Step) bool { return !step.Looks(lookup) })
+		return !slices.ContainsFunc(slices.Concat(s.Subflow.Steps, s.Subflow.Teardown), acts)
+	} else if s.Do == "block" {
+		return !slices.ContainsFunc(slices.Concat(s.Steps, s.Else), acts)
 	}
 	looks := definition("step").Case(s.Do).Looks()
 	conditions, conditional := looks.(map[string]any)
@@ -218,7 +236,13 @@ func (s *Step) Position(path ...string) Position {
 }
 
 func positionIn(node *yamldoc.Node, path []string) Position {
-	place := node
+	place, _ := nodesAt(node, path)
+	return place.Position()
+}
+
+// nodesAt follows a path as far as it can, and returns the key or item there, and its value.
+func nodesAt(node *yamldoc.Node, path []string) (place, value *yamldoc.Node) {
+	place = node
 	for _, part := range path {
 		index, err := strconv.Atoi(part)
 		if key, value := node.Entry(part); key != nil {
@@ -229,7 +253,5 @@ func positionIn(node *yamldoc.Node, path []string) Position {
 			break
 		}
 	}
-	return place.Position()
+	return place, node
 }
-
-func (f *Flow) allSteps() []*Step { return slices.Concat(f.Steps, f.Teardown) }

@@ -46,6 +46,17 @@ func (f *Flow) Row(index int, lookup Lookup) (map[string]any, error) {
 	return row, diag.FirstError(d.Problems)
 }
 
+// RowName expands row_name. It is empty for a flow without one.
+func (f *Flow) RowName(lookup Lookup) (string, error) {
+	node := f.node.Get("row_name")
+	if node == nil {
+		return "", nil
+	}
+	d := shape.Decoder{Lookup: lookup.orNothing()}
+	name, _ := d.Decode(node, definition("text"), "row_name").(string)
+	return name, diag.FirstError(d.Problems)
+}
+
 // Fixtures generates the flow's fixtures for a row, counted from 0, and also returns the texts to
 // mask. A fixture's ${vars.x} sees overrides, then the fixtures before it, then lookup.
 //

@@ -7,6 +7,7 @@ import { holdsFocus, isEditableText, isPasswordField, valueOfControl } from './c
 import { queryCss } from './css.js';
 import { describeElement, describeLocator, quote } from './describe.js';
 import { locateAll } from './locate.js';
+import { observe } from './observe.js';
 import { hidesOwnText, matchableTexts, seenTextsOf, showsText } from './shown-text.js';
 import { shorten, urlForms } from './strings.js';
 import { isUsable } from './target.js';
@@ -15,7 +16,7 @@ import { beginLook, flatChildren, flatParent, matchesCss } from './tree.js';
 import { boxesOf, clippersOf, isAppearing, isInViewport, isRendered, isTransparent, isVisible, whyHidden } from './visibility.js';
 import { isParsed, nextChange, nextFrame, Obstacle, stillLoading, waitFor } from './wait.js';
 
-/** @typedef {{holds: boolean, seen: () => string, matches?: Element[]}} Finding */
+/** @typedef {{holds: boolean, seen: () => string, matches?: Element[], facts?: string}} Finding */
 /** @typedef {Call & {claims: Claim[], frameHidden?: boolean, frameShown?: Share, final?: boolean}} ClaimsCall */
 
 const EXCERPT_CHARS = 300;
@@ -162,11 +163,12 @@ const ELEMENT_CHECKS = {
  * @returns {Finding}
  */
 function elementFinding({ key, want, negated, mayBeAbsent }, locator, call) {
+  if (key === 'that') return observe(want, locator, call);
   if (key !== 'visible' && key !== 'count' && !(key === 'text_is' && Array.isArray(want))) {
     const element = locateOne(locator, call.lenient);
     return { ...ELEMENT_CHECKS[key](element, want, call.frameShown), matches: [element] };
   }
-  const matches = locateAll(locator);
+  const matches = call.frameHidden && locator.visible ? [] : locateAll(locator);
   if (!matches.length && (negated ? !mayBeAbsent : want === true)) throw missing(locator);
   if (key === 'count') return { holds: matches.length === want, matches, seen: () => describeMatches(matches) };
   if (key === 'text_is') {
@@ -212,7 +214,7 @@ function judgeClaims(call) {
 /**
  * Waits until every claim holds.
  * @param {ClaimsCall} call
- * @returns {Promise<Doubt[]>}
+ * @returns {Promise<{doubts: Doubt[], facts: (string | undefined)[]}>}
  */
 export function checkClaims(call) {
   return waitFor(call, async () => {
@@ -222,7 +224,7 @@ export function checkClaims(call) {
       for (let frames = 0; frames < FADE_START_FRAMES; frames++) await nextFrame();
       findings = judgeClaims(call);
     }
-    return call.claims.flatMap((claim, i) => doubtsOf(claim, findings[i], call));
+    return { doubts: call.claims.flatMap((claim, i) => doubtsOf(claim, findings[i], call)), facts: findings.map(({ facts }) => facts) };
   });
 }
 
@@ -289,7 +291,7 @@ function hiddenTextOf({ key, want, negated }, matches, visible, { frameHidden })
   };
   const unseen = matches.find((element, index) => !element.closest(NEVER_SHOWN) && (frameHidden || !isSeen(element, index)));
   if (!unseen) return undefined;
-  if (isList || key === 'count') return `${key} includes ${describeElement(unseen)}, which cannot be seen; narrow the locator, for which role leaves out what is hidden`;
+  if (isList || key === 'count') return `${key} includes ${describeElement(unseen)}, which cannot be seen; add visible: true to the locator`;
   return `${key} held on text of ${describeElement(unseen)} that cannot be seen; add visible: true to wait until it shows, or visible: false`;
 }
 

@@ -32,6 +32,7 @@ export function describeElement(element, withText = true) {
  */
 export function describeLocator(locator) {
   if (locator.focused) return 'what has focus';
+  if (locator.pin) return `this pass's element, which had the text ${quote(locator.pin.text, 40)}`;
   if (locator.option !== undefined) return `the option ${quote(locator.option)}`;
   return formatLocator({ ...locator, frame: undefined });
 }
@@ -45,6 +46,7 @@ export function formatLocator(value) {
   if (Array.isArray(value)) return `[${value.map(formatLocator).join(', ')}]`;
   if (typeof value === 'string') return /^[a-z]+$/.test(value) && !/^(true|false|null)$/.test(value) ? value : JSON.stringify(value);
   if (typeof value !== 'object' || value === null) return String(value);
+  if ('pin' in value) return `<${describeLocator(/** @type {Locator} */ (value))}>`;
   const entries = Object.entries(value).filter(([, inner]) => inner !== undefined);
   // The role reads best first; the runner sends keys in alphabetical order.
   entries.sort(([a], [b]) => Number(b === 'role') - Number(a === 'role'));

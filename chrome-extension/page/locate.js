@@ -1,16 +1,20 @@
 // Finds every element that a locator matches.
 
+import { accessibleDescription } from './aria-description.js';
 import { accessibleName, labelTexts, mayHaveName } from './aria-name.js';
 import { canonicalRole, isKnownRole, roleCandidates, roleOf } from './aria-role.js';
-import { ariaState, isHiddenFromAria } from './aria-state.js';
+import { ariaState, isDisabled, isHiddenFromAria } from './aria-state.js';
 import { isReachable } from './controls.js';
 import { queryCss, queryXPath } from './css.js';
 import { quote } from './describe.js';
 import { elementsWithInternals } from './internals.js';
 import { openOptions } from './lists.js';
+import { pinned } from './pins.js';
+import { matchableTexts } from './shown-text.js';
 import { state } from './state.js';
 import { compilePattern, normalise, smallestWithText, textsOf, textTest } from './text.js';
 import { flatClosest, flatParent, focusedElement, inRenderedOrder, queryEveryRoot } from './tree.js';
+import { isAppearing, isTransparent, isVisible } from './visibility.js';
 import { Obstacle } from './wait.js';
 
 /** @type {Map<number, WeakRef<Element>>} The elements that snapshots have numbered. */
@@ -25,13 +29,21 @@ export const ATTRIBUTE_KEYS = /** @type {const} */ (['placeholder', 'alt', 'titl
  * @param {Element[]} [scopes] What to look inside.
  * @returns {Element[]}
  */
-export function locateAll(locator, scopes = locator.within && locateAll(locator.within)) {
-  let found = candidatesFor(locator, scopes);
-  if (scopes) {
+export function locateAll(locator, scopes) {
+  if (locator.pin) return pinned(locator, locator.pin);
+  const given = scopes;
+  scopes ??= locator.within && locateAll(locator.within);
+  const isScope = scopes && locator.selector?.trim() === ':scope';
+  let found = isScope ? scopes ?? [] : candidatesFor(locator, scopes);
+  if (scopes && !isScope) {
     const inside = new Set(scopes);
     found = found.filter((element) => flatClosest(flatParent(element), (ancestor) => inside.has(ancestor)));
   }
   for (const test of testsFor(locator)) found = found.filter(test);
+  if (locator.and && found.length) {
+    const also = new Set(locateAll(locator.and, locator.and.within ? undefined : given));
+    found = found.filter((element) => also.has(element));
+  }
   if (locator.has && found.length) found = found.filter(holdsMatchOf(locator.has));
   if (locator.has_not && found.length) {
     const holds = holdsMatchOf(locator.has_not);
@@ -119,7 +131,8 @@ function testsFor(locator) {
     tests.push((element) => roleOf(element) === wanted && !isHiddenFromAria(element));
   }
   for (const [key, want] of Object.entries(states ?? {})) {
-    tests.push((element) => (ariaState(element, /** @type {any} */ (key)) ?? (key === 'expanded' ? undefined : false)) === want);
+    if (key === 'disabled') tests.push((element) => isDisabled(element) === want);
+    else tests.push((element) => String(ariaState(element, /** @type {any} */ (key)) ?? (key === 'expanded' ? undefined : false)) === String(want));
   }
   if (locator.label !== undefined) {
     const needle = normalise(locator.label).toLowerCase();
@@ -130,6 +143,12 @@ function testsFor(locator) {
     const pattern = compilePattern(locator.name_matches);
     tests.push((element) => namesOf(element).some((name) => pattern.test(name)));
   }
+  if (locator.text_matches !== undefined) {
+    const pattern = compilePattern(locator.text_matches);
+    tests.push((element) => matchableTexts(element).some((text) => pattern.test(text)));
+  }
+  // What is fading in counts, or a count of none would hold just before it shows.
+  if (locator.visible !== undefined) tests.push((element) => (isVisible(element) && (!isTransparent(element) || isAppearing(element))) === locator.visible);
   return tests;
 }
 
@@ -144,6 +163,7 @@ export function textKeysOf(locator) {
     [locator.name, namesOf],
     [locator.label, (element) => [...labelTexts(element), ...labelTexts(element, true)].map(normalise)],
     [locator.text, textsOf],
+    [locator.description, (element) => [accessibleDescription(element)]],
   ];
   for (const key of ATTRIBUTE_KEYS) {
     keys.push([locator[key], (element) => (element.hasAttribute(key) ? [normalise(element.getAttribute(key) ?? '')] : [])]);

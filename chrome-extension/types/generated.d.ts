@@ -4,7 +4,9 @@ type Capability = "clip" | "console" | "cookies" | "dialogs" | "drag" | "emulati
 
 interface Locator {
   alt?: string;
+  and?: Locator;
   bid?: number;
+  description?: string;
   exact?: boolean;
   frame?: (Locator)[];
   has?: Locator;
@@ -16,10 +18,13 @@ interface Locator {
   placeholder?: string;
   role?: string;
   selector?: string;
-  state?: { checked?: boolean; expanded?: boolean; level?: number; pressed?: boolean; selected?: boolean; };
+  state?: { checked?: "mixed" | "true" | "false" | boolean; disabled?: boolean; expanded?: boolean; level?: number; pressed?: boolean; selected?: boolean; };
   testid?: string;
   text?: string;
+  text_matches?: string;
   title?: string;
+  use?: string;
+  visible?: boolean;
   within?: Locator;
   x?: number;
   xpath?: string;
@@ -32,10 +37,14 @@ interface Emulation {
   geolocation?: { latitude: number; longitude: number; };
   headers?: Record<string, string>;
   http_auth?: { password: string; user: string; };
+  javascript?: boolean;
   locale?: string;
+  media?: "screen" | "print";
   offline?: boolean;
+  passkeys?: boolean;
   permissions?: (string)[];
   reduced_motion?: "reduce" | "no-preference" | boolean;
+  service_workers?: "allow" | "block";
   timezone?: string;
   user_agent?: string;
   viewport?: { height: number; width: number; };
@@ -50,7 +59,7 @@ interface FlowArgs {
   click: { force?: boolean; button?: "left" | "right" | "middle"; count?: number; modifiers?: ("Alt" | "Control" | "ControlOrMeta" | "Meta" | "Shift")[]; position?: { x: number; y: number; }; };
   type: { force?: boolean; clear?: boolean; delay_ms?: number; keys?: boolean; text: string; };
   press: { force?: boolean; key: string; phase?: "down" | "up"; };
-  select: { force?: boolean; value: (string)[]; };
+  select: { force?: boolean; index?: (number)[]; value?: (string)[]; };
   check: { force?: boolean; checked?: boolean; };
   hover: { force?: boolean; };
   tap: { force?: boolean; };
@@ -61,9 +70,9 @@ interface FlowArgs {
   clipboard: { text?: string; };
   drag: { force?: boolean; to?: Locator; to_position?: { x: number; y: number; }; };
   scroll: { force?: boolean; dx?: number; dy?: number; until?: Locator; };
-  upload: { force?: boolean; files: (string | { base64?: string; content?: string; mime?: string; name: string; })[]; };
-  read: { force?: boolean; all?: boolean; attr?: string; };
-  eval: { code: string; frame?: (Locator)[]; };
+  upload: { force?: boolean; drop?: boolean; files: (string | string | { base64?: string; content?: string; mime?: string; name: string; })[]; };
+  read: { force?: boolean; all?: boolean; attr?: string; prop?: string; raw?: boolean; };
+  eval: { force?: boolean; code: string; };
   init_script: { code?: string; file?: string; };
   cookies: { domain?: string; expires?: number; http_only?: boolean; name?: string; op?: "get" | "set" | "clear"; path?: string; same_site?: "Strict" | "Lax" | "None" | "strict" | "lax" | "none"; secure?: boolean; value?: string; };
   storage: { area?: "local" | "session"; key?: string; value?: unknown | unknown; };
@@ -72,9 +81,10 @@ interface FlowArgs {
   tab_activate: { index?: number; pageId?: string; tabId?: number; url_contains?: string; };
   tab_close: { index?: number; pageId?: string; tabId?: number; url_contains?: string; };
   tab_list: { };
-  route: { abort?: boolean; body?: string; delay_ms?: number; file?: string; har?: string; headers?: Record<string, string>; json?: unknown; method?: string; remove?: boolean; status?: number; times?: number; url?: string; };
+  route: { abort?: boolean; body?: string; chunks?: ({ body: string; delay_ms?: number; })[]; delay_ms?: number; file?: string; gate?: string; har?: string; headers?: Record<string, string>; json?: unknown; merge?: unknown; method?: string; passthrough?: boolean; remove?: boolean; status?: number; times?: number; url?: string; websocket?: ({ on?: string; send: string | unknown; })[]; };
+  release: { gate: string; };
   clock: { advance_ms?: number; set?: string; };
-  emulate: { color_scheme?: "light" | "dark" | "no-preference"; device?: "iPhone 15" | "iPhone SE" | "Pixel 8" | "Galaxy S24" | "iPad Mini" | "Desktop HD"; geolocation?: { latitude: number; longitude: number; }; headers?: Record<string, string>; http_auth?: { password: string; user: string; }; locale?: string; offline?: boolean; permissions?: (string)[]; reduced_motion?: "reduce" | "no-preference" | boolean; timezone?: string; user_agent?: string; viewport?: { height: number; width: number; }; };
+  emulate: { color_scheme?: "light" | "dark" | "no-preference"; device?: "iPhone 15" | "iPhone SE" | "Pixel 8" | "Galaxy S24" | "iPad Mini" | "Desktop HD"; geolocation?: { latitude: number; longitude: number; }; headers?: Record<string, string>; http_auth?: { password: string; user: string; }; javascript?: boolean; locale?: string; media?: "screen" | "print"; offline?: boolean; passkeys?: boolean; permissions?: (string)[]; reduced_motion?: "reduce" | "no-preference" | boolean; service_workers?: "allow" | "block"; timezone?: string; user_agent?: string; viewport?: { height: number; width: number; }; };
   log: { level?: "log" | "info" | "warn" | "error" | "debug"; prefix?: string; text: string; };
   ping: { };
   snapshot: { max?: number; text_max?: number; };

@@ -10,6 +10,8 @@ interface Locator {
   focused?: boolean;
   /** Internal: the option of an open list with this value or label. */
   option?: string;
+  /** Internal: the one match that a pass of a for_each is about. */
+  pin?: { id: string; index: number; text: string };
 }
 
 interface Emulation {
@@ -18,8 +20,6 @@ interface Emulation {
   touch?: boolean;
 }
 
-type Mock = { status: number; headers: { name: string; value: string }[] | null; base64?: string };
-type Recorded = { method: string; url: string; body?: string; response: Mock };
 type TabName = FlowArgs['tab_activate'];
 type NavArgs = Pick<FlowArgs['nav'], 'wait_until'> & { navigated?: Navigated; departure?: { moves: number; refusals: number; began: number } };
 type Claims = { claims: Omit<Claim, 'negative'>[]; hold_ms?: number; as_expect?: boolean };
@@ -42,10 +42,10 @@ interface OwnArgs {
   jar_get: { url: string };
   jar_set: { cookies: (FlowArgs['cookies'] & { url: string })[] };
   lasting: {};
+  pin: { id: string; allow_empty: boolean; max: number };
   read: FlowArgs['read'] & { css?: string };
   record_read: { revision?: number };
   record_start: {};
-  route: Pick<FlowArgs['route'], 'url' | 'method' | 'times' | 'delay_ms' | 'remove' | 'abort'> & { response?: Mock; har?: Recorded[] };
   screenshot: FlowArgs['screenshot'] & { steady?: boolean; mask?: Locator[] };
   state_load: { state: { origins: Record<string, unknown>; cookies: Cookie[] } };
   state_save: {};
@@ -54,7 +54,6 @@ interface OwnArgs {
   trace_mark: {};
   trace_take: { final_picture?: boolean };
   undo: {};
-  upload: { files: { path?: string; name: string; size?: number; base64?: string }[] };
   watch: { flow?: boolean };
 }
 
@@ -134,4 +133,6 @@ interface Claim {
   /** The position of its map in the expectation. */
   check: number;
   locator?: Locator;
+  /** For a that: what the page found of the element when the claims last held, as JSON. */
+  facts?: string;
 }

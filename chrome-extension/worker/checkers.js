@@ -67,7 +67,7 @@ function documentChecker(job, claims) {
       return [{ code: 'missing_scope', text: `${missing.message}, so nothing was checked in it; check that the frame is gone, or mend its locator` }];
     }
     const call = { ...attempt, claims, frameHidden: place.hidden, frameShown: place.shown };
-    const doubts = await callPage(job, place.world, operation, call).catch(async (error) => {
+    const found = await callPage(job, place.world, operation, call).catch(async (error) => {
       const claim = claims[error.problem?.claim];
       if (!claim) throw error;
       if (!(error instanceof Obstacle)) throw new Failure({ ...error.problem, check: claim.check, key: claim.key });
@@ -76,7 +76,8 @@ function documentChecker(job, claims) {
       throw new Refutation(claim, sought && absent ? await explainMissing(job, place, sought, error.problem) : error.problem);
     });
     requireStaying(place, claims);
-    return [...(doubts ?? []), ...(claims.some((claim) => claim.negative) ? doubtFrame(place) : [])];
+    if (found) claims.forEach((claim, i) => (claim.facts = found.facts[i]));
+    return [...(found?.doubts ?? []), ...(claims.some((claim) => claim.negative) ? doubtFrame(place) : [])];
   };
   return {
     check: (attempt) => ask('check', attempt),

@@ -16,7 +16,7 @@ export function claimsOf(given, isCondition) {
  */
 function isNegative(key, want) {
   if (Array.isArray(want)) return key === 'text_is' || (key === 'attr' && want[1] === null);
-  return key.startsWith('no_') || key === 'count' || key === 'js' || want === false || want === '';
+  return key.startsWith('no_') || key === 'count' || key === 'js' || key === 'that' || want === false || want === '';
 }
 
 /**
@@ -59,6 +59,7 @@ export function wording({ key, want, negated }) {
   const to = negated ? 'not to' : 'to';
   if (key === 'attr' && want[1] === null) return `it ${negated ? 'to' : 'not to'} have the attribute ${want[0]}`;
   if (key === 'attr' || key === 'css') return `its ${want[0]} ${to} be ${quote(want[1])}`;
+  if (key === 'that') return 'the element to be there to judge';
   if (!(key in WORDING)) return `it ${want === negated ? 'not to' : 'to'} be ${key === 'in_viewport' ? 'in the viewport' : key}`;
   return `${WORDING[key].replace('{to}', to).replace('{not to}', negated ? 'to' : 'not to')} ${quote(want)}`;
 }

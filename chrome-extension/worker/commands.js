@@ -10,6 +10,7 @@ import * as loginState from './actions/login-state.js';
 import * as logs from './actions/logs.js';
 import * as look from './actions/look.js';
 import * as navigate from './actions/navigate.js';
+import * as pin from './actions/pin.js';
 import * as pointer from './actions/pointer.js';
 import * as record from './actions/record.js';
 import * as run from './actions/run.js';
@@ -32,7 +33,7 @@ const KEPT_TRACE_LINES = 50;
 /** @type {Handlers} Every export of actions/ is the handler of the action that it is named after. */
 const HANDLERS = {
   ...cookies, ...drag, ...expect, ...flush, ...inspect, ...keyboard, ...loginState, ...logs, ...look, ...navigate,
-  ...pointer, ...record, ...run, ...screenshot, ...script, ...scroll, ...select, ...snapshot, ...tabs, ...upload,
+  ...pin, ...pointer, ...record, ...run, ...screenshot, ...script, ...scroll, ...select, ...snapshot, ...tabs, ...upload,
 };
 
 /**

@@ -50,7 +50,7 @@ export async function refuseErrorPage(job, { frame, world }) {
 export function framesOf(locator) {
   if (!locator) return [];
   const own = locator.frame?.flatMap((frame) => [...framesOf(frame), frame]);
-  return own ?? framesOf(locator.within);
+  return own ?? [locator.within, locator.and].map(framesOf).find((frames) => frames.length) ?? [];
 }
 
 /**

@@ -20,6 +20,8 @@ type Test struct {
 	Steps  []runner.StepResult
 	// Attempts holds the earlier tries.
 	Attempts []runner.Attempt
+	// RowName is from the flow's row_name.
+	RowName string
 }
 
 // Flatten returns the tests of some flows. A flow that went wrong with no row to blame counts as one more.
@@ -27,7 +29,7 @@ func Flatten(flows ...runner.FlowResult) []Test {
 	var tests []Test
 	for i := range flows {
 		flow := &flows[i]
-		whole := Test{flow, 0, flow.Status, flow.Reason, flow.MS, flow.Steps, flow.Attempts}
+		whole := Test{flow, 0, flow.Status, flow.Reason, flow.MS, flow.Steps, flow.Attempts, ""}
 		if len(flow.Rows) == 0 {
 			tests = append(tests, whole)
 			continue
@@ -38,7 +40,7 @@ func Flatten(flows ...runner.FlowResult) []Test {
 		}
 		rowToBlame := false
 		for _, row := range flow.Rows {
-			t := Test{flow, row.Row, row.Status, row.Reason, row.MS, steps[row.Row], row.Attempts}
+			t := Test{flow, row.Row, row.Status, row.Reason, row.MS, steps[row.Row], row.Attempts, row.Name}
 			if t.Status == runner.Skipped {
 				t.Reason = cmp.Or(t.Reason, flow.Reason)
 			}
@@ -85,7 +87,7 @@ func Label(t runner.Test) string {
 	return name
 }
 
-// Walk yields each step with its depth, followed by the steps of its subflow.
+// Walk yields each step with its depth, followed by the steps inside it.
 func Walk(steps []runner.StepResult) iter.Seq2[int, runner.StepResult] {
 	return func(yield func(int, runner.StepResult) bool) {
 		for _, step := range steps {

@@ -6,14 +6,14 @@ package wire
 var (
 	Agent      = Actions{"nav", "back", "forward", "reload", "click", "type", "press", "select", "check", "hover", "tap", "focus", "blur", "drag", "scroll", "read", "wait", "snapshot", "dom", "expect"}
 	Inspects   = Actions{"highlight", "read", "tab_list", "ping", "snapshot", "dom", "netlog", "plog"}
-	Local      = Actions{"wait", "http", "flow"}
+	Local      = Actions{"compute", "defer", "wait", "http", "flow"}
 	Navigates  = Actions{"nav", "back", "forward", "reload", "tab_open"}
 	Repeatable = Actions{"click", "type", "press", "check", "hover", "focus", "read", "screenshot", "ping", "snapshot", "dom", "expect"}
 	Visits     = Actions{"nav", "tab_open", "http"}
 )
 
 // ElementKeys are the keys of an expectation that describe its element.
-var ElementKeys = []string{"attr", "checked", "class", "count", "css", "enabled", "focused", "in_viewport", "text_contains", "text_is", "text_matches", "value", "visible"}
+var ElementKeys = []string{"attr", "checked", "class", "count", "css", "editable", "enabled", "focused", "in_viewport", "text_contains", "text_is", "text_matches", "value", "visible"}
 
 // Needs is what the schema's x-needs say.
 var Needs = []Need{
@@ -21,14 +21,17 @@ var Needs = []Need{
 	{Action: "tap", Key: "", Value: "", Capability: "touch"},
 	{Action: "drag", Key: "", Value: "", Capability: "drag"},
 	{Action: "upload", Key: "", Value: "", Capability: "files"},
+	{Action: "upload", Key: "drop", Value: "true", Capability: "drag"},
 	{Action: "init_script", Key: "", Value: "", Capability: "scripts"},
 	{Action: "cookies", Key: "", Value: "", Capability: "cookies"},
 	{Action: "screenshot", Key: "full_page", Value: "true", Capability: "clip"},
 	{Action: "route", Key: "", Value: "", Capability: "intercept"},
+	{Action: "release", Key: "", Value: "", Capability: "intercept"},
 	{Action: "http", Key: "", Value: "", Capability: "cookies"},
 	{Action: "clock", Key: "", Value: "", Capability: "scripts"},
 	{Action: "emulate", Key: "", Value: "", Capability: "emulation"},
 	{Action: "expect", Key: "console", Value: "", Capability: "console"},
 	{Action: "expect", Key: "dialog", Value: "", Capability: "dialogs"},
 	{Action: "expect", Key: "request", Value: "", Capability: "requests"},
+	{Action: "expect", Key: "websocket", Value: "", Capability: "requests"},
 }

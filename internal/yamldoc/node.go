@@ -78,6 +78,22 @@ func (n *Node) PositionOf(part string) diag.Position {
 	return n.Position()
 }
 
+// PositionAt returns where a scalar's text is written from some character on.
+func (n *Node) PositionAt(offset int) diag.Position {
+	text := []rune(n.Text)
+	offset = max(min(offset, len(text)-1), 0)
+	before := string(text[:offset])
+	start := strings.LastIndexByte(before, '\n') + 1
+	line, _, _ := strings.Cut(n.Text[start:], "\n")
+	place := n.PositionOf(line)
+	if strings.HasPrefix(from(place.Source, place.Col), line) {
+		place.Col += utf8.RuneCountInString(before[start:])
+		return place
+	}
+	// Escapes or folding have spelt the line differently.
+	return n.PositionOf(string(text[offset:min(offset+8, len(text))]))
+}
+
 // Following returns what stands on the line after a scalar without quotes.
 func (n *Node) Following() string {
 	if !n.Plain {
@@ -165,14 +181,20 @@ func (n *Node) All() iter.Seq2[string, *Node] {
 
 // With returns a copy of a map in which a key has the given value.
 func (n *Node) With(key, value *Node) *Node {
+	changed := n.Without(key.Text)
+	changed.Keys, changed.Items = append(changed.Keys, key), append(changed.Items, value)
+	return changed
+}
+
+// Without returns a copy of a map that lacks a key.
+func (n *Node) Without(name string) *Node {
 	changed := *n
 	changed.Keys, changed.Items = nil, nil
 	for i, k := range n.Keys {
-		if k.Text != key.Text {
+		if k.Text != name {
 			changed.Keys, changed.Items = append(changed.Keys, k), append(changed.Items, n.Items[i])
 		}
 	}
-	changed.Keys, changed.Items = append(changed.Keys, key), append(changed.Items, value)
 	return &changed
 }
 

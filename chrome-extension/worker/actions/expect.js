@@ -34,7 +34,12 @@ export async function expect(job) {
     throw explained(error, claims, atOnce ? 'did not hold' : `did not hold within ${job.command.max_ms} ms`);
   }
   if (job.args.hold_ms) await holdAll(job, checkers, claims, job.args.hold_ms);
-  return { saved: await savedResponses(job, claims) };
+  return { saved: await savedResponses(job, claims), facts: factsOf(claims) };
+}
+
+/** @param {Claim[]} claims */
+function factsOf(claims) {
+  return claims.flatMap(({ facts }) => facts ?? []);
 }
 
 /**
@@ -114,7 +119,8 @@ export async function condition(job) {
   try {
     const doubts = await checkOnce(job, checkersFor(job, claims));
     if (job.args.as_expect) job.doubts = doubts;
-    return true;
+    const facts = factsOf(claims);
+    return facts.length ? { facts } : true;
   } catch (error) {
     if (error instanceof Refutation && !NO_VERDICT.has(error.problem.kind ?? '')) return false;
     throw explained(error, claims, 'could not be checked');

@@ -2,6 +2,7 @@ package reference
 
 import (
 	_ "embed"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -86,9 +87,11 @@ func (w writer) lines(definition string) string {
 	return strings.Join(lines, "\n")
 }
 
+var markup = regexp.MustCompile(`\x60|\[(\w+)\]\(#\w+\)`)
+
 func firstSentence(s *yamldoc.Node) string {
 	sentence, _, _ := strings.Cut(s.Get("description").Scalar(), ". ")
-	return strings.TrimSuffix(strings.ReplaceAll(sentence, "`", ""), ".")
+	return strings.TrimSuffix(markup.ReplaceAllString(sentence, "$1"), ".")
 }
 
 func (w writer) actionLines() string {

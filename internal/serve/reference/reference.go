@@ -78,13 +78,15 @@ func (w writer) rows(s *yamldoc.Node, prefix string) string {
 			meaning += " Default: `" + value.Text + "`."
 		}
 		rows += fmt.Sprintf("\n| `%s%s` | %s | %s |", prefix, name, w.takes(key), meaning)
-		rows += w.rows(key, prefix+name+".")
+		rows += w.rows(key, prefix+name+".") + w.rows(key.Get("items"), prefix+name+".")
 	}
 	// Keys of a map that is one of the forms of a value.
 	for _, part := range slices.Concat(s.Get("anyOf").Elements(), s.Get("additionalProperties").Elements()) {
 		switch {
-		case target(part) == "upload":
+		case target(part) == "uploaded":
 			rows += w.rows(w.definitions["upload"], prefix)
+		case target(part) == "part":
+			rows += w.rows(w.definitions["part"], prefix)
 		case part == s.Get("additionalProperties"):
 			rows += w.rows(part, prefix+"NAME.")
 		default:
@@ -97,7 +99,7 @@ func (w writer) rows(s *yamldoc.Node, prefix string) string {
 var typeNames = map[string]string{
 	"string": "text", "number": "number", "integer": "whole number", "boolean": "boolean", "array": "list", "object": "map",
 	"locator": "[locator](#locators)", "expectation": "[expectation](#expectations)", "steps": "list of [steps](#step-keys)",
-	"regex": "regex", "css": "CSS", "file": "path", "wait": "ms", "point": "`{x, y}`", "value": "any", "json": "any",
+	"expression": "[expression](#expressions)", "regex": "regex", "css": "CSS", "file": "path", "wait": "ms", "point": "`{x, y}`", "value": "any", "json": "any",
 }
 
 // takes says in a few words what values a schema accepts.
@@ -121,7 +123,7 @@ func (w writer) takes(s *yamldoc.Node) string {
 			forms = append(forms, w.takes(branch))
 		}
 	}
-	return strings.Join(forms, " or ")
+	return strings.Join(slices.Compact(forms), " or ")
 }
 
 // actions returns a section for each action.

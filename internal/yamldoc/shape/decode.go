@@ -21,6 +21,8 @@ type Decoder struct {
 	Literal bool
 	// File, if set, checks a path and returns it in the form to use.
 	File func(at *yamldoc.Node, path string) (string, *diag.Diagnostic)
+	// Path is File for what may be a folder too.
+	Path func(at *yamldoc.Node, path string) (string, *diag.Diagnostic)
 	// Refused holds, for keys that the schema knows but this use forbids, a message and a fix.
 	Refused map[string][2]string
 
@@ -186,7 +188,7 @@ func (d *Decoder) checkDependentKeys(n *yamldoc.Node, s *Shape) bool {
 	complete := true
 	for _, key := range n.Keys {
 		for _, other := range s.needs[key.Text] {
-			if n.Get(other) == nil {
+			if n.Get(other) == nil && (s.excused[key.Text] == nil || n.Get(s.excuse) == nil) {
 				complete = false
 				description, _ := s.Key(other).raw["description"].(string)
 				d.fail(key, fmt.Sprintf("%s needs %s beside it", key.Text, other), "add "+other+": "+firstSentence(description))

@@ -5,6 +5,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/flowctl/flowctl/internal/interpolate/expression"
 	"github.com/flowctl/flowctl/internal/yamldoc"
 )
 
@@ -31,9 +32,17 @@ func (d *Decoder) formatted(n *yamldoc.Node, format, label, text string) any {
 		if length, err := time.ParseDuration(text); err != nil || length < 0 {
 			fault, fix = "is not a duration", "write it with a unit, such as 250ms, 30s or 5m"
 		}
-	case "file":
-		if d.File != nil {
-			path, problem := d.File(n, text)
+	case "expression":
+		if _, err := expression.Compile(text); err != nil {
+			d.report(n, err.In(n, label))
+		}
+	case "file", "path":
+		check := d.File
+		if format == "path" && d.Path != nil {
+			check = d.Path
+		}
+		if check != nil {
+			path, problem := check(n, text)
 			if problem != nil {
 				d.report(n, *problem)
 			}

@@ -53,10 +53,17 @@ func (d *Decoder) pickCase(n *yamldoc.Node, s *Shape) *Shape {
 }
 
 func (d *Decoder) withoutCase(n *yamldoc.Node, s *Shape) *Shape {
+	if n.Get(s.groupKey) != nil {
+		return s.group.ready()
+	}
 	plain := s.cases[""].ready()
 	for _, key := range n.Keys {
 		if plain.properties[key.Text] != nil {
 			continue
+		}
+		if s.group != nil && s.group.Key(key.Text) != nil && s.owners(key.Text) == nil {
+			d.fail(key, fmt.Sprintf("%s needs %s beside it", key.Text, s.groupKey), fmt.Sprintf("put what it applies to in a list under %s", s.groupKey))
+			return nil
 		}
 		if intendedName(key.Text, s.properties) == s.caseKey {
 			d.fail(key, fmt.Sprintf("unknown key %q in a step", key.Text), fmt.Sprintf("did you mean %q?", s.caseKey))
@@ -83,6 +90,9 @@ func (d *Decoder) unknownKey(key *yamldoc.Node, s, family *Shape, label string) 
 	}
 	near, parent := intendedName(name, s.properties), s.parentOf(name)
 	switch keys := s.Keys(); {
+	case family.group != nil && family.group.Key(name) != nil && len(owners) == 0:
+		d.fail(key, fmt.Sprintf("%s does not apply to %s", name, s.noun(label)),
+			fmt.Sprintf("it belongs to %s, which has %s and no %s", family.group.title, family.groupKey, family.caseKey))
 	case near != "":
 		d.fail(key, message, fmt.Sprintf("did you mean %q?", near))
 	case parent != "" && len(owners) > 6:

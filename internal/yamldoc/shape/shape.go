@@ -9,7 +9,7 @@
 //	errorMessage, x-fix  what to say when the constraints beside them fail
 //	x-at                 keys to point at, the first that is present
 //	x-aliases            other tools' words for a key or an action, for hints
-//	x-format             a check of text: regex, css, file, time, duration, base64 or method
+//	x-format             a check of text: regex, css, expression, file, path (a file or a folder), time, duration, base64 or method
 //	x-short              the key that a scalar stands for, where a map is the long form
 //	x-list               a single value becomes a list of one
 //	x-static             ${...} does not expand here
@@ -80,10 +80,16 @@ type facts struct {
 	extra, items, names           *Shape
 	branches                      []*Shape
 	needs                         map[string][]string
-	rules                         []*rule
+	// Beside the key excuse, what the keys in excused need may come from elsewhere.
+	excuse  string
+	excused map[string][]string
+	rules   []*rule
 	// cases holds the shape for each value of the key caseKey, and under "" for its absence.
 	caseKey string
 	cases   map[string]*Shape
+	// group is the shape of a map that has groupKey in place of caseKey.
+	groupKey string
+	group    *Shape
 }
 
 // Keys returns the keys that a map of this shape may have, sorted.
@@ -166,6 +172,10 @@ func (s *Shape) read() {
 	for key, others := range needs {
 		own.needs[key] = texts(others)
 	}
+	if otherwise, ok := s.raw["else"].(object); ok && s.raw["errorMessage"] == nil {
+		own.excuse, own.excused = texts(s.raw["if"].(object)["required"])[0], s.child(otherwise).ready().needs
+		maps.Copy(own.needs, own.excused)
+	}
 	s.merge(own)
 }
 
@@ -191,7 +201,9 @@ func (s *Shape) include(part object) {
 		s.caseKey = key
 		s.cases[test.(object)["const"].(string)] = s.child(part["then"])
 	}
-	if condition == nil {
+	if required := texts(part["if"].(object)["required"]); condition == nil && len(required) > 0 {
+		s.groupKey, s.group = required[0], s.child(part["then"])
+	} else if condition == nil {
 		s.cases[""] = s.child(part["then"])
 	}
 }
@@ -199,6 +211,9 @@ func (s *Shape) include(part object) {
 func (s *Shape) merge(other facts) {
 	s.properties, s.needs = jsonvalue.Merged(s.properties, other.properties), jsonvalue.Merged(s.needs, other.needs)
 	s.rules = append(s.rules, other.rules...)
+	if other.excuse != "" {
+		s.excuse, s.excused = other.excuse, other.excused
+	}
 }
 
 func (s *Shape) allows(jsonType string) bool { return slices.Contains(s.types, jsonType) }

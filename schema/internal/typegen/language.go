@@ -120,6 +120,8 @@ func (l *language) typeOf(n node) (ts, goType string) {
 	switch name := path.Base(at[string](n, "$ref")); {
 	case name == "text":
 		return "string", "string"
+	case name == "steps":
+		return "unknown[]", "[]any"
 	case name == "locator":
 		return "Locator", "map[string]any"
 	case name != ".":
