@@ -116,6 +116,15 @@ func (l *Locator) Exact() *Locator { return l.with("exact", true) }
 // NameMatches keeps the matches of Role whose accessible name matches a regex.
 func (l *Locator) NameMatches(pattern string) *Locator { return l.with("name_matches", pattern) }
 
+// TextMatches keeps the matches whose text matches a regex.
+func (l *Locator) TextMatches(pattern string) *Locator { return l.with("text_matches", pattern) }
+
+// Described keeps the matches whose accessible description contains this.
+func (l *Locator) Described(text string) *Locator { return l.with("description", text) }
+
+// Visible keeps the matches that are, or are not, visible.
+func (l *Locator) Visible(visible bool) *Locator { return l.with("visible", visible) }
+
 func (l *Locator) state(name string, value any) *Locator {
 	earlier, _ := l.parent["state"].(keys)
 	states := jsonvalue.Merged(keys{name: value}, earlier)
@@ -130,6 +139,12 @@ func (l *Locator) Level(level int) *Locator { return l.state("level", level) }
 
 // Checked keeps the matches of Role that are, or are not, checked.
 func (l *Locator) Checked(checked bool) *Locator { return l.state("checked", checked) }
+
+// PartlyChecked keeps the matches of Role whose checked state is mixed.
+func (l *Locator) PartlyChecked() *Locator { return l.state("checked", "mixed") }
+
+// Disabled keeps the matches of Role that are, or are not, disabled.
+func (l *Locator) Disabled(disabled bool) *Locator { return l.state("disabled", disabled) }
 
 // Expanded keeps the matches of Role that are, or are not, expanded.
 func (l *Locator) Expanded(expanded bool) *Locator { return l.state("expanded", expanded) }

@@ -28,7 +28,7 @@ steps: [{do: back}]
 		result := play(t, b, flows, Options{Workers: 3, OnTestStart: func(Test) { starts++ }, OnFlowEnd: func(FlowResult) { ends++ }})
 		equal(t, outline(result), "failed s01 s02 s01 s02! s01 s02, skipped")
 		flow := result.Flows[0]
-		equal(t, fmt.Sprint(flow.Rows), "[{1 true passed  3000 []} {2 false failed  2000 []} {3 true passed  1000 []}]")
+		equal(t, fmt.Sprint(flow.Rows), "[{1  true passed  3000 []} {2  false failed  2000 []} {3  true passed  1000 []}]")
 		equal(t, fmt.Sprint(flow.Total, flow.Passed, flow.Failed, flow.Steps[3].Row), "6 5 1 2")
 		equal(t, fmt.Sprint(result.MS, len(b.sessions), starts, ends), "3000 3 3 2")
 		equal(t, result.Flows[1].Reason, "not today")

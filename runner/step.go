@@ -168,6 +168,9 @@ func (s *stepRun) expand() *failure {
 	if s.step.Steps != nil && s.step.Desc != "" {
 		s.record.args["desc"] = s.step.Desc
 	}
+	if s.step.Do == "eval" && s.args.has("frame") {
+		s.target, s.args = s.args.only("frame"), s.args.without("frame")
+	}
 	s.target, s.args = s.scope.area.narrow(s.target), s.scope.area.narrowKeys(s.args, "to", "until")
 	s.hideArgs()
 	return nil

@@ -111,7 +111,8 @@ func (s *Step) isLocatorKey(key string) bool {
 
 func (s *Step) firstLocatorKey() *yamldoc.Node {
 	for _, key := range s.node.Keys {
-		if s.isLocatorKey(key.Text) {
+		// By itself, an eval's frame only says where it runs.
+		if s.isLocatorKey(key.Text) && (s.Do != "eval" || key.Text != "frame") {
 			return key
 		}
 	}
