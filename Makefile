@@ -3,12 +3,13 @@ NODE_BIN := node_modules/.bin
 # npm writes this file last, so it marks a finished install.
 INSTALLED := node_modules/.package-lock.json
 FLOWCTL := bin/flowctl
+GITEA := $(CURDIR)/.tools/gitea
 # With the same settings, the binary, the linter and the tests share what has been compiled.
 export CGO_ENABLED := 0
 # The linter caches findings with their paths, so checkouts that share a cache report one another's files.
 export GOLANGCI_LINT_CACHE := $(CURDIR)/.tools/lint-cache
 
-.PHONY: build demo test test-js test-go test-shell test-clients test-flows stress recordings lint lint-go lint-js generate bench bench-mcp compat browser shell report-readers clean
+.PHONY: build demo test test-js test-go test-shell test-clients test-flows stress recordings lint lint-go lint-js generate bench bench-mcp compat real browser shell report-readers clean
 
 build:
 	go build -o $(FLOWCTL) ./cmd/flowctl
@@ -71,6 +72,11 @@ bench-mcp: browser bench/mcp/$(INSTALLED)
 
 compat: browser compat/$(INSTALLED)
 	cd compat && node build.mjs && ../$(FLOWCTL) run flows $(ARGS)
+
+# The suite in examples/gitea. Options go in ARGS: make real ARGS="--repeat 10"
+real: browser $(INSTALLED)
+	command -v gitea || test -x $(GITEA)/bin/gitea || micromamba create -y -q -p $(GITEA) -c conda-forge gitea=1.25.5
+	cd examples/gitea && PATH="$$PATH:$(GITEA)/bin" ../../$(FLOWCTL) run flows $(ARGS)
 
 # Does nothing when a browser is already there.
 browser: build

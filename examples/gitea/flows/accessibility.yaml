@@ -1,0 +1,6 @@
+desc: The pages that a visitor meets first have no serious barrier but those that are known
+steps:
+  - for_each: [/, /user/login, /user/sign_up]
+    steps:
+      - { do: nav, url: "${vars.item}" }
+      - { expect: { element: { use: main }, accessible: { tags: [wcag2a, wcag2aa] } }, on_fail: continue }
