@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"github.com/flowctl/flowctl/internal/jsonvalue"
+	"github.com/flowctl/flowctl/schema"
 )
 
 // tree is the ids of steps with those inside them: "!" marks a failed one and "?" a skipped one.
@@ -193,4 +194,19 @@ data: [{sku: A-1, pin: 12}, {sku: B-2, pin: 3456}]
 steps: [{do: log, text: x}]
 `), Options{}).Flows[0].Rows
 	equal(t, rows[0].Name+", "+rows[1].Name, "A-1 ***, B-2 ***")
+}
+
+func BenchmarkLoop(b *testing.B) {
+	for _, passes := range []int{100, 1000} {
+		b.Run(fmt.Sprint(passes), func(b *testing.B) {
+			flows, _ := schema.Parse("loop.yaml", fmt.Appendf(nil, `steps:
+  - {do: compute, expr: "map(1..%d, {id: #})", save_as: all}
+  - {for_each: "${vars.all}", steps: [{do: click, text: "${vars.item.id}", expect: {that: vars.item.id == vars.index + 1}}]}`, passes), schema.LoadOptions{})
+			for b.Loop() {
+				if result, _ := Run(b.Context(), &fakeBrowser{}, flows, Options{}); !result.OK {
+					b.Fatal(result)
+				}
+			}
+		})
+	}
 }

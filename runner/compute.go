@@ -39,7 +39,7 @@ func (s *stepRun) evaluate(source string, element *facts, path ...string) (evalu
 		result.Outcome, err = compiled.Evaluate(func(name string) (any, *expression.Error) {
 			switch name {
 			case "vars":
-				return s.scope.vars, nil
+				return varsFor(compiled, s.scope.vars), nil
 			case "run":
 				return map[string]any{"id": s.scope.runID, "project": s.scope.project, "worker": s.scope.worker}, nil
 			}
@@ -58,6 +58,20 @@ func (s *stepRun) evaluate(source string, element *facts, path ...string) (evalu
 		f.Details = append(f.Details, "fix: "+err.Fix)
 	}
 	return result, f
+}
+
+// varsFor leaves out the values that an expression cannot read, which in a long loop would be converted again and again.
+func varsFor(compiled *expression.Expression, vars map[string]any) map[string]any {
+	used := make(map[string]any, len(vars))
+	for name, value := range vars {
+		used[name] = nil
+		if slices.ContainsFunc(compiled.Reads, func(read expression.Read) bool {
+			return read.Name == "vars" && (len(read.Path) == 0 || read.Path[0] == name)
+		}) {
+			used[name] = value
+		}
+	}
+	return used
 }
 
 func (e evaluated) operands() (lines []string) {

@@ -28,6 +28,20 @@ steps:
       - { do: reload, if: { that: vars.index == 1 } }
   - expect: { js: "sessionStorage.order === 'TeaMilkRice'" }
 ---
+flow: a-pass-follows-its-row-when-a-list-reuses-its-elements
+x-page: |
+  <ul><li>Tea<li>Milk<li>Rice</ul>
+  <script>
+    const items = [...document.querySelectorAll('li')];
+    onclick = ({ target }) => {
+      note(target.textContent.trim());
+      items.map((item) => item.textContent).forEach((text, i) => items[(i + 1) % 3].textContent = text);
+    };
+  </script>
+steps:
+  - { do: nav, url: page }
+  - { for_each: { element: li }, steps: [{ do: click, selector: ":scope" }], expect: { element: "#notes", text_matches: "^Tea.?Milk.?Rice$" } }
+---
 flow: a-loop-fails-on-the-one-wrong-element
 auto_wait_ms: 100
 max_wait_ms: 100

@@ -187,6 +187,8 @@ func stepKeys(command map[string]any) (map[string]any, error) {
 	keys := readBids(command)
 	action, named := keys["action"]
 	switch {
+	case keys["steps"] != nil:
+		return nil, badInput("a command is one step: run a block or a defer step in a flow")
 	case named && keys["do"] != nil:
 		return nil, badInput("a command has either action or do")
 	case named:

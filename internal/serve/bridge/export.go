@@ -24,9 +24,9 @@ const (
 
 var (
 	// narrowingKeys hold locators that are sought in the frame of the locator around them.
-	narrowingKeys = []string{"within", "has", "has_not"}
+	narrowingKeys = []string{"within", "has", "has_not", "and"}
 	locatorPlaces = append([]string{"target", "to", "until", "element", "mask", "frame", "expect", "if", "not"}, narrowingKeys...)
-	findingKeys   = []string{"bid", "role", "name", "name_matches", "state", "label", "placeholder", "alt", "title", "testid", "selector", "xpath", "nth", "x", "y", "exact"}
+	findingKeys   = []string{"bid", "role", "name", "name_matches", "state", "label", "placeholder", "alt", "title", "testid", "selector", "xpath", "nth", "x", "y", "exact", "visible", "text_matches", "description"}
 )
 
 // belongsInFlow leaves out the commands that only served to look around.
