@@ -60,7 +60,7 @@ func generate(root string) (map[string][]byte, error) {
 func exported(key string) string {
 	words := strings.Split(key, "_")
 	for i, word := range words {
-		if words[i] = strings.ToUpper(word); !slices.Contains(strings.Fields("dx dy har http id json ms url"), words[i]) {
+		if words[i] = strings.ToUpper(word); !slices.Contains(strings.Fields("dx dy har http id json ms url"), word) {
 			words[i] = words[i][:1] + word[1:]
 		}
 	}
