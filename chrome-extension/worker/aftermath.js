@@ -1,7 +1,7 @@
 // Waits for what an action's input set off, before anything is taken not to have happened.
 
 import { callPage } from './page-calls.js';
-import { documentGone, unlessGone } from './problems.js';
+import { documentGone, Obstacle, unlessGone } from './problems.js';
 import { reach, refuseErrorPage } from './targets.js';
 
 /** Even a check with no time to wait lets the tasks run that are next in line. */
@@ -32,8 +32,10 @@ export function unsettle(job) {
  * Whether the tabs that the page has opened have asked for their pages. A sandbox may have refused one.
  * @param {Session} session
  */
-function popupsStarted({ window, tabsOpened, tabs }) {
-  return !window.tabsAnnounced || (tabsOpened >= window.tabsAnnounced && tabs.every((tab) => tab.moves > 0 || tab.main.pending || tab.blank));
+export function popupsStarted({ window, tabsOpened, tabs, joining, requests }) {
+  /** @param {Tab} tab */
+  const hasAsked = ({ moves, main, blank }) => moves > 0 || blank || requests.open.has(main.pending?.documentId ?? '');
+  return !window.tabsAnnounced || (tabsOpened >= window.tabsAnnounced && !joining.size && tabs.every(hasAsked));
 }
 
 /**
@@ -51,6 +53,7 @@ export async function awaitAftermath(job, attempt) {
     await Promise.all(worlds.map((world) => world && callPage(job, world, 'awaitQueuedTasks', { waitMs }).catch(unlessGone)));
     await job.race(Promise.allSettled(job.session.drivers.map((driver) => driver.workersIdle())), Math.min(waitMs, WORKER_MS));
     await job.until(() => popupsStarted(job.session), Math.min(waitMs, POPUP_MS));
+    if (job.session.joining.size) throw new Obstacle({ kind: 'loading', message: 'a new tab is still opening' });
   }
   if (!place.world.alive || place.frame.pending) throw documentGone();
   if (!settled.has(job)) settled.set(job, performance.now());

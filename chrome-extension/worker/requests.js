@@ -141,6 +141,14 @@ export class Requests {
     if (canceled && becameDownload(exchange) && !isFramedPdf(exchange)) this.session.downloads.asked(exchange.url);
   }
 
+  /** @type {On<'onClosed'>} The browser closes a new tab whose page turns out to be a download, and may tell no more of its request. */
+  onClosed({ source }, tab) {
+    const exchange = !source.isWorker && !tab.moves && this.open.get(tab.main.pending?.documentId ?? '');
+    if (!exchange || (exchange.status !== undefined && !becameDownload(exchange))) return;
+    this.open.delete(exchange.id);
+    this.session.downloads.asked(exchange.url);
+  }
+
   /**
    * @param {string} kind
    * @param {Exchange} exchange

@@ -22,6 +22,8 @@ export class Session {
     /** @type {Tab | undefined} It stays on the last tab when that ends, to say why. */
     this.current = undefined;
     this.tabsOpened = 0;
+    /** @type {Set<Tab>} Those that are counted as opened, but are not yet among the tabs. */
+    this.joining = new Set();
     /** @type {Set<string>} The origins of all its documents. */
     this.origins = new Set();
     /** @type {Set<string>} Each way in which they were nested, from the top down, with spaces between. Each has storage of its own. */
@@ -100,6 +102,7 @@ export class Session {
     tab.blank = first && !this.borrowed;
     tab.paused = paused;
     if (!first) this.leftovers.note('a second tab');
+    this.joining.add(tab);
     await driver.attach(tab).catch((error) => {
       tab.end('the tab was closed');
       throw error;
@@ -109,6 +112,7 @@ export class Session {
     // Once the browser has answered, it has taken all that went before.
     await (first && this.borrowed ? prepared : driver.history().catch(ignore));
     if (tab.ended) return;
+    this.joining.delete(tab);
     this.tabs.push(tab);
     this.current ??= tab;
     this.changed();
@@ -140,6 +144,7 @@ export class Session {
 
   /** @param {Tab} tab */
   remove(tab) {
+    this.joining.delete(tab);
     this.tabs = this.tabs.filter((other) => other !== tab);
     // A crash is not a way of closing: the flow must not carry on in another tab.
     if (this.current === tab && tab.ended !== 'the tab crashed') {

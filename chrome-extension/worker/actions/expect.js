@@ -145,7 +145,8 @@ export async function awaitDownloads(job) {
   await job.retry(job.command.max_ms, async (attempt) => {
     if (job.args.negated && !job.tab.blank) await awaitAftermath(job, attempt);
     else if (job.session.current?.main.unreachable) await refuseErrorPage(job, await reach(job, undefined, attempt));
-    const awaited = () => job.args.negated && (downloads.find(({ begun }) => !begun) ?? Array.from(job.session.requests.open.values()).find(mayBecomeDownload));
+    const awaited = () => job.args.negated && (downloads.find(({ begun }) => !begun) ?? Array.from(job.session.requests.open.values()).find(mayBecomeDownload)
+      ?? job.session.tabs.find(({ moves, main }) => !moves && main.pending?.started)?.main.pending);
     await job.until(() => !awaited(), attempt.waitMs);
     const download = awaited();
     if (download) throw new Obstacle({ message: `the page asked for ${shorten(download.url, 200)}, which may yet be a download` });
