@@ -17,7 +17,7 @@ import (
 
 	"github.com/flowctl/flowctl/internal/link"
 	"github.com/flowctl/flowctl/internal/link/httpjson"
-	"github.com/flowctl/flowctl/internal/link/registry"
+	"github.com/flowctl/flowctl/internal/registry"
 	"github.com/flowctl/flowctl/internal/wait"
 )
 

@@ -15,7 +15,7 @@ import (
 	"github.com/flowctl/flowctl/broker"
 	"github.com/flowctl/flowctl/internal/engine/extensionid"
 	"github.com/flowctl/flowctl/internal/link"
-	"github.com/flowctl/flowctl/internal/link/registry"
+	"github.com/flowctl/flowctl/internal/registry"
 	bt "github.com/flowctl/flowctl/internal/serve/bridgetest"
 	"github.com/flowctl/flowctl/internal/wire"
 )

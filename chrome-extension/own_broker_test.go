@@ -8,7 +8,7 @@ import (
 
 	"github.com/flowctl/flowctl/broker"
 	"github.com/flowctl/flowctl/internal/engine/extensionid"
-	"github.com/flowctl/flowctl/internal/link/registry"
+	"github.com/flowctl/flowctl/internal/registry"
 )
 
 func TestABrokerTakesOnlyTheSocketOfAnExtensionThatItKnows(t *testing.T) {

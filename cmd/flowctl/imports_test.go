@@ -24,7 +24,7 @@ var rooms = []room{
 	{"reporters", []string{"reporters", "internal/results"}},
 	{"browser", []string{"browser", "chrome-extension", "internal/engine"}},
 	{"runner", []string{"runner"}},
-	{"broker", []string{"broker", "internal/link"}},
+	{"broker", []string{"broker", "internal/link", "internal/registry"}},
 	{"schema", []string{"schema"}},
 	{"ground", []string{"internal"}},
 }

@@ -15,7 +15,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/flowctl/flowctl/internal/proc"
+	"github.com/flowctl/flowctl/internal/engine/proc"
 )
 
 const (

@@ -11,7 +11,7 @@ import (
 	"time"
 
 	"github.com/flowctl/flowctl/internal/engine/cdp"
-	"github.com/flowctl/flowctl/internal/proc"
+	"github.com/flowctl/flowctl/internal/engine/proc"
 	"github.com/flowctl/flowctl/internal/wait"
 )
 

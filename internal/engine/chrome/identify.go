@@ -8,7 +8,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/flowctl/flowctl/internal/proc"
+	"github.com/flowctl/flowctl/internal/engine/proc"
 )
 
 // unknownProgramWait is how long a program that shows no sign of being Chromium has to answer on the pipe,

@@ -12,7 +12,7 @@ import (
 	"sync/atomic"
 
 	"github.com/flowctl/flowctl/internal/engine/cdp"
-	"github.com/flowctl/flowctl/internal/proc"
+	"github.com/flowctl/flowctl/internal/engine/proc"
 	"github.com/flowctl/flowctl/internal/wait"
 )
 

@@ -12,7 +12,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/flowctl/flowctl/internal/proc"
+	"github.com/flowctl/flowctl/internal/engine/proc"
 )
 
 // minimumVersion is the first whose Extensions.loadUnpacked takes enableInIncognito, without which the

@@ -6,7 +6,7 @@ import (
 	"fmt"
 	"time"
 
-	"github.com/flowctl/flowctl/internal/link/registry"
+	"github.com/flowctl/flowctl/internal/registry"
 	"github.com/flowctl/flowctl/internal/wire"
 )
 

@@ -10,7 +10,7 @@ import (
 	"time"
 
 	"github.com/flowctl/flowctl/internal/jsonvalue"
-	"github.com/flowctl/flowctl/internal/link/registry"
+	"github.com/flowctl/flowctl/internal/registry"
 	"github.com/flowctl/flowctl/internal/results"
 	"github.com/flowctl/flowctl/internal/wire"
 	"github.com/flowctl/flowctl/runner"

@@ -8,7 +8,7 @@ import (
 	"sync"
 
 	"github.com/flowctl/flowctl/browser"
-	"github.com/flowctl/flowctl/internal/link/registry"
+	"github.com/flowctl/flowctl/internal/registry"
 	"github.com/flowctl/flowctl/internal/wire"
 )
 

@@ -9,7 +9,7 @@ import (
 	"strings"
 
 	"github.com/flowctl/flowctl/internal/link/peer"
-	"github.com/flowctl/flowctl/internal/link/registry"
+	"github.com/flowctl/flowctl/internal/registry"
 )
 
 const maxListedPages = 20

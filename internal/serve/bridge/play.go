@@ -9,7 +9,7 @@ import (
 
 	"github.com/flowctl/flowctl/internal/fileio"
 	"github.com/flowctl/flowctl/internal/jsonvalue"
-	"github.com/flowctl/flowctl/internal/link/registry"
+	"github.com/flowctl/flowctl/internal/registry"
 	"github.com/flowctl/flowctl/internal/results"
 	"github.com/flowctl/flowctl/runner"
 	"github.com/flowctl/flowctl/schema"

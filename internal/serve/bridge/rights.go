@@ -15,7 +15,7 @@ import (
 	"unicode"
 
 	"github.com/flowctl/flowctl/internal/jsonvalue"
-	"github.com/flowctl/flowctl/internal/link/registry"
+	"github.com/flowctl/flowctl/internal/registry"
 	"github.com/flowctl/flowctl/internal/wire"
 )
 

@@ -14,7 +14,7 @@ import (
 	"github.com/flowctl/flowctl/browser"
 	"github.com/flowctl/flowctl/internal/engine/extensionid"
 	"github.com/flowctl/flowctl/internal/link/peer"
-	"github.com/flowctl/flowctl/internal/link/registry"
+	"github.com/flowctl/flowctl/internal/registry"
 	"github.com/flowctl/flowctl/internal/secret"
 	"github.com/flowctl/flowctl/internal/wait"
 )

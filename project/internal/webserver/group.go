@@ -12,7 +12,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/flowctl/flowctl/internal/proc"
+	"github.com/flowctl/flowctl/internal/engine/proc"
 	"github.com/flowctl/flowctl/internal/wait"
 )
 
