@@ -6,7 +6,10 @@ import (
 	"os"
 	"path/filepath"
 	"sync"
+	"sync/atomic"
 	"time"
+
+	"github.com/flowctl/flowctl/internal/wire"
 )
 
 const contextTimeout = 60 * time.Second
@@ -21,6 +24,8 @@ type browserContext struct {
 
 	// tabs holds the pipe's session for each tab it has had, by target id.
 	tabs sync.Map
+	// gated is set while a route may be keeping requests back.
+	gated atomic.Bool
 }
 
 func (in *instance) newContext() (*browserContext, error) {
@@ -81,6 +86,15 @@ func (c *browserContext) pipeSession(targetID string) string {
 	found, _ := c.tabs.Load(targetID)
 	session, _ := found.(string)
 	return session
+}
+
+// abandonGates fails the requests that a flow left held. A tab that closes would send them to the real server.
+func (c *browserContext) abandonGates() {
+	if c.gated.Swap(false) {
+		c.instance.attempt(func(ctx context.Context) error {
+			return c.instance.ask(ctx, "do", object{"session": c.id, "command": wire.Command{Action: "abandon_gates"}}, new(wire.Reply))
+		})
+	}
 }
 
 // reset reports whether the context is as good as new.

@@ -96,6 +96,7 @@ func (p *pool) recycle(used *browserContext, resettable bool) {
 	p.lent--
 	p.mu.Unlock()
 	p.put(p.prepare(func() (*browserContext, error) {
+		used.abandonGates()
 		if resettable && p.instance.options.Isolation != IsolateByContext && used.reset() {
 			return used, nil
 		}

@@ -77,6 +77,10 @@ func (s *session) assist(ctx context.Context, command *wire.Command) error {
 			addArg(command, "all", all)
 			return err
 		}
+	case "route":
+		if command.Args["gate"] != nil {
+			s.context.gated.Store(true)
+		}
 	case "watch":
 		s.watched.Store(true)
 	case "emulate":

@@ -98,7 +98,9 @@ interface Setup extends Emulation {
   /** Rewrites every such script. */
   confine?: (source: string) => string;
   /** Runs in workers. It and the documents may send messages on the topic `socket`. */
-  socketScript?: string;
+  mockScript?: string;
+  /** What the authenticator of `passkeys` holds, by id, as onPasskey gave it. */
+  keyring?: Map<string, unknown>;
   /** Console lines include what is nested in their objects. */
   wholeLines?: boolean;
   /** File choosers do not open, and come as onFileChooser. */
@@ -115,6 +117,8 @@ interface Source {
   isTop: boolean;
   isWorker: boolean;
   readonly closed: boolean;
+  /** Ends once all that it has done so far has been heard. */
+  caughtUp(): Promise<unknown>;
   requestBody(id: string): Promise<BodyText>;
   responseBody(id: string): Promise<BodyText>;
 }
@@ -142,6 +146,8 @@ interface Events {
   onFileChooser: { frameId: string; input?: ElementRef; multiple: boolean };
   onDrag: { data: unknown };
   onPicture: { data: string; at: number };
+  /** One was made, used or changed, or without `passkey` deleted. That means something only to its driver. */
+  onPasskey: { id: string; passkey?: unknown };
 
   /** `own` lines are flowctl's; a step's has two arguments. */
   onConsole: { frameId?: string; type: string; text: string; whole: boolean; own: boolean; argumentCount: number; stack: Position[] };
@@ -159,7 +165,13 @@ interface Events {
   onResponse: Answer & { id: string; time: number };
   /** `refusal` is the policy that kept it from leaving. With `statusHidden` the server may have answered, with any status. */
   onRequestEnd: { id: string; time: number; bytes?: number; error?: string; canceled?: boolean; refusal?: string; statusHidden?: boolean };
-  onPaused: Outgoing & { id: string; frameId: string; type: string; isDownload: boolean; proceed(): Promise<unknown>; fail(offline?: boolean): Promise<unknown>; fulfil(mock: Mock): Promise<unknown> };
+  /** After `askServer` it can still be failed or fulfilled. */
+  onPaused: Outgoing & {
+    id: string; frameId: string; type: string; isDownload: boolean;
+    proceed(): Promise<unknown>; askServer(): Promise<PausedReply>; fail(offline?: boolean): Promise<unknown>; fulfil(mock: Mock): Promise<unknown>;
+  };
+  /** Only while `network` is `bodies`. */
+  onSocketMessage: SocketMessage;
   onChallenge: { id: string; frameId: string; type: string; url: string; answer(answer: Credentials | 'cancel' | 'ask the person'): Promise<unknown> };
 
   /** The connection is lost for a moment, and what happens meanwhile is not heard. */
@@ -186,6 +198,9 @@ type Position = { url?: string; line?: number; column?: number; name?: string };
 type Outgoing = { method: string; url: string; headers: Record<string, string>; body?: string };
 type Answer = { status: number; headers: Record<string, string> };
 type BodyText = { text: string; isBase64: boolean };
+/** The server's reply, before the page has it. It has no status if the request failed. `proceed` can give the body another head. */
+type PausedReply = { status?: number; headers: Header[]; body(): Promise<BodyText>; proceed(head?: { status: number; headers: Header[] }): Promise<unknown> };
+type SocketMessage = BodyText & { url?: string; way: 'sent' | 'received' };
 type Credentials = { user: string; password: string };
 type Cookie = { name: string; value: string; domain: string; path: string };
 /** `expires` is in seconds since the epoch. */

@@ -1,8 +1,20 @@
 // What the runner sends for a route. See docs/protocol.md.
 
-type Mock = { status: number; headers: { name: string; value: string }[] | null; base64?: string };
+type Header = { name: string; value: string };
+type Mock = { status: number; headers: Header[] | null; base64?: string };
 type Recorded = { method: string; url: string; body?: string; response: Mock };
+/** A part of a mock's body. */
+type Chunk = { bytes: number; delay_ms?: number };
+type SocketAnswer = { on?: string; send: string };
 
 interface OwnArgs {
-  route: Pick<FlowArgs['route'], 'url' | 'method' | 'times' | 'delay_ms' | 'remove' | 'abort'> & { response?: Mock; har?: Recorded[] };
+  abandon_gates: {};
+  route: Pick<FlowArgs['route'], 'url' | 'method' | 'times' | 'delay_ms' | 'gate' | 'remove' | 'abort'> & {
+    response?: Mock;
+    chunks?: Chunk[];
+    har?: Recorded[];
+    /** `merge` is JSON. */
+    passthrough?: { status?: number; headers?: Header[]; merge?: string };
+    websocket?: SocketAnswer[];
+  };
 }

@@ -40,12 +40,13 @@ function popupsStarted({ window, tabsOpened, tabs }) {
  * Waits until the page is parsed, and the tasks that its frames and workers have queued have run. Timers are not waited for.
  * @param {Job} job
  * @param {Try} attempt
+ * @param {boolean} [anew] Even if the command has waited for that before.
  */
-export async function awaitAftermath(job, attempt) {
+export async function awaitAftermath(job, attempt, anew) {
   const place = await reach(job, undefined, attempt);
   await refuseErrorPage(job, place);
   await callPage(job, place.world, 'awaitParsed', attempt);
-  if (!settled.has(job)) {
+  if (anew || !settled.has(job)) {
     const waitMs = Math.max(job.msLeft, LEAST_MS);
     const worlds = Array.from(job.tab.frames.values(), (frame) => frame.world);
     await Promise.all(worlds.map((world) => world && callPage(job, world, 'awaitQueuedTasks', { waitMs }).catch(unlessGone)));

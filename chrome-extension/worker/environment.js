@@ -1,5 +1,7 @@
 // What a session's pages find around them: emulation, the clock and scripts that run first.
 
+import { ignore } from './problems.js';
+import { blockServiceWorkers } from './scripts/block-service-workers.js';
 import { installClock } from './scripts/clock.js';
 
 /** @type {Emulation} */
@@ -26,8 +28,24 @@ export class Environment {
     Object.assign(this.settings, changes);
     // Turning touch off does not bring back the mouse that the command line set.
     if (settings.touch) this.session.leftovers.note('touch emulation');
-    if ('offline' in settings || settings.headers) await this.session.requests.enable();
-    await this.session.configure(changes);
+    if ('offline' in settings || settings.headers || settings.service_workers) await this.session.requests.enable();
+    await Promise.all([this.session.configure(changes), settings.service_workers && this.blockServiceWorkers(settings.service_workers === 'block')]);
+  }
+
+  /** @param {boolean} blocked */
+  blockServiceWorkers(blocked) {
+    const source = `(${blockServiceWorkers})(${blocked})`;
+    return Promise.all([this.setScript('service workers', source), ...this.session.pageWorlds().map((world) => world.driver.evaluate(world, source).catch(ignore))]);
+  }
+
+  /** @type {On<'onPasskey'>} A passkey belongs to the user, so every tab gets it, with its count of uses. */
+  onPasskey({ id, passkey }) {
+    const { session } = this;
+    if (!session.setup.passkeys) return;
+    const keyring = new Map(session.setup.keyring);
+    if (passkey) keyring.set(id, passkey);
+    else keyring.delete(id);
+    session.configure({ keyring }).catch(ignore);
   }
 
   /** @param {string} source */
@@ -53,7 +71,9 @@ export class Environment {
 
   async clear() {
     const keys = /** @type {(keyof Emulation)[]} */ (Object.keys(this.settings));
+    if (this.settings.service_workers === 'block') await this.blockServiceWorkers(false);
     this.settings = {};
+    this.session.setup.keyring = undefined;
     const defaults = this.effective();
     await Promise.all([this.clearScripts(), this.session.configure(Object.fromEntries(keys.map((key) => [key, defaults[key]])))]);
   }

@@ -1,11 +1,9 @@
-// Judges claims about the event window: requests, console lines and dialogs.
+// Judges claims about the event window: requests, socket messages, console lines and dialogs.
 
-import { quote, shorten } from './problems.js';
-import { bodyContains } from './request-bodies.js';
-import { isUnanswered } from './requests.js';
-import { urlMatcher } from './url-pattern.js';
-
-/** @typedef {{url?: string, method?: string, status?: number, body_contains?: string, save_as?: string}} WantedRequest */
+import { overflowOf } from './event-window.js';
+import { quote } from './problems.js';
+import { requestFinder } from './request-checks.js';
+import { messageFinder } from './socket-checks.js';
 
 /**
  * With none of the first four set, there is no such event.
@@ -28,6 +26,7 @@ export const EVENT_CHECKS = {
   dialog: (session, want) => lineFinder(session.window.dialogs, want, 'dialogs'),
   console: (session, want) => lineFinder(session.window.console, want, 'console lines'),
   request: requestFinder,
+  websocket: messageFinder,
 };
 
 /** @param {string} text */
@@ -54,73 +53,4 @@ function lineFinder(lines, want, what) {
     }
     return { unseen: overflowOf(lines, what) ?? (lost || undefined), seen: () => lines.items.slice(-LISTED_EVENTS).map(({ text }) => quote(text)) };
   };
-}
-
-/**
- * @param {import('./event-window.js').BoundedList<unknown>} list
- * @param {string} what
- */
-function overflowOf({ overflowed, items }, what) {
-  return overflowed ? `there were more ${what} than the ${items.length} that could be kept` : undefined;
-}
-
-/**
- * @param {Session} session
- * @param {WantedRequest} want
- * @returns {(until?: number) => Finding}
- */
-function requestFinder(session, want) {
-  const { requests } = session.window;
-  const matchesUrl = want.url === undefined ? () => true : urlMatcher(want.url);
-  let next = 0;
-  /** @type {Exchange[]} */
-  const atUrl = [];
-  /** @type {Set<Exchange>} Those that have not been ruled out. */
-  const candidates = new Set();
-  const seen = () => (atUrl.length ? atUrl : requests.items).slice(-LISTED_EVENTS).map(describeExchange);
-  return (until = Infinity) => {
-    for (const exchange of requests.items.slice(next).filter(({ url }) => matchesUrl(url))) {
-      atUrl.push(exchange);
-      if ((want.method?.toUpperCase() ?? exchange.method) === exchange.method) candidates.add(exchange);
-    }
-    next = requests.items.length;
-    /** @type {Finding} */
-    const finding = { unseen: overflowOf(requests, 'requests'), seen };
-    for (const exchange of candidates) {
-      const verdict = judgeExchange(session, exchange, want);
-      const subject = `${exchange.method} ${shorten(exchange.url, 200)}`;
-      if (verdict === 'yes') return { found: true, exchange, seen: () => [describeExchange(exchange)] };
-      if (verdict === 'no') {
-        // The status of a request that outlived its page may still be heard.
-        if (exchange.status !== undefined) candidates.delete(exchange);
-      } else if (verdict === 'unseen') finding.unseen ??= `the browser does not tell ${exchange.statusHidden ? `with what status ${subject} was turned down` : `all that ${subject} sent`}`;
-      else if (verdict === 'likely' || exchange.began <= until) finding.pending ??= `${subject} ${exchange.status ? `answered ${exchange.status}, but the page has not read all of the body` : 'has no answer yet'}`;
-      finding.likely ||= verdict === 'likely';
-    }
-    return finding;
-  };
-}
-
-/**
- * @param {Session} session
- * @param {Exchange} exchange
- * @param {WantedRequest} want
- * @returns {'yes' | 'no' | 'likely' | 'pending' | 'unseen'}
- */
-function judgeExchange(session, exchange, { status, body_contains: part, save_as: saveAs }) {
-  if (exchange.blocked) return 'no';
-  if (status !== undefined && status !== 101 && exchange.statusHidden) return 'unseen';
-  if (status !== undefined && exchange.status !== status) return isUnanswered(exchange) ? 'pending' : 'no';
-  if (saveAs !== undefined && (!exchange.done || exchange.status === undefined)) return exchange.done ? 'no' : 'pending';
-  const sent = exchange.sent || !isUnanswered(exchange);
-  const holds = part === undefined || bodyContains(exchange, session.requests.uploads, part);
-  if (holds === undefined) return exchange.bodyState === 'loading' || !sent || isUnanswered(exchange) ? 'pending' : 'unseen';
-  if (!holds) return 'no';
-  return sent ? 'yes' : 'likely';
-}
-
-/** @param {Exchange} exchange */
-function describeExchange({ method, url, status, error, blocked, body }) {
-  const outcome = blocked ? `blocked by the browser (${blocked})` : status ?? error ?? 'no answer yet';
-  return `${method} ${shorten(url, 200)} → ${outcome}${body ? `, sent ${quote(body)}` : ''}`;
 }

@@ -1,4 +1,4 @@
-// What has happened since an action's input was sent: all that request, console, dialog and download checks may see.
+// What has happened since an action's input was sent: all that request, websocket, console, dialog and download checks may see.
 
 const KEPT_EVENTS = 50000;
 const KEPT_CHARS = 32e6;
@@ -29,6 +29,11 @@ export class BoundedList {
   }
 }
 
+/** @type {(list: BoundedList<unknown>, what: string) => string | undefined} */
+export function overflowOf({ overflowed, items }, what) {
+  return overflowed ? `there were more ${what} than the ${items.length} that could be kept` : undefined;
+}
+
 export class EventWindow {
   /** @param {number} number Downloads are kept by the runner, which knows their window by this. */
   constructor(number) {
@@ -39,6 +44,8 @@ export class EventWindow {
     this.console = new BoundedList();
     /** @type {BoundedList<Exchange>} */
     this.requests = new BoundedList();
+    /** @type {BoundedList<SocketMessage>} */
+    this.messages = new BoundedList();
     /** @type {{url: string, begun: boolean, asked: boolean}[]} The page's word of a download and the browser's come in either order. */
     this.downloads = [];
     /** How many tabs the session will have had once those that the page has opened are there. */

@@ -11,6 +11,11 @@ export function fromBase64(base64) {
   return new TextDecoder().decode(Uint8Array.from(atob(base64), (byte) => byte.charCodeAt(0)));
 }
 
+/** @param {string} text */
+export function toBase64(text) {
+  return btoa(Array.from(new TextEncoder().encode(text), (byte) => String.fromCharCode(byte)).join(''));
+}
+
 /**
  * Fetches a body that did not come with its request's event.
  * @param {Exchange} exchange
@@ -23,13 +28,11 @@ export async function loadBody(exchange) {
 }
 
 /**
- * Whether a request's body holds some text. Undefined if that depends on a part that cannot be seen.
+ * A request's body with its uploaded files, as far as they are known.
  * @param {Exchange} exchange
  * @param {Upload[]} uploads
- * @param {string} part
- * @returns {boolean | undefined}
  */
-export function bodyContains({ body, bodyState, length }, uploads, part) {
+export function sentBody({ body, bodyState, length }, uploads) {
   let whole = bodyState === undefined;
   if (bodyState === 'partial') {
     // A file that is the whole body is known by its size.
@@ -43,5 +46,11 @@ export function bodyContains({ body, bodyState, length }, uploads, part) {
       return headers + (text ?? '');
     });
   }
-  return body.includes(part) || decoded(body.replaceAll('+', ' ')).includes(part) || (whole ? false : undefined);
+  return { text: body, whole };
+}
+
+/** @type {(exchange: Exchange, uploads: Upload[], part: string) => boolean | undefined} Undefined if that depends on a part that cannot be seen. */
+export function bodyContains(exchange, uploads, part) {
+  const { text, whole } = sentBody(exchange, uploads);
+  return text.includes(part) || decoded(text.replaceAll('+', ' ')).includes(part) || (whole ? false : undefined);
 }

@@ -1,7 +1,7 @@
 // The requests that a session's pages and workers make.
 
 import { keep } from './bounded.js';
-import { fromBase64, loadBody } from './request-bodies.js';
+import { fromBase64, loadBody, sentBody } from './request-bodies.js';
 
 const KEPT_OPEN = 50000;
 const KEPT_EARLY_ANSWERS = 2000;
@@ -17,6 +17,8 @@ const KEPT_EARLY_ANSWERS = 2000;
  * @property {number} began
  * @property {string} method
  * @property {string} url
+ * @property {Map<string, string>} sentHeaders By their names in lower case.
+ * @property {boolean} [headersFinal] The browser will add no more to them.
  * @property {string} body What was sent, as far as it is known.
  * @property {'loading' | 'partial'} [bodyState] Unset once the whole body is known.
  * @property {number} [length] That of the body, as it was sent.
@@ -30,6 +32,8 @@ const KEPT_EARLY_ANSWERS = 2000;
  * @property {boolean} [redirected]
  */
 
+/** @typedef {Events['onRequestSent'] & {url?: string, final?: boolean}} Departure With `url` it has only reached a route, and with `final` it goes no further. */
+
 export class Requests {
   /** @param {Session} session */
   constructor(session) {
@@ -38,7 +42,7 @@ export class Requests {
     this.enabled = false;
     /** @type {Map<string, Exchange>} */
     this.open = new Map();
-    /** @type {Map<string, Record<string, string>>} The headers of requests that left before the page told of them. */
+    /** @type {Map<string, Departure>} Those that left before the page told of them, or of the redirect that led to them. */
     this.early = new Map();
     /** @type {Map<string, Answer>} An answer may come before the page tells of its request, or of the redirect that led to it. */
     this.earlyAnswers = new Map();
@@ -48,6 +52,8 @@ export class Requests {
     this.aborted = new Set();
     /** @type {Set<string>} Those that a route answered with a server error. */
     this.mockedErrors = new Set();
+    /** @type {Set<string>} Those whose real status a route keeps from the page. */
+    this.withheld = new Set();
     /** @type {import('./request-bodies.js').Upload[]} The files that upload steps gave. */
     this.uploads = [];
   }
@@ -59,16 +65,16 @@ export class Requests {
   }
 
   /** @type {On<'onRequest'>} */
-  onRequest({ id, frameId, documentId, type, method, url, body = '', hasBody, redirect, source }, tab) {
+  onRequest({ id, frameId, documentId, type, method, url, headers, body = '', hasBody, redirect, source }, tab) {
     const earlier = this.open.get(id);
     if (earlier && redirect) Object.assign(earlier, responseOf(redirect), { done: true, redirected: true });
     if (url.startsWith('data:')) return;
     /** @type {Exchange} A redirect goes on with what began earlier. */
-    const exchange = { id, tab, source, frameId, documentId, type, began: earlier?.began ?? performance.now(), method, url, body };
+    const exchange = { id, tab, source, frameId, documentId, type, began: earlier?.began ?? performance.now(), method, url, body, sentHeaders: new Map(lowerCased(headers)) };
     keep(this.open, id, exchange, KEPT_OPEN);
-    const [headers, answer] = [this.early.get(id), this.earlyAnswers.get(id)];
-    if (headers) this.onRequestSent({ id, headers });
+    const [departure, answer] = [this.early.get(id), this.earlyAnswers.get(id)];
     this.early.delete(id);
+    if (departure) this.onRequestSent(departure);
     if (answer) this.arrived(exchange, answer);
     // A preflight is the browser's request, not the page's: only its server error counts.
     if (!this.enabled || type === 'Preflight') return;
@@ -91,13 +97,28 @@ export class Requests {
 
   /**
    * A request is on its way to the server, or has reached a route.
-   * @param {Events['onRequestSent']} sent
+   * @param {Departure} departure
    */
-  onRequestSent({ id, headers }) {
+  onRequestSent(departure) {
+    const { id, headers, url, final = !url } = departure;
     const exchange = this.open.get(id);
     const length = headers['Content-Length'] ?? headers['content-length'];
     if (exchange) Object.assign(exchange, { sent: true, length: length === undefined ? exchange.length : Number(length) });
-    else keep(this.early, id, headers, KEPT_OPEN);
+    // A challenge has the same request sent again. Any other second departure is that of a redirect.
+    const challenged = [401, 407].includes(this.earlyAnswers.get(id)?.status ?? 0);
+    if (!exchange || (exchange.headersFinal && !challenged) || (url && url !== exchange.url)) {
+      keep(this.early, id, { id, headers, url, final }, KEPT_OPEN);
+      return;
+    }
+    exchange.headersFinal = final;
+    for (const [name, value] of lowerCased(headers)) exchange.sentHeaders.set(name, value);
+  }
+
+  /** @param {string} id Its real status counts from now on. */
+  disclose(id) {
+    this.withheld.delete(id);
+    const [exchange, answer] = [this.open.get(id), this.earlyAnswers.get(id)];
+    if (exchange && answer) this.arrived(exchange, answer);
   }
 
   /**
@@ -106,7 +127,7 @@ export class Requests {
    * @param {Answer} answer
    */
   arrived(exchange, { status, headers }) {
-    if (exchange.status !== undefined) return;
+    if (exchange.status !== undefined || this.withheld.has(exchange.id)) return;
     // A shared worker has its script before anyone can listen to it.
     const forWorker = isWorkerScript(exchange);
     // An error page from a gateway lacks CORS headers. A success that the page may not read is none, and a challenge is not the last word.
@@ -192,15 +213,23 @@ export function isUnanswered({ id, tab, source, type, frameId, documentId, statu
 
 /** @param {Answer} response */
 function responseOf({ status, headers }) {
-  return { sent: true, status, headers: Object.fromEntries(Object.entries(headers).map(([name, value]) => [name.toLowerCase(), value])) };
+  return { sent: true, status, headers: Object.fromEntries(lowerCased(headers)) };
+}
+
+/** @type {(headers: Record<string, string>) => [string, string][]} Without HTTP/2's own, such as :path. */
+function lowerCased(headers) {
+  return Object.entries(headers).filter(([name]) => !name.startsWith(':')).map(([name, value]) => [name.toLowerCase(), value]);
 }
 
 /**
- * A finished exchange's response. The runner parses the body, as JavaScript would round its long integers.
+ * A finished exchange's response, with its request. The runner parses the bodies, as JavaScript would round their long integers.
  * @param {Exchange} exchange
  */
-export async function savedResponse({ id, source, type, status, headers, redirected }) {
+export async function savedResponse(exchange) {
+  const { id, tab, source, type, method, url, sentHeaders, status, headers, redirected } = exchange;
   const empty = redirected || status === 204 || status === 304 || headers?.['content-length'] === '0' || type === 'WebSocket' || type === 'Download';
   const { text, isBase64 } = empty ? { text: '', isBase64: false } : await source.responseBody(id);
-  return { status, headers, body: isBase64 ? fromBase64(text) : text };
+  const sent = sentBody(exchange, tab.session.requests.uploads);
+  const request = { method, url, headers: Object.fromEntries(sentHeaders), body: sent.whole ? sent.text : null };
+  return { status, headers, body: isBase64 ? fromBase64(text) : text, request };
 }

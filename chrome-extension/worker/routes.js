@@ -1,10 +1,16 @@
 // Intercepted requests: mocks, HTTP credentials, and the empty documents that stand in for an origin.
 
-import { ignore } from './problems.js';
+import { keep } from './bounded.js';
+import { Gates } from './gates.js';
+import { PLAN_HEADER, updatePageMocks } from './page-mocks.js';
+import { passThrough } from './passthrough.js';
+import { Failure, ignore, quote, shorten } from './problems.js';
 import { urlMatcher } from './url-pattern.js';
 
 /** @typedef {Recorded & {used?: boolean}} Recording */
 /** @typedef {Args['route'] & {matches: (url: string) => boolean, left: number}} Route */
+
+const KEPT_REDIRECTS = 1000;
 
 export class Routes {
   /** @param {Session} session */
@@ -18,26 +24,33 @@ export class Routes {
     this.challenged = new Set();
     /** @type {((request: {method: string, url: string}) => Promise<unknown>) | undefined} Delays every request; see stress.js. */
     this.delay = undefined;
+    this.gates = new Gates();
+    /** @type {Set<string>} The requests that are waiting out a route's delay. */
+    this.slowed = new Set();
+    /** @type {Map<string, Route>} The requests that the server has redirected, with the route that still has to change their reply. */
+    this.redirected = new Map();
   }
 
   /** @param {Args['route']} keys */
   async add(keys) {
+    if (this.session.borrowed && (keys.chunks || keys.websocket)) throw new Failure(`${keys.chunks ? 'chunks' : 'websocket'} needs a browser that flowctl starts, not your own Chrome`);
+    if (keys.gate) this.gates.close(keys.gate);
     const route = { ...keys, matches: keys.url ? urlMatcher(keys.url) : () => true, left: keys.times ?? Infinity };
     this.list.push(route);
-    await Promise.all([this.list.length === 1 && this.update(), this.session.sockets.update()]);
+    await Promise.all([this.list.length === 1 && this.update(), updatePageMocks(this.session)]);
     return route;
   }
 
   /** @param {Route} route */
   use(route) {
-    if (--route.left === 0) this.session.sockets.update().catch(ignore);
+    if (--route.left === 0) updatePageMocks(this.session).catch(ignore);
   }
 
   /** @param {(route: Route) => boolean} test */
   async remove(test) {
     const before = this.list.length;
     this.list = this.list.filter((route) => !test(route));
-    await Promise.all([before && !this.list.length && this.update(), this.session.sockets.update()]);
+    await Promise.all([before && !this.list.length && this.update(), updatePageMocks(this.session)]);
     return before - this.list.length;
   }
 
@@ -49,10 +62,14 @@ export class Routes {
   }
 
   async clear() {
-    if (!this.list.length && !this.credentials) return;
+    const gated = this.gates.byName.size > 0;
+    if (!this.list.length && !this.credentials && !gated) return;
+    if (gated) await this.gates.abandon();
+    this.gates = new Gates();
+    this.redirected.clear();
     this.list = [];
     this.credentials = undefined;
-    await Promise.all([this.update(), this.session.sockets.update()]);
+    await Promise.all([this.update(), updatePageMocks(this.session)]);
   }
 
   async update() {
@@ -63,7 +80,7 @@ export class Routes {
   /** @returns {Setup} */
   get setup() {
     const { requests, borrowed } = this.session;
-    const intercept = this.list.length || this.credentials || this.delay ? 'all' : (requests.enabled && !borrowed && 'unreported') || undefined;
+    const intercept = this.list.length || this.credentials || this.delay || this.gates.byName.size ? 'all' : (requests.enabled && !borrowed && 'unreported') || undefined;
     return { intercept, challenges: Boolean(this.credentials), mocking: this.list.length > 0 };
   }
 
@@ -78,36 +95,77 @@ export class Routes {
     this.answer(request).catch(ignore);
   }
 
+  /** @type {(id: string, route: Route) => void} */
+  follow(id, route) {
+    keep(this.redirected, id, route, KEPT_REDIRECTS);
+  }
+
+  /** @type {(request: Outgoing, method: string) => Route | undefined} */
+  find(request, method) {
+    return this.list.findLast((each) => each.left > 0 && !each.websocket && each.matches(request.url) && (each.method?.toUpperCase() ?? method) === method
+      && (!each.har || each.url || recordingFor(each.har, { ...request, method })));
+  }
+
   /** @param {Events['onPaused']} request */
   async answer(request) {
-    const { id } = request;
+    const { id, url } = request;
     const { requests, activity, setup } = this.session;
     // The browser's own emulation leaves downloads online.
-    const pass = () => (request.isDownload && setup.offline ? request.fail(true) : request.proceed());
+    const isCutOff = () => request.isDownload && setup.offline;
+    const pass = () => (isCutOff() ? request.fail(true) : request.proceed());
     const headers = new Map(Object.entries(request.headers).map(([name, value]) => [name.toLowerCase(), String(value)]));
     const preflightFor = request.method === 'OPTIONS' ? headers.get('access-control-request-method') : undefined;
-    const method = preflightFor ?? request.method;
-    const route = this.list.findLast((each) => each.left > 0 && each.matches(request.url) && (each.method?.toUpperCase() ?? method) === method
-      && (!each.har || each.url || recordingFor(each.har, { ...request, method })));
-    if (!preflightFor) requests.onRequestSent(request);
-    if (route && !preflightFor) this.use(route);
+    const followed = preflightFor ? undefined : this.redirected.get(id);
+    if (followed) this.redirected.delete(id);
+    const route = this.find(request, preflightFor ?? request.method) ?? followed;
+    if (!preflightFor) requests.onRequestSent({ id, url, headers: request.headers, final: Boolean(route && !route.passthrough) });
+    if (route && route !== followed && !preflightFor) this.use(route);
     if (!route && this.delay) await this.delay(request);
-    if (!route) return pass();
+    if (!route || (preflightFor && route.passthrough)) return pass();
     if (preflightFor) return request.fulfil(readable(preflightAnswer(preflightFor, headers), headers));
 
     /** @type {Recording | undefined} */
     const recording = route.har && recordingFor(route.har, request);
     if (recording) recording.used = true;
-    if (route.har && !recording) activity.warn(`the HAR has no ${request.method} ${request.url}, so the request failed`);
+    if (route.har && !recording) activity.warn(`the HAR has no ${request.method} ${url}, so the request failed`);
+    const released = route.gate ? this.hold(request, route.gate) : undefined;
     if (this.delay) await this.delay(request);
-    if (route.delay_ms) await new Promise((resolve) => setTimeout(resolve, route.delay_ms));
+    if (route.delay_ms && route !== followed) await this.slow(id, route.delay_ms);
+    if (route.passthrough) return isCutOff() ? pass() : passThrough(this.session, request, route, released);
+    if (released) await released;
     if (route.abort) requests.aborted.add(id);
     if (route.abort || (route.har && !recording)) return request.fail();
     const response = recording?.response ?? route.response;
     if (!response) return pass();
     if (response.status >= 500) requests.mockedErrors.add(id);
-    return request.fulfil(readable(response, headers));
+    return request.fulfil(readable(route.chunks ? withPlan(response, route.chunks) : response, headers));
   }
+
+  /** @type {(request: Events['onPaused'], gate: string) => Promise<unknown> | undefined} */
+  hold({ id, url, type, frameId, isDownload, fail }, gate) {
+    const { requests, activity, current } = this.session;
+    const released = this.gates.enter(gate, id, () => {
+      requests.aborted.add(id);
+      return fail();
+    });
+    if (released && type === 'Document' && !isDownload && frameId === current?.main.id) {
+      activity.warn(`the gate ${quote(gate)} holds the page ${shorten(url, 200)}, and a step waits for the page that it opens; use delay_ms for that`);
+    }
+    return released;
+  }
+
+  /** @type {(id: string, ms: number) => Promise<void>} */
+  async slow(id, ms) {
+    this.slowed.add(id);
+    await new Promise((resolve) => setTimeout(resolve, ms));
+    this.slowed.delete(id);
+  }
+}
+
+/** @type {(mock: Mock, chunks: Chunk[]) => Mock} */
+function withPlan(mock, chunks) {
+  const plan = { name: PLAN_HEADER, value: chunks.map(({ bytes, delay_ms: ms = 0 }) => `${bytes}:${ms}`).join(',') };
+  return { ...mock, headers: [...(mock.headers ?? []), plan, { name: 'access-control-expose-headers', value: PLAN_HEADER }] };
 }
 
 /**

@@ -1,40 +1,36 @@
-// Routes for WebSocket handshakes. The browser cannot intercept them, so a script in the page applies them.
+// What WebSockets do. The browser cannot intercept them, so a script in the page applies their routes and tells of it.
 
-import { ignore } from './problems.js';
 import { ReportedRequest } from './reported-request.js';
-import { refuseSockets } from './scripts/refuse-sockets.js';
-import { URL_MATCHER_SOURCE } from './url-pattern.js';
 
 export class Sockets {
   /** @param {Session} session */
   constructor(session) {
     this.session = session;
-    this.refused = 0;
+    this.mocked = 0;
   }
 
-  /** Tells every document and worker which addresses have a route now. */
-  async update() {
-    const { session } = this;
-    const patterns = session.routes.list.filter(answersSockets).map(({ url }) => url);
-    if (session.borrowed || (!patterns.length && !session.setup.socketScript)) return;
-    const socketScript = `(${refuseSockets})(${JSON.stringify(patterns)}.map(${URL_MATCHER_SOURCE}), 'flowctlSocket')`;
-    if (socketScript === session.setup.socketScript) return;
-    await Promise.all([
-      session.configure({ socketScript }),
-      session.environment.setScript('sockets', socketScript),
-      ...session.pageWorlds().map((world) => world.driver.evaluate(world, socketScript).catch(ignore)),
-    ]);
+  /** @type {On<'onSocketMessage'>} */
+  onSocketMessage({ url, way, text, isBase64 }) {
+    this.session.window.messages.add({ url, way, text, isBase64 }, text.length);
   }
 
-  /** @type {On<'onMessage'>} Counts a handshake that the page's script has refused against its route. */
-  onMessage({ topic, text: url, source }, tab) {
+  /** @type {On<'onMessage'>} */
+  onMessage({ topic, text: report, source }, tab) {
     if (topic !== 'socket') return;
+    const [, kind, url, text] = /^(\w+) (\S+) (.*)$/s.exec(report) ?? [];
+    if (kind === 'opened') this.countHandshake(url, source, tab);
+    else if (kind === 'sent' || kind === 'received') this.onSocketMessage({ url, way: kind, text, isBase64: false, source }, tab);
+  }
+
+  /** @type {(url: string, source: Source, tab: Tab) => void} Makes a request of one that the page's script has answered. */
+  countHandshake(url, source, tab) {
     const { session } = this;
     const route = session.routes.list.findLast((each) => answersSockets(each) && each.matches(url));
-    const request = new ReportedRequest((name, event) => session.hear(name, { ...event, source }, tab), `socket ${++this.refused}`, 'WebSocket', { url });
+    const request = new ReportedRequest((name, event) => session.hear(name, { ...event, source }, tab), `socket ${++this.mocked}`, 'WebSocket', { url });
     if (route) session.routes.use(route);
-    if (route?.response) {
-      request.answered(route.response.status);
+    const status = route?.websocket ? 101 : route?.response?.status;
+    if (status) {
+      request.answered(status);
       return;
     }
     session.requests.aborted.add(request.id);
@@ -46,6 +42,6 @@ export class Sockets {
  * A mock of a successful reply is not meant for a socket under the same path, and an archive holds none.
  * @param {import('./routes.js').Route} route
  */
-function answersSockets({ left, method = 'GET', abort, response }) {
-  return left > 0 && method.toUpperCase() === 'GET' && Boolean(abort || (response && response.status >= 300));
+export function answersSockets({ left, method = 'GET', abort, response, websocket }) {
+  return left > 0 && method.toUpperCase() === 'GET' && Boolean(abort || websocket || (response && response.status >= 300));
 }

@@ -34,7 +34,7 @@ export class EventFilter {
   /** @type {{[N in keyof Events]: (event: Heard<N>) => boolean}} */
   rules = {
     onFrame: always, onFrameGone: always, onNavigationAsked: always, onNavigationStart: always, onWorldsGone: always, onMessage: always,
-    onPopup: always, onDrag: always, onInterrupted: always, onResumed: always, onClosed: always,
+    onPopup: always, onDrag: always, onPasskey: always, onInterrupted: always, onResumed: always, onClosed: always,
     onFound: ({ frameId, url }) => this.staysAllowed(frameId, url),
     onAddress: ({ frameId, url }) => this.staysAllowed(frameId, url),
     onCommit: ({ frameId, url, unreachable }) => {
@@ -61,6 +61,8 @@ export class EventFilter {
     onFileChooser: ({ frameId }) => this.isOwn(frameId),
     // An entry names no frame.
     onBrowserLog: ({ requestId = '', source }) => this.requests.has(requestId) || !this.gate.frames.all().some(({ pageWorld }) => pageWorld?.source === source),
+    // A socket names no frame.
+    onSocketMessage: () => false,
     onPicture: () => !this.gate.frames.all().length,
     // Between commands a dialog is the person's to answer.
     onDialog: (dialog) => {

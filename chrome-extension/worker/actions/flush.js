@@ -21,7 +21,8 @@ export async function flush(job) {
 export async function drain(job) {
   const { session, args: { urls = [] } } = job;
   const arriving = () => session.tabs.filter(({ blank, main }) => !blank && (main.pending?.started || !main.parsed));
-  const unanswered = () => Array.from(session.requests.open.values()).filter(isUnanswered);
+  // A reply that the flow never released is not on its way.
+  const unanswered = () => Array.from(session.requests.open.values()).filter((each) => isUnanswered(each) && !session.routes.gates.held.has(each.id));
   await flush(job);
   const awaited = unanswered().filter(({ url }) => urls.includes(url));
   await job.until(() => !arriving().length && !awaited.some(isUnanswered), job.command.max_ms);

@@ -1,8 +1,10 @@
-// What the runner asks for around a flow's steps.
+// What the runner asks for around a flow's steps, and release.
 
 import { gatherEvidence } from '../evidence.js';
 import { CAPABILITIES } from '../generated.js';
 import { Recorder } from '../live/recorder.js';
+import { settle } from '../page-calls.js';
+import { Failure, quote } from '../problems.js';
 import { Stress } from '../stress.js';
 import { Tracer } from '../tracer.js';
 
@@ -30,6 +32,24 @@ export async function undo(job) {
   const { environment, current } = job.session;
   if (environment.clockMs !== undefined) job.warn('the page keeps the clock that was set until it is loaded again');
   if (current && !current.ended) await job.answer(current, job.session.undoOverrides());
+}
+
+/** @param {Job<'release'>} job */
+export async function release(job) {
+  const { session, args: { gate: name }, command: { wait_ms: waitMs } } = job;
+  const { gates } = session.routes;
+  const gate = gates.byName.get(name);
+  if (!gate) throw new Failure({ message: `no route has the gate ${quote(name)}`, details: Array.from(gates.byName.keys(), (each) => `there is the gate ${quote(each)}`) });
+  if (!(await job.until(() => gate.reached || gate.isOpen, waitMs))) job.warn(`no request reached the gate ${quote(name)} within ${waitMs} ms, so nothing was kept back`);
+  job.beginInput();
+  // Their replies are this step's doing, so its checks see them.
+  for (const exchange of gates.open(name).flatMap((id) => session.requests.open.get(id) ?? [])) session.window.requests.add(exchange, exchange.url.length);
+  if (!job.tab.blank) await settle(job, job.tab.main);
+}
+
+/** @param {Job<'abandon_gates'>} job */
+export async function abandonGates({ session }) {
+  await session.routes.gates.abandon();
 }
 
 /** @param {Job<'stress'>} job */

@@ -20,8 +20,12 @@ export class Channel {
     this.contexts = new Map();
     /** @type {Map<string, {source: string, id: Promise<string | undefined>}>} Its scripts for new documents, by purpose. */
     this.scripts = new Map();
-    /** @type {Map<string, import('../../reported-request.js').ReportedRequest>} The handshakes and downloads that await their server. */
+    /** @type {Map<string, import('../../reported-request.js').ReportedRequest>} The handshakes that await their server. */
     this.reported = new Map();
+    /** @type {Map<string, (paused: any) => void>} Who takes the reply of each request that is to be paused again when it comes. */
+    this.replyTakers = new Map();
+    /** @type {Map<string, string>} The addresses of its open sockets. */
+    this.sockets = new Map();
   }
 
   get closed() {
@@ -66,6 +70,10 @@ export class Channel {
 
   resume() {
     this.send('Runtime.runIfWaitingForDebugger').catch(ignore);
+  }
+
+  caughtUp() {
+    return this.send('Runtime.evaluate', { expression: '0' });
   }
 
   /** @param {string} requestId */

@@ -10,6 +10,7 @@ import { SPARE_WORLD_NAME } from './setup.js';
 import { Target } from './target.js';
 
 const LOST_CONTEXT = /context|navigated|closed|detached|not attached|session with given id|no target|crashed|promise was collected/i;
+const SCRIPTLESS = 'page/scriptless.js';
 /** It runs on the blank page, where navigator.clipboard may be missing. */
 const COPY_NOTHING = `addEventListener('copy', (event) => { event.clipboardData.setData('text/plain', ''); event.preventDefault(); }, { once: true });
   document.execCommand('copy')`;
@@ -37,6 +38,12 @@ async function callOnElement(world, backendNodeId, functionDeclaration) {
   if (executionContextId === undefined) throw documentGone();
   const { object: { objectId } } = await channel.send('DOM.resolveNode', { backendNodeId, executionContextId });
   return channel.send('Runtime.callFunctionOn', { objectId, functionDeclaration, awaitPromise: true, returnByValue: true });
+}
+
+/** @param {World} world The page scripts need help where the page's own are turned off. */
+async function prepareScriptless(world) {
+  if (!world.scripts.has(SCRIPTLESS) && !(await world.driver.hasEngine(world))) throw documentGone();
+  await world.load(SCRIPTLESS);
 }
 
 /** @type {(transport: Transport, id: string, isWorker?: boolean) => Driver} A shared or service worker has a driver of its own. */
@@ -67,6 +74,7 @@ export function cdpDriver(transport, id, isWorker = false) {
     explain,
 
     async call(world, operation, call, element) {
+      if (target.client.setup.javascript === false) await prepareScriptless(world);
       const [name, values] = [JSON.stringify(operation), JSON.stringify(call)];
       const { value, thrown } = outcomeOf(await (element
         ? callOnElement(world, element, `function () { return flowrun(${name},{...${values},element:this}); }`)

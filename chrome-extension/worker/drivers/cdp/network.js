@@ -1,5 +1,6 @@
 // The protocol's events about requests. WebSocket handshakes and downloads become requests like any other.
 
+import { keep } from '../../bounded.js';
 import { ignore } from '../../problems.js';
 import { ReportedRequest } from '../../reported-request.js';
 
@@ -7,6 +8,8 @@ import { ReportedRequest } from '../../reported-request.js';
 const BLOCKING_POLICIES = new Set(['csp', 'mixed-content', 'origin', 'subresource-filter']);
 const BLOCKING_CORS_ERROR = /Preflight|DisallowedByMode|CorsDisabledScheme|NetworkAccess/;
 const ADOPTION_MS = 5000;
+const KEPT_OPEN = 50000;
+const BINARY_FRAME = 2;
 
 /** @type {Map<string, PromiseWithResolvers<unknown>>} Shared workers that are about to start, by id. */
 const startingWorkers = new Map();
@@ -25,13 +28,26 @@ export const NETWORK_EVENTS = {
     channel.emit('onRequestEnd', { id: requestId, time: timestamp, error: errorText, canceled, refusal });
   },
 
-  'Network.webSocketCreated': ({ requestId, url }, channel) => channel.reported.set(requestId, new ReportedRequest(channel.emit.bind(channel), requestId, 'WebSocket', { url })),
+  'Network.webSocketCreated'({ requestId, url }, channel) {
+    keep(channel.sockets, requestId, url, KEPT_OPEN);
+    channel.reported.set(requestId, new ReportedRequest(channel.emit.bind(channel), requestId, 'WebSocket', { url }));
+  },
   'Network.webSocketWillSendHandshakeRequest': ({ requestId, request }, channel) => channel.reported.get(requestId)?.sent(request.headers),
   'Network.webSocketHandshakeResponseReceived': endHandshake,
   'Network.webSocketFrameError': endHandshake,
-  'Network.webSocketClosed': endHandshake,
+  'Network.webSocketClosed'(closed, channel) {
+    channel.sockets.delete(closed.requestId);
+    endHandshake(closed, channel);
+  },
+  'Network.webSocketFrameSent': (frame, channel) => reportMessage('sent', frame, channel),
+  'Network.webSocketFrameReceived': (frame, channel) => reportMessage('received', frame, channel),
 
-  'Fetch.requestPaused': (paused, channel) => (channel.reported.has(paused.requestId) ? endDownload : reportPaused)(paused, channel),
+  'Fetch.requestPaused': (paused, channel) => {
+    const take = channel.replyTakers.get(paused.requestId);
+    channel.replyTakers.delete(paused.requestId);
+    if (take) take(paused);
+    else reportPaused(paused, channel);
+  },
   'Fetch.authRequired': ({ requestId, frameId, resourceType, request }, channel) => channel.emit('onChallenge', {
     id: requestId, frameId, type: resourceType, url: request.url,
     answer: (answer) => channel.send('Fetch.continueWithAuth', {
@@ -46,6 +62,12 @@ const outgoing = ({ method, url, headers, postData }) => ({ method, url, headers
 
 /** @type {(headers: Mock['headers'] | undefined) => Record<string, string>} */
 const headerMap = (headers) => Object.fromEntries((headers ?? []).map(({ name, value }) => [name, value]));
+
+/** @type {(way: SocketMessage['way'], frame: any, channel: Channel) => void} */
+function reportMessage(way, { requestId, response: { opcode, payloadData } }, channel) {
+  if (channel.target.client.setup.network !== 'bodies' || opcode > BINARY_FRAME) return;
+  channel.emit('onSocketMessage', { url: channel.sockets.get(requestId), way, text: payloadData, isBase64: opcode === BINARY_FRAME });
+}
 
 /** @type {Translations[string]} There is no message if the page closed the socket first. */
 function endHandshake({ requestId, response, errorMessage: message = 'closed before the connection' }, { reported }) {
@@ -70,12 +92,14 @@ function reportPaused({ requestId, networkId, frameId, resourceType: type, reque
     if (ready) await ready;
     return channel.send(method, { requestId, ...params });
   };
+  /** @type {Events['onPaused']['askServer']} */
+  const askServer = () => new Promise((resolve, reject) => {
+    keep(channel.replyTakers, requestId, (paused) => resolve(replyOf(paused, send, download)), KEPT_OPEN);
+    send('Fetch.continueRequest', { interceptResponse: true }).catch(reject);
+  });
   channel.emit('onPaused', {
-    ...outgoing(request), id: networkId ?? requestId, frameId, type, isDownload: Boolean(download),
-    proceed() {
-      if (download) channel.reported.set(requestId, download);
-      return send('Fetch.continueRequest', download && { interceptResponse: true });
-    },
+    ...outgoing(request), id: networkId ?? requestId, frameId, type, isDownload: Boolean(download), askServer,
+    proceed: () => (download ? askServer().then((reply) => reply.proceed()) : send('Fetch.continueRequest')),
     fail(offline) {
       download?.failed(offline ? 'net::ERR_INTERNET_DISCONNECTED' : 'net::ERR_FAILED');
       return send('Fetch.failRequest', { errorReason: offline ? 'InternetDisconnected' : 'Failed' });
@@ -88,13 +112,18 @@ function reportPaused({ requestId, networkId, frameId, resourceType: type, reque
   });
 }
 
-/** @type {Translations[string]} */
-function endDownload({ requestId, responseStatusCode: status, responseHeaders, responseErrorReason: reason }, channel) {
-  const download = channel.reported.get(requestId);
-  channel.reported.delete(requestId);
-  if (status) download?.answered(status, headerMap(responseHeaders));
-  else download?.failed(reason === 'Aborted' ? 'net::ERR_ABORTED' : String(reason));
-  channel.send('Fetch.continueRequest', { requestId }).catch(ignore);
+/** @type {(paused: any, send: Channel['send'], download?: ReportedRequest) => PausedReply} */
+function replyOf({ responseStatusCode: status, responseHeaders: headers = [], responseErrorReason: reason }, send, download) {
+  return {
+    status: reason ? undefined : status,
+    headers,
+    body: () => send('Fetch.getResponseBody').then(({ body, base64Encoded }) => ({ text: body, isBase64: base64Encoded })),
+    proceed(head) {
+      if (status) download?.answered(head?.status ?? status, headerMap(head?.headers ?? headers));
+      else download?.failed(reason === 'Aborted' ? 'net::ERR_ABORTED' : String(reason));
+      return head ? send('Fetch.continueResponse', { responseCode: head.status, responsePhrase: 'Mocked', responseHeaders: head.headers }) : send('Fetch.continueRequest');
+    },
+  };
 }
 
 /** @param {string} id */

@@ -3,6 +3,7 @@
 import { ignore } from '../../problems.js';
 import { hintsFor } from './client-hints.js';
 import { FORMATTER_SCRIPT } from './console.js';
+import { applyPasskeys } from './passkeys.js';
 
 export const SPARE_WORLD_NAME = 'flowctl-spare';
 
@@ -25,21 +26,26 @@ const SETTINGS = [
   {
     keys: ['intercept', 'challenges', 'mocking'],
     workers: true,
-    apply(channel, { intercept, challenges, mocking = false }) {
+    apply(channel, { intercept, challenges, mocking = false, service_workers: workers }) {
       // A web worker's requests are intercepted with those of its page.
       if ((channel.isWorker && channel.sessionId) || (!intercept && !channel.intercepts)) return undefined;
       channel.intercepts = Boolean(intercept);
       return Promise.all([
         intercept ? channel.send('Fetch.enable', { patterns: PATTERNS[intercept], handleAuthRequests: challenges }) : channel.send('Fetch.disable'),
         channel.send('Network.setCacheDisabled', { cacheDisabled: mocking }),
-        channel.send('Network.setBypassServiceWorker', { bypass: mocking }),
+        channel.send('Network.setBypassServiceWorker', { bypass: mocking || workers === 'block' }),
       ]);
     },
   },
   {
-    keys: ['socketScript'],
+    keys: ['service_workers'],
     workers: true,
-    apply: (channel, { socketScript: expression }) => Promise.all([
+    apply: (channel, { mocking, service_workers: workers }) => channel.send('Network.setBypassServiceWorker', { bypass: mocking || workers === 'block' }),
+  },
+  {
+    keys: ['mockScript'],
+    workers: true,
+    apply: (channel, { mockScript: expression }) => Promise.all([
       channel.send(expression ? 'Runtime.addBinding' : 'Runtime.removeBinding', { name: 'flowctlSocket' }),
       expression && channel.isWorker && channel.send('Runtime.evaluate', { expression }),
     ]),
@@ -51,10 +57,13 @@ const SETTINGS = [
       ? channel.send('Emulation.setDeviceMetricsOverride', { ...viewport, screenWidth: viewport.width, screenHeight: viewport.height, deviceScaleFactor: scale, mobile })
       : channel.send('Emulation.clearDeviceMetricsOverride')),
   },
+  { keys: ['javascript'], apply: (channel, { javascript = true }) => channel.send('Emulation.setScriptExecutionDisabled', { value: !javascript }) },
+  { keys: ['passkeys', 'keyring'], topOnly: true, apply: applyPasskeys },
   { keys: ['touch'], apply: (channel, { touch = false }) => channel.send('Emulation.setTouchEmulationEnabled', { enabled: touch }) },
   {
-    keys: ['color_scheme', 'reduced_motion'],
-    apply: (channel, { color_scheme: scheme = '', reduced_motion: motion = '' }) => channel.send('Emulation.setEmulatedMedia', {
+    keys: ['media', 'color_scheme', 'reduced_motion'],
+    apply: (channel, { media = '', color_scheme: scheme = '', reduced_motion: motion = '' }) => channel.send('Emulation.setEmulatedMedia', {
+      media,
       features: [
         { name: 'prefers-color-scheme', value: scheme },
         { name: 'prefers-reduced-motion', value: typeof motion === 'boolean' ? (motion && 'reduce') || 'no-preference' : motion },

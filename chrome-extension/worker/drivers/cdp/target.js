@@ -5,6 +5,7 @@ import { Channel } from './channel.js';
 import { CONSOLE_EVENTS } from './console.js';
 import { NETWORK_EVENTS, noteListening } from './network.js';
 import { PAGE_EVENTS, reportFrames } from './page-events.js';
+import { PASSKEY_EVENTS } from './passkeys.js';
 import { addBinding, applySetup, TOPICS } from './setup.js';
 
 const AUTO_ATTACH = { autoAttach: true, waitForDebuggerOnStart: true, flatten: true, filter: [{ type: 'iframe' }, { type: 'worker' }] };
@@ -58,7 +59,7 @@ export class Target {
   /** @type {TransportClient['hear']} */
   hear(sessionId, method, params) {
     const channel = this.channels.get(sessionId);
-    if (channel) (COMMON_EVENTS[method] ?? (channel.isWorker ? undefined : PAGE_EVENTS[method]))?.(params, channel);
+    if (channel) (COMMON_EVENTS[method] ?? (channel.isWorker ? undefined : PAGE_EVENTS[method] ?? PASSKEY_EVENTS[method]))?.(params, channel);
   }
 
   /**

@@ -6,7 +6,7 @@ const SCRIPTS = ['flowrun.js', 'own/page/dom-input.js', 'own/page/hide-frames.js
 const WORLDS = /** @type {const} */ (['page', 'own']);
 
 /** @type {Source} No request is heard, so none is asked about. */
-const source = { isTop: true, isWorker: false, closed: false, requestBody: () => Promise.reject(documentGone()), responseBody: () => Promise.reject(documentGone()) };
+const source = { isTop: true, isWorker: false, closed: false, caughtUp: async () => {}, requestBody: () => Promise.reject(documentGone()), responseBody: () => Promise.reject(documentGone()) };
 
 export class TopDocument {
   /**
