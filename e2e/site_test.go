@@ -2,6 +2,7 @@ package e2e
 
 import (
 	"cmp"
+	"compress/gzip"
 	"context"
 	"encoding/json"
 	"fmt"
@@ -154,7 +155,7 @@ func delay(r *http.Request, key string) {
 
 func endpoints() map[string]http.HandlerFunc {
 	var hits atomic.Int64
-	var gates, socketCounts sync.Map
+	var gates, socketCounts, tallies sync.Map
 	gate := func(r *http.Request) *heldReplies {
 		found, _ := gates.LoadOrStore(r.URL.Query().Get("key"), &heldReplies{released: make(chan struct{})})
 		return found.(*heldReplies)
@@ -211,6 +212,32 @@ func endpoints() map[string]http.HandlerFunc {
 				_ = socket.Write(r.Context(), websocket.MessageText, fmt.Append(nil, "socket ", nth))
 				// A busy browser drops a message that the server's close overtakes, so the page closes.
 				<-socket.CloseRead(r.Context()).Done()
+			}
+		},
+		// tally sends how many requests with its key have reached it, this one included.
+		"tally": func(w http.ResponseWriter, r *http.Request) {
+			count, _ := tallies.LoadOrStore(r.URL.Query().Get("key"), new(atomic.Int64))
+			nth := count.(*atomic.Int64).Add(1)
+			shape(w, r)
+			_, _ = fmt.Fprint(w, nth)
+		},
+		// packed sends body compressed.
+		"packed": func(w http.ResponseWriter, r *http.Request) {
+			w.Header().Set("Content-Encoding", "gzip")
+			packer := gzip.NewWriter(w)
+			_, _ = io.WriteString(packer, r.URL.Query().Get("body"))
+			_ = packer.Close()
+		},
+		// chat is a socket that opens after ms, and answers each message with "re: " and the message.
+		"chat": func(w http.ResponseWriter, r *http.Request) {
+			delay(r, "ms")
+			socket, err := websocket.Accept(w, r, nil)
+			for err == nil {
+				var kind websocket.MessageType
+				var message []byte
+				if kind, message, err = socket.Read(r.Context()); err == nil {
+					err = socket.Write(r.Context(), kind, append([]byte("re: "), message...))
+				}
 			}
 		},
 		// drop hangs up without an answer.

@@ -169,6 +169,32 @@ steps:
   - { do: route, url: /_/socket, abort: true }
   - { do: nav, url: page }
 ---
+flow: held-replies
+x-undone: true
+steps:
+  - { do: route, url: /_/reply, gate: never, body: late, headers: { set-cookie: "held=1; Path=/" } }
+  - { do: nav, url: page }
+  - { do: eval, code: "void fetch('/_/reply', { keepalive: true }).catch(() => {})", expect: { request: { url: /_/reply, count: 1 } } }
+---
+flow: streams-and-sockets
+x-undone: true
+steps:
+  - { do: route, url: /_/echo, chunks: [{ body: mocked }] }
+  - { do: route, url: /_/socket, websocket: [] }
+  - { do: nav, url: page }
+---
+flow: print-without-service-workers
+x-undone: true
+emulate: { media: print, service_workers: block }
+steps:
+  - { do: nav, url: page }
+---
+flow: passkeys
+x-undone: true
+emulate: { passkeys: true }
+steps:
+  - { do: nav, url: page, expect: { js: PublicKeyCredential.isUserVerifyingPlatformAuthenticatorAvailable() } }
+---
 flow: pointer
 x-undone: true
 steps:
@@ -191,3 +217,8 @@ x-undone: true
 steps:
   - { do: nav, url: page }
   - { do: emulate, offline: true }
+---
+flow: no-javascript
+x-undone: true
+steps:
+  - { do: emulate, javascript: false }
