@@ -1,20 +1,27 @@
 package dsl
 
 import (
+	"cmp"
 	"encoding/json"
 	"time"
 )
 
-// Mock is the answer of a [Page.Route]: a response, or Abort, or HAR. The zero value is an empty 200.
+// Mock is the answer of a [Page.Route]: a response, or Abort, HAR or Passthrough. The zero value is an empty 200.
 type Mock struct {
 	// Method, unless empty, limits the route to such requests.
 	Method  string
 	Status  int
 	Headers map[string]string
-	// The body is one of Body, JSON (any value that has a JSON form) and the content of File.
-	Body string
-	JSON any
-	File string
+	// The body is one of Body, JSON (any value that has a JSON form), the content of File, and Chunks.
+	Body   string
+	JSON   any
+	File   string
+	Chunks []Chunk
+	// Passthrough lets the real server answer. Status, Headers and Merge, a JSON merge patch, are laid over its reply.
+	Passthrough bool
+	Merge       any
+	// Gate keeps the reply back until [Page.Release] names it.
+	Gate string
 	// Abort fails the request as a network error would.
 	Abort bool
 	// HAR is a recording to answer from.
@@ -30,6 +37,7 @@ func (p *Page) Route(url string, mock Mock) {
 	args := withoutZeros(keys{
 		"method": mock.Method, "status": mock.Status, "headers": mock.Headers, "body": mock.Body, "file": mock.File,
 		"abort": mock.Abort, "har": mock.HAR, "delay_ms": millis(mock.Delay), "times": mock.Times,
+		"chunks": spelledChunks(mock.Chunks), "passthrough": mock.Passthrough, "merge": mock.Merge, "gate": mock.Gate,
 	})
 	args["url"] = url
 	p.do("route", withJSON(args, mock.JSON), nil)
@@ -63,6 +71,8 @@ type Response struct {
 	// Headers has names in lower case.
 	Headers map[string]string `json:"headers"`
 	Body    string            `json:"body"`
+	// Request is what the page sent. Only [Page.AwaitResponse] sets it.
+	Request *SentRequest `json:"request,omitempty"`
 }
 
 // JSON stores the body in result as json.Unmarshal does, or fails the spec.
@@ -85,10 +95,13 @@ type Request struct {
 	Status      int
 	// BodyContains is text in what was sent.
 	BodyContains string
+	With         *Payload
 }
 
 func (r Request) spelled() keys {
-	return withoutZeros(keys{"url": r.URL, "method": r.Method, "status": r.Status, "body_contains": r.BodyContains})
+	with := cmp.Or(r.With, &Payload{})
+	wanted := keys{"url": r.URL, "method": r.Method, "status": r.Status, "body_contains": r.BodyContains, "headers": with.Headers}
+	return withJSON(withoutZeros(wanted), with.JSON)
 }
 
 // AwaitResponse waits for a request as [HaveRequest] does, and returns its response.
