@@ -66,6 +66,10 @@ type Emulation struct {
 	ColorScheme string
 	// ReducedMotion and Offline are set with new(true) or new(false).
 	ReducedMotion, Offline *bool
+	// JavaScript, new(false), turns the page's scripts off. Passkeys, new(true), adds a virtual WebAuthn authenticator.
+	JavaScript, Passkeys *bool
+	// Media is "screen" or "print", and ServiceWorkers "allow" or "block".
+	Media, ServiceWorkers string
 	// Geolocation grants its permission too.
 	Geolocation *Geolocation
 	Permissions []string
@@ -88,6 +92,7 @@ func (p *Page) Emulate(e Emulation) {
 		"device": e.Device, "locale": e.Locale, "timezone": e.Timezone, "color_scheme": e.ColorScheme,
 		"reduced_motion": e.ReducedMotion, "offline": e.Offline, "geolocation": e.Geolocation,
 		"permissions": e.Permissions, "user_agent": e.UserAgent, "headers": e.Headers,
+		"javascript": e.JavaScript, "passkeys": e.Passkeys, "media": e.Media, "service_workers": e.ServiceWorkers,
 	})
 	if e.Width != 0 || e.Height != 0 {
 		args["viewport"] = withoutZeros(keys{"width": e.Width, "height": e.Height})

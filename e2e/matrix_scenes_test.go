@@ -54,6 +54,7 @@ alert('Thank you');
 buyer.focus();
 console.log('order saved');
 fetch('order.json');
+new WebSocket('/_/chat').onopen = ({ target }) => target.send('order placed');
 Object.assign(document.createElement('a'), { href: URL.createObjectURL(new Blob(['Total 50'])), download: 'receipt.txt' }).click();
 </script>`
 
@@ -67,7 +68,7 @@ setInterval(() => { for (let i = 0; i < 100; i++) noise.replaceChildren(document
 )
 
 var (
-	orderPlaced  = []cell{{step: `expect: { download: { name: receipt.txt }, request: { url: "**/order.json", status: 200 } }`, want: "pass"}}
+	orderPlaced  = []cell{{step: `expect: { download: { name: receipt.txt }, request: { url: "**/order.json", status: 200 }, websocket: { sent: order placed } }`, want: "pass"}}
 	restArrived  = cell{step: `expect: { console: order saved }`, want: "pass"}
 	visitPage    = []cell{{step: `do: nav, url: page`, want: "pass"}}
 	visit5xx     = []cell{{step: `do: nav, url: "page?status=500"`, want: "pass server_error"}}
@@ -96,6 +97,7 @@ func startGatedSite(t *testing.T, g *gates) *site {
 	s := &site{}
 	mux := http.NewServeMux()
 	mux.HandleFunc("/drop", endpoints()["drop"])
+	mux.HandleFunc("/_/chat", endpoints()["chat"])
 	mux.HandleFunc("/own/", func(w http.ResponseWriter, r *http.Request) {
 		s.serveOwn(w, r)
 		if !r.URL.Query().Has("gate") {

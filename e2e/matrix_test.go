@@ -29,6 +29,8 @@ var checks = []check{
 	{"equals", `equals: ["${vars.total}", "50"]`},
 	{"request", `request: { url: "**/order.json" }`},
 	{"request:status", `request: { url: "**/order.json", status: 200 }`},
+	{"request:count", `request: { url: "**/order.json", count: 1 }`},
+	{"websocket", `websocket: { sent: order placed }`},
 	{"dialog", `dialog: Thank you`},
 	{"console", `console: order saved`},
 	{"download", `download: { name: receipt.txt }`},
@@ -62,7 +64,7 @@ var modifiers = []string{"mask", "max_diff"}
 var groups = map[string]string{
 	"PAGE":       "url_is url_contains url_matches title title_contains text selector js screenshot",
 	"PAGE_DENY":  "no_text no_selector not",
-	"EVENTS":     "request request:status dialog console download",
+	"EVENTS":     "request request:status request:count websocket dialog console download",
 	"SHOWN":      "element visible",
 	"WORDS":      "text_is text_is:list text_contains text_matches",
 	"STATE":      "enabled checked focused in_viewport value attr css class",

@@ -188,6 +188,11 @@ func (s *stepRun) askOnce(ctx context.Context, e *expectation, maxMS, holdMS int
 	if len(e.page) == 0 {
 		return nil
 	}
+	for _, claim := range e.page {
+		if want, isMap := claim.Want.(map[string]any); isMap && claim.Key == "request" {
+			s.hideHeaders(want)
+		}
+	}
 	command := s.command("expect", keys{"claims": e.page})
 	command.MaxMS, command.FatalDoubts = maxMS, s.scope.fatalDoubts()
 	if holdMS > 0 {
@@ -220,6 +225,7 @@ func (s *stepRun) askOnce(ctx context.Context, e *expectation, maxMS, holdMS int
 		response["json"] = parsedBody(keys(response).text("body"))
 		if request := keys(response).child("request"); request != nil {
 			request["json"] = parsedBody(request.text("body"))
+			s.hideHeaders(request)
 		}
 		s.save(name, response)
 	}

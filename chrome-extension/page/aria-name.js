@@ -24,7 +24,7 @@ export const NAME_FROM_CONTENT_ROLES = new Set([
 /** Popups and subtrees are no part of the name of the item that holds them. */
 const OPAQUE_ROLES = new Set(['alertdialog', 'dialog', 'menu', 'tree']);
 const RANGE_ROLES = new Set(['meter', 'progressbar', 'scrollbar', 'slider', 'spinbutton']);
-const SILENT_TAGS = new Set(['script', 'style', 'noscript', 'template', 'title', 'desc', 'datalist']);
+export const SILENT_TAGS = new Set(['script', 'style', 'noscript', 'template', 'title', 'desc', 'datalist']);
 const CHILDLESS_TAGS = new Set(['audio', 'iframe', 'img', 'input', 'select', 'textarea', 'video']);
 const CAPTION_TAGS = new Map([['fieldset', 'legend'], ['table', 'caption'], ['figure', 'figcaption']]);
 const INPUT_BUTTON_NAMES = new Map([['button', ''], ['reset', 'Reset'], ['submit', 'Submit']]);

@@ -7,6 +7,7 @@ import { EVENT_CHECKS } from './event-checks.js';
 import { GRACE_MS, TIMED_OUT } from './job.js';
 import { callPage } from './page-calls.js';
 import { documentGone, Failure, Obstacle, quote } from './problems.js';
+import { countChecker } from './request-count.js';
 import { explainMissing, framesOf, MissingFrame, reach, refuseErrorPage } from './targets.js';
 import { runUserCode } from './user-code.js';
 
@@ -42,7 +43,7 @@ export function checkersFor(job, claims) {
   const ofPage = claims.filter(({ key }) => key !== 'js' && !(key in EVENT_CHECKS));
   const byFrame = Map.groupBy(ofPage, (claim) => JSON.stringify(framesOf(claim.locator)));
   return [
-    ...claims.filter(({ key }) => key in EVENT_CHECKS).map((claim) => eventChecker(job, claim)),
+    ...claims.filter(({ key }) => key in EVENT_CHECKS).map((claim) => (claim.want.count === undefined ? eventChecker : countChecker)(job, claim)),
     ...Array.from(byFrame.values(), (group) => documentChecker(job, group)),
     ...claims.filter(({ key }) => key === 'js').map((claim) => scriptChecker(job, claim)),
   ];
@@ -147,8 +148,9 @@ function refuseErrorPageFor(job, place, claim) {
  * As a refutation the error page ends a condition at once; any other obstacle is waited out.
  * @param {any} error
  * @param {Claim} claim
+ * @returns {never}
  */
-function blameErrorPage(error, claim) {
+export function blameErrorPage(error, claim) {
   throw error.problem?.kind === 'unreachable' ? new Refutation(claim, error.problem) : error;
 }
 

@@ -41,6 +41,7 @@ const WORDING = {
   no_selector: 'the page {not to} have a match for',
   js: 'this {to} be truthy:',
   request: 'the page {to} make the request',
+  websocket: 'a socket {to} carry',
   dialog: 'a dialog {to} show',
   console: 'a console line {to} contain',
   count: 'the number of matches {to} be',
