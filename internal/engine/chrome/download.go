@@ -6,8 +6,6 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"io"
-	"net/http"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -15,6 +13,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/flowctl/flowctl/internal/download"
 	"github.com/flowctl/flowctl/internal/proc"
 )
 
@@ -81,7 +80,7 @@ func (in installer) checkBuild(ctx context.Context, build testingBuild) error {
 
 func (in installer) latest(ctx context.Context, build testingBuild) (version, url string, err error) {
 	var text bytes.Buffer
-	if err := in.fetch(ctx, in.index, &text, largestIndex); err != nil {
+	if err := download.To(ctx, &text, in.index, largestIndex, in.stall); err != nil {
 		return "", "", err
 	}
 	var index struct {
@@ -94,9 +93,9 @@ func (in installer) latest(ctx context.Context, build testingBuild) (version, ur
 		return "", "", fmt.Errorf("%s is not the list of versions (is a proxy in the way?): %w", in.index, err)
 	}
 	stable := index.Channels["Stable"]
-	for _, download := range stable.Downloads[build.product] {
-		if download.Platform == build.platform {
-			return stable.Version, download.URL, nil
+	for _, offer := range stable.Downloads[build.product] {
+		if offer.Platform == build.platform {
+			return stable.Version, offer.URL, nil
 		}
 	}
 	return "", "", fmt.Errorf("%s lists no stable %s for %s", in.index, build.product, build.platform)
@@ -107,57 +106,13 @@ func (in installer) fetchArchive(ctx context.Context, url, archive, dir string) 
 	if err != nil {
 		return err
 	}
-	if err := errors.Join(in.fetch(ctx, url, file, largestBrowser), file.Close()); err != nil {
+	if err := errors.Join(download.To(ctx, file, url, largestBrowser, in.stall), file.Close()); err != nil {
 		return err
 	}
 	if err := unzip(ctx, archive, dir); err != nil {
 		return fmt.Errorf("unpacking %s: %w", url, err)
 	}
 	return nil
-}
-
-// fetch lets a slow download take as long as it needs, but not a stalled one.
-func (in installer) fetch(ctx context.Context, url string, to io.Writer, limit int64) error {
-	ctx, cancel := context.WithCancelCause(ctx)
-	defer cancel(nil)
-	watchdog := time.AfterFunc(in.stall, func() { cancel(fmt.Errorf("nothing arrived for %s", in.stall)) })
-	defer watchdog.Stop()
-	err := get(ctx, url, io.MultiWriter(to, onWrite(func() { watchdog.Reset(in.stall) })), limit)
-	if err == nil {
-		return nil
-	}
-	if ctx.Err() != nil {
-		err = context.Cause(ctx)
-	}
-	return fmt.Errorf("downloading %s: %w", url, err)
-}
-
-type onWrite func()
-
-func (notify onWrite) Write(p []byte) (int, error) {
-	notify()
-	return len(p), nil
-}
-
-func get(ctx context.Context, url string, to io.Writer, limit int64) error {
-	req, err := http.NewRequestWithContext(ctx, http.MethodGet, url, nil)
-	if err != nil {
-		return err
-	}
-	req.Close = true
-	reply, err := http.DefaultClient.Do(req)
-	if err != nil {
-		return errors.Unwrap(err) // the wrapper only repeats the URL
-	}
-	defer func() { _ = reply.Body.Close() }()
-	if reply.StatusCode != http.StatusOK {
-		return fmt.Errorf("status %d", reply.StatusCode)
-	}
-	n, err := io.Copy(to, io.LimitReader(reply.Body, limit+1))
-	if n > limit {
-		return fmt.Errorf("it is larger than %d MB", limit>>20)
-	}
-	return err
 }
 
 // provideLibraries checks that a Linux build runs. On a bare Ubuntu it does not
