@@ -143,6 +143,10 @@ func (d *doubter) outsideArea(check *yamldoc.Node, negated bool) {
 				fmt.Sprintf("write element: { %s: ... }, which looks there", strings.TrimPrefix(key, "no_")))
 		}
 	}
+	at, _ := check.Entry("aria")
+	if at != nil && check.Get("element") == nil && (negated && around.frame || !negated && d.step.Do == "expect" && around != area{}) {
+		d.add(at.Position(), doubt.WrongSubject, "aria checks the whole page, not the part that the block is about", "add element, which looks there")
+	}
 }
 
 // emptyVars finds the vars that a check compares although they hold nothing.

@@ -50,6 +50,7 @@ func (l stepLinker) step(node *yamldoc.Node, defaultID string, around area) *Ste
 	}
 	l.checkArchive(node.Get("har"))
 	l.report(step.checkExpressions()...)
+	l.report(step.checkTemplates()...)
 	inside := area{around.within || step.Has("within") || node.Get("for_each").Get("element") != nil, around.frame || step.Has("frame")}
 	if step.Do == "defer" {
 		inside = area{}

@@ -26,39 +26,49 @@ func rewrite(data []byte, line, col int, value string) ([]byte, Change, error) {
 	if problems.HasErrors() {
 		return nil, Change{}, errEdited
 	}
-	key, old, err := entryAt(documents, line, col)
+	key, old, err := entryAt(documents, line, col, false)
 	if err != nil {
 		return nil, Change{}, err
 	}
 	if strings.Contains(old.Text, "${") || strings.Contains(value, "${") {
 		return nil, Change{}, errors.New("the value holds ${...}")
 	}
-	// Neither direction fails: what is malformed becomes U+FFFD.
-	encoding := fileio.SourceEncoding(data)
-	text, _ := encoding.NewDecoder().String(string(data))
-	encode := func(text string) []byte {
-		encoded, _ := encoding.NewEncoder().Bytes([]byte(text))
-		return encoded
-	}
+	text := decode(data)
 	start, written := spelling(text, old)
 	if written == "" {
 		return nil, Change{}, errLayout
 	}
-	from := len(encode(text[:start]))
-	to := from + len(encode(written))
 	for _, candidate := range spellingsLike(written, value) {
-		changed := slices.Concat(data[:from], encode(candidate), data[to:])
-		// Reading it back is the only sure test of whether a spelling needs quotes.
-		again, problems := yamldoc.Parse("", "", changed)
-		if !problems.HasErrors() && slices.EqualFunc(documents, again, func(a, b *yamldoc.Node) bool { return sameBut(a, b, old, value) }) {
+		if changed := splice(data, text, start, start+len(written), candidate); readsAs(changed, documents, old, value) {
 			return changed, Change{Line: old.Line, Key: key.Text, Old: written, New: candidate}, nil
 		}
 	}
 	return nil, Change{}, errLayout
 }
 
-// entryAt returns the entry whose key is at a place, if one step alone uses its value.
-func entryAt(documents []*yamldoc.Node, line, col int) (key, value *yamldoc.Node, err error) {
+// decode and splice cannot fail: what is malformed becomes U+FFFD.
+func decode(data []byte) string {
+	text, _ := fileio.SourceEncoding(data).NewDecoder().String(string(data))
+	return text
+}
+
+// splice replaces part of the text that data decodes to.
+func splice(data []byte, text string, start, end int, replacement string) []byte {
+	encode := func(text string) []byte {
+		encoded, _ := fileio.SourceEncoding(data).NewEncoder().Bytes([]byte(text))
+		return encoded
+	}
+	return slices.Concat(data[:len(encode(text[:start]))], encode(replacement), data[len(encode(text[:end])):])
+}
+
+// readsAs reads a changed file back, which is the only sure test of a spelling.
+func readsAs(changed []byte, documents []*yamldoc.Node, old *yamldoc.Node, value string) bool {
+	again, problems := yamldoc.Parse("", "", changed)
+	return !problems.HasErrors() && slices.EqualFunc(documents, again, func(a, b *yamldoc.Node) bool { return sameBut(a, b, old, value) })
+}
+
+// entryAt returns the entry whose key is at a place, if one step alone uses its value. Only with ofCheck may that be in an expectation.
+func entryAt(documents []*yamldoc.Node, line, col int, ofCheck bool) (key, value *yamldoc.Node, err error) {
 	uses, checked := map[*yamldoc.Node]int{}, map[*yamldoc.Node]bool{}
 	var walk func(node *yamldoc.Node, inCheck bool)
 	walk = func(node *yamldoc.Node, inCheck bool) {
@@ -83,7 +93,7 @@ func entryAt(documents []*yamldoc.Node, line, col int) (key, value *yamldoc.Node
 	switch {
 	case value == nil:
 		err = errEdited
-	case checked[value]:
+	case checked[value] && !ofCheck:
 		err = errors.New("an expectation uses the value")
 	case uses[value] > 1:
 		err = errors.New("other places share the value through a YAML alias")
