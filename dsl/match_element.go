@@ -101,6 +101,9 @@ func BeEnabled() types.GomegaMatcher { return state("BeEnabled", "enabled", true
 // BeDisabled holds when the element is there and is not enabled.
 func BeDisabled() types.GomegaMatcher { return state("BeDisabled", "enabled", false) }
 
+// BeEditable holds when the field is enabled and not read-only.
+func BeEditable() types.GomegaMatcher { return state("BeEditable", "editable", true) }
+
 // BeChecked holds when the checkbox, radio button or switch is on.
 func BeChecked() types.GomegaMatcher { return state("BeChecked", "checked", true) }
 
@@ -196,6 +199,13 @@ func ContainText(part string) types.GomegaMatcher {
 	})
 }
 
+// ContainTexts holds when some of the matches contain these texts, one each and in order.
+func ContainTexts(parts ...string) types.GomegaMatcher {
+	return ofElement(spell("ContainTexts", parts), func(s subject) (claim, error) {
+		return judged(s.has(keys{"text_contains": append([]string{}, parts...)})), nil
+	})
+}
+
 // HaveInputValue takes a control's value as a string or a matcher. Gomega owns the name HaveValue.
 func HaveInputValue(want any) types.GomegaMatcher {
 	return ofElement(spell("HaveInputValue", want), func(s subject) (claim, error) {
@@ -223,9 +233,13 @@ func HaveAttr(name string, want ...any) types.GomegaMatcher {
 	})
 }
 
-// HaveClass takes a class that the element has, or a matcher for the []string of all its classes.
+// HaveClass takes a class that the element has, a matcher for the []string of all its classes, or a []string
+// with a class of every match in order.
 func HaveClass(want any) types.GomegaMatcher {
 	return ofElement(spell("HaveClass", want), func(s subject) (claim, error) {
+		if each, isList := want.([]string); isList {
+			return judged(s.has(keys{"class": append([]string{}, each...)})), nil
+		}
 		return textOrMatcher(want, s.has(keys{"class": want}), "the classes", func() (any, error) {
 			got, err := s.readOne("class", keys{"attr": "class"})
 			classes, _ := got.(string)

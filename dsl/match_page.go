@@ -63,6 +63,9 @@ func ContainTitle(part string) types.GomegaMatcher {
 	return pageCheck(spell("ContainTitle", part), judged(keys{"title_contains": part}))
 }
 
+// BeLoaded holds when the page's document has fired load.
+func BeLoaded() types.GomegaMatcher { return pageCheck("BeLoaded()", judged(keys{"loaded": true})) }
+
 // HaveSelector holds when something on the page matches a CSS selector.
 func HaveSelector(selector string) types.GomegaMatcher {
 	return pageCheck(spell("HaveSelector", selector), claim{yes: keys{"selector": selector}, no: keys{"no_selector": selector}})

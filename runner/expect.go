@@ -3,6 +3,7 @@ package runner
 import (
 	"bytes"
 	"context"
+	"maps"
 	"regexp"
 	"slices"
 	"strconv"
@@ -26,6 +27,9 @@ type expectation struct {
 
 	equals, thats, downloads, pictures []ownCheck
 	elementThats                       []*elementThat
+	unfilled                           []unfilled
+	// axe is the source of axe-core, if a claim needs it.
+	axe string
 
 	deadline time.Time
 	holdMS   int64
@@ -89,7 +93,7 @@ func anyList(checks []map[string]any) []any {
 func (s *stepRun) divide(key string, checks []map[string]any) (*expectation, *failure) {
 	e := &expectation{key: key}
 	for i, check := range checks {
-		if f := e.take(s.scope.rules, check, i, false, []string{key, strconv.Itoa(i)}); f != nil {
+		if f := s.take(e, check, i, false, []string{key, strconv.Itoa(i)}); f != nil {
 			return nil, f
 		}
 	}
@@ -97,8 +101,8 @@ func (s *stepRun) divide(key string, checks []map[string]any) (*expectation, *fa
 }
 
 // take divides one map, which is or lies under the one at index.
-func (e *expectation) take(r rules, check keys, index int, negated bool, path []string) *failure {
-	check = r.area.narrowKeys(check, "element", "mask")
+func (s *stepRun) take(e *expectation, check keys, index int, negated bool, path []string) (f *failure) {
+	check = s.scope.area.narrowKeys(check, "element", "mask")
 	pathTo := func(key ...string) []string { return slices.Concat(path, key) }
 	for name, list := range map[string]*[]ownCheck{"equals": &e.equals, "download": &e.downloads, "screenshot": &e.pictures} {
 		if check.has(name) {
@@ -107,12 +111,23 @@ func (e *expectation) take(r rules, check keys, index int, negated bool, path []
 	}
 	rest := check.without("equals", "download", "screenshot", "mask", "max_diff", "that")
 	readsElement := check.has("that") && e.takeThat(ownCheck{fields: check, negated: negated, path: pathTo("that")}, index)
-	if (readsElement || negated && check.has("screenshot")) && len(check.only(wire.ElementKeys...)) == 0 {
+	if check.has("aria") {
+		if f = s.takeTemplate(e, rest, ownCheck{fields: check, path: pathTo("aria")}, index); f != nil {
+			return f
+		}
+	}
+	if check.has("accessible") && e.axe == "" {
+		if e.axe, f = s.axeSource(); f != nil {
+			return f.at(pathTo("accessible")...)
+		}
+	}
+	looksAtElement := readsElement || check.has("aria") || negated && check.has("screenshot")
+	if looksAtElement && !slices.ContainsFunc(slices.Collect(maps.Keys(rest)), wire.DescribesElement) {
 		// The element is only what these look at; alone it would be a claim about being visible.
 		delete(rest, "element")
 	}
 	if check.has("url_is") {
-		address, err := resolveURL(r.baseURL, check.text("url_is"))
+		address, err := resolveURL(s.scope.baseURL, check.text("url_is"))
 		if err != nil {
 			return failureOf(err).at(pathTo("url_is")...)
 		}
@@ -120,7 +135,7 @@ func (e *expectation) take(r rules, check keys, index int, negated bool, path []
 	}
 	e.page = append(e.page, wire.Claims(rest, index, negated)...)
 	for i, fields := range check.children("not") {
-		if f := e.take(r, fields, index, !negated, pathTo("not", strconv.Itoa(i))); f != nil {
+		if f := s.take(e, fields, index, !negated, pathTo("not", strconv.Itoa(i))); f != nil {
 			return f
 		}
 	}
@@ -155,7 +170,12 @@ func (s *stepRun) verify(ctx context.Context, e *expectation) *failure {
 			return f
 		}
 	}
-	if len(e.page) == 0 && len(e.pictures) == 0 {
+	for _, empty := range e.unfilled {
+		if f := s.fillTemplate(ctx, e, empty); f != nil {
+			return f.at(empty.path...)
+		}
+	}
+	if len(e.page)+len(e.pictures)+len(e.unfilled) == 0 {
 		if f := pause(ctx, millis(e.holdMS)); f != nil {
 			return f
 		}
@@ -195,6 +215,9 @@ func (s *stepRun) askOnce(ctx context.Context, e *expectation, maxMS, holdMS int
 	}
 	if slices.ContainsFunc(e.page, func(claim wire.Claim) bool { return claim.Key == "js" }) {
 		command.Vars = s.scope.vars
+	}
+	if e.axe != "" {
+		command.Args["axe"] = e.axe
 	}
 	if e.isCondition() {
 		command.Action = "condition"

@@ -168,6 +168,14 @@ export function isReadOnly(element) {
 }
 
 /**
+ * Whether it is of a kind that can be edited or read-only.
+ * @param {Element} element
+ */
+export function isField(element) {
+  return matchesCss(element, 'select, textarea, [contenteditable]') || READONLY_ROLES.has(roleOf(element)) || (element instanceof HTMLInputElement && roleOf(element) !== 'button');
+}
+
+/**
  * Whether a user can operate the element itself.
  * @param {Element} element
  */

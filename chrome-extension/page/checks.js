@@ -1,9 +1,9 @@
 // The claims of an expectation that a page can judge.
 
-import { ariaState } from './aria-state.js';
+import { ariaState, isField, isReadOnly } from './aria-state.js';
 import { isChecked, toggleFor } from './choices.js';
 import { locateOne, missing } from './choose.js';
-import { holdsFocus, isEditableText, isPasswordField, valueOfControl } from './controls.js';
+import { controlFor, holdsFocus, isEditableText, isPasswordField, valueOfControl } from './controls.js';
 import { queryCss } from './css.js';
 import { describeElement, describeLocator, quote } from './describe.js';
 import { locateAll } from './locate.js';
@@ -14,9 +14,9 @@ import { isUsable } from './target.js';
 import { BUTTON_INPUT_TYPES, compilePattern, normalise, shownTextsOf, TEXTLESS_TAGS, textsOf } from './text.js';
 import { beginLook, flatChildren, flatParent, matchesCss } from './tree.js';
 import { boxesOf, clippersOf, isAppearing, isInViewport, isRendered, isTransparent, isVisible, whyHidden } from './visibility.js';
-import { isParsed, nextChange, nextFrame, Obstacle, stillLoading, waitFor } from './wait.js';
+import { isParsed, navigationTiming, nextChange, nextFrame, Obstacle, stillLoading, waitFor } from './wait.js';
 
-/** @typedef {{holds: boolean, seen: () => string, matches?: Element[], facts?: string}} Finding */
+/** @typedef {{holds: boolean, seen: () => string, matches?: Element[], facts?: string, doubt?: Doubt, explain?: () => string[]}} Finding */
 /** @typedef {Call & {claims: Claim[], frameHidden?: boolean, frameShown?: Share, final?: boolean}} ClaimsCall */
 
 const EXCERPT_CHARS = 300;
@@ -86,8 +86,16 @@ function selectorFinding(selector) {
   return { holds: matches.length > 0, seen: () => describeMatches(matches) };
 }
 
+/** @type {Record<string, (element: Element, want: any, frameHidden?: boolean) => Finding>} They take the page or an element, and come with scripts that are loaded on demand. */
+export const SUBTREE_CHECKS = {};
+
 /** @type {Record<string, (want: any) => Finding>} */
 const PAGE_CHECKS = {
+  loaded(want) {
+    // A page that stops itself is complete, but never fires load.
+    const loaded = document.readyState === 'complete' && navigationTiming()?.loadEventStart !== 0;
+    return { holds: loaded === want, seen: () => `the page has ${loaded ? '' : 'not '}fired load` };
+  },
   url_is: (want) => textFinding([location.href], (url) => url === (URL.parse(want)?.href ?? want)),
   url_contains: (want) => textFinding(urlForms(location.href), (url) => url.includes(want)),
   url_matches: (want) => textFinding(urlForms(location.href), (url) => compilePattern(want).test(url)),
@@ -124,6 +132,13 @@ function checkableTexts(element, read = textsOf) {
 /** @type {Record<string, (element: Element, want: any, frameShown?: Share) => Finding>} */
 const ELEMENT_CHECKS = {
   enabled: (element, want) => stateFinding(isUsable(element), want, element, 'enabled'),
+  editable(element, want) {
+    const field = controlFor(element, 'input, textarea, select');
+    if (!isField(field) && !isEditableText(field)) throw new Obstacle({ kind: 'unsuitable', message: `${describeElement(element)} is not a field, so it is neither editable nor read-only` });
+    const locked = isReadOnly(field) || (field.hasAttribute('contenteditable') && !isEditableText(field) && !matchesCss(field, 'input, textarea, select'));
+    const state = !isUsable(field) ? 'disabled' : locked ? 'read-only' : 'editable';
+    return { holds: (state === 'editable') === want, seen: () => `${describeElement(field)} is ${state}` };
+  },
   checked(element, want) {
     const toggle = toggleFor(element);
     if (ariaState(toggle, 'checked') === 'mixed') return { holds: false, seen: () => `${describeElement(toggle)} is partly checked` };
@@ -151,10 +166,50 @@ const ELEMENT_CHECKS = {
     return { holds: value === String(want), seen: () => `${property}: ${value}` };
   },
   class(element, want) {
-    const names = [want].flat().join(' ').split(/\s+/).filter(Boolean);
+    const names = /** @type {string} */ (want).split(/\s+/).filter(Boolean);
     return { holds: names.every((name) => element.classList.contains(name)), seen: () => `class=${quote(element.getAttribute('class') ?? '')}` };
   },
 };
+
+/** @type {(shown: string[]) => string} */
+const listOf = (shown) => shorten(`[${shown.map((text) => quote(text, 80)).join(', ')}]`, EXCERPT_CHARS * 2);
+
+/** @type {Record<string, (matches: Element[], want: string[]) => Finding>} */
+const LIST_CHECKS = {
+  text_is(matches, want) {
+    const texts = matches.map(textsOf);
+    const holds = texts.length === want.length && texts.every((forms, i) => forms.includes(normalise(want[i])));
+    return { holds, matches, seen: () => listOf(texts.map(([text]) => text)) };
+  },
+  text_contains(matches, want) {
+    const texts = matches.map((element) => checkableTexts(element));
+    /** @param {(element: Element, part: string) => boolean} counts */
+    const pick = (counts) => {
+      const parts = want.map(normalise);
+      const picked = matches.filter((element, i) => parts.length && texts[i].some((text) => text.includes(parts[0])) && counts(element, parts[0]) && parts.shift());
+      return parts.length ? undefined : picked;
+    };
+    const picked = pick((element, part) => isRendered(element) && showsText(element, part)) ?? pick(() => true);
+    return { holds: picked !== undefined, matches: picked ?? matches, seen: () => listOf(texts.map(([text]) => text)) };
+  },
+  class(matches, want) {
+    const holds = matches.length === want.length && matches.every((element, i) => ELEMENT_CHECKS.class(element, want[i]).holds);
+    return { holds, matches, seen: () => listOf(matches.map((element) => element.getAttribute('class') ?? '')) };
+  },
+};
+
+/**
+ * @param {Claim} claim
+ * @param {ClaimsCall} call
+ * @returns {Finding}
+ */
+function findingOf(claim, call) {
+  const { key, want, locator } = claim;
+  if (!(key in SUBTREE_CHECKS)) return locator ? elementFinding(claim, locator, call) : PAGE_CHECKS[key](want);
+  const element = locator ? locateOne(locator, call.lenient) : document.documentElement;
+  if (!element) throw stillLoading();
+  return { ...SUBTREE_CHECKS[key](element, want, call.frameHidden), matches: [element] };
+}
 
 /**
  * @param {Claim} claim
@@ -164,18 +219,14 @@ const ELEMENT_CHECKS = {
  */
 function elementFinding({ key, want, negated, mayBeAbsent }, locator, call) {
   if (key === 'that') return observe(want, locator, call);
-  if (key !== 'visible' && key !== 'count' && !(key === 'text_is' && Array.isArray(want))) {
+  if (key !== 'visible' && key !== 'count' && !(key in LIST_CHECKS && Array.isArray(want))) {
     const element = locateOne(locator, call.lenient);
     return { ...ELEMENT_CHECKS[key](element, want, call.frameShown), matches: [element] };
   }
   const matches = call.frameHidden && locator.visible ? [] : locateAll(locator);
   if (!matches.length && (negated ? !mayBeAbsent : want === true)) throw missing(locator);
   if (key === 'count') return { holds: matches.length === want, matches, seen: () => describeMatches(matches) };
-  if (key === 'text_is') {
-    const texts = matches.map(textsOf);
-    const holds = texts.length === want.length && texts.every((forms, i) => forms.includes(normalise(want[i])));
-    return { holds, matches, seen: () => shorten(`[${texts.map(([text]) => quote(text, 80)).join(', ')}]`, EXCERPT_CHARS * 2) };
-  }
+  if (key in LIST_CHECKS) return LIST_CHECKS[key](matches, want);
   const shown = call.frameHidden ? undefined : matches.find((element) => isVisible(element) && !isTransparent(element));
   const appearing = !shown && !call.frameHidden && matches.find(isAppearing);
   // It is neither hidden nor visible yet.
@@ -197,9 +248,9 @@ function judgeClaims(call) {
   if (call.claims.some((claim) => claim.negative)) beginLook(true);
   return call.claims.map((claim, index) => {
     try {
-      const finding = claim.locator ? elementFinding(claim, claim.locator, call) : PAGE_CHECKS[claim.key](claim.want);
-      if (finding.holds === claim.negated) throw new Obstacle({ kind: 'false', message: '', seen: finding.seen() });
-      if (claim.negative && !isParsed()) throw stillLoading();
+      const finding = findingOf(claim, call);
+      if (finding.holds === claim.negated) throw new Obstacle({ kind: 'false', message: '', seen: finding.seen() }, finding.explain);
+      if (claim.negative && claim.key !== 'loaded' && !isParsed()) throw stillLoading();
       return finding;
     } catch (error) {
       if (!(error instanceof Obstacle)) throw error;
@@ -253,7 +304,8 @@ export async function holdClaims(call) {
  * @param {ClaimsCall} call
  * @returns {Doubt[]}
  */
-function doubtsOf(claim, { matches = [] }, call) {
+function doubtsOf(claim, { matches = [], doubt }, call) {
+  if (doubt) return [doubt];
   const { key, want, negated, locator } = claim;
   const visible = call.claims.find((other) => other.check === claim.check && other.key === 'visible' && !other.negated)?.want;
   const hidden = visible === false ? undefined : hiddenTextOf(claim, matches, visible, call);
@@ -279,13 +331,13 @@ function hiddenTextOf({ key, want, negated }, matches, visible, { frameHidden })
   if (key === (negated ? 'no_text' : 'text')) {
     return showsText(document.documentElement, normalise(want)) ? undefined : `the page has ${quote(want)} only where it cannot be seen; check its element, with visible`;
   }
-  const isList = key === 'text_is' && Array.isArray(want);
+  const isList = Array.isArray(want);
   if (negated || want === '' || !(key.startsWith('text_') || (key === 'count' && visible))) return undefined;
   /** @type {(element: Element, index: number) => boolean} */
   const isSeen = (element, index) => {
     if (key === 'count') return isVisible(element) && (!isTransparent(element) || isAppearing(element));
     if (!isRendered(element)) return false;
-    if (key === 'text_contains') return showsText(element, normalise(want));
+    if (key === 'text_contains') return showsText(element, normalise(isList ? want[index] : want));
     const texts = seenTextsOf(element);
     return key === 'text_matches' ? texts.some((text) => compilePattern(want).test(text)) : texts.includes(normalise(isList ? want[index] : want));
   };

@@ -7,7 +7,8 @@ const claim = (key, want, { negated = false, condition = false } = {}) => claims
 
 test('a claim is negative if a page that is still loading could satisfy it', () => {
   const negative = [['no_text', 'a'], ['count', 2], ['visible', false], ['value', ''], ['js', 'x'], ['text_is', ['a']], ['attr', ['id', null]]];
-  const positive = [['text', 'a'], ['visible', true], ['text_is', 'a'], ['attr', ['id', 'a']]];
+  negative.push(['aria', {}], ['accessible', true], ['loaded', true], ['class', ['a']], ['request', { count: 1 }]);
+  const positive = [['text_contains', ['a']], ['request', { url: '/a' }], ['text', 'a'], ['visible', true], ['text_is', 'a'], ['attr', ['id', 'a']]];
   for (const [key, want] of negative) assert.ok(claim(key, want).negative, key);
   for (const [key, want] of positive) assert.deepEqual([claim(key, want).negative, claim(key, want, { negated: true }).negative], [false, true], key);
 });
@@ -22,6 +23,8 @@ test('the wording turns with a negation', () => {
   const both = (key, want) => [false, true].map((negated) => wording(claim(key, want, { negated })));
   assert.deepEqual(both('no_text', 'Error'), ['the page not to show "Error"', 'the page to show "Error"']);
   assert.deepEqual(both('visible', false), ['it not to be visible', 'it to be visible']);
+  assert.deepEqual(both('loaded', false), ['the page not to have loaded', 'the page to have loaded']);
+  assert.deepEqual(both('websocket', { sent: 'a' }), ['a WebSocket message to go {"sent":"a"}', 'a WebSocket message not to go {"sent":"a"}']);
   assert.deepEqual(both('attr', ['id', null]), ['it not to have the attribute id', 'it to have the attribute id']);
 });
 

@@ -1,12 +1,13 @@
 // The sources that judge an expectation's claims: a document, the page's own world, and the session's events.
 
+import { Scan } from './accessible.js';
 import { awaitAftermath, settledAt } from './aftermath.js';
 import { doubtFrame } from './arrival.js';
 import { holdsWhenAbsent } from './claims.js';
 import { EVENT_CHECKS } from './event-checks.js';
 import { GRACE_MS, TIMED_OUT } from './job.js';
-import { callPage } from './page-calls.js';
-import { documentGone, Failure, Obstacle, quote } from './problems.js';
+import { callPage, loadScript } from './page-calls.js';
+import { documentGone, Failure, isGone, Obstacle, quote } from './problems.js';
 import { explainMissing, framesOf, MissingFrame, reach, refuseErrorPage } from './targets.js';
 import { runUserCode } from './user-code.js';
 
@@ -20,6 +21,8 @@ import { runUserCode } from './user-code.js';
  */
 
 const SCRIPT_POLL_MS = 20;
+/** A scan keeps the page busy, so it gets this long to itself before the next. */
+const SCAN_PAUSE_MS = 100;
 
 /** A claim that does not hold. */
 export class Refutation extends Obstacle {
@@ -39,12 +42,13 @@ export class Refutation extends Obstacle {
  * @returns {Checker[]} Events first: once seen they stay, so the page is judged after them.
  */
 export function checkersFor(job, claims) {
-  const ofPage = claims.filter(({ key }) => key !== 'js' && !(key in EVENT_CHECKS));
+  const ofPage = claims.filter(({ key }) => key !== 'js' && key !== 'accessible' && !(key in EVENT_CHECKS));
   const byFrame = Map.groupBy(ofPage, (claim) => JSON.stringify(framesOf(claim.locator)));
   return [
     ...claims.filter(({ key }) => key in EVENT_CHECKS).map((claim) => eventChecker(job, claim)),
     ...Array.from(byFrame.values(), (group) => documentChecker(job, group)),
     ...claims.filter(({ key }) => key === 'js').map((claim) => scriptChecker(job, claim)),
+    ...claims.filter(({ key }) => key === 'accessible').map((claim) => axeChecker(job, claim)),
   ];
 }
 
@@ -66,6 +70,7 @@ function documentChecker(job, claims) {
       requireStaying(place, claims);
       return [{ code: 'missing_scope', text: `${missing.message}, so nothing was checked in it; check that the frame is gone, or mend its locator` }];
     }
+    if (claims.some(({ key }) => key === 'aria')) await loadScript(job, place.world, 'page/accessibility/aria-check.js');
     const call = { ...attempt, claims, frameHidden: place.hidden, frameShown: place.shown };
     const found = await callPage(job, place.world, operation, call).catch(async (error) => {
       const claim = claims[error.problem?.claim];
@@ -188,6 +193,37 @@ function scriptChecker(job, claim) {
     async hold(ms) {
       await check({ waitMs: 0, last: true, thorough: false, number: 0 });
       await job.pause(Math.min(ms, SCRIPT_POLL_MS));
+    },
+  };
+}
+
+/**
+ * @param {Job} job
+ * @param {Claim} claim
+ * @returns {Checker}
+ */
+function axeChecker(job, claim) {
+  /** @param {FinalTry} attempt */
+  const check = async (attempt) => {
+    await reachForClaims(job, [claim], attempt);
+    const scan = new Scan(job, claim, attempt);
+    const violations = await scan.run().catch((error) => {
+      if (!(error instanceof Failure) || isGone(error)) throw error;
+      if (!(error instanceof Obstacle)) throw new Failure({ ...error.problem, check: claim.check, key: claim.key });
+      // A frame inside the subject that comes or goes decides nothing.
+      throw new Refutation(claim, error instanceof MissingFrame ? { ...error.problem, kind: 'loading' } : error.problem);
+    });
+    for (const { place } of scan.documents.values()) requireStaying(place, [claim]);
+    if ((violations.length > 0) === claim.negated) return scan.doubts;
+    if (!attempt.last && !attempt.final) await job.pause(SCAN_PAUSE_MS);
+    const seen = claim.negated ? 'no violation' : `violations of ${violations.map(({ id }) => id).join(', ')}`;
+    throw new Refutation(claim, { kind: 'false', message: '', seen, details: attempt.last ? await scan.describe(violations) : undefined });
+  };
+  return {
+    check,
+    async hold(ms) {
+      await check({ waitMs: 0, last: true, thorough: false, number: 0 });
+      await job.pause(Math.min(ms, SCAN_PAUSE_MS));
     },
   };
 }

@@ -9,14 +9,18 @@ export function claimsOf(given, isCondition) {
   }));
 }
 
+/** `loaded` is among them because the document that is being left has loaded too. */
+const ALWAYS_NEGATIVE = new Set(['accessible', 'aria', 'count', 'js', 'loaded', 'that']);
+
 /**
  * Counts, whole lists, empty values and scripts can all hold merely because more is yet to come.
  * @param {string} key
- * @param {unknown} want
+ * @param {any} want
  */
 function isNegative(key, want) {
-  if (Array.isArray(want)) return key === 'text_is' || (key === 'attr' && want[1] === null);
-  return key.startsWith('no_') || key === 'count' || key === 'js' || key === 'that' || want === false || want === '';
+  if (Array.isArray(want)) return key === 'text_is' || key === 'class' || (key === 'attr' && want[1] === null);
+  if (key === 'request') return want.count !== undefined;
+  return key.startsWith('no_') || ALWAYS_NEGATIVE.has(key) || want === false || want === '';
 }
 
 /**
@@ -41,6 +45,7 @@ const WORDING = {
   no_selector: 'the page {not to} have a match for',
   js: 'this {to} be truthy:',
   request: 'the page {to} make the request',
+  websocket: 'a WebSocket message {to} go',
   dialog: 'a dialog {to} show',
   console: 'a console line {to} contain',
   count: 'the number of matches {to} be',
@@ -55,11 +60,15 @@ const WORDING = {
  * @param {Claim} claim
  * @returns {string} Such as `its text to be "Total 50"`.
  */
-export function wording({ key, want, negated }) {
+export function wording({ key, want, negated, locator }) {
   const to = negated ? 'not to' : 'to';
   if (key === 'attr' && want[1] === null) return `it ${negated ? 'to' : 'not to'} have the attribute ${want[0]}`;
   if (key === 'attr' || key === 'css') return `its ${want[0]} ${to} be ${quote(want[1])}`;
   if (key === 'that') return 'the element to be there to judge';
+  if (key === 'loaded') return `the page ${want === negated ? 'not to' : 'to'} have loaded`;
+  if (key === 'aria') return `${locator ? 'its' : "the page's"} accessibility tree ${to} ${want ? 'match the template' : 'have something in it'}`;
+  if (key === 'accessible') return `axe-core to find ${negated ? 'a' : 'no'} violation that is ${want.impact ?? 'serious'} or worse`;
+  if (Array.isArray(want) && key !== 'text_is') return `${key === 'class' ? `the matches ${to} have the classes` : `some matches, in order, ${to} contain`} ${quote(want)}`;
   if (!(key in WORDING)) return `it ${want === negated ? 'not to' : 'to'} be ${key === 'in_viewport' ? 'in the viewport' : key}`;
   return `${WORDING[key].replace('{to}', to).replace('{not to}', negated ? 'to' : 'not to')} ${quote(want)}`;
 }

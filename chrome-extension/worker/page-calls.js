@@ -15,9 +15,10 @@ const stillLoading = () => new Obstacle({ kind: 'gone', message: 'the page is st
  * @param {World} world
  * @param {string} operation
  * @param {Record<string, any>} [call] With `waitMs` it is a look at the page, which a pending navigation does not prolong.
+ * @param {number} [workMs] How long the operation may be busy, beyond its wait.
  * @returns {Promise<any>}
  */
-export async function callPage(job, world, operation, call = {}) {
+export async function callPage(job, world, operation, call = {}, workMs = 0) {
   job.requireLive();
   const { session, command } = job;
   const { tab } = world.frame;
@@ -25,7 +26,7 @@ export async function callPage(job, world, operation, call = {}) {
   const reply = tab.driver.call(world, operation, { waitMs: 0, lenient: command.lenient, testIdAttribute: session.testIdAttribute, trace, ...call });
   const { value, problem, selectorHasMatched = false } = await (call.waitMs === undefined
     ? job.answer(tab, reply)
-    : job.answer(tab, reply, call.waitMs + GRACE_MS, Math.max(command.wait_ms, command.max_ms) - (performance.now() - job.began)));
+    : job.answer(tab, reply, call.waitMs + workMs + GRACE_MS, Math.max(command.wait_ms, command.max_ms) - (performance.now() - job.began)));
   job.selectorHasMatched ||= selectorHasMatched;
   if (problem) throw problem.fatal ? new Failure(problem) : new Obstacle(problem);
   return value;

@@ -86,7 +86,7 @@ func (f *flags) addExecution() {
 	f.set.StringVar(&f.given.Seed, "seed", "", "derive fixtures and stress from `SEED` (default: a random one)")
 	f.set.BoolVar(&f.given.Watch, "watch", false, "keep the browser open, and run the flows that each save affects")
 	f.set.BoolVar(&f.given.Fix, "fix", false, "rewrite a broken locator that has one clear successor, if the flow then passes")
-	f.set.BoolVar(&f.given.UpdateSnapshots, "update-snapshots", false, "write the screenshot baselines that are missing or differ")
+	f.set.BoolVar(&f.given.UpdateSnapshots, "update-snapshots", false, "write the screenshot baselines that are missing or differ, and fill in empty aria templates")
 }
 
 func (f *flags) addBrowser() {

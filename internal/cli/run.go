@@ -9,6 +9,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/flowctl/flowctl/internal/author/fix"
 	"github.com/flowctl/flowctl/internal/diag"
 	"github.com/flowctl/flowctl/internal/results"
 	"github.com/flowctl/flowctl/internal/serve/bridge"
@@ -140,6 +141,9 @@ func (r *run) prepare(ctx context.Context) (runner.Options, error) {
 	options, err := r.plan.Options(r.services)
 	if err != nil {
 		return options, err
+	}
+	if options.UpdateSnapshots {
+		options.FillAria = new(fix.Templates).Fill
 	}
 	usesOrigin := r.flags.page != "" && options.DefaultBaseURL == ""
 	if usesOrigin {

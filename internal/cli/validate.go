@@ -5,6 +5,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/flowctl/flowctl/internal/aria"
 	"github.com/flowctl/flowctl/internal/diag"
 )
 
@@ -26,7 +27,12 @@ func (a *app) validateCommand() *cobra.Command {
 		if err != nil {
 			return err
 		}
-		return a.reportProblems(plan.Lint(), len(plan.Files))
+		problems := plan.Lint()
+		for i, problem := range problems {
+			// Lint makes warnings of what a run's options could mend, but a file with this one is not fit to commit.
+			problems[i].Warning = problem.Warning && problem.Message != aria.EmptyMessage
+		}
+		return a.reportProblems(problems, len(plan.Files))
 	}
 	return cmd
 }

@@ -27,12 +27,17 @@ type Claim struct {
 	Locator Locator `json:"locator,omitempty"`
 }
 
+// DescribesElement reports whether a key of an expectation is about the element beside it. Without one, aria and accessible are about the page.
+func DescribesElement(key string) bool {
+	return slices.Contains(ElementKeys, key) || key == "aria" || key == "accessible"
+}
+
 // Claims takes one map of an expectation apart, but for its not. An attr or a css gives a claim for each name.
 func Claims(fields map[string]any, check int, negated bool) (claims []Claim) {
 	element, _ := fields["element"].(map[string]any)
 	for _, key := range slices.Sorted(maps.Keys(fields)) {
 		claim := Claim{Key: key, Want: fields[key], Check: check, Negated: negated}
-		if slices.Contains(ElementKeys, key) {
+		if DescribesElement(key) {
 			claim.Locator = element
 		}
 		if wanted, _ := fields[key].(map[string]any); key == "attr" || key == "css" {
