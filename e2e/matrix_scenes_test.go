@@ -40,12 +40,12 @@ const (
 
 	draft = `<div id="draft"><title>Basket</title>
 <div id="swatch" style="width: 40px; height: 20px; background: navy"></div>
-<p id="total" style="position: fixed; top: 2000px">Total 0</p><b id="badge" hidden>Paid</b><ul><li>Tea</ul>
-<input id="buyer"><input id="agree" type="checkbox"><button id="pay" disabled>Pay</button></div>`
+<p id="total" style="position: fixed; top: 2000px">Total 0</p><b id="badge" hidden>Paid</b><ul><li class="hot">Tea</li>so far</ul>
+<input id="buyer" readonly><input id="agree" type="checkbox"><button id="pay" disabled>Pay</button></div>`
 
 	placed = `<script>document.getElementById('draft')?.remove()</script><title>Order placed</title>
 <div id="swatch" style="width: 40px; height: 20px; background: teal"></div>
-<p id="total" class="paid" lang="en">Total 50</p><b id="badge">Paid</b><ul><li>Tea<li>Milk</ul>
+<p id="total" class="paid" lang="en">Total 50</p><b id="badge">Paid</b><ul><li class="hot">Tea<li class="cold">Milk</ul>
 <input id="buyer" value="Ada" style="outline: 0"><input id="agree" type="checkbox" checked><button id="pay">Pay</button>
 <script>
 history.replaceState(null, '', '?placed');
@@ -200,6 +200,7 @@ func (sc scene) play(t *testing.T, s stage, folder string, g *gates, cells []cel
 func TestMatrix(t *testing.T) {
 	g, folder := &gates{}, t.TempDir()
 	s := *newStage(t, startGatedSite(t, g), browser.Options{})
+	s.options.Axe = "../node_modules/axe-core"
 
 	recorder := s
 	recorder.options.UpdateSnapshots = true

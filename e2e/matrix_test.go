@@ -12,7 +12,7 @@ import (
 // A check is one row of the matrix. Its name is its key, and after a colon the form that the key takes.
 type check struct{ name, yaml string }
 
-// Each of these is true of the placed order and false of the draft, but for the denials, which are the reverse.
+// Each of these is true of the placed order and false of the draft, but for the denials, which are the reverse, and loaded.
 // An @ stands for the scene's frame or within.
 var checks = []check{
 	{"url_is", `url_is: "page?placed"`},
@@ -27,6 +27,10 @@ var checks = []check{
 	{"not", `not: { selector: .paid }`},
 	{"js", `js: window.paid`},
 	{"equals", `equals: ["${vars.total}", "50"]`},
+	{"that", `that: 'vars.total == "50"'`},
+	{"loaded", `loaded: true`},
+	{"aria", `aria: "- paragraph: Total 50"`},
+	{"accessible", `accessible: { tags: cat.structure }`},
 	{"request", `request: { url: "**/order.json" }`},
 	{"request:status", `request: { url: "**/order.json", status: 200 }`},
 	{"dialog", `dialog: Thank you`},
@@ -41,18 +45,27 @@ var checks = []check{
 	{"count:0", `element: { selector: .paid@ }, count: 0`},
 	{"enabled", `element: { selector: "#pay"@ }, enabled: true`},
 	{"enabled:false", `element: { selector: "#pay"@ }, enabled: false`},
+	{"editable", `element: { selector: "#buyer"@ }, editable: true`},
+	{"editable:false", `element: { selector: "#buyer"@ }, editable: false`},
 	{"checked", `element: { selector: "#agree"@ }, checked: true`},
 	{"focused", `element: { selector: "#buyer"@ }, focused: true`},
 	{"in_viewport", `element: { selector: "#total"@ }, in_viewport: true`},
 	{"text_is", `element: { selector: "#total"@ }, text_is: Total 50`},
 	{"text_is:list", `element: { selector: li@ }, text_is: [Tea, Milk]`},
 	{"text_contains", `element: { selector: "#total"@ }, text_contains: "50"`},
+	{"text_contains:list", `element: { selector: li@ }, text_contains: [Te, Mi]`},
 	{"text_matches", `element: { selector: "#total"@ }, text_matches: "5\\d$"`},
 	{"value", `element: { selector: "#buyer"@ }, value: Ada`},
 	{"attr", `element: { selector: "#total"@ }, attr: { lang: en }`},
 	{"attr:null", `element: { selector: "#total"@ }, attr: { lang: null }`},
 	{"css", `element: { selector: "#total"@ }, css: { position: static }`},
 	{"class", `element: { selector: "#total"@ }, class: paid`},
+	{"class:list", `element: { selector: li@ }, class: [hot, cold]`},
+	{"aria:element", `element: { selector: ul@ }, aria: "- list:\n  - listitem: Tea\n  - listitem: Milk"`},
+	{"accessible:element", `element: { selector: ul@ }, accessible: { tags: cat.structure }`},
+	{"that:count", `element: { selector: li@ }, that: count == 2`},
+	{"that:none", `element: { selector: .paid@ }, that: count == 0`},
+	{"that:text", `element: { selector: "#total"@ }, that: 'text == "Total 50"'`},
 }
 
 // modifiers are the expectation keys that check nothing by themselves.
@@ -60,15 +73,16 @@ var modifiers = []string{"mask", "max_diff"}
 
 // groups are the names that a scene may use for several rows.
 var groups = map[string]string{
-	"PAGE":       "url_is url_contains url_matches title title_contains text selector js screenshot",
+	"PAGE":       "url_is url_contains url_matches title title_contains text selector js screenshot aria",
+	"VARS":       "equals that",
 	"PAGE_DENY":  "no_text no_selector not",
 	"EVENTS":     "request request:status dialog console download",
 	"SHOWN":      "element visible",
-	"WORDS":      "text_is text_is:list text_contains text_matches",
-	"STATE":      "enabled checked focused in_viewport value attr css class",
-	"STATE_DENY": "enabled:false attr:null",
-	"ELEMENT":    "SHOWN WORDS STATE count screenshot:element",
-	"DENY":       "STATE_DENY visible:false count:0",
+	"WORDS":      "text_is text_is:list text_contains text_contains:list text_matches aria:element",
+	"STATE":      "enabled editable checked focused in_viewport value attr css class class:list",
+	"STATE_DENY": "enabled:false editable:false attr:null",
+	"ELEMENT":    "SHOWN WORDS STATE count screenshot:element accessible:element that:count that:text",
+	"DENY":       "STATE_DENY visible:false count:0 that:none",
 }
 
 // A verdict is what a check must do as expect, as expect under not, as if, and as if under not. An empty one is not run.
@@ -104,18 +118,21 @@ type rule struct {
 }
 
 var (
-	placedRules = []rule{{"PAGE EVENTS ELEMENT equals", holds}, {"PAGE_DENY DENY", refuted}}
-	draftRules  = []rule{{"PAGE EVENTS ELEMENT equals", refuted}, {"PAGE_DENY DENY", holds}}
-	// The page's own keys leave frames out, but the events of a frame count.
+	placedRules = []rule{{"PAGE EVENTS ELEMENT VARS accessible loaded", holds}, {"PAGE_DENY DENY", refuted}}
+	draftRules  = []rule{{"PAGE EVENTS ELEMENT VARS accessible", refuted}, {"PAGE_DENY DENY loaded", holds}}
+	// The page's own keys leave frames out, but the events of a frame count, and accessible looks into it.
 	framedRules = with(placedRules, rule{"PAGE", refuted}, rule{"PAGE_DENY", holds})
-	// Equals compares vars, whatever the page shows.
-	errorRules   = []rule{{"PAGE PAGE_DENY EVENTS ELEMENT DENY", unseen}, {"equals", holds}}
-	loadingRules = []rule{{"PAGE EVENTS ELEMENT", willHold}, {"PAGE_DENY DENY", willFail}, {"equals", holds}}
-	missingRules = with(draftRules, rule{"WORDS STATE STATE_DENY", lacking}, rule{"SHOWN count", gone}, rule{"screenshot:element", unpictured})
-	noScopeRules = with(missingRules, rule{"visible:false count:0", doubted(holds, "missing_scope")}, onlyElements)
-	hiddenRules  = with(placedRules, rule{"SHOWN text screenshot", refuted}, rule{"visible:false no_text", holds}, rule{"WORDS", doubted(holds, "hidden_text")})
-	undrawnRules = with(hiddenRules, rule{"focused in_viewport", refuted}, rule{"screenshot:element", unpictured})
-	onlyElements = rule{"PAGE PAGE_DENY EVENTS equals", elsewhere}
+	// Vars are compared whatever the page shows.
+	errorRules = []rule{{"PAGE PAGE_DENY EVENTS ELEMENT DENY accessible loaded", unseen}, {"VARS", holds}}
+	// An if waits until the document is parsed, and by then it may or may not have loaded.
+	loadingRules = []rule{{"PAGE EVENTS ELEMENT accessible", willHold}, {"PAGE_DENY DENY", willFail}, {"VARS", holds}, {"loaded", verdict{"fail", "pass"}}}
+	missingRules = with(draftRules, rule{"WORDS STATE STATE_DENY accessible:element", lacking}, rule{"SHOWN count that:count", gone},
+		rule{"screenshot:element", unpictured}, rule{"that:text accessible", unseen})
+	noScopeRules = with(missingRules, rule{"visible:false count:0 that:none", doubted(holds, "missing_scope")}, onlyElements)
+	hiddenRules  = with(placedRules, rule{"SHOWN text screenshot aria", refuted}, rule{"visible:false no_text that:none", holds}, rule{"WORDS", doubted(holds, "hidden_text")},
+		rule{"that:count", gone}, rule{"that:text accessible accessible:element", unseen})
+	undrawnRules = with(hiddenRules, rule{"focused in_viewport", refuted}, rule{"screenshot:element", unpictured}, rule{"aria:element", lacking})
+	onlyElements = rule{"PAGE PAGE_DENY EVENTS VARS accessible loaded", elsewhere}
 )
 
 func with(rules []rule, more ...rule) []rule { return slices.Concat(rules, more) }
@@ -128,11 +145,12 @@ var scenes = []scene{
 	{name: "loading", page: draft, held: true, rules: with(loadingRules, rule{"download", verdict{"fail", "fail", "", "skip"}})},
 
 	{name: "error page", page: placed, visit: visitDropped, why: "failed to load", rules: errorRules},
-	{name: "5xx page", page: placed, visit: visit5xx, ready: orderPlaced, rules: placedRules},
+	{name: "5xx page", page: placed, visit: visit5xx, ready: orderPlaced, rules: with(placedRules,
+		rule{"accessible accessible:element", doubted(holds, "server_error")})},
 
 	{name: "display none", page: `<div hidden>` + placed + `</div>`, ready: orderPlaced, rules: undrawnRules},
 	{name: "transparent", page: `<div style="opacity: 0">` + placed + `</div>`, ready: orderPlaced, rules: with(hiddenRules,
-		rule{"text", doubted(holds, "hidden_text")}, rule{"no_text", doubted(refuted, "hidden_text")}, rule{"screenshot:element", refuted})},
+		rule{"text aria", doubted(holds, "hidden_text")}, rule{"no_text", doubted(refuted, "hidden_text")}, rule{"screenshot:element", refuted})},
 	{name: "hidden frame", page: `<iframe hidden src="placed"></iframe>`, scope: inFrame, ready: orderPlaced, rules: with(undrawnRules, onlyElements)},
 
 	{name: "blank body", total: "0", rules: missingRules},
@@ -142,7 +160,8 @@ var scenes = []scene{
 	{name: "same-origin frame", page: frame("placed"), scope: inFrame, ready: orderPlaced, rules: framedRules},
 	{name: "cross-origin frame", page: frame("{{other}}placed"), scope: inFrame, ready: orderPlaced, rules: framedRules},
 	{name: "cross-origin frame false", page: frame("{{other}}draft"), scope: inFrame, rules: with(draftRules, onlyElements)},
-	{name: "missing frame", page: placed, scope: inFrame, ready: orderPlaced, rules: noScopeRules},
+	// Without its frame a that has no facts, not even a count.
+	{name: "missing frame", page: placed, scope: inFrame, ready: orderPlaced, rules: with(noScopeRules, rule{"that:count that:none that:text", lacking})},
 	{name: "loading frame", page: heldFrame("{{other}}draft"), scope: inFrame, held: true, rules: with(loadingRules, onlyElements)},
 	{name: "unanswered frame", page: heldFrame("unanswered"), scope: inFrame, held: true, silent: true, rules: with(loadingRules, onlyElements)},
 	{name: "error page in a frame", page: frame("/drop"), scope: inFrame, why: "failed to load", rules: with(errorRules, onlyElements)},
