@@ -95,7 +95,10 @@ export class Scan {
 
   /** @type {(world: World, operation: string, call: object) => Promise<any>} It may take what is left of the scan's time. */
   ask(world, operation, call) {
-    return callPage(this.job, world, operation, { ...this.attempt, ...call }, Math.max(this.deadline - performance.now(), 0));
+    return callPage(this.job, world, operation, { ...this.attempt, ...call }, Math.max(this.deadline - performance.now(), 0)).catch((error) => {
+      if (!world.frame.tab.frozen) throw error;
+      throw new Failure({ message: `axe-core did not finish within ${SCAN_MS / 1000} s`, details: ["fix: check the page's parts one by one, with element"] });
+    });
   }
 
   /** @type {(violations: Violation[]) => Promise<string[]>} */

@@ -23,6 +23,8 @@ import { runUserCode } from './user-code.js';
 const SCRIPT_POLL_MS = 20;
 /** A scan keeps the page busy, so it gets this long to itself before the next. */
 const SCAN_PAUSE_MS = 100;
+/** A large page's accessibility tree takes seconds to read on a busy machine. */
+const TREE_MS = 20000;
 
 /** A claim that does not hold. */
 export class Refutation extends Obstacle {
@@ -70,9 +72,10 @@ function documentChecker(job, claims) {
       requireStaying(place, claims);
       return [{ code: 'missing_scope', text: `${missing.message}, so nothing was checked in it; check that the frame is gone, or mend its locator` }];
     }
-    if (claims.some(({ key }) => key === 'aria')) await loadScript(job, place.world, 'page/accessibility/aria-check.js');
+    const readsTree = claims.some(({ key }) => key === 'aria');
+    if (readsTree) await loadScript(job, place.world, 'page/accessibility/aria-check.js');
     const call = { ...attempt, claims, frameHidden: place.hidden, frameShown: place.shown };
-    const found = await callPage(job, place.world, operation, call).catch(async (error) => {
+    const found = await callPage(job, place.world, operation, call, readsTree ? TREE_MS : 0).catch(async (error) => {
       const claim = claims[error.problem?.claim];
       if (!claim) throw error;
       if (!(error instanceof Obstacle)) throw new Failure({ ...error.problem, check: claim.check, key: claim.key });

@@ -116,6 +116,8 @@ steps:
 ---
 flow: a-large-page-gets-a-short-diff
 max_wait_ms: 0
+x-page: |
+  <script>for (let n = 0; n < 300; n++) document.write(`<p><input aria-label="Quantity ${n}"><button>Remove item ${n}</button>`)</script>
 steps:
-  - { do: nav, url: /aria/large.html, max_wait_ms: 30000 }
-  - { expect: { aria: "- paragraph:\n  - textbox \"Quantity 1999\"\n  - button \"Remove all\"" }, x-fails: '\+ +button "Remove item 1999"' }
+  - { do: nav, url: page, max_wait_ms: 30000 }
+  - { expect: { aria: "- paragraph:\n  - textbox \"Quantity 250\"\n  - button \"Remove all\"" }, x-fails: '\+ +button "Remove item 250"\n  page' }
