@@ -239,7 +239,7 @@ func (p *Project) RunnerOptions(baseURL string) runner.Options {
 	options := runner.Options{
 		Vars: p.givenVars, DefaultVars: p.Vars, DefaultBaseURL: baseURL, Env: envfile.Env(p.Env).Lookup, Secrets: p.Secrets,
 		Timeout: p.Timeout, SlowMo: p.SlowMo, TestIDAttribute: p.TestIDAttribute, Artifacts: p.Artifacts, Seed: p.seed(),
-		Proxy: p.Proxy, IgnoreHTTPSErrors: p.IgnoreHTTPSErrors,
+		Proxy: p.Proxy, IgnoreHTTPSErrors: p.IgnoreHTTPSErrors, Axe: p.Axe,
 	}
 	if p.targetIsGiven() {
 		options.BaseURL = baseURL

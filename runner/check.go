@@ -40,6 +40,7 @@ func (e *environment) check(p plan) schema.Diagnostics {
 			problems = append(problems, unknownStep(entry.flow, e.options.FromStep))
 		}
 		problems = append(problems, e.undefined(entry, saved)...)
+		problems = append(problems, e.checkAccessibility(entry.flow)...)
 		// What cannot be expanded yet is left to the run.
 		if scope, err := e.scopeOf(entry, entry.rows()[0], 0, nil); err == nil {
 			problems = append(problems, badURLs(scope, entry.firstStep, map[*schema.Flow]bool{})...)

@@ -62,6 +62,13 @@ type Options struct {
 	Seed int64
 	// UpdateSnapshots writes the baselines of screenshot expectations that are missing or differ.
 	UpdateSnapshots bool
+	// FillAria, if set, is given the page's tree for an empty aria template, and returns the template that then stands at
+	// the key. Without it an empty template is an error. Several workers may call it at once.
+	//
+	// Deprecated: It is only for flowctl itself, and may change.
+	FillAria func(key schema.Position, template string) (string, error)
+	// Axe is the path of axe-core's script or folder. The default is the nearest node_modules, or else what `flowctl install axe` got.
+	Axe string
 	// Proxy and IgnoreHTTPSErrors apply to http steps. The browser has its own settings.
 	Proxy             string
 	IgnoreHTTPSErrors bool

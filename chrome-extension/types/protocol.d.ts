@@ -22,7 +22,7 @@ interface Emulation {
 
 type TabName = FlowArgs['tab_activate'];
 type NavArgs = Pick<FlowArgs['nav'], 'wait_until'> & { navigated?: Navigated; departure?: { moves: number; refusals: number; began: number } };
-type Claims = { claims: Omit<Claim, 'negative'>[]; hold_ms?: number; as_expect?: boolean };
+type Claims = { claims: Omit<Claim, 'negative'>[]; hold_ms?: number; as_expect?: boolean; axe?: string };
 
 /** The commands that no flow has, and those whose keys the runner or the browser's pipe changes. */
 interface OwnArgs {

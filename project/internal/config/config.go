@@ -61,6 +61,7 @@ type Config struct {
 
 	Defaults        schema.Defaults
 	TestIDAttribute string
+	Axe             string
 	WebServers      []webserver.Spec
 	// Setup and Teardown hold paths of flow files.
 	Setup, Teardown []string

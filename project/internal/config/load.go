@@ -154,7 +154,7 @@ func (c *Config) fill(keys values, root *yamldoc.Node) {
 	c.Project, c.Tag, c.SkipTag, c.Grep = keys.texts("project"), keys.texts("tag"), keys.texts("skip_tag"), keys.text("grep")
 	c.Workers, c.KeepGoing, c.Timeout = keys.number("workers"), keys.flag("keep_going"), keys.duration("timeout")
 	c.Isolation, c.Seed, c.UpdateSnapshots = keys.text("isolation"), keys.text("seed"), keys.flag("update_snapshots")
-	c.Fix = keys.flag("fix")
+	c.Fix, c.Axe = keys.flag("fix"), c.path(keys.text("axe"))
 	if c.Browser = keys.text("browser"); strings.ContainsAny(c.Browser, `/\`) {
 		c.Browser = c.path(c.Browser)
 	}
