@@ -31,15 +31,21 @@ let fileInput;
 
 /**
  * Notes how many files an input takes, before the page can empty it.
- * @param {{element: HTMLInputElement}} call
+ * @param {{element: HTMLInputElement, folder?: boolean, paths?: number, dropped?: boolean}} call `paths` counts the files that come from disk.
  */
-export function watchFileInput({ element: input }) {
+export function watchFileInput({ element: input, folder = false, paths = 0, dropped = false }) {
+  if (paths && folder !== input.webkitdirectory) {
+    const problem = folder ? 'takes files, not a folder: it has no webkitdirectory' : `took 0 of the ${paths} files: it asks for a folder`;
+    throw new Obstacle({ message: `${describeElement(input)} ${problem}`, fatal: true });
+  }
+  // A folder is read later, and a drop may come to nothing. What the input holds until its event is from before.
   /** @type {NonNullable<typeof fileInput>} */
-  const watched = (fileInput = { input });
+  const watched = (fileInput = { input, taken: folder || dropped ? 0 : undefined });
   const note = () => {
-    if (input.files?.length) watched.taken ??= input.files.length;
+    if (input.files?.length) watched.taken ||= input.files.length;
   };
-  for (const target of [window, input]) target.addEventListener('input', note, { capture: true, once: true });
+  // The same files a second time bring a cancel event.
+  for (const target of [window, input]) for (const type of ['input', 'cancel']) target.addEventListener(type, note, { capture: true, once: true });
 }
 
 /** @param {Call & {count: number}} call */
@@ -47,19 +53,21 @@ export function awaitFiles(call) {
   return waitFor(call, () => {
     if (!fileInput) return;
     const { input, taken = input.files?.length ?? 0 } = fileInput;
-    // A folder gives an input all the files in it.
-    if (taken === call.count || (input.webkitdirectory && taken > 0 && call.count > 0)) return;
-    const why = input.webkitdirectory ? ': it asks for a folder' : '';
-    throw new Obstacle({ message: `${describeElement(input)} took ${taken} of the ${call.count} files${why}` });
+    if (taken !== call.count) throw new Obstacle({ message: `${describeElement(input)} took ${taken} of the ${call.count} files` });
   });
 }
 
-/** @param {{element: HTMLInputElement, files: {name: string, mime: string, base64: string}[]}} call */
-export function giveFiles({ element: input, files }) {
+/** @param {{name: string, mime: string, base64: string}[]} files */
+export function transferOf(files) {
   const transfer = new DataTransfer();
   for (const { name, mime, base64 } of files) {
     transfer.items.add(new File([Uint8Array.from(atob(base64 ?? ''), (byte) => byte.charCodeAt(0))], name, { type: mime }));
   }
-  input.files = transfer.files;
+  return transfer;
+}
+
+/** @param {{element: HTMLInputElement, files: Parameters<typeof transferOf>[0]}} call */
+export function giveFiles({ element: input, files }) {
+  input.files = transferOf(files).files;
   announceChange(input);
 }

@@ -1,6 +1,7 @@
 // upload.
 
 import { remember } from '../bounded.js';
+import { dropFiles } from '../file-drop.js';
 import { callPage, settle } from '../page-calls.js';
 import { clickOnce } from '../pointing.js';
 import { Failure, ignore, isGone } from '../problems.js';
@@ -14,6 +15,13 @@ const TAKE_FILES_MS = 1000;
 
 /** @param {Job<'upload'>} job */
 export async function upload(job) {
+  if (job.args.drop) {
+    rememberContents(job);
+    const { place: { frame, world }, intoInput } = await dropFiles(job);
+    await (intoInput ? awaitTaken(job, frame, world) : settle(job, frame));
+    return;
+  }
+  if (hasFolder(job) && job.args.files.length > 1) throw new Failure('a folder input takes one folder, and nothing beside it');
   const { place, input } = await withTarget(job, async (at, call) => ({ place: at, input: await callPage(job, at.world, 'prepareUpload', call) }));
   if (input.direct) {
     const { ref } = await job.answer(place.frame.tab, place.world.driver.element(place.world, 'target'));
@@ -62,18 +70,44 @@ async function giveFiles(job, frame, input, multiple) {
   const { files } = job.args;
   const { world } = frame;
   if (!world) throw new Failure('the page went away before it was given the files');
+  const paths = files.flatMap(({ path }) => path ?? []);
+  await job.answer(frame.tab, world.call('watchFileInput', { folder: hasFolder(job), paths: paths.length }, input));
   if (files.length > 1 && !multiple) throw new Failure(`the file input takes one file, not ${files.length}`);
-  await job.answer(frame.tab, world.call('watchFileInput', {}, input));
   job.requireLive();
   job.beginInput();
-  const { requests } = job.session;
-  for (const { name, base64, size = atob(base64 ?? '').length } of requests.enabled ? files : []) {
-    remember(requests.uploads, { name, size, text: base64 === undefined ? undefined : fromBase64(base64) }, KEPT_UPLOADS);
-  }
-  await job.answer(frame.tab, files[0]?.path ? world.driver.setFiles(world, input, files.map(({ path = '' }) => path)) : world.call('giveFiles', { files }, input));
+  rememberContents(job);
+  await job.answer(frame.tab, paths.length ? world.driver.setFiles(world, input, paths) : world.call('giveFiles', { files }, input));
+  await awaitTaken(job, frame, world);
+}
+
+/**
+ * @param {Job<'upload'>} job
+ * @param {Frame} frame
+ * @param {World} world
+ */
+async function awaitTaken(job, frame, world) {
+  const waitMs = hasFolder(job) ? Math.max(job.command.wait_ms, TAKE_FILES_MS) : TAKE_FILES_MS;
   // Only an input that has taken its files fires the events on which a page leaves.
-  await callPage(job, world, 'awaitFiles', { count: files.length, waitMs: TAKE_FILES_MS }).catch((error) => {
+  await callPage(job, world, 'awaitFiles', { count: everyFile(job).length, waitMs }).catch((error) => {
     if (!isGone(error)) throw new Failure(error.problem ?? error.message);
   });
   await settle(job, frame);
+}
+
+/** @param {Job<'upload'>} job */
+function hasFolder({ args }) {
+  return args.files.some(({ holds }) => holds);
+}
+
+/** @param {Job<'upload'>} job */
+function everyFile({ args }) {
+  return args.files.flatMap((file) => file.holds ?? file);
+}
+
+/** @param {Job<'upload'>} job */
+function rememberContents(job) {
+  const { requests } = job.session;
+  for (const { name, base64, size = atob(base64 ?? '').length } of requests.enabled ? everyFile(job) : []) {
+    remember(requests.uploads, { name, size, text: base64 === undefined ? undefined : fromBase64(base64) }, KEPT_UPLOADS);
+  }
 }
