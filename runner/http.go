@@ -14,11 +14,17 @@ import (
 	"github.com/flowctl/flowctl/runner/internal/apicall"
 )
 
-// keptBytes is how much of a body a failure holds on to: more than it shows, for masking's sake.
-const keptBytes = 16 << 10
+const (
+	// keptBytes is how much of a body a failure holds on to: more than it shows, for masking's sake.
+	keptBytes       = 16 << 10
+	maxMultipartMiB = 64
+)
 
 func (s *stepRun) http(ctx context.Context) (any, *failure) {
 	args := s.args.forHTTP()
+	if args.Multipart.given {
+		s.record.args[args.Multipart.name] = s.partsAsWritten(args.Multipart.value)
+	}
 	request, f := s.apiRequest(args)
 	if f != nil {
 		return nil, f
@@ -51,8 +57,11 @@ func (s *stepRun) http(ctx context.Context) (any, *failure) {
 		status := strings.TrimSpace(fmt.Sprint(response.Status, " ", http.StatusText(response.Status)))
 		f := failf("%s answered %s", what, status).at(args.Status.name)
 		f.Expected, f.Seen = "status "+expected, "status "+status
+		if to := response.Header.Get("Location"); to != "" && request.KeepRedirect {
+			f.Details = []string{"it redirects to " + jsonvalue.Literal(to)}
+		}
 		if len(response.Body) > 0 {
-			f.Details = []string{"body: " + jsonvalue.Literal(string(response.Body[:min(len(response.Body), keptBytes)]))}
+			f.Details = append(f.Details, "body: "+jsonvalue.Literal(string(response.Body[:min(len(response.Body), keptBytes)])))
 		}
 		return nil, f
 	}
@@ -65,11 +74,20 @@ func (s *stepRun) apiRequest(args argsOfHTTP) (apicall.Request, *failure) {
 		return apicall.Request{}, failureOf(err).at(args.URL.name)
 	}
 	emulation := s.page.emulation.forEmulate()
+	method := http.MethodGet
+	if args.Form.given || args.Multipart.given {
+		method = http.MethodPost // A server would pass over the form of a GET, and answer 200.
+	}
 	request := apicall.Request{
-		Method: strings.ToUpper(cmp.Or(args.Method.value, http.MethodGet)),
-		URL:    address,
-		Header: http.Header{"Accept": {"*/*"}, "User-Agent": {cmp.Or(emulation.UserAgent.value, "flowctl")}},
-		Body:   []byte(args.Body.value),
+		Method:       strings.ToUpper(cmp.Or(args.Method.value, method)),
+		URL:          withQuery(address, args.Query.value),
+		Header:       http.Header{"Accept": {"*/*"}, "User-Agent": {cmp.Or(emulation.UserAgent.value, "flowctl")}},
+		Body:         []byte(args.Body.value),
+		KeepRedirect: !args.Redirects.or(true),
+	}
+	if args.Form.given {
+		request.Body = []byte(encodeFields(args.Form.value))
+		request.Header.Set("Content-Type", "application/x-www-form-urlencoded")
 	}
 	if args.JSON.given {
 		request.Body = []byte(jsonvalue.Literal(args.JSON.value))
@@ -86,7 +104,33 @@ func (s *stepRun) apiRequest(args argsOfHTTP) (apicall.Request, *failure) {
 	if auth := keys(emulation.HTTPAuth.value); auth != nil {
 		request.Credentials = url.UserPassword(auth.text("user"), auth.text("password"))
 	}
+	if args.Multipart.given {
+		body, contentType, f := multipartBody(args.Multipart)
+		if f != nil {
+			return request, f
+		}
+		// Only this one names the boundary.
+		request.Header.Set("Content-Type", contentType)
+		request.Body = body
+	}
+	if args.Basic.given {
+		return request, signBasic(request.Header, args).at(args.Basic.name)
+	}
 	return request, nil
+}
+
+func signBasic(header http.Header, args argsOfHTTP) *failure {
+	basic := keys(args.Basic.value)
+	for name := range args.Headers.value {
+		if strings.EqualFold(name, "Authorization") {
+			return failf("basic and the header %s both sign the request in; remove one", name)
+		}
+	}
+	if strings.Contains(basic.text("user"), ":") {
+		return failf("the user of basic authentication cannot have a colon in its name")
+	}
+	(&http.Request{Header: header}).SetBasicAuth(basic.text("user"), basic.text("password"))
+	return nil
 }
 
 func savedResponse(response apicall.Response) map[string]any {
