@@ -72,8 +72,8 @@ export function awaitToggle(call) {
 
 /**
  * Waits for a native select and its options, or for an ARIA combobox.
- * @param {TargetCall & {values: string[]}} call
- * @returns {Promise<{native: boolean}>}
+ * @param {TargetCall & {values: (string | number)[]}} call A number is an index.
+ * @returns {Promise<{native: boolean, values?: string[]}>}
  */
 export function prepareSelect(call) {
   return waitFor(call, () => {
@@ -97,20 +97,22 @@ export function prepareSelect(call) {
     }
     chosenOptions = call.values.map((value) => findOption(element, value));
     state.target = element;
-    return { native };
+    return { native, values: chosenOptions.map((option) => option.value) };
   });
 }
 
 /**
  * @param {HTMLSelectElement} select
- * @param {string} value
+ * @param {string | number} value
  */
 function findOption(select, value) {
   const options = Array.from(select.options);
-  const option = options.find((each) => each.value === value) ?? options.find((each) => normalise(each.label) === normalise(value));
+  const byIndex = typeof value === 'number';
+  const option = byIndex ? options[value] : options.find((each) => each.value === value) ?? options.find((each) => normalise(each.label) === normalise(value));
   if (!option) {
     const seen = listOptions(options.map((each) => each.label));
-    throw new Obstacle({ kind: 'option', message: `${describeElement(select, false)} has no option ${quote(value)}`, seen });
+    const sought = byIndex ? `at index ${value}: it has ${options.length}, counted from 0` : quote(value);
+    throw new Obstacle({ kind: 'option', message: `${describeElement(select, false)} has no option ${sought}`, seen });
   }
   if (option.matches(':disabled')) throw new Obstacle({ kind: 'disabled', message: `the option ${quote(option.label)} is disabled` });
   return option;

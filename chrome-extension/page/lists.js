@@ -100,13 +100,23 @@ export async function searchList({ locator: { option = '' } }) {
   if (!row) return null;
   const shown = options.map((each) => `${textsOf(each)[0]} ${boundsOf(each).y}`).join();
   if (shown === listSearch.shown) listSearch.ends++;
-  // Scrolling what is around a list would close it.
-  const boxes = clippersOf(row).filter((each) => each.clientHeight > row.clientHeight * 1.5 && (each === currentCombobox || !flatContains(each, currentCombobox)));
-  // A spacer inside the list may clip too, and is as tall as all its rows.
-  const [box] = boxes.sort((a, b) => a.clientHeight - b.clientHeight);
+  const box = listBox(row);
   if (!box) return null;
   listSearch.shown = shown;
   return scrollBox(box, undefined, undefined, listSearch.ends % 2 ? -1 : 1, true);
+}
+
+/**
+ * The box that scrolls an option's list.
+ * @param {Element | undefined} row
+ * @returns {Element | undefined}
+ */
+export function listBox(row) {
+  if (!row) return undefined;
+  // Scrolling what is around a list would close it.
+  const boxes = clippersOf(row).filter((each) => each.clientHeight > row.clientHeight * 1.5 && (each === currentCombobox || !flatContains(each, currentCombobox)));
+  // A spacer inside the list may clip too, and is as tall as all its rows.
+  return boxes.sort((a, b) => a.clientHeight - b.clientHeight)[0];
 }
 
 /** Whether the search has yet to come to both ends of the list. */

@@ -2,9 +2,9 @@
 
 import { chord } from '../input.js';
 import { sendInput } from '../delivery.js';
-import { callPage, settle } from '../page-calls.js';
+import { callPage, loadScript, settle } from '../page-calls.js';
 import { atTarget, clickOnce, dismisser } from '../pointing.js';
-import { ignore, Obstacle } from '../problems.js';
+import { Failure, ignore, Obstacle } from '../problems.js';
 import { framesOf, withTarget } from '../targets.js';
 import { scrollOnce } from '../wheel.js';
 
@@ -15,41 +15,76 @@ const SEARCH_MS = 30000;
 
 /** @param {Job<'select'>} job */
 export async function select(job) {
-  const values = job.args.value;
+  const values = job.args.index ?? job.args.value ?? [];
   const { place, found, chosen } = await withTarget(job, async (at, call) => {
     if (at.barrier && !call.force) throw new Obstacle(at.barrier);
     const list = await callPage(job, at.world, 'prepareSelect', { ...call, values });
     if (list.native) job.beginInput();
-    return { place: at, found: list, chosen: list.native ? await callPage(job, at.world, 'commitSelect').catch(leftOnChange) : values };
+    return { place: at, found: list, chosen: list.native && await callPage(job, at.world, 'commitSelect').catch((error) => leftOnChange(error, list.values)) };
   }, { clear: dismisser(job) });
-  if (found.native) await settle(job, place.frame);
-  else await chooseFromList(job, place, values);
+  if (!found.native) return chooseFromList(job, place, values);
+  await settle(job, place.frame);
   return chosen;
 
   /**
    * A select that navigates on change may take its document with it, and must not be set again on the next.
    * @param {any} error
+   * @param {string[]} picked
    */
-  function leftOnChange(error) {
+  function leftOnChange(error, picked) {
     if (error.problem?.kind !== 'gone') throw error;
-    return values;
+    return picked;
   }
 }
 
 /**
  * @param {Job} job
  * @param {Place} place
- * @param {string[]} values
+ * @param {(string | number)[]} values A number is an index.
  */
 async function chooseFromList(job, { world, frame }, values) {
   const isOpen = () => callPage(job, world, 'comboboxIsOpen').catch(ignore);
-  for (const option of values) {
-    if (!(await isOpen())) await clickOnce(job, {});
-    const locator = { option, frame: framesOf(job.command.target) };
+  const frames = { frame: framesOf(job.command.target) };
+  // All are counted first, since a list may drop the options that are chosen.
+  let opened = false;
+  /** @type {Locator[]} */
+  const options = [];
+  for (const value of values) {
+    if (typeof value === 'number' && !opened) {
+      if (!(await isOpen())) await clickOnce(job, {});
+      opened = true;
+    }
+    options.push(typeof value === 'number' ? await countTo(job, frames, value) : { option: value });
+  }
+  for (const option of options) {
+    if (!opened && !(await isOpen())) await clickOnce(job, {});
+    opened = false;
+    const locator = { ...option, ...frames };
     // Clicking a chosen option of a list that takes several would drop it.
     if ((await findOption(job, locator)) === 'free') await clickOnce(job, { locator });
   }
   if (await callPage(job, world, 'listStaysOpen').catch(ignore)) await sendInput(job, frame.tab, () => frame.tab.keyboard.press(chord('Escape')));
+  return options.map(({ option }) => option);
+}
+
+/**
+ * Waits for the open list to have an option at an index.
+ * @param {Job} job
+ * @param {Locator} locator It has only the list's frames.
+ * @param {number} index
+ * @returns {Promise<Locator>}
+ */
+function countTo(job, locator, index) {
+  return withTarget(job, async (at, call) => {
+    await loadScript(job, at.world, 'page/option-count.js');
+    await callPage(job, at.world, 'beginCount', call);
+    while (performance.now() - job.began < SEARCH_MS + job.command.wait_ms) {
+      const found = await callPage(job, at.world, 'countedOption', { index });
+      if (found) return found;
+      await scrollOnce(job, at, 'scrollCount', call);
+    }
+    throw new Failure(`the list could not be counted to index ${index} within ${SEARCH_MS} ms`);
+  }, { locator });
 }
 
 /**
