@@ -125,6 +125,10 @@ func (s *stepRun) eval(ctx context.Context) (any, *failure) {
 	}
 	command.MaxMS, command.Vars = s.longMaxMS(), s.scope.vars
 	result, f := s.perform(ctx, command)
+	// With a locator, the reply says when the code is to blame.
+	if f != nil && f.Key != args.Code.name && len(s.target.without("frame")) > 0 {
+		return nil, f
+	}
 	return result, f.at(args.Code.name)
 }
 

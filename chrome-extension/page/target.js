@@ -5,10 +5,11 @@ import { locateOne, missing } from './choose.js';
 import { actsAsControl, valueOfControl } from './controls.js';
 import { describeElement } from './describe.js';
 import { locateAll } from './locate.js';
+import { spacedText } from './shown-text.js';
 import { state } from './state.js';
 import { textsOf } from './text.js';
 import { flatClosest, flatContains, matchesCss } from './tree.js';
-import { inertRootOf, isVisible, topModal, whyHidden } from './visibility.js';
+import { inertRootOf, isRendered, isVisible, topModal, whyHidden } from './visibility.js';
 import { isParsed, navigationTiming, Obstacle, stillLoading, waitFor } from './wait.js';
 
 const PARSE_GRACE_MS = 2000;
@@ -21,6 +22,18 @@ export function findTarget(call) {
   // Until it is parsed a document may lack the target's twin or its handler. One that streams is not waited for.
   if (!isParsed() && !call.last && performance.now() - (navigationTiming()?.responseStart ?? 0) < PARSE_GRACE_MS) throw stillLoading();
   return locateOne(call.locator, call.lenient);
+}
+
+/**
+ * @param {TargetCall & {all?: boolean}} call
+ * @returns {Element[]} The target, or with `all` every match.
+ */
+export function findTargets(call) {
+  if (!call.all) return [findTarget(call)];
+  if (!isParsed()) throw stillLoading();
+  const matches = locateAll(call.locator);
+  if (!matches.length) throw missing(call.locator);
+  return matches;
 }
 
 /** @returns {Element} */
@@ -69,7 +82,7 @@ export function requireEnabled(element) {
 }
 
 /**
- * @param {TargetCall & {attr?: string, css?: string, all?: boolean}} call
+ * @param {TargetCall & {attr?: string, css?: string, raw?: boolean, all?: boolean}} call
  * @returns {Promise<unknown>}
  */
 export function readTarget(call) {
@@ -77,13 +90,13 @@ export function readTarget(call) {
   const read = (element) => {
     if (call.attr !== undefined) return element.getAttribute(call.attr);
     if (call.css !== undefined) return getComputedStyle(element).getPropertyValue(call.css);
-    return matchesCss(element, 'input, textarea, select') ? valueOfControl(element) : textsOf(element).at(-1);
+    if (matchesCss(element, 'input, textarea, select')) return valueOfControl(element);
+    if (!call.raw) return textsOf(element).at(-1);
+    if (!isRendered(element)) requireVisible(element);
+    return spacedText(element, { transform: true });
   };
   return waitFor(call, () => {
-    if (!call.all) return read(findTarget(call));
-    if (!isParsed()) throw stillLoading();
-    const matches = locateAll(call.locator);
-    if (!matches.length) throw missing(call.locator);
-    return matches.map(read);
+    const values = findTargets(call).map(read);
+    return call.all ? values : values[0];
   });
 }

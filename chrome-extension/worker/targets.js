@@ -1,5 +1,6 @@
 // Reaches a locator's frame, and waits for its target there.
 
+import { onlyRunsCode, openBlank } from './blank-page.js';
 import { callPage, worldOf } from './page-calls.js';
 import { documentGone, Failure, ignore, Obstacle, quote } from './problems.js';
 
@@ -60,7 +61,9 @@ export function framesOf(locator) {
  * @returns {Promise<Place>}
  */
 export async function reach(job, locator, attempt) {
-  const { main } = job.page;
+  const staysBlank = job.tab.blank && onlyRunsCode(job);
+  if (staysBlank) await openBlank(job);
+  const { main } = staysBlank ? job.tab : job.page;
   /** @type {Place} */
   const place = { frames: [main], outer: [], frame: main, world: await worldOf(job, main, attempt.waitMs), hidden: false };
   for (const frame of framesOf(locator)) await enter(job, place, frame, attempt);

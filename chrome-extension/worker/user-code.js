@@ -60,16 +60,19 @@ async function capture(run, incidental) {
  * @param {Frame} frame
  * @param {string} code An expression, or statements.
  * @param {Record<string, unknown>} [vars]
- * @returns {Promise<{value?: unknown, truthy?: boolean, thrown?: string, details?: string[], returnless?: boolean}>}
+ * @param {{as: string, from: string}} [given] A name for the code, and the expression that it stands for. If that gives nothing the outcome is `absent`, and no code has run.
+ * @returns {Promise<{value?: unknown, truthy?: boolean, thrown?: string, details?: string[], returnless?: boolean, absent?: boolean}>}
  *   `returnless` marks a value that no check may rest on.
  */
-export async function runUserCode({ pageWorld }, code, vars = {}) {
+export async function runUserCode({ pageWorld }, code, vars = {}, given = undefined) {
   if (!pageWorld) throw documentGone();
   /** @param {string} expression */
   const inPage = (expression) => pageWorld.driver.evaluate(pageWorld, expression, true);
+  /** @param {string} expression */
+  const withGiven = (expression) => (given ? `((${given.as}) => ${given.as} ? ${expression} : { absent: true })(${given.from})` : expression);
   /** @param {string} body */
-  const run = (body, incidental = false) => inPage(
-    `(${capture})(() => ((vars) => (${incidental ? '' : 'async'} () => ${body})())(${JSON.stringify(vars)}), ${incidental})`);
+  const run = (body, incidental = false) => inPage(withGiven(
+    `(${capture})(() => ((vars) => (${incidental ? '' : 'async'} () => ${body})())(${JSON.stringify(vars)}), ${incidental})`));
   /** @param {string} body */
   const parses = async (body) => !(await inPage(`void (() => {${body}})`)).thrown;
   // Errors at run time come back as values, so one here means that nothing has run.

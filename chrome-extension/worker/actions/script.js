@@ -1,6 +1,8 @@
 // eval, init_script, clock, emulate, route and log.
 
+import { scriptedBlank } from '../blank-page.js';
 import { clockScript } from '../environment.js';
+import { handOver, notHandedOver } from '../handover.js';
 import { TIMED_OUT } from '../job.js';
 import { callPage, settle, worldOf } from '../page-calls.js';
 import { Failure, isGone, quote, unlessGone } from '../problems.js';
@@ -11,16 +13,34 @@ const CLOCK_MS = 30000;
 
 /** @param {Job<'eval'>} job */
 async function evalCode(job) {
-  const { frame } = await withTarget(job, async (place) => place);
+  const hasElement = Object.keys(job.command.target ?? {}).some((key) => key !== 'frame');
+  const { frame, value } = await withTarget(job, async (place, call) => {
+    const given = hasElement ? { as: 'el', from: `${await handOver(job, place, call)}?.[0]` } : undefined;
+    const outcome = await runCode(job, place.frame, given);
+    if (outcome.absent) throw notHandedOver();
+    return { frame: place.frame, value: outcome.value };
+  });
+  await settle(job, frame);
+  return value ?? null;
+}
+
+/**
+ * It throws no obstacle, since code that may have run must not run again.
+ * @param {Job<'eval'>} job
+ * @param {Frame} frame
+ * @param {{as: string, from: string}} [given]
+ */
+async function runCode(job, frame, given) {
   job.requireLive();
   job.beginInput();
-  const outcome = await job.race(runUserCode(frame, job.args.code, job.command.vars), job.command.max_ms).catch((error) => {
-    throw isGone(error) ? new Failure(frame.tab.ended || 'the page navigated before the code finished') : error;
+  const key = 'code';
+  const outcome = await job.race(runUserCode(frame, job.args.code, job.command.vars, given), job.command.max_ms).catch((error) => {
+    if (isGone(error)) throw new Failure({ message: frame.tab.ended || 'the page navigated before the code finished', key });
+    throw error instanceof Failure ? new Failure({ ...error.problem, key }) : error;
   });
-  if (outcome === TIMED_OUT) throw new Failure(`the code did not finish within ${job.command.max_ms} ms`);
-  if (outcome.thrown !== undefined) throw new Failure({ message: `the code threw ${outcome.thrown}`, details: outcome.details });
-  await settle(job, frame);
-  return outcome.value ?? null;
+  if (outcome === TIMED_OUT) throw new Failure({ message: `the code did not finish within ${job.command.max_ms} ms`, key });
+  if (outcome.thrown !== undefined) throw new Failure({ message: `the code threw ${outcome.thrown}`, details: outcome.details, key });
+  return outcome;
 }
 
 export { evalCode as eval };
@@ -34,8 +54,9 @@ export async function initScript(job) {
 export async function clock(job) {
   const { set_ms: setMs, advance_ms: advanceMs } = job.args;
   const { environment } = job.session;
+  const worlds = () => [...job.session.pageWorlds(), ...scriptedBlank(job.tab)];
   /** @param {string} expression */
-  const inEveryDocument = (expression) => job.answer(job.tab, Promise.all(job.session.pageWorlds().map((world) => world.driver.evaluate(world, expression).catch(unlessGone))), CLOCK_MS);
+  const inEveryDocument = (expression) => job.answer(job.tab, Promise.all(worlds().map((world) => world.driver.evaluate(world, expression).catch(unlessGone))), CLOCK_MS);
   const now = setMs ?? environment.clockMs;
   if (now === undefined) {
     throw new Failure('the clock is not set: set it before the page starts the timers that are to be advanced');
