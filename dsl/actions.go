@@ -65,11 +65,16 @@ func (p *Page) Eval(code string, result any, options ...Option) {
 }
 
 func (p *Page) eval(args keys, result any, options []Option) {
+	store("Eval", "the code gave", result, func() any { return p.do("eval", args, options).value })
+}
+
+// store checks result before it runs a step, and then puts the step's value there. The words are for its failures.
+func store(caller, source string, result any, step func() any) {
 	target := reflect.ValueOf(result)
 	if result != nil && (target.Kind() != reflect.Pointer || target.IsNil()) {
-		failf("Eval stores its result through a pointer, or takes nil; it was given a %T", result)
+		failf("%s stores its result through a pointer, or takes nil; it was given a %T", caller, result)
 	}
-	value := p.do("eval", args, options).value
+	value := step()
 	if result == nil {
 		return
 	}
@@ -80,7 +85,7 @@ func (p *Page) eval(args keys, result any, options []Option) {
 		target.Elem().SetZero()
 	default:
 		// json.Unmarshal would leave the old value, and a misspelt property would pass for false or 0.
-		failf("the code gave null or undefined, which does not fit a %s", target.Elem().Type())
+		failf("%s null or undefined, which does not fit a %s", source, target.Elem().Type())
 	}
 }
 

@@ -31,6 +31,16 @@ func (l *Locator) SelectAll(values []string, options ...Option) {
 	l.do("select", keys{"value": append([]string{}, values...)}, options)
 }
 
+// SelectIndex chooses an option by its place, from 0.
+func (l *Locator) SelectIndex(index int, options ...Option) {
+	l.do("select", keys{"index": index}, options)
+}
+
+// SelectIndexes is SelectAll by places.
+func (l *Locator) SelectIndexes(indexes []int, options ...Option) {
+	l.do("select", keys{"index": append([]int{}, indexes...)}, options)
+}
+
 // Check ticks a checkbox or a radio button, unless it is ticked.
 func (l *Locator) Check(options ...Option) { l.do("check", nil, options) }
 
@@ -80,7 +90,7 @@ func (l *Locator) ScrollUntil(sought *Locator, options ...Option) {
 	l.do("scroll", keys{"until": l.second(sought)}, options)
 }
 
-// Upload gives files to a file input, or to whatever opens a file chooser.
+// Upload gives files to a file input, or to whatever opens a file chooser. A folder input takes one folder.
 func (l *Locator) Upload(paths ...string) {
 	l.do("upload", keys{"files": append([]string{}, paths...)}, nil)
 }
@@ -94,14 +104,16 @@ type File struct {
 }
 
 // UploadFiles is Upload for content in memory.
-func (l *Locator) UploadFiles(files ...File) {
+func (l *Locator) UploadFiles(files ...File) { l.do("upload", keys{"files": spellFiles(files)}, nil) }
+
+func spellFiles(files []File) []any {
 	list := []any{}
 	for _, file := range files {
 		spelled := withoutZeros(keys{"name": file.Name, "mime": file.MIME})
 		spelled["base64"] = base64.StdEncoding.EncodeToString(file.Content)
 		list = append(list, spelled)
 	}
-	l.do("upload", keys{"files": list}, nil)
+	return list
 }
 
 // Read returns the element's text, or a control's value.
