@@ -97,7 +97,7 @@ func (p *Plan) rememberFailures(ended []results.Test) error {
 		}
 		t.Repeat = 0
 		if skipped[runner.Test{Project: t.Project, File: t.File, Flow: t.Flow}] && !flow.Skip {
-			err = marks.set(t, true) // A setup flow failed.
+			err = marks.set(t, true) // A setup flow failed, or its project could not start.
 		} else if didFail, ran := failed[t]; ran {
 			err = marks.set(t, didFail)
 		}

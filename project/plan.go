@@ -94,7 +94,7 @@ func (p *Project) read(files []string, projects []config.Project, drafts map[str
 	}
 	plan.Setup, plan.Teardown = read(p.Setup, p.Defaults), read(p.Teardown, p.Defaults)
 	once := map[string]bool{}
-	for _, path := range slices.Concat(p.Setup, p.Teardown) {
+	for _, path := range p.FilesAround() {
 		once[fileio.RealPath(path)] = true
 	}
 	if len(projects) == 0 {
@@ -109,7 +109,10 @@ func (p *Project) read(files []string, projects []config.Project, drafts map[str
 			plan.FlowsInFile[flow.File]++
 		}
 		flows = slices.DeleteFunc(flows, func(flow *schema.Flow) bool { return !tagsAllow(flow, project.Tag, project.SkipTag) })
-		plan.Projects = append(plan.Projects, runner.Project{Name: project.Name, BaseURL: project.BaseURL, Vars: project.Vars, Flows: flows})
+		plan.Projects = append(plan.Projects, runner.Project{
+			Name: project.Name, BaseURL: project.BaseURL, Vars: project.Vars, Flows: flows,
+			Setup: read(project.Setup, p.Defaults, project.Defaults), Teardown: read(project.Teardown, p.Defaults, project.Defaults),
+		})
 	}
 	plan.Problems = plan.Problems.Sorted()
 	return plan
@@ -163,9 +166,18 @@ func tagsAllow(flow *schema.Flow, wanted, skipped []string) bool {
 
 // Flows returns all the plan's flows, with those of setup and teardown. A flow comes once for each project.
 func (p *Plan) Flows() []*schema.Flow {
-	flows := slices.Concat(p.Setup, p.Teardown)
+	flows := p.FlowsAround()
 	for _, project := range p.Projects {
 		flows = append(flows, project.Flows...)
+	}
+	return flows
+}
+
+// FlowsAround returns the setup and teardown flows of the plan and of its projects.
+func (p *Plan) FlowsAround() []*schema.Flow {
+	flows := slices.Concat(p.Setup, p.Teardown)
+	for _, project := range p.Projects {
+		flows = slices.Concat(flows, project.Setup, project.Teardown)
 	}
 	return flows
 }
@@ -213,8 +225,9 @@ func (p *Plan) Lint() schema.Diagnostics {
 	for i := range problems {
 		problems[i].Warning = !interpolate.IsTooLarge(problems[i])
 	}
+	around := len(p.FlowsAround())
 	for i, flow := range p.Flows() {
-		problems = append(problems, flow.Lint(i >= len(p.Setup)+len(p.Teardown))...)
+		problems = append(problems, flow.Lint(i >= around)...)
 	}
 	return slices.Concat(p.Problems, problems).Sorted()
 }

@@ -133,6 +133,12 @@ func (p *Project) applyOverrides() {
 			}
 		}
 	}
+	if os.Getenv("FLOWCTL_BROWSER") != "" || p.overrides.Browser != "" {
+		p.Projects = slices.Clone(p.Projects)
+		for i := range p.Projects {
+			p.Projects[i].Browser = ""
+		}
+	}
 	p.Secrets = slices.Concat(p.Secrets, p.overrides.Secrets)
 	if p.targetIsGiven() {
 		p.BaseURL, p.Serve = p.overrides.BaseURL, p.overrides.Serve
@@ -233,6 +239,15 @@ func (p *Project) seed() int64 {
 
 // Mask hides the config's secrets, and the passwords of URLs, in text that does not come from the runner.
 func (p *Project) Mask(text string) string { return secret.MaskURLs(p.masker.Mask(text)) }
+
+// FilesAround returns the setup and teardown files of the config and of all its projects.
+func (p *Project) FilesAround() []string {
+	files := slices.Concat(p.Setup, p.Teardown)
+	for _, own := range p.Projects {
+		files = slices.Concat(files, own.Setup, own.Teardown)
+	}
+	return files
+}
 
 // RunnerOptions returns the options that hold for single steps too. baseURL comes from Services.BaseURL.
 func (p *Project) RunnerOptions(baseURL string) runner.Options {

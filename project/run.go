@@ -45,9 +45,15 @@ func (p *Plan) Run(ctx context.Context, observer Observer) (*runner.Result, erro
 }
 
 // Options returns what the runner needs to run the plan. It has the services serve the project's folder, if it has one.
+// The browsers and web servers of single projects start among those services during the run, as their turn comes.
 func (p *Plan) Options(services *Services) (runner.Options, error) {
 	baseURL, err := services.BaseURL(p.project)
-	return p.options(baseURL), err
+	options := p.options(baseURL)
+	options.StartProject = func(ctx context.Context, name string) (runner.Browser, error) {
+		return services.startProject(ctx, p.project, name)
+	}
+	services.browserUnused = services.Launch == nil && !p.usesConfigsBrowser()
+	return options, err
 }
 
 func (p *Plan) options(baseURL string) runner.Options {

@@ -28,9 +28,11 @@ func Check(flows []*schema.Flow, options Options) schema.Diagnostics {
 
 func (e *environment) check(p plan) schema.Diagnostics {
 	var problems schema.Diagnostics
+	// What the run's setup saves is for every flow, and what a project's saves is for its own.
 	var saved []string
+	savedIn := map[*Project][]string{}
 	var previous entry
-	for _, entry := range p.all() {
+	for i, entry := range p.all() {
 		// A flow's repeats follow one another.
 		if entry.flow.Skip || entry.flow == previous.flow && entry.project == previous.project {
 			continue
@@ -39,15 +41,17 @@ func (e *environment) check(p plan) schema.Diagnostics {
 		if entry.firstStep < 0 {
 			problems = append(problems, unknownStep(entry.flow, e.options.FromStep))
 		}
-		problems = append(problems, e.undefined(entry, saved)...)
+		problems = append(problems, e.undefined(entry, slices.Concat(saved, savedIn[entry.project]))...)
 		// What cannot be expanded yet is left to the run.
 		if scope, err := e.scopeOf(entry, entry.rows()[0], 0, nil); err == nil {
 			problems = append(problems, badURLs(scope, entry.firstStep, map[*schema.Flow]bool{})...)
 		} else if problem, ok := errors.AsType[schema.Diagnostic](err); ok && interpolate.IsTooLarge(problem) {
 			problems = append(problems, problem)
 		}
-		if entry.shares {
+		if i < len(p.setup) {
 			saved = append(saved, entry.flow.Saves()...)
+		} else if entry.shares {
+			savedIn[entry.project] = append(savedIn[entry.project], entry.flow.Saves()...)
 		}
 	}
 	mask := e.secrets.maskerFor(nil)

@@ -77,7 +77,7 @@ func (t *test) signIn(ctx context.Context, flow *schema.Flow) *loginOutcome {
 	project := *t.project
 	project.BaseURL = t.root.baseURL
 	origin := originOf(project.BaseURL)
-	if scope, err := t.scopeOf(entry{flow: flow, project: &project}, 0, t.worker, t.shared); err == nil {
+	if scope, err := t.scopeOf(entry{flow: flow, project: &project}, 0, t.worker, t.state.shared); err == nil {
 		origin = originOf(scope.baseURL)
 	}
 	// A failed login runs again for the first test to reach each retry, and not for every test.
@@ -87,7 +87,7 @@ func (t *test) signIn(ctx context.Context, flow *schema.Flow) *loginOutcome {
 
 	inner := &test{
 		run: t.run, entry: entry{flow: flow, project: &project}, watch: needsOf(flow), worker: t.worker,
-		attempt: t.attempt, ready: func() {},
+		state: t.state, attempt: t.attempt, ready: func() {},
 	}
 	outcome.record = inner.play(ctx, func(ctx context.Context, page *page) *failure {
 		reply, f := page.do(ctx, wire.Command{Action: "state_save", MaxMS: longWaitMS}, 0)

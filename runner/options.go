@@ -71,6 +71,10 @@ type Options struct {
 	Teardown []*schema.Flow
 	// Projects run after the flows given to Run, which may be none.
 	Projects []Project
+	// StartProject, if set, is called in turn for each of Projects that has a test, after Setup and before the project's own.
+	// A browser that it returns takes the place of the run's in that project, and is the caller's to close.
+	// After an error the project's flows are skipped, the others run, and the run fails.
+	StartProject func(ctx context.Context, name string) (Browser, error)
 	// Trace keeps a picture, the console and the requests of every step: "on-failure" for failed tests, "on" for all.
 	Trace string
 	// FlushConsole writes a test's last line to the page's console too, for a page that outlives the test.
@@ -94,6 +98,9 @@ type Project struct {
 	BaseURL string
 	Vars    map[string]any
 	Flows   []*schema.Flow
+	// Setup and Teardown are as in Options, for this project's flows alone. They run inside the run's own,
+	// with the project's base URL and vars, and only if the project has a test.
+	Setup, Teardown []*schema.Flow
 }
 
 // Test names a flow, or one of its rows.

@@ -10,7 +10,7 @@ import (
 )
 
 // Hold pauses the first test of a run that stops at a failed step. It keeps its tabs and vars, so
-// that an edited flow can go on from there. That test's teardown, and the run's, wait for Release.
+// that an edited flow can go on from there. That test's teardown, the projects' and the run's wait for Release.
 //
 // The zero value is ready for Options.Hold. Call its methods one at a time, after Run has returned.
 //
@@ -104,7 +104,7 @@ func (h *Hold) Release(ctx context.Context) []FlowResult {
 	t.release(false)
 	records := []*flowRecord{{entry: t.entry, tests: []*testRecord{own.conclude()}}}
 	for _, e := range teardown {
-		records = append(records, t.runStage(ctx, []entry{e}, "")...)
+		records = append(records, t.runStage(ctx, []entry{e})...)
 	}
 	var failed []FlowResult
 	for _, record := range slices.DeleteFunc(records, func(record *flowRecord) bool { return record.status().ok() }) {

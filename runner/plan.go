@@ -79,31 +79,60 @@ func (e entry) repeats(options Options) []entry {
 	return entries
 }
 
-// plan is the flows of a run, in input order.
-type plan struct{ setup, main, teardown []entry }
+// plan is the flows of a run, in input order. teardown holds the projects' flows, and then the run's.
+type plan struct {
+	setup, main, teardown []entry
+	// projects holds those of Options.Projects that have a test.
+	projects []plannedProject
+}
+
+type plannedProject struct {
+	*Project
+	setup []entry
+}
 
 func planOf(flows []*schema.Flow, options Options) plan {
-	var p plan
-	none := &Project{Flows: flows}
-	once := map[string]bool{}
-	for _, flow := range options.Setup {
-		p.setup, once[identity(flow)] = append(p.setup, entry{flow: flow, project: none, shares: true}), true
-	}
-	for _, flow := range options.Teardown {
-		p.teardown, once[identity(flow)] = append(p.teardown, entry{flow: flow, project: none}), true
-	}
-	for _, project := range append([]Project{*none}, options.Projects...) {
-		for _, flow := range project.Flows {
-			if flow.Library || once[identity(flow)] {
-				continue
-			}
-			p.main = append(p.main, newEntry(flow, &project, options.FromStep).repeats(options)...)
+	// A flow that sets up or tears down anything is a test nowhere.
+	around := map[string]bool{}
+	for _, owner := range append([]Project{{Setup: options.Setup, Teardown: options.Teardown}}, options.Projects...) {
+		for _, flow := range slices.Concat(owner.Setup, owner.Teardown) {
+			around[identity(flow)] = true
 		}
 	}
+	testsOf := func(project *Project) (entries []entry) {
+		for _, flow := range project.Flows {
+			if !flow.Library && !around[identity(flow)] {
+				entries = append(entries, newEntry(flow, project, options.FromStep).repeats(options)...)
+			}
+		}
+		return entries
+	}
+	none := &Project{Flows: flows}
+	p := plan{setup: entriesAround(options.Setup, none, true), main: testsOf(none)}
+	for _, project := range options.Projects {
+		if tests := testsOf(&project); len(tests) > 0 {
+			p.projects = append(p.projects, plannedProject{&project, entriesAround(project.Setup, &project, true)})
+			p.main, p.teardown = append(p.main, tests...), append(p.teardown, entriesAround(project.Teardown, &project, false)...)
+		}
+	}
+	p.teardown = append(p.teardown, entriesAround(options.Teardown, none, false)...)
 	return p
 }
 
-func (p plan) all() []entry { return slices.Concat(p.setup, p.main, p.teardown) }
+func entriesAround(flows []*schema.Flow, project *Project, shares bool) (entries []entry) {
+	for _, flow := range flows {
+		entries = append(entries, entry{flow: flow, project: project, shares: shares})
+	}
+	return entries
+}
+
+func (p plan) all() []entry {
+	entries := slices.Clone(p.setup)
+	for _, project := range p.projects {
+		entries = append(entries, project.setup...)
+	}
+	return slices.Concat(entries, p.main, p.teardown)
+}
 
 // identity is the same for a flow however often, and by whichever path, it was loaded.
 func identity(flow *schema.Flow) string {

@@ -5,13 +5,10 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"maps"
 	"slices"
 	"sync"
-	"sync/atomic"
 	"time"
 
-	"github.com/flowctl/flowctl/internal/jsonvalue"
 	"github.com/flowctl/flowctl/schema"
 )
 
@@ -20,12 +17,11 @@ var errFailedFast = errors.New("another test had failed")
 // run schedules the tests of a plan on a browser.
 type run struct {
 	*environment
-	browser Browser
-	// shared is what the setup flows saved. It does not change while tests run in parallel.
-	shared map[string]any
-	logins sync.Map
-	// broken holds the error with which the browser went away.
-	broken atomic.Pointer[error]
+	// base is for the flows outside any project. ordered holds it, and then the values of projects.
+	base     *projectRun
+	projects map[*Project]*projectRun
+	ordered  []*projectRun
+	logins   sync.Map
 	// halt interrupts the tests of the main stage.
 	halt context.CancelCauseFunc
 	// alone is set when the main stage has just one test.
@@ -34,11 +30,16 @@ type run struct {
 	progress sync.Mutex
 }
 
+func newRun(env *environment, browser Browser) *run {
+	base := &projectRun{host: &host{Browser: browser}, shared: map[string]any{}}
+	return &run{environment: env, base: base, projects: map[*Project]*projectRun{}, ordered: []*projectRun{base}}
+}
+
 // Run runs flows, passing over library ones. A flow that fails is in the Result and is no error.
 //
 // The Result is never nil, and is whole whatever the error. The error is that of ctx, and then
 // unfinished flows are Interrupted; or it is also in the Result's Errors, and is either the
-// schema.Diagnostics of Check, and then nothing ran, or the browser's.
+// schema.Diagnostics of Check, and then nothing ran, or those of browsers and of Options.StartProject.
 func Run(ctx context.Context, browser Browser, flows []*schema.Flow, options Options) (*Result, error) {
 	env, err := newEnvironment(options)
 	result := &Result{Format: ResultFormat, Started: env.started, Seed: env.options.Seed, Flows: []FlowResult{}}
@@ -52,44 +53,31 @@ func Run(ctx context.Context, browser Browser, flows []*schema.Flow, options Opt
 		return result, err
 	}
 
-	r := &run{environment: env, browser: browser, shared: map[string]any{}}
+	r := newRun(env, browser)
 	for _, record := range r.runPlan(ctx, plan) {
 		result.Flows = append(result.Flows, record.result(env))
 	}
-	if err = r.browserError(); err != nil {
-		result.Errors = []string{env.secrets.maskerFor(nil)(explain(err))}
+	troubles := r.troubles()
+	for _, trouble := range troubles {
+		result.Errors = append(result.Errors, env.secrets.maskerFor(nil)(explain(trouble)))
 	}
-	err = cmp.Or(ctx.Err(), err)
+	err = cmp.Or(ctx.Err(), errors.Join(troubles...))
 	result.OK = err == nil && !slices.ContainsFunc(result.Flows, func(flow FlowResult) bool { return !flow.OK })
-	result.Browser, result.MS = browser.Version(), time.Since(env.started).Milliseconds()
+	result.Browser, result.MS = r.versions(), time.Since(env.started).Milliseconds()
 	return result, err
 }
 
-func (r *run) browserError() error {
-	if err := r.broken.Load(); err != nil {
-		return *err
-	}
-	return nil
-}
-
 func (r *run) runPlan(ctx context.Context, p plan) []*flowRecord {
-	var records []*flowRecord
-	var skipReason string
 	began := ctx.Err() == nil
-	for _, e := range p.setup {
-		record := r.runStage(ctx, []entry{e}, skipReason)[0]
-		records = append(records, record)
-		for _, test := range record.tests {
-			maps.Copy(r.shared, test.saved)
-		}
-		if record.status() == Failed && r.browserError() == nil {
-			skipReason = "the setup flow " + jsonvalue.Literal(e.flow.Name) + " failed"
-		}
+	records := r.runSetup(ctx, p.setup)
+	for _, project := range p.projects {
+		r.startProject(ctx, project.Project)
+		records = append(records, r.runSetup(ctx, project.setup)...)
 	}
 	main, halt := context.WithCancelCause(ctx)
 	defer halt(nil)
 	r.halt, r.alone = halt, len(p.main) == 1 && len(p.main[0].rows()) == 1
-	records = append(records, r.runStage(main, p.main, skipReason)...)
+	records = append(records, r.runStage(main, p.main)...)
 	if r.options.Hold.postpone(p.teardown) {
 		return records
 	}
@@ -100,7 +88,7 @@ func (r *run) runPlan(ctx context.Context, p plan) []*flowRecord {
 		defer stop()
 	}
 	for _, e := range p.teardown {
-		records = append(records, r.runStage(ctx, []entry{e}, "")...)
+		records = append(records, r.runStage(ctx, []entry{e})...)
 	}
 	return records
 }
@@ -118,15 +106,15 @@ func withGrace(parent context.Context, grace time.Duration) (context.Context, fu
 	}
 }
 
-// runStage runs the tests of some flows in parallel, or skips them all if there is a reason to.
-func (r *run) runStage(ctx context.Context, entries []entry, skipReason string) []*flowRecord {
+// runStage runs the tests of some flows in parallel, or skips those whose project has a reason to.
+func (r *run) runStage(ctx context.Context, entries []entry) []*flowRecord {
 	records := make([]*flowRecord, len(entries))
 	jobs := make([]*job, len(entries))
 	for i, e := range entries {
 		rows := e.rows()
 		record := &flowRecord{entry: e, tests: make([]*testRecord, len(rows)), left: len(rows)}
 		records[i] = record
-		if e.flow.Skip || skipReason != "" {
+		if skipReason := r.skipReason(e); e.flow.Skip || skipReason != "" {
 			record.tests, record.left = make([]*testRecord, 1), 1
 			jobs[i] = &job{tests: 1, run: func(int, int, func()) {
 				r.finish(record, 0, &testRecord{status: Skipped, reason: cmp.Or(e.flow.SkipReason, skipReason)})
@@ -137,7 +125,7 @@ func (r *run) runStage(ctx context.Context, entries []entry, skipReason string) 
 		jobs[i] = &job{
 			tests: len(rows), locks: watch.locks, startLocks: r.loginLocks(e),
 			run: func(index, worker int, ready func()) {
-				t := &test{run: r, entry: e, watch: watch, row: rows[index], worker: worker, ready: ready}
+				t := &test{run: r, entry: e, state: r.stateOf(e.project), watch: watch, row: rows[index], worker: worker, ready: ready}
 				outcome := t.start(ctx)
 				if outcome.status == Failed && e.main && r.options.FailFast {
 					r.halt(errFailedFast)

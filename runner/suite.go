@@ -22,7 +22,7 @@ func NewSuite(browser Browser, worker int, options Options) (*Suite, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &Suite{run: &run{environment: env, browser: browser}, worker: worker}, nil
+	return &Suite{run: newRun(env, browser), worker: worker}, nil
 }
 
 // Close frees what http steps have kept open.
@@ -46,8 +46,8 @@ func (s *Suite) Test(ctx context.Context, flow *schema.Flow, row int, vars map[s
 		return FlowResult{}, nil, err
 	}
 	// A browser that died under an earlier test starts again for this one.
-	r.broken.Store(nil)
-	t := &test{run: r, entry: e, watch: needsOf(flow), row: row, worker: s.worker, once: true, ready: func() {}}
+	r.base.host.broken.Store(nil)
+	t := &test{run: r, entry: e, state: r.base, watch: needsOf(flow), row: row, worker: s.worker, once: true, ready: func() {}}
 	record := &flowRecord{entry: e, tests: []*testRecord{t.start(ctx)}}
 	return record.result(r.environment), record.tests[0].saved, nil
 }

@@ -15,6 +15,7 @@ const openLimit = 2 * time.Minute
 type test struct {
 	*run
 	entry
+	state       *projectRun
 	watch       needs
 	row, worker int
 	// attempt counts the earlier tries.
@@ -29,6 +30,8 @@ type test struct {
 	root   *scope
 	player *player
 }
+
+func (t *test) browserError() error { return t.state.host.lost() }
 
 // start runs the test, unless the run is over.
 func (t *test) start(ctx context.Context) *testRecord {
@@ -49,7 +52,7 @@ func (t *test) start(ctx context.Context) *testRecord {
 func (t *test) play(ctx context.Context, beforeTeardown func(context.Context, *page) *failure) *testRecord {
 	record := &testRecord{row: t.row}
 	var err error
-	if t.root, err = t.scopeOf(t.entry, t.row, t.worker, t.shared); err != nil {
+	if t.root, err = t.scopeOf(t.entry, t.row, t.worker, t.state.shared); err != nil {
 		record.failure = failureOf(err)
 		return record.conclude()
 	}
@@ -144,14 +147,14 @@ func (t *test) open(ctx context.Context) (wire.Session, *failure) {
 	defer t.player.clock.pause()()
 	limited, cancel := context.WithTimeout(ctx, openLimit)
 	defer cancel()
-	session, err := t.browser.Open(limited)
+	session, err := t.state.host.Open(limited)
 	switch {
 	case err == nil:
 		return session, nil
 	case ctx.Err() != nil:
 		return nil, ended(ctx)
 	case errors.Is(err, wire.ErrBrowserGone):
-		t.broken.CompareAndSwap(nil, &err)
+		t.state.host.broken.CompareAndSwap(nil, &err)
 	case limited.Err() != nil:
 		return nil, failf("no tab could be opened: the browser gave none within %v", openLimit)
 	}

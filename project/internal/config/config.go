@@ -77,4 +77,8 @@ type Project struct {
 	Vars         map[string]any
 	Defaults     schema.Defaults
 	Tag, SkipTag []string
+	// Browser replaces the config's. The others add to the config's.
+	Browser         string
+	WebServers      []webserver.Spec
+	Setup, Teardown []string
 }

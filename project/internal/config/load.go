@@ -117,14 +117,17 @@ func (c *Config) read(root *yamldoc.Node, envFile string) diag.List {
 		return keys
 	}
 	c.fill(expand(root, configShape), root)
+	files := slices.Concat(root.Get("setup").Elements(), root.Get("teardown").Elements())
 	for name, node := range projects(root.Get("projects")) {
 		keys := expand(node, shapes.Shape("config#/$defs/project"))
 		c.Projects = append(c.Projects, Project{
 			Name: name.Text, BaseURL: keys.text("base_url"), Vars: keys.object("vars"),
 			Defaults: yamldoc.Wrap(node.Get("defaults")), Tag: keys.texts("tag"), SkipTag: keys.texts("skip_tag"),
+			Browser: c.browser(keys), WebServers: c.webServers(keys), Setup: c.paths(keys, "setup"), Teardown: c.paths(keys, "teardown"),
 		})
+		files = slices.Concat(files, node.Get("setup").Elements(), node.Get("teardown").Elements())
 	}
-	for _, file := range slices.Concat(root.Get("setup").Elements(), root.Get("teardown").Elements()) {
+	for _, file := range files {
 		if _, err := os.Stat(c.path(file.Text)); err != nil && !fileio.IsGlob(file.Text) {
 			problems = append(problems, file.Problem(fmt.Sprintf("cannot read %s: %v", file.Text, fileio.Cause(err)), "give the path of a flow file, relative to the config"))
 		}
@@ -154,22 +157,34 @@ func (c *Config) fill(keys values, root *yamldoc.Node) {
 	c.Project, c.Tag, c.SkipTag, c.Grep = keys.texts("project"), keys.texts("tag"), keys.texts("skip_tag"), keys.text("grep")
 	c.Workers, c.KeepGoing, c.Timeout = keys.number("workers"), keys.flag("keep_going"), keys.duration("timeout")
 	c.Isolation, c.Seed, c.UpdateSnapshots = keys.text("isolation"), keys.text("seed"), keys.flag("update_snapshots")
-	c.Fix = keys.flag("fix")
-	if c.Browser = keys.text("browser"); strings.ContainsAny(c.Browser, `/\`) {
-		c.Browser = c.path(c.Browser)
-	}
+	c.Fix, c.Browser = keys.flag("fix"), c.browser(keys)
 	c.BrowserArg, c.Headed, c.SlowMo = keys.texts("browser_arg"), keys.flag("headed"), keys.duration("slow_mo")
 	c.Proxy, c.IgnoreHTTPSErrors = keys.text("proxy"), keys.flag("ignore_https_errors")
 	c.Defaults, c.TestIDAttribute = yamldoc.Wrap(root.Get("defaults")), keys.text("testid_attribute")
-	for _, file := range keys.texts("setup") {
-		c.Setup = append(c.Setup, c.path(file))
+	c.Setup, c.Teardown, c.WebServers = c.paths(keys, "setup"), c.paths(keys, "teardown"), c.webServers(keys)
+}
+
+// browser leaves a command's name as it is.
+func (c *Config) browser(keys values) string {
+	written := keys.text("browser")
+	if strings.ContainsAny(written, `/\`) {
+		return c.path(written)
 	}
-	for _, file := range keys.texts("teardown") {
-		c.Teardown = append(c.Teardown, c.path(file))
+	return written
+}
+
+func (c *Config) paths(keys values, key string) (paths []string) {
+	for _, file := range keys.texts(key) {
+		paths = append(paths, c.path(file))
 	}
+	return paths
+}
+
+func (c *Config) webServers(keys values) (servers []webserver.Spec) {
 	for _, server := range jsonvalue.List[map[string]any](keys["web_server"]) {
-		c.WebServers = append(c.WebServers, c.webServer(server))
+		servers = append(servers, c.webServer(server))
 	}
+	return servers
 }
 
 func (c *Config) webServer(keys values) webserver.Spec {

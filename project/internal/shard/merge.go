@@ -130,6 +130,7 @@ func interleave(merged *runner.Result, parts []Part) error {
 			pieces[position] = append(pieces[position], p.seeded(i, merged))
 		}
 	}
+	merged.Browser = browsersOf(parts)
 	tests := 0
 	for _, position := range slices.Sorted(maps.Keys(pieces)) {
 		flow := join(pieces[position])
@@ -140,6 +141,19 @@ func interleave(merged *runner.Result, parts []Part) error {
 		return fmt.Errorf("the shards hold %d of the %d tests that they split", tests, planned)
 	}
 	return nil
+}
+
+// browsersOf names each browser once. A shard has only those of the projects whose tests it got.
+func browsersOf(parts []Part) string {
+	var versions []string
+	for _, p := range parts {
+		for version := range strings.SplitSeq(p.Browser, ", ") {
+			if version != "" && !slices.Contains(versions, version) {
+				versions = append(versions, version)
+			}
+		}
+	}
+	return strings.Join(versions, ", ")
 }
 
 // severities rank statuses as a flow's status does those of its rows.
