@@ -19,7 +19,7 @@ import (
 var embedded embed.FS
 
 // onDemand names the page scripts that only some commands load.
-var onDemand = []string{"page/evidence/inspect.js", "page/live/facts.js", "page/live/condense.js", "page/live/snapshot.js", "page/record/listen.js"}
+var onDemand = []string{"page/evidence/inspect.js", "page/live/facts.js", "page/live/condense.js", "page/live/snapshot.js", "page/record/listen.js", "page/handover.js", "page/option-count.js", "page/file-drop.js"}
 
 const internalsHook = "page/main-world/internals.js"
 

@@ -194,5 +194,6 @@ type NewCookie = { url?: string; name: string; value: string; domain?: string; p
 /** `modifiers` has the bits of worker/keys.js, and `command` is the editing command that a Mac needs named. */
 type KeyInput = { device: 'keyboard'; type: 'keydown' | 'keyup'; key: string; code: string; keyCode: number; location?: number; text?: string; command?: string; modifiers: number };
 type MouseInput = Point & { device: 'mouse'; type: 'move' | 'down' | 'up' | 'wheel'; button?: string; buttons: number; clickCount?: number; deltaX?: number; deltaY?: number; modifiers: number };
-type DragInput = Point & { device: 'drag'; type: 'enter' | 'over' | 'drop' | 'cancel'; data: unknown; modifiers: number };
+/** `files` are the paths of a drag from outside the browser, which has no `data`. */
+type DragInput = Point & { device: 'drag'; type: 'enter' | 'over' | 'drop' | 'cancel'; data: unknown; files?: string[]; modifiers: number };
 type Input = KeyInput | MouseInput | DragInput | { device: 'text'; text: string } | (Point & { device: 'tap'; modifiers: number });

@@ -30,7 +30,7 @@ func (r *run) rerunCommand(flow runner.FlowResult) string {
 	args := []string{programName(r.args[0]), "run"}
 	kept := slices.Clone(rerunFlags)
 	isThis := func(f *schema.Flow) bool { return f.File == flow.File }
-	if slices.ContainsFunc(r.plan.Setup, isThis) || slices.ContainsFunc(r.plan.Teardown, isThis) {
+	if slices.ContainsFunc(r.plan.FlowsAround(), isThis) {
 		// These run only around other flows.
 		args = append(args, r.paths...)
 		kept = append(kept, "project", "tag", "skip-tag", "grep")

@@ -110,6 +110,11 @@ func (w *watch) load() (*run, runner.Options, error) {
 	}
 	r.warnOfEmptyProjects(r.plan)
 	launch := []any{p.Serve, p.BrowserOptions(0), p.WebServers}
+	for _, own := range p.Projects {
+		if own.Browser != "" || own.WebServers != nil {
+			launch = append(launch, own.Browser, own.WebServers)
+		}
+	}
 	if w.launch != nil && (!reflect.DeepEqual(launch, w.launch) || w.services.Err() != nil) {
 		w.closeServices()
 		r.services, w.saved[""] = w.services, true

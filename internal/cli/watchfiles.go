@@ -68,7 +68,7 @@ func (w *fileWatcher) follow(r *run) {
 	for _, report := range r.reports {
 		w.outputs = append(w.outputs, fileio.RealPath(report.path))
 	}
-	for _, path := range slices.Concat(r.Setup, r.Teardown, []string{r.ConfigPath, r.EnvFile}) {
+	for _, path := range append(r.FilesAround(), r.ConfigPath, r.EnvFile) {
 		if path != "" {
 			w.addFile(path, true)
 		}

@@ -28,7 +28,7 @@ func flowName(t runner.Test) runner.Test {
 func editionsOf(p *project.Plan) editions {
 	// A setup flow's subflows and rows bear on every flow.
 	var around string
-	for _, flow := range slices.Concat(p.Setup, p.Teardown) {
+	for _, flow := range p.FlowsAround() {
 		rest, steps := flow.Digests()
 		for _, digest := range append(steps, rest) {
 			around += digest

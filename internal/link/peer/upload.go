@@ -23,7 +23,9 @@ func withContents(args map[string]any) (map[string]any, error) {
 		if files[i] = file; !byPath {
 			continue
 		}
-		if info, err := os.Stat(path); err == nil && info.Size() > maxUploadMiB<<20 {
+		if info, err := os.Stat(path); err == nil && info.IsDir() {
+			return nil, fmt.Errorf("%s is a folder, which cannot be uploaded to a page of a shared broker", path)
+		} else if err == nil && info.Size() > maxUploadMiB<<20 {
 			return nil, fmt.Errorf("%s is larger than the limit of %d MiB for a page of a shared broker", path, maxUploadMiB)
 		}
 		content, err := os.ReadFile(path)

@@ -14,6 +14,7 @@ import (
 	"strings"
 	"unicode"
 
+	"github.com/flowctl/flowctl/internal/fileio"
 	"github.com/flowctl/flowctl/internal/jsonvalue"
 	"github.com/flowctl/flowctl/internal/link/registry"
 	"github.com/flowctl/flowctl/internal/wire"
@@ -133,11 +134,16 @@ func (c *confined) check(command wire.Command) error {
 	case "upload":
 		for _, fields := range jsonvalue.List[map[string]any](command.Args["files"]) {
 			if path, byPath := fields["path"]; byPath {
-				// The browser would follow a link before a "..", and would upload all of a folder.
+				// The browser would follow a link before a "..", and uploads all of a folder.
 				text, _ := path.(string)
 				info, err := os.Stat(text)
-				if text != filepath.Clean(text) || c.service.allowFile(text) != nil || err != nil || info.IsDir() {
+				if text != filepath.Clean(text) || c.service.allowFile(text) != nil || err != nil {
 					return fmt.Errorf("cannot use %v: %w", path, errOutside)
+				}
+				if info.IsDir() {
+					if _, err := fileio.FilesIn(text, c.service.allowFile); err != nil {
+						return fmt.Errorf("cannot use %v: %w", path, err)
+					}
 				}
 			}
 		}

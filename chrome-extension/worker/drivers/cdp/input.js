@@ -1,6 +1,7 @@
 // Input as the protocol's commands.
 
 const KEYPAD = 3;
+const COPY_LINK_OR_MOVE = 19;
 const MOUSE_TYPES = { move: 'mouseMoved', down: 'mousePressed', up: 'mouseReleased', wheel: 'mouseWheel' };
 const DRAG_TYPES = { enter: 'dragEnter', over: 'dragOver', drop: 'drop', cancel: 'dragCancel' };
 
@@ -16,7 +17,10 @@ export function commandsFor(input) {
     return [['Input.dispatchKeyEvent', { type, modifiers, key, code, windowsVirtualKeyCode: keyCode, ...place, text, unmodifiedText: text, commands: command && [command] }]];
   }
   const { x, y } = input;
-  if (input.device === 'drag') return [['Input.dispatchDragEvent', { type: DRAG_TYPES[input.type], x, y, data: input.data, modifiers }]];
+  if (input.device === 'drag') {
+    const data = input.files ? { items: [], files: input.files, dragOperationsMask: COPY_LINK_OR_MOVE } : input.data;
+    return [['Input.dispatchDragEvent', { type: DRAG_TYPES[input.type], x, y, data, modifiers }]];
+  }
   if (input.device === 'tap') {
     return [['Input.dispatchTouchEvent', { type: 'touchStart', touchPoints: [{ x, y }], modifiers }], ['Input.dispatchTouchEvent', { type: 'touchEnd', touchPoints: [], modifiers }]];
   }
