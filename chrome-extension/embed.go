@@ -23,9 +23,12 @@ var onDemand = []string{
 	"page/accessibility/aria-check.js",
 	"page/accessibility/axe.js",
 	"page/evidence/inspect.js",
+	"page/file-drop.js",
+	"page/handover.js",
 	"page/live/condense.js",
 	"page/live/facts.js",
 	"page/live/snapshot.js",
+	"page/option-count.js",
 	"page/record/listen.js",
 	"page/scriptless.js",
 }
