@@ -10,7 +10,7 @@ steps:
   - { do: click, role: button, name: Verify, expect: { element: { use: flash }, text_contains: successfully enrolled, loaded: true } }
   - { do: flow, file: shared/sign-out.yaml }
   - { do: flow, file: shared/enter-password.yaml, expect: { url_is: /user/two_factor } }
-  - { do: type, label: Passcode, text: wrong }
+  - { do: type, label: Passcode, text: "000000" }
   - { do: press, key: Enter, expect: { element: { use: flash }, text_contains: passcode is incorrect } }
   - { do: compute, expr: totp(vars.seed), save_as: code }
   - { do: type, label: Passcode, text: "${vars.code}" }
