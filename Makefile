@@ -30,7 +30,7 @@ test-js:
 	node --test chrome-extension/test/*.test.mjs
 
 # The engine's tests again, on its second host. make stress adds the matrix.
-test-shell: shell
+test-shell: shell $(INSTALLED)
 	FLOWCTL_BROWSER=shell go test -vet=off -skip '^TestMatrix$$' ./e2e ./browser ./dsl
 
 test-clients: browser bench/mcp/$(INSTALLED)
@@ -41,7 +41,7 @@ test-flows: demo
 	scripts/run-doc-examples.sh $(FLOWCTL)
 
 # Options go in the environment: HOSTS=shell RUNS=500 make stress
-stress: browser shell
+stress: browser shell $(INSTALLED)
 	scripts/stress.sh
 
 # Records the demo app's and the component libraries' journeys, and replays each ten times.

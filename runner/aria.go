@@ -4,11 +4,11 @@ import (
 	"context"
 	"time"
 
-	"github.com/flowctl/flowctl/internal/aria"
-	"github.com/flowctl/flowctl/internal/axe"
+	"github.com/flowctl/flowctl/internal/fileio/axe"
 	"github.com/flowctl/flowctl/internal/interpolate"
 	"github.com/flowctl/flowctl/internal/jsonvalue"
 	"github.com/flowctl/flowctl/internal/wire"
+	"github.com/flowctl/flowctl/internal/yamldoc/aria"
 	"github.com/flowctl/flowctl/schema"
 )
 

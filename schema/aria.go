@@ -5,10 +5,10 @@ import (
 	"strings"
 	"unicode/utf8"
 
-	"github.com/flowctl/flowctl/internal/aria"
 	"github.com/flowctl/flowctl/internal/interpolate"
 	"github.com/flowctl/flowctl/internal/jsonvalue"
 	"github.com/flowctl/flowctl/internal/yamldoc"
+	"github.com/flowctl/flowctl/internal/yamldoc/aria"
 )
 
 // writtenCheck is one key of an expectation or a condition.

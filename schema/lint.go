@@ -84,9 +84,12 @@ func (l *linter) flow(f, root *Flow) {
 		case step.Do == "wait":
 			l.warn(step.Position("do"), "a fixed wait is too short on a slow machine and wasted on a fast one",
 				"expect what the page shows when it is ready; to check that it stays so, add hold_ms")
-		case step.Do == "route" && step.onlyDelays():
+		case step.Do == "route" && step.Has("delay_ms") && step.hasNoAnswer():
 			l.warn(step.Position("delay_ms"), "this route answers with an empty 200, after its delay",
 				"to slow the real server down, add passthrough: true; if an empty answer is meant, add status: 200")
+		case step.Do == "route" && step.Has("gate") && step.hasNoAnswer():
+			l.warn(step.Position("gate"), "this route answers with an empty 200, once it is released",
+				"to keep the real server's reply back, add passthrough: true; if an empty answer is meant, add status: 200")
 		case step.Do == "type" && step.namesPasswordField() && !wrongPassword().MatchString(f.Name):
 			l.password(step.node.Get("text"))
 		case step.Subflow != nil:
@@ -107,8 +110,8 @@ func (l *linter) doubts(step *Step, root *Flow) {
 	}
 }
 
-func (s *Step) onlyDelays() bool {
-	return s.Has("delay_ms") && !slices.ContainsFunc(strings.Fields("status headers body json file abort har remove passthrough chunks"), s.Has)
+func (s *Step) hasNoAnswer() bool {
+	return !slices.ContainsFunc(strings.Fields("status headers body json file abort har remove passthrough chunks"), s.Has)
 }
 
 func (s *Step) namesPasswordField() bool {

@@ -6,8 +6,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/flowctl/flowctl/internal/axe"
 	"github.com/flowctl/flowctl/internal/engine/chrome"
+	"github.com/flowctl/flowctl/internal/fileio/axe"
 )
 
 func (a *app) installCommand() *cobra.Command {

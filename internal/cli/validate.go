@@ -5,8 +5,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/flowctl/flowctl/internal/aria"
 	"github.com/flowctl/flowctl/internal/diag"
+	"github.com/flowctl/flowctl/internal/yamldoc/aria"
 )
 
 func (a *app) validateCommand() *cobra.Command {

@@ -52,7 +52,7 @@ func (r *Registry) Serve(extension *link.Link, onRequest func(params json.RawMes
 type ownTab struct {
 	extension *link.Link
 	id        string
-	// outdated is set for an older extension, which would misread expectations. It does not say what it lacks.
+	// outdated is set for an older extension, which would misread expectations and pass over keys.
 	outdated atomic.Bool
 }
 
@@ -60,12 +60,17 @@ func (t *ownTab) Do(ctx context.Context, command wire.Command) (wire.Reply, erro
 	var reply wire.Reply
 	if !t.outdated.Load() {
 		err := t.extension.Call(ctx, "do", map[string]any{"session": t.id, "command": command}, &reply)
-		if err != nil || command.Action != "configure" || reply.Failure != nil || reply.Data != nil {
+		if err != nil || command.Action != "configure" || reply.Failure != nil || isCurrent(reply.Data) {
 			return reply, err
 		}
 	}
 	t.outdated.Store(true)
 	return wire.Reply{Failure: &wire.Failure{Message: "the extension in this Chrome is from an older flowctl: write its folder again with flowctl extension DIR, and reload it"}}, nil
+}
+
+func isCurrent(configured json.RawMessage) bool {
+	var extension struct{ Revision int }
+	return json.Unmarshal(configured, &extension) == nil && extension.Revision >= wire.Revision
 }
 
 // Downloads lists none: the user's downloads are not flowctl's to see.

@@ -84,3 +84,6 @@ type Failure struct {
 	Check int    `json:"check,omitempty"`
 	Key   string `json:"key,omitempty"`
 }
+
+// Revision goes up when commands gain a key that an older extension would pass over, and so pass a broken page.
+const Revision = 2

@@ -1,4 +1,4 @@
-// Whether a tree matches an ARIA template. The runner has parsed the template: see internal/aria.
+// Whether a tree matches an ARIA template. The runner has parsed the template: see internal/yamldoc/aria.
 
 import { compilePattern, normalise } from '../text.js';
 import { Obstacle } from '../wait.js';

@@ -8,6 +8,9 @@ import { Failure, quote } from '../problems.js';
 import { Stress } from '../stress.js';
 import { Tracer } from '../tracer.js';
 
+/** Of the commands that this extension understands: wire.Revision. */
+const REVISION = 2;
+
 /** @param {Job<'configure'>} job */
 export async function configure({ session, args: { testid_attribute: attribute, faults = [], console, requests, trace } }) {
   session.testIdAttribute = attribute || 'data-testid';
@@ -16,7 +19,7 @@ export async function configure({ session, args: { testid_attribute: attribute, 
   if (trace) await session.addOn(Tracer).start();
   if (requests || faults.some((kind) => kind === 'http_5xx' || kind === 'request_failed')) await session.requests.enable();
   const { capabilities = CAPABILITIES, missing } = session.current?.driver ?? {};
-  return { lacks: CAPABILITIES.filter((each) => !capabilities.includes(each)), missing };
+  return { revision: REVISION, lacks: CAPABILITIES.filter((each) => !capabilities.includes(each)), missing };
 }
 
 /** @param {Job<'watch'>} job */

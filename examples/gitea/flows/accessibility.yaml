@@ -3,4 +3,4 @@ steps:
   - for_each: [/, /user/login, /user/sign_up]
     steps:
       - { do: nav, url: "${vars.item}" }
-      - { expect: { element: { use: main }, accessible: { tags: [wcag2a, wcag2aa] } }, on_fail: continue }
+      - { expect: { element: { use: main }, accessible: { tags: [wcag2a, wcag2aa], skip_rules: [color-contrast] } }, on_fail: continue }

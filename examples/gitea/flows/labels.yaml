@@ -10,6 +10,7 @@ steps:
       - within: { use: modal }
         steps:
           - { do: type, placeholder: Label name, text: "${vars.item}" }
+          - { do: type, placeholder: "#c320f6", text: "#00aabb" }
           - { do: click, role: button, name: Save }
         expect: { element: { use: label }, that: count == vars.index + 1, loaded: true }
   - expect: { element: { use: label }, text_is: [bug, question, urgent] }

@@ -13,8 +13,8 @@ import (
 	"strings"
 	"time"
 
-	"github.com/flowctl/flowctl/internal/download"
 	"github.com/flowctl/flowctl/internal/engine/proc"
+	"github.com/flowctl/flowctl/internal/fileio/download"
 )
 
 const (

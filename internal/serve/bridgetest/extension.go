@@ -4,6 +4,7 @@ package bridgetest
 import (
 	"context"
 	"encoding/json"
+	"fmt"
 	"net/http"
 	"slices"
 	"sync"
@@ -103,8 +104,10 @@ func (e *Extension) handle(_ string, params json.RawMessage) func(context.Contex
 		switch {
 		case overlaps:
 			reply.Failure = &wire.Failure{Message: "two commands at once"}
-		case asked.Command.Action == "configure" && page != "outdated":
+		case asked.Command.Action == "configure" && page == "outdated":
 			reply.Data = json.RawMessage(`{"lacks":[]}`)
+		case asked.Command.Action == "configure":
+			reply.Data = fmt.Appendf(nil, `{"revision":%d,"lacks":[]}`, wire.Revision)
 		case code == "hang":
 			e.Hanging <- page
 			<-ctx.Done()

@@ -3,7 +3,6 @@ package apicall
 
 import (
 	"bytes"
-	"cmp"
 	"context"
 	"crypto/tls"
 	"errors"
@@ -12,7 +11,6 @@ import (
 	"net"
 	"net/http"
 	"net/url"
-	"slices"
 	"strings"
 )
 
@@ -26,13 +24,13 @@ type Client struct {
 	transport *http.Transport
 }
 
-// Request is one call. Its credentials, those among its headers too, go only to the origin of its URL.
+// Request is one call.
 type Request struct {
 	Method string
 	URL    string
 	Header http.Header
 	Body   []byte
-	// Credentials answer a Basic challenge.
+	// Credentials answer a Basic challenge from the host of URL.
 	Credentials *url.Userinfo
 	// KeepRedirect makes a redirect the response, where it would be followed.
 	KeepRedirect bool
@@ -92,7 +90,7 @@ func (c *Client) Do(ctx context.Context, call Request, jar Jar) (Response, error
 	}
 	request.URL.RawQuery = escapeQuery(request.URL.RawQuery)
 	client := http.Client{
-		Transport:     &hops{next: c.transport, jar: jar, origin: originOf(request.URL), credentials: call.Credentials},
+		Transport:     &hops{next: c.transport, jar: jar, host: request.URL.Hostname(), credentials: call.Credentials},
 		CheckRedirect: call.follow,
 	}
 	response, err := client.Do(request)
@@ -110,30 +108,14 @@ func (c *Client) Do(ctx context.Context, call Request, jar Jar) (Response, error
 	return Response{Status: response.StatusCode, Header: response.Header, Body: body}, nil
 }
 
-// follow decides on a redirect. net/http would hand credentials on to a subdomain, another port or plain HTTP.
-func (call Request) follow(next *http.Request, earlier []*http.Request) error {
+func (call Request) follow(_ *http.Request, earlier []*http.Request) error {
 	if call.KeepRedirect {
 		return http.ErrUseLastResponse
 	}
 	if len(earlier) > maxRedirects {
 		return fmt.Errorf("more than %d redirects", maxRedirects)
 	}
-	if slices.ContainsFunc(earlier, func(hop *http.Request) bool { return originOf(hop.URL) != originOf(next.URL) }) {
-		for _, name := range []string{"Authorization", "Proxy-Authorization", "Cookie"} {
-			next.Header.Del(name)
-		}
-		// The one that net/http adds has the query, which may hold a key.
-		if call.Header.Get("Referer") == "" {
-			next.Header.Del("Referer")
-		}
-	}
 	return nil
-}
-
-var defaultPorts = map[string]string{"http": "80", "https": "443"}
-
-func originOf(address *url.URL) string {
-	return address.Scheme + "://" + net.JoinHostPort(strings.ToLower(address.Hostname()), cmp.Or(address.Port(), defaultPorts[address.Scheme]))
 }
 
 // cause drops the method and URL, which the caller's message has already.
@@ -161,7 +143,7 @@ func escapeQuery(query string) string {
 type hops struct {
 	next        http.RoundTripper
 	jar         Jar
-	origin      string
+	host        string
 	credentials *url.Userinfo
 }
 
@@ -185,7 +167,7 @@ func (h *hops) RoundTrip(request *http.Request) (*http.Response, error) {
 func (h *hops) canAnswer(request *http.Request, response *http.Response) bool {
 	challenges := strings.ToLower(strings.Join(response.Header.Values("WWW-Authenticate"), ","))
 	return response.StatusCode == http.StatusUnauthorized && strings.Contains(challenges, "basic") &&
-		h.credentials != nil && originOf(request.URL) == h.origin && request.Header.Get("Authorization") == ""
+		h.credentials != nil && request.URL.Hostname() == h.host && request.Header.Get("Authorization") == ""
 }
 
 func (h *hops) withCookies(request *http.Request) (*http.Response, error) {

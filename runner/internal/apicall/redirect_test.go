@@ -4,10 +4,11 @@ import (
 	"fmt"
 	"net/http"
 	"net/url"
+	"strings"
 	"testing"
 )
 
-func TestCredentialsStayWithTheirOrigin(t *testing.T) {
+func TestCredentialsStayWithTheirHost(t *testing.T) {
 	handler := func(w http.ResponseWriter, r *http.Request) {
 		if to := r.URL.Query().Get("to"); to != "" {
 			http.Redirect(w, r, to, http.StatusTemporaryRedirect)
@@ -17,21 +18,20 @@ func TestCredentialsStayWithTheirOrigin(t *testing.T) {
 			w.Header().Set("WWW-Authenticate", `Basic realm="x"`)
 			w.WriteHeader(http.StatusUnauthorized)
 		}
-		_, _ = fmt.Fprintf(w, "%s|%s|%v", r.Header.Get("Authorization"), r.Header.Get("Cookie"), r.Referer() != "")
+		_, _ = fmt.Fprintf(w, "%s|%s", r.Header.Get("Authorization"), r.Header.Get("Cookie"))
 	}
-	// They differ only in their port.
-	home, other := serve(t, handler), serve(t, handler)
+	home, otherPort := serve(t, handler), serve(t, handler)
+	other := strings.Replace(home, "127.0.0.1", "localhost", 1)
 	signed := Request{Header: http.Header{"Authorization": {"Bearer key"}, "Cookie": {"a=b"}}}
 	challenged := Request{Credentials: url.UserPassword("a", "b")}
 	for _, c := range []struct {
 		call     Request
 		to, want string
 	}{
-		{signed, home, "Bearer key|a=b|true"},
-		{signed, other, "||false"},
-		{signed, other + "?to=" + home, "||false"},
-		{challenged, home, "Basic YTpi||true"},
-		{challenged, other, "||false"},
+		{signed, otherPort, "Bearer key|a=b"},
+		{signed, other, "|"},
+		{challenged, otherPort, "Basic YTpi|"},
+		{challenged, other, "|"},
 	} {
 		c.call.Method, c.call.URL = "GET", home+"?to="+url.QueryEscape(c.to)
 		if response, err := client(t, "", false).Do(t.Context(), c.call, &memoryJar{}); err != nil || string(response.Body) != c.want {

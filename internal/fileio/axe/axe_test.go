@@ -46,7 +46,7 @@ func TestThePinIsTheVersionThatIsTested(t *testing.T) {
 	var lock struct {
 		Packages map[string]struct{ Version, Integrity string }
 	}
-	text, err := os.ReadFile("../../package-lock.json")
+	text, err := os.ReadFile("../../../package-lock.json")
 	must(t, err, json.Unmarshal(text, &lock))
 	if tested := lock.Packages["node_modules/axe-core"]; tested.Version != Version || tested.Integrity != integrity {
 		t.Errorf("package-lock.json has %+v", tested)

@@ -108,7 +108,7 @@ func TestSecretsAndOverlongNamesAreLeftOut(t *testing.T) {
 }
 
 func TestRolesAreThoseOfThePageScript(t *testing.T) {
-	script, err := os.ReadFile("../../chrome-extension/page/aria-role.js")
+	script, err := os.ReadFile("../../../chrome-extension/page/aria-role.js")
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -17,8 +17,8 @@ import (
 	"strings"
 	"time"
 
-	"github.com/flowctl/flowctl/internal/download"
 	"github.com/flowctl/flowctl/internal/fileio"
+	"github.com/flowctl/flowctl/internal/fileio/download"
 	"github.com/flowctl/flowctl/internal/secret"
 )
 
