@@ -35,7 +35,7 @@ func TestNamesAreKnownOnlyWhereALoopOrAnEarlierStepGivesThem(t *testing.T) {
 `), LoadOptions{})
 	var got []string
 	for _, problem := range flows[0].Undefined(nil) {
-		got = append(got, problem.Position.String()+" "+problem.Message)
+		got = append(got, fmt.Sprint(problem.Position, " ", problem.Message))
 	}
 	if want := "f.yaml:3:34 vars.item is not defined, f.yaml:3:47 run.idd is not defined"; strings.Join(got, ", ") != want {
 		t.Errorf("got %q, want %s", got, want)
