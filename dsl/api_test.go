@@ -101,6 +101,10 @@ func TestEverythingInTheSchemaHasAGoForm(t *testing.T) {
 			methods[strings.ToLower(method.Name)] = true
 		}
 	}
+	// Go has its own expressions, defer and variables. And narrows a locator without the key.
+	for _, native := range []string{"compute", "defer", "that", "use", "and"} {
+		built[native], methods[native] = true, true
+	}
 	renamed := map[string]string{"flow": "runflow", "expect": "should"}
 	for _, value := range document.Defs["step"].Properties["do"].(map[string]any)["enum"].([]any) {
 		action := value.(string)

@@ -24,7 +24,7 @@ test('the wording turns with a negation', () => {
   assert.deepEqual(both('no_text', 'Error'), ['the page not to show "Error"', 'the page to show "Error"']);
   assert.deepEqual(both('visible', false), ['it not to be visible', 'it to be visible']);
   assert.deepEqual(both('loaded', false), ['the page not to have loaded', 'the page to have loaded']);
-  assert.deepEqual(both('websocket', { sent: 'a' }), ['a WebSocket message to go {"sent":"a"}', 'a WebSocket message not to go {"sent":"a"}']);
+  assert.deepEqual(both('websocket', { sent: 'a' }), ['a socket to carry {"sent":"a"}', 'a socket not to carry {"sent":"a"}']);
   assert.deepEqual(both('attr', ['id', null]), ['it not to have the attribute id', 'it to have the attribute id']);
 });
 
