@@ -50,7 +50,8 @@ func launch(t *testing.T, args ...string) *Browser {
 	return b
 }
 
-func (b *Browser) current() *instance {
+func (browser *Browser) current() *instance {
+	b := browser.engine.(*chromium)
 	b.mu.Lock()
 	defer b.mu.Unlock()
 	return b.instance

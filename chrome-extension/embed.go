@@ -15,7 +15,7 @@ import (
 	"github.com/flowctl/flowctl/internal/engine/bundle"
 )
 
-//go:embed manifest.json flowrun.js page worker own toolbox
+//go:embed manifest.json flowrun.js page worker own toolbox firefox
 var embedded embed.FS
 
 // onDemand names the page scripts that only some commands load.
@@ -40,6 +40,21 @@ func Files() fs.FS {
 	b := newBuild("flowrun.js", onDemand...)
 	b.copy("manifest.json", internalsHook)
 	b.files["worker/main.js"] = must(b.Link("worker/main.js", bundle.Private))
+	return b.folder()
+}
+
+// FirefoxFiles returns the extension as Firefox installs it unpacked.
+func FirefoxFiles() fs.FS {
+	b := newBuild("page/firefox.js", append([]string{"page/mimic-drag.js"}, onDemand...)...)
+	b.copy("firefox/content.js", internalsHook)
+	b.files["manifest.json"] = b.Files["firefox/manifest.json"]
+	for _, entry := range []string{"worker/firefox.js", "firefox/window/main.js"} {
+		b.files[entry] = must(b.Link(entry, bundle.Private))
+	}
+	return b.folder()
+}
+
+func (b *build) folder() fs.FS {
 	folder := fstest.MapFS{}
 	for name, text := range b.files {
 		folder[name] = &fstest.MapFile{Data: []byte(text)}

@@ -66,8 +66,8 @@ export function transferOf(files) {
   return transfer;
 }
 
-/** @param {{element: HTMLInputElement, files: Parameters<typeof transferOf>[0]}} call */
+/** @param {{element: HTMLInputElement, files: Parameters<typeof transferOf>[0] | FileList}} call */
 export function giveFiles({ element: input, files }) {
-  input.files = transferOf(files).files;
+  input.files = Array.isArray(files) ? transferOf(files).files : files;
   announceChange(input);
 }

@@ -168,7 +168,7 @@ interface Events {
   /** After `askServer` it can still be failed or fulfilled. */
   onPaused: Outgoing & {
     id: string; frameId: string; type: string; isDownload: boolean;
-    proceed(): Promise<unknown>; askServer(): Promise<PausedReply>; fail(offline?: boolean): Promise<unknown>; fulfil(mock: Mock): Promise<unknown>;
+    proceed(): Promise<unknown>; askServer(needsBody?: boolean): Promise<PausedReply>; fail(offline?: boolean): Promise<unknown>; fulfil(mock: Mock): Promise<unknown>;
   };
   /** Only while `network` is `bodies`. */
   onSocketMessage: SocketMessage;
@@ -190,7 +190,7 @@ type Navigated = { documentId?: string; error?: string; isDownload?: boolean };
 type PageAnswer = { value?: any; problem?: Problem; selectorHasMatched?: boolean };
 type Outcome = { value?: any; thrown?: string };
 /** Means something only to its driver. */
-type ElementRef = number;
+type ElementRef = number | string;
 type Box = Point & { width: number; height: number };
 /** Counted from 0. */
 type Position = { url?: string; line?: number; column?: number; name?: string };
@@ -198,8 +198,8 @@ type Position = { url?: string; line?: number; column?: number; name?: string };
 type Outgoing = { method: string; url: string; headers: Record<string, string>; body?: string };
 type Answer = { status: number; headers: Record<string, string> };
 type BodyText = { text: string; isBase64: boolean };
-/** The server's reply, before the page has it. It has no status if the request failed. `proceed` can give the body another head. */
-type PausedReply = { status?: number; headers: Header[]; body(): Promise<BodyText>; proceed(head?: { status: number; headers: Header[] }): Promise<unknown> };
+/** The server's reply, before the page has it. It has no status if the request failed. `proceed` can give the body another head. Without `needsBody` it may have no `body`. */
+type PausedReply = { status?: number; headers: Header[]; body?(): Promise<BodyText>; proceed(head?: { status: number; headers: Header[] }): Promise<unknown> };
 type SocketMessage = BodyText & { url?: string; way: 'sent' | 'received' };
 type Credentials = { user: string; password: string };
 type Cookie = { name: string; value: string; domain: string; path: string };

@@ -24,7 +24,7 @@ export async function passThrough(session, request, route, released) {
   const { status, headers = [], merge } = route.passthrough ?? {};
   if (!released && !status && !headers.length && merge === undefined) return request.proceed();
   requests.withheld.add(id);
-  const reply = await request.askServer();
+  const reply = await request.askServer(merge !== undefined || valueOf(headers, 'content-type') !== undefined);
   await released;
   const redirects = reply.status !== undefined && REDIRECTS.has(reply.status) && valueOf(reply.headers, 'location');
   if (redirects) routes.follow(id, route);
@@ -35,7 +35,7 @@ export async function passThrough(session, request, route, released) {
   const head = { status: status ?? reply.status, headers: [...reply.headers.filter(({ name }) => valueOf(headers, name.toLowerCase()) === undefined), ...headers] };
   // The browser acts on some headers, such as a policy or a type, only if they come with a body.
   const isEndless = /^text\/event-stream/i.test(valueOf(reply.headers, 'content-type') ?? '');
-  if (merge === undefined && (isEndless || !headers.length)) return reply.proceed(head);
+  if (!reply.body || (merge === undefined && (isEndless || !headers.length))) return reply.proceed(head);
   /** @param {string} reason The unchanged reply must not pass for the changed one. */
   const refuse = (reason) => {
     activity.warn(`the route could not change the reply to ${request.method} ${shorten(request.url, 200)} (${reply.status}), which ${reason}, so the request failed`);

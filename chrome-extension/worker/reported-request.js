@@ -6,7 +6,7 @@ export class ReportedRequest {
   /**
    * @param {<N extends keyof Events>(name: N, event: Events[N]) => void} emit
    * @param {string} id
-   * @param {'WebSocket' | 'Download'} type
+   * @param {'WebSocket' | 'Download' | 'Other'} type
    * @param {Partial<Outgoing> & {url: string}} request
    */
   constructor(emit, id, type, request) {

@@ -13,7 +13,9 @@ import (
 	"strings"
 	"time"
 
+	"github.com/flowctl/flowctl/internal/engine/packages"
 	"github.com/flowctl/flowctl/internal/engine/proc"
+	"github.com/flowctl/flowctl/internal/engine/scratch"
 	"github.com/flowctl/flowctl/internal/fileio/download"
 )
 
@@ -36,21 +38,21 @@ func (in installer) installTestingBuild(ctx context.Context) (string, error) {
 	if err := os.MkdirAll(in.cache, 0o755); err != nil {
 		return "", err
 	}
-	sweep(in.cache)
-	work, err := newScratchIn(in.cache)
+	scratch.Sweep(in.cache)
+	work, err := scratch.New(in.cache)
 	if err != nil {
 		return "", err
 	}
-	defer func() { _ = work.remove() }()
+	defer func() { _ = work.Remove() }()
 
 	in.sayf("Downloading Chrome for Testing %s from %s", version, url)
-	unpacked := filepath.Join(work.dir, "unpacked")
-	if err := in.fetchArchive(ctx, url, filepath.Join(work.dir, "browser.zip"), unpacked); err != nil {
+	unpacked := filepath.Join(work.Dir, "unpacked")
+	if err := in.fetchArchive(ctx, url, filepath.Join(work.Dir, "browser.zip"), unpacked); err != nil {
 		return "", err
 	}
 	fresh := build
 	fresh.dir = filepath.Join(unpacked, filepath.Base(build.dir))
-	if _, err := resolve(fresh.path()); err != nil {
+	if _, err := proc.Resolve(fresh.path()); err != nil {
 		return "", fmt.Errorf("%s in the archive %w", build.program, err)
 	}
 	if err := in.provideLibraries(ctx, fresh); err != nil {
@@ -61,7 +63,7 @@ func (in installer) installTestingBuild(ctx context.Context) (string, error) {
 		return "", err
 	}
 	if in.checkBuild(ctx, build) != nil {
-		_ = os.Rename(build.dir, filepath.Join(work.dir, "replaced"))
+		_ = os.Rename(build.dir, filepath.Join(work.Dir, "replaced"))
 	}
 	moveErr := os.Rename(fresh.dir, build.dir)
 	if err := in.checkBuild(ctx, build); err != nil { // otherwise this or a concurrent install succeeded
@@ -72,7 +74,7 @@ func (in installer) installTestingBuild(ctx context.Context) (string, error) {
 
 // checkBuild fails for a build that is missing, damaged or too old.
 func (in installer) checkBuild(ctx context.Context, build testingBuild) error {
-	if _, err := resolve(build.path()); err != nil {
+	if _, err := proc.Resolve(build.path()); err != nil {
 		return err
 	}
 	return in.checkInstalled(ctx, build.path())
@@ -130,7 +132,7 @@ func (in installer) provideLibraries(ctx context.Context, build testingBuild) er
 		return runErr
 	}
 	needs := strings.Join(strings.FieldsFunc(string(deps), func(r rune) bool { return r == '\n' || r == '\r' }), ", ")
-	if err := in.installPackages(ctx, apt("satisfy", "--", needs)); err != nil {
+	if err := in.installPackages(ctx, packages.Apt("satisfy", "--", needs)); err != nil {
 		return errors.Join(runErr, err)
 	}
 	return tryRun(ctx, build.path())

@@ -5,7 +5,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"io/fs"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -13,6 +12,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/flowctl/flowctl/internal/engine/proc"
 	"github.com/flowctl/flowctl/internal/fileio"
 )
 
@@ -37,9 +37,9 @@ func Find(path string) (string, error) {
 		return thisHost().find(path == shellName)
 	}
 
-	found, err := resolve(path)
+	found, err := proc.Resolve(path)
 	if err != nil {
-		return "", fmt.Errorf("%w: %q%s %w; name a Chrome, Chromium or Edge program, or leave it out and run `flowctl install`",
+		return "", fmt.Errorf("%w: %q%s %w; name a Chrome, Chromium, Edge or Firefox program, or leave it out and run `flowctl install`",
 			ErrNotFound, path, origin, err)
 	}
 	return found, nil
@@ -50,27 +50,6 @@ func Find(path string) (string, error) {
 func IsShell(path string) bool {
 	name := strings.ReplaceAll(strings.ToLower(filepath.Base(path)), "_", "-")
 	return strings.Contains(name, "headless-shell")
-}
-
-func resolve(path string) (string, error) {
-	if bundle := filepath.Clean(path); filepath.Ext(bundle) == ".app" {
-		path = filepath.Join(bundle, "Contents", "MacOS", strings.TrimSuffix(filepath.Base(bundle), ".app"))
-	}
-	found, err := exec.LookPath(path)
-	if err == nil {
-		return filepath.Abs(found)
-	}
-	info, statErr := os.Stat(path)
-	switch {
-	case statErr == nil && info.IsDir():
-		return "", errors.New("is a folder")
-	case filepath.Base(path) == path:
-		return "", errors.New("is not a command on the PATH")
-	case errors.Is(statErr, fs.ErrNotExist):
-		return "", errors.New("does not exist")
-	default:
-		return "", errors.New("is not executable")
-	}
 }
 
 // host is what finding and installing need to know of the machine.
@@ -121,7 +100,7 @@ func (h host) findRecent(ctx context.Context, shell bool) (string, error) {
 func (h host) installed(shell bool) []string {
 	var paths []string
 	for _, candidate := range h.candidates(shell) {
-		path, err := resolve(candidate)
+		path, err := proc.Resolve(candidate)
 		if err == nil && !h.isEmptySnapStub(path) && !slices.ContainsFunc(paths, func(other string) bool { return installation(other) == installation(path) }) {
 			paths = append(paths, path)
 		}

@@ -102,8 +102,8 @@ func TestSnapStubCountsOnlyWithItsSnap(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	if err := s.remove(); err != nil || filepath.Dir(s.dir) != h.root+"/home/snap/chromium/common" {
-		t.Errorf("the snap's folder was %s: %v", s.dir, err)
+	if err := s.Remove(); err != nil || filepath.Dir(s.Dir) != h.root+"/home/snap/chromium/common" {
+		t.Errorf("the snap's folder was %s: %v", s.Dir, err)
 	}
 }
 

@@ -75,7 +75,7 @@ func (p *Process) checkUnknownProgram(ctx context.Context) error {
 // checkName refuses other browsers before they start: they would ignore the flags and open the user's own profile.
 func checkName(path string) error {
 	if name := otherName.FindString(filepath.Base(path)); name != "" {
-		return notChromium(path, "it is "+name+", which flowctl cannot drive")
+		return notChromium(path, "it is "+name)
 	}
 	return nil
 }

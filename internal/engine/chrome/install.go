@@ -7,7 +7,11 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"slices"
 	"time"
+
+	"github.com/flowctl/flowctl/internal/engine/packages"
+	"github.com/flowctl/flowctl/internal/engine/proc"
 )
 
 const testingIndex = "https://googlechromelabs.github.io/chrome-for-testing/last-known-good-versions-with-downloads.json"
@@ -28,7 +32,7 @@ func Install(ctx context.Context, opts InstallOptions) (string, error) {
 		opts.Shell = true
 	} else if named != "" && !opts.Shell {
 		// Nothing installed would be used while the variable names something else.
-		path, err := resolve(named)
+		path, err := proc.Resolve(named)
 		if err != nil {
 			return "", fmt.Errorf("%s is %q, which %w; correct or unset it", browserVariable, named, err)
 		}
@@ -60,15 +64,16 @@ func (in installer) install(ctx context.Context) (string, error) {
 		in.sayf("%v", errors.Unwrap(err))
 	}
 	var packageErr error
-	if manager, ok := in.packageManager(); ok {
-		manager.refreshFirst = isUpdate
-		if packageErr = in.installPackages(ctx, manager); packageErr == nil {
+	if order, ok := in.packageOrder(); ok {
+		order.RefreshFirst = isUpdate
+		if packageErr = in.installPackages(ctx, order); packageErr == nil {
 			if path, packageErr = in.findRecent(ctx, in.Shell); packageErr == nil {
 				return path, nil
 			}
 			packageErr = cmp.Or(errors.Unwrap(packageErr), packageErr) // without the advice to install
 		}
-		if ctx.Err() != nil || manager.isOnlyWay {
+		// Chrome for Testing cannot run on Alpine.
+		if ctx.Err() != nil || slices.Contains(in.distributions(), "alpine") {
 			return "", errors.Join(packageErr, ctx.Err())
 		}
 		in.sayf("%v\nTrying Chrome for Testing instead.", packageErr)
@@ -78,6 +83,36 @@ func (in installer) install(ctx context.Context) (string, error) {
 		return "", errors.Join(packageErr, fmt.Errorf("cannot install Chrome for Testing: %w", err))
 	}
 	return path, nil
+}
+
+// packageOrder knows the systems that have a real Chromium package. Ubuntu's
+// is a stub for a snap, which cannot be installed in a container.
+func (in installer) packageOrder() (packages.Order, bool) {
+	name := "chromium"
+	if in.Shell {
+		name = "chromium-headless-shell"
+	}
+	family := in.distributions()
+	switch {
+	case slices.Contains(family, "debian") && !slices.Contains(family, "ubuntu"):
+		return packages.Apt("install", name, "fonts-liberation"), true
+	case slices.Contains(family, "alpine"):
+		return packages.Apk(name, "font-liberation"), true
+	case len(family) > 0 && family[0] == "fedora" && !in.Shell:
+		return packages.Dnf(name), true
+	}
+	return packages.Order{}, false
+}
+
+func (h host) distributions() []string {
+	if h.os != "linux" {
+		return nil
+	}
+	return packages.Distributions(h.root)
+}
+
+func (in installer) installPackages(ctx context.Context, order packages.Order) error {
+	return packages.Installer{IsRoot: in.isRoot, Out: in.Out}.Install(ctx, order)
 }
 
 func (in installer) sayf(format string, args ...any) {

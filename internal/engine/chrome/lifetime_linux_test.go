@@ -81,7 +81,7 @@ func TestKilledOwnerLeavesNoBrowserAndTheNextRunClearsUp(t *testing.T) {
 	}
 	temp := privateTemp(t)
 	live := start(t, Options{})
-	foreign := write(t, filepath.Join(temp, scratchPrefix+"notes", lockFile), "")
+	foreign := write(t, filepath.Join(temp, "flowctl-browser-notes", "lock"), "")
 
 	owner := exec.CommandContext(t.Context(), os.Args[0], "-test.run=^"+t.Name()+"$")
 	owner.Env = append(os.Environ(), "CHROME_TEST_OWNER=1")

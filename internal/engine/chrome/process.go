@@ -13,6 +13,7 @@ import (
 
 	"github.com/flowctl/flowctl/internal/engine/cdp"
 	"github.com/flowctl/flowctl/internal/engine/proc"
+	"github.com/flowctl/flowctl/internal/engine/scratch"
 	"github.com/flowctl/flowctl/internal/wait"
 )
 
@@ -44,7 +45,7 @@ type Process struct {
 	Shell bool
 
 	tree    *proc.Tree
-	scratch *scratch
+	scratch *scratch.Folder
 	swept   <-chan struct{}
 
 	closed   atomic.Bool
@@ -62,7 +63,7 @@ func Start(ctx context.Context, opts Options) (*Process, error) {
 	if opts.Shell && opts.Path == "" {
 		opts.Path = shellName
 	}
-	if err := errors.Join(checkArgs(opts.Args), checkProxy(opts.Proxy)); err != nil {
+	if err := errors.Join(checkArgs(opts.Args), CheckProxy(opts.Proxy)); err != nil {
 		return nil, err
 	}
 	path, err := Find(opts.Path)
@@ -79,11 +80,11 @@ func Start(ctx context.Context, opts Options) (*Process, error) {
 	if p.scratch, err = newScratch(path); err != nil {
 		return nil, fmt.Errorf("cannot make a folder for the browser's profile: %w", err)
 	}
-	p.Dir = p.scratch.dir
+	p.Dir = p.scratch.Dir
 	if err := p.spawn(opts); err != nil {
-		return nil, errors.Join(fmt.Errorf("cannot start the browser %s: %w", path, err), p.scratch.remove())
+		return nil, errors.Join(fmt.Errorf("cannot start the browser %s: %w", path, err), p.scratch.Remove())
 	}
-	p.swept = wait.Go(func() { sweep(filepath.Dir(p.Dir)) })
+	p.swept = wait.Go(func() { scratch.Sweep(filepath.Dir(p.Dir)) })
 	return p, nil
 }
 
@@ -150,11 +151,11 @@ func (p *Process) Close() error {
 		p.closed.Store(true)
 		// Dying and deleting each take tens of milliseconds, so they overlap.
 		var deleting sync.WaitGroup
-		deleting.Go(func() { _ = p.scratch.empty() })
+		deleting.Go(func() { _ = p.scratch.Empty() })
 		p.tree.Stop(0)
 		p.Conn.Close()
 		deleting.Wait()
-		p.closeErr = p.scratch.remove()
+		p.closeErr = p.scratch.Remove()
 		<-p.swept
 	})
 	return p.closeErr

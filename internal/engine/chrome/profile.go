@@ -3,7 +3,30 @@ package chrome
 import (
 	"os"
 	"path/filepath"
+	"runtime"
+
+	"github.com/flowctl/flowctl/internal/engine/scratch"
 )
+
+const (
+	tempFolder = "tmp"
+
+	// Chrome aborts if its socket's path passes 104 bytes (108 on Linux).
+	longestParent = 103 - scratch.LongestName - len("//"+tempFolder+"/.org.chromium.Chromium.XXXXXX/SingletonSocket")
+)
+
+func newScratch(browser string) (*scratch.Folder, error) {
+	parent, err := filepath.Abs(os.TempDir())
+	if isSnap(browser) {
+		parent, err = scratch.SnapParent("chromium")
+	} else if runtime.GOOS != "windows" && len(parent) > longestParent {
+		parent = "/tmp"
+	}
+	if err != nil {
+		return nil, err
+	}
+	return scratch.New(parent)
+}
 
 // preferences turns off what has no flag: password and autofill bubbles, which
 // take the focus, the translate offer, spelling marks, and connections or

@@ -8,14 +8,14 @@ import (
 	"strings"
 )
 
-// checkProxy refuses what Chrome would ignore in silence, going direct, or fail
+// CheckProxy refuses what Chrome would ignore in silence, going direct, or fail
 // on with every request.
-func checkProxy(proxy string) error {
+func CheckProxy(proxy string) error {
 	if proxy == "" {
 		return nil
 	}
 	if strings.Contains(proxy, "@") {
-		return errors.New("the proxy URL has a user name or password, which Chrome does not accept there")
+		return errors.New("the proxy URL has a user name or password, which a browser does not accept there")
 	}
 	full := proxy
 	if !strings.Contains(full, "://") {

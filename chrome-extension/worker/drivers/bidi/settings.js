@@ -1,0 +1,170 @@
+// Brings a user context in line with its session's setup. New tabs and frames get it from the browser.
+
+import { Failure, quote } from '../../problems.js';
+import { channel } from './connection.js';
+import { protocolHeaders } from './interception.js';
+
+const BODY_BYTES = 32 * 2 ** 20;
+const [COARSE_POINTER, MOUSE] = [1, 6];
+
+/** @type {Record<string, string[]>} The preferences that grant each. Pages may always use the clipboard. */
+const PERMISSIONS = {
+  geolocation: ['geo'], notifications: ['desktop-notification'], push: ['desktop-notification'], camera: ['camera'], microphone: ['microphone'],
+  'clipboard-read': [], 'clipboard-write': [],
+};
+
+/** @type {{keys: (keyof Setup)[], apply: (settings: Settings, setup: Setup) => unknown}[]} */
+const SETTINGS = [
+  {
+    keys: ['network'],
+    apply: (settings, { network }) => Promise.all([
+      settings.keep('bodies', network === 'bodies' && ['network.addDataCollector', { dataTypes: ['request', 'response'], maxEncodedDataSize: BODY_BYTES }]),
+      settings.connection.inWindow('handleRequests', { sockets: network === 'bodies' }),
+      network === 'bodies' || settings.connection.inWindow('forgetSockets'),
+    ]),
+  },
+  {
+    keys: ['intercept', 'mocking', 'service_workers'],
+    apply: (settings, { intercept, mocking = false, service_workers: workers }) => Promise.all([
+      settings.keep('requests', intercept === 'all' && ['network.addIntercept', { phases: ['beforeRequestSent'] }]),
+      intercept === 'all' || settings.keep('replies', false),
+      settings.connection.send('network.setCacheBehavior', { cacheBehavior: mocking ? 'bypass' : 'default' }),
+      settings.connection.inWindow('handleRequests', { pausing: intercept === 'all', bypassWorkers: mocking || workers === 'block' }),
+    ]),
+  },
+  {
+    keys: ['viewport', 'scale'],
+    apply: (settings, { viewport, scale }) => viewport && Promise.all([
+      settings.connection.inWindow('fitWindow', viewport),
+      settings.set('browsingContext.setViewport', { viewport, devicePixelRatio: scale ?? null }),
+      settings.set('emulation.setScreenSettingsOverride', { screenArea: viewport }),
+    ]),
+  },
+  { keys: ['javascript'], apply: ({ connection }, { javascript = true }) => connection.inWindow('overrideTabs', { allowJavascript: javascript }) },
+  { keys: ['passkeys'], apply: ({ connection }, { passkeys = false }) => connection.inWindow('usePasskeys', passkeys) },
+  {
+    keys: ['touch'],
+    apply: ({ connection }, { touch }) => Promise.all([
+      connection.inWindow('setPreferences', { 'ui.primaryPointerCapabilities': touch ? COARSE_POINTER : MOUSE, 'ui.allPointerCapabilities': touch ? COARSE_POINTER : MOUSE }),
+      connection.inWindow('overrideTabs', { touchEventsOverride: touch ? 'enabled' : 'none' }),
+    ]),
+  },
+  {
+    keys: ['media', 'color_scheme'],
+    apply: ({ connection }, { media = '', color_scheme: scheme }) => connection.inWindow('overrideTabs', { mediumOverride: media, prefersColorSchemeOverride: scheme === 'dark' ? scheme : 'light' }),
+  },
+  { keys: ['reduced_motion'], apply: ({ connection }, { reduced_motion: motion }) => connection.inWindow('setPreferences', { 'ui.prefersReducedMotion': Number(motion === true || motion === 'reduce') }) },
+  { keys: ['user_agent'], apply: (settings, { user_agent: userAgent = null }) => settings.set('emulation.setUserAgentOverride', { userAgent }) },
+  { keys: ['locale'], apply: (settings, { locale = null }) => settings.set('emulation.setLocaleOverride', { locale }) },
+  { keys: ['timezone'], apply: (settings, { timezone = null }) => settings.set('emulation.setTimezoneOverride', { timezone }) },
+  { keys: ['geolocation'], apply: (settings, { geolocation = null }) => settings.set('emulation.setGeolocationOverride', { coordinates: geolocation }) },
+  { keys: ['permissions', 'geolocation'], apply: grant },
+  {
+    keys: ['offline'],
+    apply: (settings, { offline = false }) => Promise.all([
+      settings.set('emulation.setNetworkConditions', { networkConditions: offline ? { type: 'offline' } : null }),
+      settings.connection.inWindow('handleRequests', { offline }),
+    ]),
+  },
+  {
+    keys: ['headers'],
+    apply: (settings, { headers = {} }) => Promise.all([
+      settings.set('network.setExtraHeaders', { headers: protocolHeaders(Object.entries(headers).map(([name, value]) => ({ name, value }))) }),
+      settings.connection.inWindow('handleRequests', { headers }),
+    ]),
+  },
+  {
+    keys: ['scripts'],
+    async apply(settings, { scripts = {} }) {
+      const purposes = new Set([...settings.kept.keys().filter((name) => name.startsWith('script ')), ...Object.keys(scripts).map((purpose) => `script ${purpose}`)]);
+      // In turn, since they run in the order in which they were added.
+      for (const name of purposes) {
+        const source = scripts[name.slice('script '.length)];
+        await settings.keep(name, source !== undefined && ['script.addPreloadScript', { functionDeclaration: `() => void (0, eval)(${JSON.stringify(source)})`, userContexts: [settings.id] }]);
+      }
+    },
+  },
+  {
+    keys: ['mockScript'],
+    apply(settings, { mockScript }) {
+      const binding = { functionDeclaration: "(send) => { globalThis.flowctlSocket = (text) => send('socket ' + text); }", arguments: [channel('page')] };
+      return Promise.all([
+        settings.keep('binding', Boolean(mockScript) && ['script.addPreloadScript', { ...binding, userContexts: [settings.id] }]),
+        ...(mockScript ? settings.frames() : []).map((context) => settings.connection.send('script.callFunction', { ...binding, target: { context }, awaitPromise: false }).catch(() => {})),
+      ]);
+    },
+  },
+];
+
+/** @type {(settings: Settings, setup: Setup) => Promise<unknown>} A permission that was given stays. */
+async function grant({ connection, granted }, { permissions, geolocation }) {
+  if (!permissions && !geolocation) granted.clear();
+  for (const name of [...(permissions ?? []), ...(geolocation ? ['geolocation'] : [])]) {
+    if (!Object.hasOwn(PERMISSIONS, name)) throw new Failure(`the browser has no permission named ${quote(name)}`);
+    for (const each of PERMISSIONS[name]) granted.add(each);
+  }
+  return connection.inWindow('setPreferences', Object.fromEntries(Object.values(PERMISSIONS).flat().map((each) => [`permissions.default.${each}`, granted.has(each) ? 1 : null])));
+}
+
+/** @type {Record<string, string>} The command that undoes each. */
+const REMOVERS = { 'network.addDataCollector': 'network.removeDataCollector', 'network.addIntercept': 'network.removeIntercept', 'script.addPreloadScript': 'script.removePreloadScript' };
+
+export class Settings {
+  /**
+   * @param {import('./connection.js').Connection} connection
+   * @param {string} id That of the user context.
+   * @param {Setup} setup
+   */
+  constructor(connection, id, setup) {
+    this.connection = connection;
+    this.id = id;
+    this.setup = setup;
+    /** @type {() => string[]} The ids of the frames that are open. */
+    this.frames = () => [];
+    /** @type {Set<string>} */
+    this.granted = new Set();
+    /** @type {Map<string, {command: string, method: string, added: Promise<object>}>} */
+    this.kept = new Map();
+    /** @type {Map<object, {values: string, done: Promise<unknown>}>} Each of a session's tabs asks for the same. */
+    this.applied = new Map();
+    this.gone = false;
+  }
+
+  /** @param {(keyof Setup)[]} [changed] */
+  apply(changed) {
+    const { setup } = this;
+    return Promise.all(SETTINGS.filter(({ keys }) => keys.some((key) => (changed ? changed.includes(key) : key === 'touch' || setup[key] !== undefined))).map((setting) => {
+      const values = JSON.stringify(setting.keys.map((key) => setup[key]));
+      const last = this.applied.get(setting);
+      if (last?.values === values) return last.done;
+      const done = Promise.resolve(setting.apply(this, setup));
+      this.applied.set(setting, { values, done });
+      return done;
+    }));
+  }
+
+  /** Undoes what would outlast the user context. */
+  lift() {
+    this.gone = true;
+    return Promise.all(Array.from(this.applied.keys(), (setting) => /** @type {typeof SETTINGS[0]} */ (setting).apply(this, {})));
+  }
+
+  /** @type {(method: string, params: object) => unknown} */
+  set(method, params) {
+    return this.gone || this.connection.send(method, { ...params, userContexts: [this.id] });
+  }
+
+  /** @type {(name: string, command: [string, object] | false) => Promise<unknown>} Adds something in place of what had its name, or removes that. */
+  keep(name, command) {
+    const old = this.kept.get(name);
+    const text = JSON.stringify(command);
+    if (old?.command === text) return old.added;
+    if (command) this.kept.set(name, { command: text, method: command[0], added: this.connection.send(...command) });
+    else this.kept.delete(name);
+    return Promise.all([this.kept.get(name)?.added, old?.added.then((id) => this.connection.send(REMOVERS[old.method], id))]);
+  }
+
+  pauseReplies() {
+    return this.keep('replies', ['network.addIntercept', { phases: ['responseStarted'] }]);
+  }
+}

@@ -1,0 +1,100 @@
+// A tab, with what is known of the documents of its frames.
+
+import { documentGone, ignore } from '../../problems.js';
+import { channel } from './connection.js';
+import { SANDBOX } from './firefox.js';
+
+/**
+ * @typedef {object} Navigation The browser reuses its ids, so each has one of the driver's.
+ * @property {string} documentId
+ * @property {string} url
+ * @property {string} [id] The browser's.
+ * @property {number} [status]
+ * @property {string} [error]
+ * @property {boolean} [committed]
+ */
+
+/** @typedef {{latest?: Navigation, shown?: Navigation, world?: string, unreachable?: boolean}} FrameState */
+
+let lastDocument = 0;
+
+/** @implements {Source} */
+export class Target {
+  isTop = true;
+  isWorker = false;
+
+  /**
+   * @param {import('./user-context.js').UserContext} context
+   * @param {string} id
+   */
+  constructor(context, id) {
+    this.context = context;
+    this.connection = context.connection;
+    this.id = id;
+    /** @type {DriverClient} */
+    this.client = { setup: {}, hear: ignore };
+    this.closed = false;
+    /** @type {Map<string, FrameState>} */
+    this.frames = new Map();
+    /** @type {((navigation: Navigation) => void) | undefined} Hears of the next navigation of the top frame. */
+    this.awaitsNavigation = undefined;
+    /** @type {'reload' | 'history' | undefined} Why the next one starts. */
+    this.cause = undefined;
+  }
+
+  /** @type {<N extends keyof Events>(name: N, event: Events[N], source?: Source) => void} */
+  emit(name, event, source = this) {
+    if (!this.closed) this.client.hear(name, Object.assign(event, { source }));
+  }
+
+  /** @param {string} id */
+  frame(id) {
+    if (!this.frames.has(id)) this.frames.set(id, {});
+    return /** @type {FrameState} */ (this.frames.get(id));
+  }
+
+  /** @type {(frameId: string, id: string | undefined, url: string) => Navigation} */
+  startNavigation(frameId, id, url) {
+    const navigation = (this.frame(frameId).latest = { id, url, documentId: `document ${++lastDocument}` });
+    const isTop = frameId === this.id;
+    this.emit('onNavigationStart', { frameId, url, documentId: navigation.documentId, cause: isTop ? this.cause : undefined });
+    if (isTop) {
+      this.awaitsNavigation?.(navigation);
+      this.cause = this.awaitsNavigation = undefined;
+    }
+    return navigation;
+  }
+
+  /** @type {(world: World, method: string, params: object) => Promise<any>} The protocol names a frame, and runs it in whichever document that has. */
+  sendInto(world, method, params) {
+    const target = { context: world.frame.id, sandbox: world.id.startsWith('page ') ? undefined : SANDBOX };
+    return world.whileAlive(() => this.connection.send(method, { target, awaitPromise: true, ...params })
+      .catch((error) => Promise.reject(/^no such (frame|handle)|destroyed|discarded|no longer exist/i.test(error.message) ? documentGone() : error)));
+  }
+
+  /** @param {string} frameId Has a document that was there first announce itself. */
+  announce(frameId) {
+    const { engine } = this.context.firefox;
+    return this.connection.send('script.callFunction', { functionDeclaration: engine, arguments: [channel('page')], target: { context: frameId, sandbox: SANDBOX }, awaitPromise: false });
+  }
+
+  async bringToFront() {
+    if (this.context.front === this) return;
+    this.context.front = this;
+    await this.connection.inWindow('show', this.id, true);
+  }
+
+  caughtUp() {
+    return this.connection.send('script.evaluate', { expression: 'flowrun("settle", {})', target: { context: this.id, sandbox: SANDBOX }, awaitPromise: true });
+  }
+
+  /** @param {string} id */
+  requestBody(id) {
+    return this.context.network.bodyOf(id, 'request');
+  }
+
+  /** @param {string} id */
+  responseBody(id) {
+    return this.context.network.bodyOf(id, 'response');
+  }
+}
