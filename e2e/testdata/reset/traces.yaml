@@ -169,13 +169,6 @@ steps:
   - { do: route, url: /_/socket, abort: true }
   - { do: nav, url: page }
 ---
-flow: held-replies
-x-undone: true
-steps:
-  - { do: route, url: /_/reply, gate: never, body: late, headers: { set-cookie: "held=1; Path=/" } }
-  - { do: nav, url: page }
-  - { do: eval, code: "void fetch('/_/reply', { keepalive: true }).catch(() => {})", expect: { request: { url: /_/reply, count: 1 } } }
----
 flow: streams-and-sockets
 x-undone: true
 steps:
@@ -212,10 +205,16 @@ steps:
   - { do: eval, code: "void window.open('page')" }
   - { do: tab_activate, index: 1 }
 ---
+flow: held-replies
+x-undone: true
+steps:
+  - { do: route, url: /_/reply, gate: never, body: late, headers: { set-cookie: "held=1; Path=/" } }
+  - { do: nav, url: page }
+  - { do: eval, code: "void fetch('/_/reply', { keepalive: true }).catch(() => {})", expect: { request: { url: /_/reply, count: 1 } } }
+---
 flow: offline
 x-undone: true
 steps:
-  - { do: nav, url: page }
   - { do: emulate, offline: true }
 ---
 flow: no-javascript
