@@ -9,6 +9,7 @@ import (
 	"github.com/flowctl/flowctl/internal/interpolate/expression"
 	"github.com/flowctl/flowctl/internal/jsonvalue"
 	"github.com/flowctl/flowctl/internal/secret"
+	"github.com/flowctl/flowctl/internal/wire/doubt"
 )
 
 func (s *stepRun) compute(context.Context) (any, *failure) {
@@ -16,11 +17,41 @@ func (s *stepRun) compute(context.Context) (any, *failure) {
 	result, f := s.evaluate(source.value, nil, source.name)
 	if _, isFlag := result.Value.(bool); f == nil && result.secret && !isFlag && result.Value != nil {
 		s.hide(result.Value)
+		s.hideKeys(result.Value, source.value)
 		if s.control.has("save_as") {
 			s.scope.keepSecret(s.control.text("save_as"))
 		}
 	}
+	if _, isFlag := result.Value.(bool); f == nil && isFlag && result.Doubt != "" {
+		s.doubt(doubt.Doubt{Code: doubt.EmptyValue, Text: result.Doubt}, source.name)
+	}
 	return result.Value, f
+}
+
+// hideKeys hides the keys that an expression made, as opposed to those that it spells out or took from a var.
+func (s *stepRun) hideKeys(value any, source string) {
+	made, given := map[string]bool{}, map[string]bool{}
+	collectKeys(value, made)
+	collectKeys(s.scope.vars, given)
+	for key := range made {
+		if !given[key] && !strings.Contains(source, key) {
+			s.hide(key)
+		}
+	}
+}
+
+func collectKeys(value any, into map[string]bool) {
+	switch v := value.(type) {
+	case []any:
+		for _, item := range v {
+			collectKeys(item, into)
+		}
+	case map[string]any:
+		for key, item := range v {
+			into[key] = true
+			collectKeys(item, into)
+		}
+	}
 }
 
 // evaluated is the outcome of an expression.

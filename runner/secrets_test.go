@@ -109,3 +109,20 @@ url=http://ann:***@app.test
 text="*** *** *** *** *** *** *** plain-word dark pw"`)
 	contains(t, steps[4].Error, `vars.a has no key "b"`, "{Authorization: ***   ")
 }
+
+func TestAKeyMadeFromASecretIsHidden(t *testing.T) {
+	steps := play(t, &fakeBrowser{}, load(t, `
+vars: {pw: hunter2-word}
+secrets: [pw]
+stop_on_fail: false
+steps:
+  - {do: compute, expr: "{a: 1}[upper(vars.pw)]"}
+  - {do: compute, expr: "let l = fromJSON('[]'); l[upper(vars.pw)]"}
+  - {do: compute, expr: "[{(vars.pw[1:]): true, plain: true}]", save_as: made}
+  - {do: log, text: "${vars.made}"}
+`), Options{}).Flows[0].Steps
+	contains(t, steps[0].Error, "a value that is secret")
+	contains(t, steps[1].Error, "a value that is secret")
+	contains(t, steps[3].Params, "plain", "***")
+	equal(t, strings.Contains(steps[3].Params, "unter2"), false)
+}

@@ -86,8 +86,8 @@ func (s *stepRun) judgeThat(e *expectation, check ownCheck, element *facts) *fai
 		if f.Details = result.operands(); check.negated {
 			f.Expected = "not " + source
 		}
-	case result.Vacuous != "" && !e.isCondition() && !check.negated:
-		s.doubt(doubt.Doubt{Code: doubt.EmptyValue, Text: result.Vacuous + " is empty, and all is true of an empty list; check its len too, or if it may be empty write none"}, check.path...)
+	case result.Doubt != "" && !e.isCondition():
+		s.doubt(doubt.Doubt{Code: doubt.EmptyValue, Text: result.Doubt}, check.path...)
 	}
 	return f.at(check.path...)
 }

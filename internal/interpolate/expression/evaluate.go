@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"math"
 	"reflect"
+	"strings"
 	"time"
 
 	"github.com/expr-lang/expr"
@@ -22,8 +23,8 @@ type Outcome struct {
 	Value any
 	// Operands holds the latest value of each side of a comparison, in the order of evaluation.
 	Operands []Operand
-	// Vacuous is the source of an empty list that all was true of, if there was one.
-	Vacuous string
+	// Doubt tells of an empty or null value that may have decided the outcome. It quotes only the source.
+	Doubt string
 }
 
 // Operand is a part of an expression, with its value as JSON.
@@ -35,7 +36,8 @@ type evaluation struct {
 	names    map[string]any
 	sources  []string
 	operands map[string]any
-	vacuous  string
+	terms    []any
+	doubt    string
 	passes   int
 	deadline time.Time
 }
@@ -44,7 +46,7 @@ type evaluation struct {
 func (e *Expression) Evaluate(given Given) (Outcome, *Error) {
 	state := &evaluation{given: given, names: map[string]any{}, operands: map[string]any{}, deadline: time.Now().Add(maxTime)}
 	value, err := expr.Run(e.program, map[string]any{stateName: state})
-	outcome := Outcome{Vacuous: state.vacuous}
+	outcome := Outcome{Doubt: state.doubt}
 	for _, source := range state.sources {
 		plain, _ := toJSON(state.operands[source])
 		outcome.Operands = append(outcome.Operands, Operand{source, jsonvalue.Literal(plain)})
@@ -62,13 +64,15 @@ func (e *Expression) Evaluate(given Given) (Outcome, *Error) {
 func fromJSON(value any) any {
 	switch v := jsonvalue.Plain(value).(type) {
 	case json.Number:
-		if whole, err := v.Int64(); err == nil {
+		if whole, err := v.Int64(); err == nil && whole != math.MinInt64 {
 			return int(whole)
+		} else if !strings.ContainsAny(v.String(), ".eE") {
+			return long{v.String()}
 		}
 		number, _ := v.Float64()
 		return fromJSON(number)
 	case float64:
-		if v == math.Trunc(v) && math.Abs(v) < 1<<53 {
+		if v == math.Trunc(v) && math.Abs(v) < maxExact {
 			return int(v)
 		}
 		return v

@@ -5,11 +5,13 @@ package expression
 import (
 	"errors"
 	"fmt"
+	"regexp"
 	"slices"
 	"strings"
 	"sync"
 
 	"github.com/expr-lang/expr"
+	"github.com/expr-lang/expr/ast"
 	"github.com/expr-lang/expr/file"
 	"github.com/expr-lang/expr/vm"
 
@@ -102,7 +104,7 @@ func compile(source string) (*Expression, *Error) {
 
 func build(source string, strict bool) (*Expression, *Error) {
 	outline := newOutline()
-	program, err := expr.Compile(source, append(functions(), expr.Patch(outline), expr.Patch(&rewriter{outline, strict}), expr.Optimize(false))...)
+	program, err := expr.Compile(source, append(functions(), expr.Patch(outline), expr.Patch(&rewriter{outline, strict, map[ast.Node]ast.Node{}}), expr.Optimize(false))...)
 	if mistake := outline.mistake(); mistake != nil {
 		return nil, mistake
 	} else if err != nil {
@@ -120,13 +122,35 @@ func errorOf(err error) *Error {
 		return &Error{Message: own.Message, Fix: own.Fix, Offset: located.From, QuotesValues: own.QuotesValues}
 	}
 	result := &Error{Message: strings.ReplaceAll(located.Message, "interface {}", "any"), Offset: located.From, QuotesValues: true}
-	switch {
+	switch conversion := failedConversion().FindStringSubmatch(result.Message); {
+	case strings.Contains(result.Message, "expression.long"):
+		result = tooLong()
+		result.Offset = located.From
+	case conversion != nil:
+		result.Message, result.QuotesValues = fmt.Sprintf("this needs %s, not %s", kindOfType(conversion[2]), kindOfType(conversion[1])), false
+	case strings.HasPrefix(result.Message, "reflect") || strings.HasPrefix(result.Message, "runtime error: hash"):
+		result.Message, result.QuotesValues = "this is given a value of a type that it cannot take", false
 	case strings.Contains(result.Message, "memory budget"):
 		result.Message = "the expression makes more than the limit of 1,000,000 new items and characters"
 	case strings.HasPrefix(result.Message, "invalid operation") && strings.Contains(result.Message, "string") && (strings.Contains(result.Message, "int") || strings.Contains(result.Message, "float")):
 		result.Fix = convertFix
 	}
 	return result
+}
+
+var failedConversion = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^interface conversion: .* is (.+), not (.+)`) })
+
+// kindOfType is KindOf for the name of a Go type.
+func kindOfType(name string) string {
+	for prefix, kind := range map[string]string{
+		"nil": "null", "string": "a string", "bool": "a boolean", "int": "a number", "float": "a number",
+		"[]": "a list", "map": "a map", "time.Time": "a date", "time.Duration": "a duration",
+	} {
+		if strings.HasPrefix(name, prefix) {
+			return kind
+		}
+	}
+	return "another type"
 }
 
 // Uses reports whether the expression reads a name.

@@ -12,7 +12,7 @@ import (
 
 func evaluate(source string) (Outcome, *Error) {
 	var vars any
-	_ = jsonvalue.Unmarshal([]byte(`{"qty": "2", "n": 3, "id": 9007199254740993, "none": null, "empty": [],
+	_ = jsonvalue.Unmarshal([]byte(`{"qty": "2", "n": 3, "id": 9007199254740993, "none": null, "long": 12345678901234567890, "next": 12345678901234567891, "empty": [],
 		"reply": {"method": "GET", "items": [{"paid": true}, {"paid": false}]}, "first name": "Ada"}`), &vars)
 	compiled, err := Compile(source)
 	if err != nil {
@@ -75,7 +75,7 @@ func TestWhatWouldPassByMistakeIsAnError(t *testing.T) {
 		"vars.qty > 1":                          "int(...)",
 		"not (vars.none contains 'a')":          "contains needs strings, not null",
 		"vars.none not matches 'a'":             "matches needs strings, not null",
-		"0 / 0 != 1":                            "not a number",
+		"0 / 0 != 1":                            "not a finite number",
 		"1 / 0":                                 "not a finite number",
 		"capture('abc', '([0-9])')":             `no match for ([0-9]) in "abc"`,
 		"capture('abc', 'b')":                   "has no group",
@@ -106,8 +106,70 @@ func TestWhatWouldPassByMistakeIsAnError(t *testing.T) {
 
 func TestOperandsAndEmptyListsAreTold(t *testing.T) {
 	got, _ := evaluate("all(vars.empty, .paid) && count == 2 && int(vars.qty) > vars.n")
-	if want := "{false [{count 2} {int(vars.qty) 2} {vars.n 3}] vars.empty}"; fmt.Sprint(got) != want {
+	if want := "{false [{count 2} {int(vars.qty) 2} {vars.n 3}] vars.empty is empty"; !strings.HasPrefix(fmt.Sprint(got), want) {
 		t.Errorf("got %v, want %s", got, want)
+	}
+}
+
+func TestNumbersAreExactAndMissingValuesCanBeAllowedFor(t *testing.T) {
+	for source, want := range map[string]string{
+		"[vars.long, string(vars.next)]":            `[12345678901234567890,"12345678901234567891"]`,
+		"vars.long == vars.next || vars.long == 1":  `false`,
+		"fromJSON('[9007199254740993, 1.5]')":       `[9007199254740993,1.5]`,
+		"vars.id + 2 * (1 - 2)":                     `9007199254740991`,
+		"vars.id > vars.id - 1 && vars.n < 1e30":    `true`,
+		"sum(vars.reply.items, .paid ? 2 : 1)":      `3`,
+		"first(vars.empty) ?? max(vars.empty) ?? 1": `1`,
+		"find([1], # == 9) == nil":                  `true`,
+		"last(vars.empty)?.a":                       `null`,
+		"get(vars.none, 'a') ?? toJSON(vars.none)":  `"null"`,
+		"1 + (vars.gone?.a ?? 2)":                   `3`,
+		"1 < count < sum([1], # + vars.n) < 5":      "true",
+		"1 < vars.n < 4":                            `true`,
+		"duration('1h') * 2 > duration('1h')":       `true`,
+	} {
+		if got, err := evaluate(source); err != nil || jsonvalue.Literal(got.Value) != want {
+			t.Errorf("%s gave %s, %v; want %s", source, jsonvalue.Literal(got.Value), err, want)
+		}
+	}
+}
+
+func TestUnsoundNumbersAndMissingValuesAreErrors(t *testing.T) {
+	for want, sources := range map[string][]string{
+		"not a finite number": {"none(['NaN'], float(#) <= 0)", "float('Infinity') > 0", "1/0 > 5", "int(float('NaN'))", "fromJSON('[1e999]')[0] > 1"},
+		"too large": {
+			"vars.long + 1", "vars.long < vars.next", "float(vars.long)", "int(vars.long)", "float(vars.id)", "int(1e30)", "vars.id * vars.id", "9223372036854775807 + 2",
+			"-9223372036854775807 - 9", "2 ** 64", "sum([9223372036854775807, 2])", "sum(1..2, 9223372036854775807)", "vars.id == 9007199254740992.0", "vars.id <= 9007199254740992.0",
+		},
+		"out of range":                 {"12345678901234567890 == 12345678901234567891"},
+		"gives no value":               {"get(vars.reply, 'typo') != 1", "find([1], # == 9) != 3", "first([]) != 'x'", "max(vars.empty) == min(vars.empty)"},
+		"has no mean":                  {"mean(vars.empty) < 5"},
+		"needs a list":                 {"sort(vars.none) == []", "sort(vars.qty) == []", "sum(vars.qty) > 0", "all(vars.none, true)", "none(vars.qty, false)"},
+		"needs numbers":                {"max(vars.qty) != ''"},
+		"vars.none is null":            {"len(string(vars.none)) > 0", "int(vars.none)"},
+		"the empty string":             {"vars.qty contains ''", "vars.qty startsWith ''", "vars.qty endsWith ''", "vars.qty matches ''", "hasPrefix(vars.qty, '')"},
+		"are strings, not a number":    {"1 not in vars.reply", "vars.reply[1]"},
+		"needs a boolean, not":         {"!vars.none", "vars.qty && true", "vars.n ? 1 : 2", "all([1], vars.qty)"},
+		"needs a string, not a number": {"upper(vars.n)"},
+	} {
+		for _, source := range sources {
+			if got, err := evaluate(source); err == nil || !strings.Contains(err.Message, want) {
+				t.Errorf("%s gave %v, %v; want %q", source, got.Value, err, want)
+			}
+		}
+	}
+}
+
+func TestEmptyAndNullOperandsAreDoubted(t *testing.T) {
+	for source, want := range map[string]bool{
+		"vars.empty == sort(vars.empty)": true, "vars.none != 'bad'": true, "!(vars.none == 'bad')": true, "vars.none not in ['bad']": true,
+		"sum(vars.empty) < 5": true, "all([nil], # != 1)": true,
+		"vars.empty == []": false, "vars.none == nil": false, "vars.none == 1 || vars.none == nil": false, "vars.none in [1, nil]": false,
+		"(vars.none ?? '') != 'bad'": false, "any([{a: nil}, {a: 1}], .a == 1)": false,
+	} {
+		if got, err := evaluate(source); err != nil || got.Value != true || (got.Doubt != "") != want {
+			t.Errorf("%s gave %v, %v", source, got, err)
+		}
 	}
 }
 

@@ -32,7 +32,9 @@ func functions() []expr.Option {
 	options := []expr.Option{expr.Function("capture", capture, new(func(string, string) string)), expr.Function("totp", oneTimeCode, new(func(string) string))}
 	for name, operation := range map[string]func(*evaluation, []any) (any, error){
 		"given": (*evaluation).name, "member": (*evaluation).member, "operand": (*evaluation).operand, "compare": (*evaluation).compare,
-		"text": (*evaluation).text, "each": (*evaluation).each, "pass": (*evaluation).pass, "bounded": (*evaluation).bounded,
+		"text": (*evaluation).text, "pass": (*evaluation).pass, "bounded": (*evaluation).bounded, "present": (*evaluation).present,
+		"term": (*evaluation).term, "calculated": (*evaluation).calculated, "order": (*evaluation).order,
+		"argument": (*evaluation).argument, "result": (*evaluation).result, "parse": (*evaluation).parse,
 	} {
 		options = append(options, expr.Function(" "+name, func(args ...any) (any, error) {
 			return operation(args[len(args)-1].(*evaluation), args[:len(args)-1])
@@ -55,21 +57,28 @@ func (e *evaluation) name(args []any) (any, error) {
 
 func (*evaluation) member(args []any) (any, error) {
 	from, key, source, optional := args[0], args[1], args[2].(string), args[3].(bool)
+	// A key that is not written out may come from a secret.
+	computed := args[4].(bool)
 	var lack, fix string
 	switch v := reflect.ValueOf(from); v.Kind() {
 	case reflect.Invalid:
 		lack = "is null"
 	case reflect.Map:
-		if runtime.In(key, from) {
+		if has, err := hasKey(from, key); err != nil {
+			return nil, err
+		} else if has {
 			break
 		}
 		lack, fix = fmt.Sprintf("has no key %q", fmt.Sprint(key)), "if it may be missing, reach it with ?. or give it a default with ??"
-		if fields, ok := from.(map[string]any); ok {
+		if fields, ok := from.(map[string]any); ok && !computed {
 			fix = diag.Suggest(fmt.Sprint(key), slices.Collect(maps.Keys(fields)), fix)
 		}
 	case reflect.Slice:
-		if KindOf(key) != "a number" || runtime.ToFloat64(key) != math.Trunc(runtime.ToFloat64(key)) {
-			return nil, errorf("take an item with [0], or count them with len(...)", "%s is a list, and has no key %q", source, fmt.Sprint(key))
+		if !isPlainNumber(key) || runtime.ToFloat64(key) != math.Trunc(runtime.ToFloat64(key)) {
+			return nil, &Error{
+				Message: fmt.Sprintf("%s is a list, and has no key %q", source, fmt.Sprint(key)),
+				Fix:     "take an item with [0], or count them with len(...)", QuotesValues: computed,
+			}
 		}
 		if i := runtime.ToInt(key); i >= v.Len() || i < -v.Len() {
 			lack = fmt.Sprintf("is a list of %d, counted from 0", v.Len())
@@ -83,7 +92,15 @@ func (*evaluation) member(args []any) (any, error) {
 	case optional:
 		return nil, nil
 	}
-	return nil, errorf(fix, "%s %s", source, lack)
+	return nil, &Error{Message: source + " " + lack, Fix: fix, QuotesValues: computed}
+}
+
+// hasKey refuses a key of another type than the map's.
+func hasKey(fields, key any) (bool, error) {
+	if _, byText := fields.(map[string]any); byText && KindOf(key) != "a string" {
+		return false, errorf("write string(...) around it", "the keys of this map are strings, not %s", KindOf(key))
+	}
+	return runtime.In(key, fields), nil
 }
 
 func (e *evaluation) operand(args []any) (any, error) {
@@ -92,6 +109,14 @@ func (e *evaluation) operand(args []any) (any, error) {
 			e.sources = append(e.sources, source)
 		}
 		e.operands[source] = args[0]
+	}
+	return args[0], finite(args[0])
+}
+
+// present doubts a null that is compared with something else than nil, since it differs from anything.
+func (e *evaluation) present(args []any) (any, error) {
+	if args[0] == nil {
+		e.doubt = fmt.Sprintf("%s is null; if that is meant, compare it with nil or give it a default with ??", args[1])
 	}
 	return args[0], nil
 }
@@ -103,7 +128,7 @@ func KindOf(value any) string {
 		return "null"
 	case string:
 		return "a string"
-	case json.Number:
+	case json.Number, long:
 		return "a number"
 	case bool:
 		return "a boolean"
@@ -123,15 +148,18 @@ func KindOf(value any) string {
 	return fmt.Sprintf("a %T", value)
 }
 
-func (*evaluation) compare(args []any) (any, error) {
+func (e *evaluation) compare(args []any) (any, error) {
 	a, b, operator := args[0], args[1], args[2].(string)
 	if operator != "in" {
 		same, err := equal(a, b)
+		if both := args[3].(string); same && both != "" && KindOf(a) == "a list" && reflect.ValueOf(a).Len() == 0 {
+			e.doubt = both + " are both empty; if that is meant, compare them with []"
+		}
 		return same == (operator == "=="), err
 	}
 	switch list := reflect.ValueOf(b); list.Kind() {
 	case reflect.Map:
-		return runtime.In(a, b), nil
+		return hasKey(b, a)
 	case reflect.Slice:
 		// A list of several types is fine as long as the value could be in it.
 		var mismatch error
@@ -179,23 +207,16 @@ func equal(a, b any) (bool, error) {
 			}
 		}
 		return same, nil
-	case kind == "a number" && (math.IsNaN(runtime.ToFloat64(a)) || math.IsNaN(runtime.ToFloat64(b))):
-		return false, errorf("a divisor may be 0", "a side of the comparison is not a number")
 	}
-	return runtime.Equal(a, b), nil
+	return runtime.Equal(a, b), exact(a, b)
 }
 
 // text refuses null, of which every text operator is false, so that its negation holds.
 func (*evaluation) text(args []any) (any, error) {
 	if _, isText := args[0].(string); !isText {
 		return nil, errorf("for an item of a list, write in", "%s needs strings, not %s", args[1], KindOf(args[0]))
-	}
-	return args[0], nil
-}
-
-func (e *evaluation) each(args []any) (any, error) {
-	if list := reflect.ValueOf(args[0]); list.Kind() == reflect.Slice && list.Len() == 0 {
-		e.vacuous = args[1].(string)
+	} else if isNeedle := args[2].(bool); isNeedle && args[0] == "" {
+		return nil, emptyNeedle(args[1])
 	}
 	return args[0], nil
 }

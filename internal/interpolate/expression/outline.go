@@ -22,9 +22,13 @@ type outline struct {
 	callees  map[ast.Node]bool
 	// written holds the source of the nodes that messages name.
 	written map[ast.Node]string
+	// arguments holds the source of a builtin's arguments.
+	arguments map[ast.Node][]string
+	// nullable holds the source of what is compared with nil.
+	nullable map[string]bool
 	// operands holds the source of a comparison's two sides, with none for a literal.
 	operands map[*ast.BinaryNode][2]string
-	// optional holds the members that may be missing, and members each member by what it is taken from.
+	// optional holds the members and builtins whose value may be missing, and members each member by what it is taken from.
 	optional map[ast.Node]bool
 	members  map[ast.Node]*ast.MemberNode
 }
@@ -33,6 +37,7 @@ func newOutline() *outline {
 	return &outline{
 		declared: map[string]bool{}, callees: map[ast.Node]bool{}, written: map[ast.Node]string{},
 		operands: map[*ast.BinaryNode][2]string{}, optional: map[ast.Node]bool{}, members: map[ast.Node]*ast.MemberNode{},
+		arguments: map[ast.Node][]string{}, nullable: map[string]bool{},
 	}
 }
 
@@ -48,8 +53,9 @@ func (o *outline) Visit(node *ast.Node) {
 	case *ast.CallNode:
 		o.callees[n.Callee] = true
 	case *ast.BuiltinNode:
-		if n.Name == "all" && len(n.Arguments) > 0 {
-			o.written[n] = n.Arguments[0].String()
+		o.written[n] = n.String()
+		for _, argument := range n.Arguments {
+			o.arguments[n] = append(o.arguments[n], argument.String())
 		}
 	case *ast.MemberNode:
 		o.members[n.Node], o.written[n] = n, n.Node.String()
@@ -61,12 +67,23 @@ func (o *outline) Visit(node *ast.Node) {
 			o.allowMissing(n.Left)
 		} else if slices.Contains(comparisons, n.Operator) {
 			o.operands[n] = [2]string{operandText(n.Left), operandText(n.Right)}
+			o.allowNull(n.Left, n.Right)
+			o.allowNull(n.Right, n.Left)
 		}
+	}
+}
+
+func (o *outline) allowNull(side, other ast.Node) {
+	isNil := func(node ast.Node) bool { _, is := node.(*ast.NilNode); return is }
+	if list, isList := other.(*ast.ArrayNode); isNil(other) || isList && slices.ContainsFunc(list.Nodes, isNil) {
+		o.nullable[side.String()] = true
 	}
 }
 
 func (o *outline) allowMissing(node ast.Node) {
 	switch n := node.(type) {
+	case *ast.BuiltinNode:
+		o.optional[n] = true
 	case *ast.ChainNode:
 		o.allowMissing(n.Node)
 	case *ast.MemberNode:
