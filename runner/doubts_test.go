@@ -114,10 +114,12 @@ func TestOnlyActionsOpenAnEventWindow(t *testing.T) {
 func TestOnlyTheRetryOfAnActionUsesUpAFault(t *testing.T) {
 	const looking = "\n---\n{flow: look, library: true, steps: [{expect: {text: FAULT}}]}"
 	for step, want := range map[string]Status{
-		"expect: {text: FAULT}":                    Failed,
-		"do: read, text: a, expect: {text: FAULT}": Failed,
-		"do: flow, name: look":                     Failed,
-		"do: back, expect: {text: FAULT}":          Passed,
+		"expect: {text: FAULT}":                                       Failed,
+		"do: read, text: a, expect: {text: FAULT}":                    Failed,
+		"do: flow, name: look":                                        Failed,
+		"steps: [{do: back, expect: {text: FAULT}}]":                  Failed,
+		"for_each: [a], steps: [{do: back}, {expect: {text: FAULT}}]": Failed,
+		"do: back, expect: {text: FAULT}":                             Passed,
 	} {
 		flows := load(t, "fail_on: page_error\nsteps: [{"+step+", retry: 1, retry_wait_ms: 0}]"+looking)
 		if got := play(t, doubtingBrowser(), flows, Options{}).Flows[0].Status; got != want {
@@ -136,4 +138,15 @@ func TestAStepThatCannotRunKeepsItsOtherKeys(t *testing.T) {
 	} {
 		equal(t, outline(play(t, &fakeBrowser{}, load(t, "steps: ["+steps+"]"+skipped), Options{})), want)
 	}
+}
+
+func TestABlockIsNotRetriedPastAFaultBesideAnotherFailure(t *testing.T) {
+	b := &fakeBrowser{answer: func(s *fakeSession, c wire.Command) (*wire.Reply, error) {
+		if c.Action == "click" && len(s.all("click")) == 1 {
+			return &wire.Reply{Failure: &wire.Failure{Message: "covered"}, Faults: []wire.Fault{{Kind: "page_error", Text: "boom"}}}, nil
+		}
+		return nil, nil
+	}}
+	flows := load(t, "fail_on: page_error\nsteps: [{steps: [{do: click, text: a}], retry: 1, retry_wait_ms: 0}]")
+	contains(t, play(t, b, flows, Options{}).Flows[0].Steps[0].Error, "boom")
 }

@@ -105,7 +105,8 @@ func (s *stepRun) gatherEvidence(ctx context.Context, f *failure) {
 	defer cancel()
 	reply, _ := s.page.do(ctx, wire.Command{Action: "evidence"}, 0)
 	s.record.URL = s.page.url
-	f.Details = append(f.Details, s.takeFaults()...)
+	faults := s.takeFaults()
+	f.Details, f.lasting = append(f.Details, faults...), f.lasting || len(faults) > 0
 	var found findings
 	if json.Unmarshal(reply.Data, &found) != nil {
 		return

@@ -130,6 +130,10 @@ func (s *stepRun) attemptAndRetry(ctx context.Context) *failure {
 		if f == nil || f.final || ctx.Err() != nil || attempt > s.control.number("retry", 0) {
 			return f
 		}
+		// A block is tried again for its checks, and must not lose a fault that a step inside has heard.
+		if f.lasting && s.step.Do == "block" {
+			return f
+		}
 		// A step that only looks did not cause what it heard, so its next attempt would not hear it again.
 		if !s.step.Looks(s.scope.lookup) && !s.callsSkippedFlow() {
 			s.doubts = nil
