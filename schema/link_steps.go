@@ -51,12 +51,27 @@ func (l stepLinker) step(node *yamldoc.Node, defaultID string, around area) *Ste
 	l.checkArchive(node.Get("har"))
 	l.report(step.checkExpressions()...)
 	l.report(step.checkTemplates()...)
+	if step.Do == "block" {
+		l.refuseEvents(node.Get("expect"))
+	}
 	inside := area{around.within || step.Has("within") || node.Get("for_each").Get("element") != nil, around.frame || step.Has("frame")}
 	if step.Do == "defer" {
 		inside = area{}
 	}
 	step.Steps, step.Else = l.list(node.Get("steps"), step.ID+".", inside), l.list(node.Get("else"), step.ID+".e", inside)
 	return step
+}
+
+// refuseEvents takes a block's own checks, whose event window is that of whichever action came last.
+func (l stepLinker) refuseEvents(checks *yamldoc.Node) {
+	for _, check := range checks.Elements() {
+		for _, name := range []string{"request", "websocket", "console", "dialog", "download"} {
+			if key, _ := check.Entry(name); key != nil {
+				l.report(key.Problem(name+" cannot be checked by a block, since it sees only what the last action caused", "put it in the expect of the step that causes it"))
+			}
+		}
+		l.refuseEvents(check.Get("not"))
+	}
 }
 
 func duplicateID(first, second *Step) Diagnostic {

@@ -1,6 +1,7 @@
 package schema
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -114,7 +115,7 @@ func (n *namer) locator(node *yamldoc.Node) *yamldoc.Node {
 	if base == nil {
 		return node
 	}
-	narrowed := narrow(base, node.Without("use"), use)
+	narrowed := n.narrow(base, node.Without("use"), use)
 	// Only now can it be told whether a name has its role.
 	var d shape.Decoder
 	if d.Decode(narrowed, definition("locator"), "use"); d.Problems.HasErrors() {
@@ -169,20 +170,79 @@ func countKeys(node *yamldoc.Node) int {
 
 // narrow returns a locator for what both match. Where one of own's keys would replace one of base's, or filter
 // before its nth has picked, base stays whole under and.
-func narrow(base, own, at *yamldoc.Node) *yamldoc.Node {
+func (n *namer) narrow(base, own, at *yamldoc.Node) *yamldoc.Node {
+	if a, b := framesOf(base), framesOf(own); a != nil && b != nil && !sameValue(a, b) {
+		n.report(b.Problem("the named locator is in another frame", "give it no frame, or put the list of nested frames in its definition"))
+	}
+	own = n.textsApart(base, own, at)
+	picks := base.Get("nth") != nil
 	both, clash := own, false
 	for i, key := range base.Keys {
-		if own.Get(key.Text) != nil || key.Text == "nth" && len(own.Without("within").Without("frame").Keys) > 0 {
+		switch {
+		case own.Get(key.Text) != nil,
+			key.Text == "nth" && len(own.Without("within").Without("frame").Keys) > 0,
+			// The definition's within would become what :scope stands for.
+			key.Text == "within" && strings.Contains(own.Get("selector").Scalar(), ":scope"):
 			clash = true
-		} else {
+		default:
 			both = both.With(key, base.Items[i])
 		}
 	}
 	if !clash {
 		return both
 	}
-	if other := own.Get("and"); other != nil {
-		base = narrow(base, asMap(other), at)
+	if key, within := own.Entry("within"); picks && key != nil && base.Get("within") == nil {
+		base = base.With(key, within)
 	}
-	return both.With(keyAt(at, "and"), base)
+	return both.With(keyAt(at, "and"), n.conjoin(own.Get("and"), base, at))
+}
+
+// exactKeys are those that exact applies to.
+var exactKeys = []string{"name", "label", "text", "description", "placeholder", "alt", "title"}
+
+// textsApart moves own's texts under and, where its exact and base's would otherwise spread to each other's keys.
+func (n *namer) textsApart(base, own, at *yamldoc.Node) *yamldoc.Node {
+	hasText := func(node *yamldoc.Node) bool {
+		return slices.ContainsFunc(node.Keys, func(key *yamldoc.Node) bool { return slices.Contains(exactKeys, key.Text) })
+	}
+	if base.Get("exact").Scalar() == own.Get("exact").Scalar() || !hasText(own) || !hasText(base) && base.Get("exact") == nil {
+		return own
+	}
+	// Beside a role or a selector, a text is a filter.
+	texts := asMap(keyAt(at, "*"))
+	if role := cmp.Or(own.Get("role"), base.Get("role")); role != nil {
+		texts = texts.Without("selector").With(keyAt(at, "role"), role)
+	}
+	for _, name := range append([]string{"exact"}, exactKeys...) {
+		if key, value := own.Entry(name); key != nil {
+			texts, own = texts.With(key, value), own.Without(name)
+		}
+	}
+	return own.With(keyAt(at, "and"), n.conjoin(own.Get("and"), texts, at))
+}
+
+// conjoin returns a locator for what two match, each read by itself. a may be nil.
+func (n *namer) conjoin(a, b, at *yamldoc.Node) *yamldoc.Node {
+	if a == nil {
+		return b
+	}
+	// An nth picks after and has filtered.
+	if a = asMap(a); a.Get("nth") != nil {
+		a, b = asMap(b), a
+	}
+	if a.Get("nth") != nil {
+		n.report(at.Problem("the named locator and the and beside it both have nth", "keep one of them"))
+	}
+	return a.With(keyAt(at, "and"), n.conjoin(a.Get("and"), b, at))
+}
+
+func framesOf(locator *yamldoc.Node) *yamldoc.Node {
+	if locator == nil {
+		return nil
+	}
+	return cmp.Or(locator.Get("frame"), framesOf(locator.Get("within")), framesOf(locator.Get("and")))
+}
+
+func sameValue(a, b *yamldoc.Node) bool {
+	return a.Text == b.Text && slices.EqualFunc(a.Keys, b.Keys, sameValue) && slices.EqualFunc(a.Items, b.Items, sameValue)
 }

@@ -3,6 +3,7 @@ locators:
   a: { role: list, has: { use: b } }
   b: { use: a }
   card: .card
+  pay: { role: button, frame: "#a" }
 row_name: "${vars.sku}"
 steps:
   - { do: click, use: rwo }
@@ -25,3 +26,5 @@ steps:
   - { steps: [{ do: reload }], else: [{ do: reload }] }
   - { steps: [] }
   - { do: defer, steps: [{ id: same, do: reload }, { id: same, do: clik }] }
+  - { steps: [{ do: reload }], expect: [{ request: { url: /a } }, { not: { console: oops } }] }
+  - { do: click, use: pay, frame: "#b" }
