@@ -1,6 +1,10 @@
 package runner
 
-import "github.com/flowctl/flowctl/internal/jsonvalue"
+import (
+	"regexp"
+
+	"github.com/flowctl/flowctl/internal/jsonvalue"
+)
 
 // area is the part of the page that blocks have narrowed their steps to: the within and frame keys of a locator.
 type area keys
@@ -14,8 +18,12 @@ func (a area) narrow(locator map[string]any) map[string]any {
 		return locator
 	}
 	narrowed := keys(locator).without()
-	if other := narrowed.child("and"); other != nil {
+	// Only descendants are within the area, so what goes with :scope must not be looked for there.
+	if other := narrowed.child("and"); other != nil && !leavesArea(narrowed) && (isScope(other) || !isScope(narrowed)) {
 		narrowed["and"] = a.narrow(other)
+		if isScope(other) && !isScope(narrowed) {
+			return narrowed
+		}
 	}
 	switch frames, within := narrowed.list("frame"), narrowed.child("within"); {
 	case len(frames) > 0:
@@ -25,9 +33,25 @@ func (a area) narrow(locator map[string]any) map[string]any {
 	case within != nil:
 		narrowed["within"] = a.narrow(within)
 	default:
+		if len(narrowed.only("text", "text_matches")) > 0 {
+			narrowed["in_block"] = true
+		}
 		return jsonvalue.Merged(narrowed, keys(a))
 	}
 	return narrowed
+}
+
+// leavesArea reports whether a locator's matches are on the whole page, or in a frame of its own.
+func leavesArea(locator keys) bool {
+	within := locator.child("within")
+	return locator.has("frame") || within != nil && (within.text("selector") == wholePage || leavesArea(within))
+}
+
+var scopeCompound = regexp.MustCompile(`^\s*[\w-]*:scope(\[[^\]]*\]|\([^)]*\)|[^\s>+~,])*\s*$`)
+
+// isScope reports whether a locator is for the area's own element.
+func isScope(locator keys) bool {
+	return !locator.has("within") && scopeCompound.MatchString(locator.text("selector"))
 }
 
 // narrowKeys narrows the locators, or lists of them, under some keys.

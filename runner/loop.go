@@ -63,8 +63,13 @@ func (s *stepRun) pinElements(ctx context.Context, element keys) (texts []any, a
 	command.Target = element
 	result, f := s.resultOf(s.send(ctx, command, 0))
 	texts, _ = result.([]any)
+	alike := map[any]int{}
+	for _, text := range texts {
+		alike[text]++
+	}
 	for i, text := range texts {
-		areas = append(areas, area{"within": map[string]any(jsonvalue.Merged(element, keys{"pin": keys{"id": id, "index": i, "text": text}}))})
+		pin := keys{"id": id, "index": i, "text": text, "count": len(texts), "twins": alike[text] > 1}
+		areas = append(areas, area{"within": map[string]any(jsonvalue.Merged(element, keys{"pin": pin}))})
 	}
 	return texts, areas, f
 }

@@ -33,6 +33,16 @@ export function queryCss(selector) {
 }
 
 /**
+ * Whether a selector such as `:scope.price` is about the scope itself, which no query from it returns.
+ * @param {Element} scope
+ * @param {string} selector A valid selector list.
+ */
+export function matchesAsScope(scope, selector) {
+  const subjects = splitSelector(selector).map((parts) => parts[parts.length - 1].compound);
+  return subjects.some((compound) => compound.includes(':scope') && scope.matches(compound)) && scope.matches(selector);
+}
+
+/**
  * @param {string} selector A valid selector list.
  * @returns {SelectorPart[][]}
  */

@@ -47,7 +47,7 @@ export function formatLocator(value) {
   if (typeof value === 'string') return /^[a-z]+$/.test(value) && !/^(true|false|null)$/.test(value) ? value : JSON.stringify(value);
   if (typeof value !== 'object' || value === null) return String(value);
   if ('pin' in value) return `<${describeLocator(/** @type {Locator} */ (value))}>`;
-  const entries = Object.entries(value).filter(([, inner]) => inner !== undefined);
+  const entries = Object.entries(value).filter(([key, inner]) => inner !== undefined && key !== 'in_block');
   // The role reads best first; the runner sends keys in alphabetical order.
   entries.sort(([a], [b]) => Number(b === 'role') - Number(a === 'role'));
   return `{ ${entries.map(([key, inner]) => `${key}: ${formatLocator(inner)}`).join(', ')} }`;

@@ -5,7 +5,7 @@ import { accessibleName, labelTexts, mayHaveName } from './aria-name.js';
 import { canonicalRole, isKnownRole, roleCandidates, roleOf } from './aria-role.js';
 import { ariaState, isDisabled, isHiddenFromAria } from './aria-state.js';
 import { isReachable } from './controls.js';
-import { queryCss, queryXPath } from './css.js';
+import { matchesAsScope, queryCss, queryXPath } from './css.js';
 import { quote } from './describe.js';
 import { elementsWithInternals } from './internals.js';
 import { openOptions } from './lists.js';
@@ -22,6 +22,8 @@ export const elementsByBid = new Map();
 
 const LABELLED = 'input, select, textarea, button, meter, output, progress, [aria-label], [aria-labelledby]';
 export const ATTRIBUTE_KEYS = /** @type {const} */ (['placeholder', 'alt', 'title']);
+/** Beside one of these, a text only filters. */
+const FINDING_KEYS = /** @type {const} */ (['selector', 'xpath', 'role', 'label', 'testid', ...ATTRIBUTE_KEYS]);
 
 /**
  * All matches in rendered order, hidden ones too; `nth` narrows them to one.
@@ -33,11 +35,13 @@ export function locateAll(locator, scopes) {
   if (locator.pin) return pinned(locator, locator.pin);
   const given = scopes;
   scopes ??= locator.within && locateAll(locator.within);
-  const isScope = scopes && locator.selector?.trim() === ':scope';
-  let found = isScope ? scopes ?? [] : candidatesFor(locator, scopes);
-  if (scopes && !isScope) {
+  let found = candidatesFor(locator, scopes);
+  if (scopes) {
+    const { selector, xpath } = locator;
     const inside = new Set(scopes);
-    found = found.filter((element) => flatClosest(flatParent(element), (ancestor) => inside.has(ancestor)));
+    const ownText = locator.in_block && FINDING_KEYS.every((key) => locator[key] === undefined);
+    found = found.filter((element) => flatClosest(ownText ? element : flatParent(element), (ancestor) => inside.has(ancestor)));
+    if (selector?.includes(':scope') && xpath === undefined) found = Array.from(new Set([...scopes.filter((scope) => matchesAsScope(scope, selector)), ...found]));
   }
   for (const test of testsFor(locator)) found = found.filter(test);
   if (locator.and && found.length) {
@@ -81,6 +85,10 @@ function candidatesFor(locator, scopes) {
   if (attribute) return queryEveryRoot(`[${attribute}]`);
   if (locator.label !== undefined) return Array.from(new Set([...queryEveryRoot(LABELLED), ...labelledCustomElements(), ...elementsWithInternals()]));
   if (locator.text !== undefined) return smallestWithText(textTest(locator.text, locator.exact));
+  if (locator.text_matches !== undefined) {
+    const pattern = compilePattern(locator.text_matches);
+    return smallestWithText({ within: Boolean, passes: (text) => pattern.test(text), whole: () => false });
+  }
   return queryEveryRoot('*');
 }
 

@@ -1,6 +1,7 @@
 // The elements that a for_each goes through. A pass stays with its element while others come and go.
 
 import { missing } from './choose.js';
+import { quote } from './describe.js';
 import { locateAll } from './locate.js';
 import { OPERATIONS } from './state.js';
 import { textsOf } from './text.js';
@@ -33,22 +34,30 @@ OPERATIONS.pin = (call) => waitFor(call, () => {
  * @param {NonNullable<Locator['pin']>} pin
  * @returns {Element[]}
  */
-export function pinned(locator, { id, index, text }) {
+export function pinned(locator, pin) {
+  const { id, index, text } = pin;
   const known = pins.get(id) ?? [];
   const element = known[index]?.element.deref();
   const own = element?.isConnected ? element : undefined;
   if (own && known[index].begun) return [own];
-  const found = own && textOf(own) === text ? own : successorOf(locator, known, index, text) ?? own;
+  const found = own && textOf(own) === text ? own : successorOf(locator, known, pin) ?? own;
   if (!found) return [];
   known[index] = { element: new WeakRef(found), text, begun: true };
   pins.set(id, known);
   return [found];
 }
 
-/** @type {(locator: Locator, known: Pin[], index: number, text: string) => Element | undefined} */
-function successorOf(locator, known, index, text) {
-  const twins = new Set(known.filter((pin) => pin.text === text).map((pin) => pin.element.deref()));
+/** @type {(locator: Locator, known: Pin[], pin: NonNullable<Locator['pin']>) => Element | undefined} */
+function successorOf(locator, known, { index, text, count, twins }) {
+  const taken = new Set(known.filter((pin) => pin.text === text).map((pin) => pin.element.deref()));
   const matches = locateAll({ ...locator, pin: undefined, visible: locator.visible ?? true });
-  const alike = matches.filter((match) => !twins.has(match) && textOf(match) === text);
-  return alike.includes(matches[index]) ? matches[index] : alike[0];
+  const alike = matches.filter((match) => !taken.has(match) && textOf(match) === text);
+  if (alike.length <= (twins ? 0 : 1)) return alike[0];
+  // Among rows of the same text only the place tells, and only while the list is as long as it was.
+  if (matches.length === count && alike.includes(matches[index])) return matches[index];
+  throw new Obstacle({
+    kind: 'ambiguous',
+    message: `this pass's element is ambiguous: the list has changed, and several of its elements had or have the text ${quote(text, 40)}`,
+    details: ['fix: loop with while, and take the first match in each pass'],
+  });
 }

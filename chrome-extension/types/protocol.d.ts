@@ -11,7 +11,9 @@ interface Locator {
   /** Internal: the option of an open list with this value or label. */
   option?: string;
   /** Internal: the one match that a pass of a for_each is about. */
-  pin?: { id: string; index: number; text: string };
+  pin?: { id: string; index: number; text: string; count: number; twins: boolean };
+  /** Its within is a block's, whose own text a bare text finds too. */
+  in_block?: boolean;
 }
 
 interface Emulation {

@@ -96,3 +96,51 @@ steps:
   - { for_each: { element: li }, steps: [{ expect: { text: Paid } }], x-fails: wrong_subject }
   - { frame: iframe, steps: [{ expect: { no_text: Error } }], x-fails: wrong_subject }
   - { within: "#gone", steps: [{ expect: { element: li, count: 0 } }], x-fails: missing_scope }
+---
+flow: a-pass-does-not-guess-among-rows-of-the-same-text
+auto_wait_ms: 100
+max_wait_ms: 100
+x-page: |
+  <ul></ul>
+  <script>
+    let ids = [0, 1, 2, 3];
+    const draw = () => document.querySelector('ul').innerHTML = ids.map((id) => `<li id=${id}><b>Keep</b> <i>Drop</i></li>`).join('');
+    onclick = ({ target }) => { note(target.parentNode.id); if (target.matches('i')) ids = ids.filter((id) => id != target.parentNode.id); draw(); };
+    draw();
+  </script>
+steps:
+  - { do: nav, url: page, max_wait_ms: 5000 }
+  - { for_each: { element: li }, auto_wait_ms: 5000, steps: [{ do: click, text: Keep }], expect: { element: "#notes", text_matches: "^0.?1.?2.?3$" } }
+  - { for_each: { element: li }, steps: [{ do: click, text: Drop }], x-fails: pass 2 .*ambiguous }
+  - { for_each: { element: li }, steps: [{ do: click, text: Drop }, { expect: { element: b, count: 0 } }], x-fails: pass 1 .*ambiguous }
+  - { for_each: { element: li }, steps: [{ do: click, text: Drop }, { do: log, text: a, if: { element: b } }], x-fails: pass 1 .*ambiguous }
+---
+flow: a-blocks-own-element-can-be-matched
+locators:
+  p: p
+  me: ":scope"
+  listed: { role: paragraph, within: main }
+  r: { selector: .row, text: i }
+x-page: <main><p class=price>NaN</p></main><div class=row>disk</div><section><iframe srcdoc="<div class=row>disk</div>"></iframe></section>
+steps:
+  - { do: nav, url: page }
+  - for_each: { element: .price }
+    steps:
+      - expect:
+          - { element: { text: NaN }, count: 1 }
+          - { element: { text_matches: ^NaN$ }, count: 1 }
+          - { element: ":scope.price", count: 1 }
+          - { element: ":scope.other", count: 0 }
+          - { element: ":scope > b, p", count: 0 }
+          - { element: { selector: p, text: NaN }, count: 0 }
+          - { element: { use: p, selector: ":scope" }, count: 1 }
+          - { element: { use: me, selector: p }, count: 1 }
+          - { element: { use: listed, selector: ":scope" }, count: 1 }
+  - within: .price
+    steps:
+      - expect:
+          - { element: { text: NaN }, count: 1 }
+          - { element: { use: r, text: disk }, count: 0 }
+          - { element: { use: r, text: disk, within: ":root" }, count: 1 }
+  - { within: section, steps: [{ expect: { element: { use: r, text: disk, frame: iframe }, count: 1 } }] }
+  - expect: { element: { text: NaN, within: .price }, count: 0 }

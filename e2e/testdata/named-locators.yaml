@@ -39,3 +39,28 @@ steps:
       - { element: { role: checkbox, state: { checked: mixed } }, text_is: [All] }
       - { element: { role: checkbox, state: { checked: true } }, text_is: [One] }
       - { element: { role: button, and: "[title]" }, count: 1 }
+---
+flow: a-definition-keeps-its-meaning-beside-further-keys
+locators:
+  exactly: { role: row, name: Order, exact: true }
+  loosely: { role: row, name: ord }
+  first: { selector: .x, nth: 0 }
+x-page: |
+  <table><tr aria-label=Order><td>A Draft<tr aria-label=Orders><td>Draft</table>
+  <div id=s1><p class=x>one</div><div id=s2><p class=x>two<p class=x>two more</div>
+steps:
+  - { do: nav, url: page }
+  - expect:
+      - { element: { use: exactly, text: draft }, text_is: [A Draft] }
+      - { element: { use: exactly, text: draft, and: tr }, text_is: [A Draft] }
+      - { element: { use: loosely, text: Draft, exact: true }, text_is: [Draft] }
+      - { element: { use: first, within: "#s2" }, text_is: [two] }
+      - { element: { use: first, within: "#s2", text: two }, text_is: [two] }
+      - { element: { use: first, within: "#s2", text: more }, count: 0 }
+---
+flow: a-regex-finds-an-element
+x-page: <div><p onclick="note('clicked')">Total <b>12</b></p></div><p>Subtotal 3</p>
+steps:
+  - { do: nav, url: page }
+  - { do: click, text_matches: '^Total \d+$', expect: { text: clicked } }
+  - expect: { element: { text_matches: 'otal \d' }, text_is: [Total 12, Subtotal 3] }
