@@ -16,7 +16,8 @@ export async function handOver(job, place, call) {
   await refuseErrorPage(job, place);
   await loadScript(job, place.world, 'page/handover.js');
   const token = `flowctl-${Math.random()}`;
-  await callPage(job, place.world, 'offerElements', { ...call, token });
+  const paths = await callPage(job, place.world, 'offerElements', { ...call, token });
+  if (Array.isArray(paths)) return `((elements) => elements.every(Boolean) ? elements : undefined)([${paths.join()}])`;
   return `(${takeElements})(${JSON.stringify(token)})`;
 }
 

@@ -18,6 +18,8 @@ steps:
   - { do: click, text: Absent, auto_wait_ms: 100, x-fails: nothing matches }
   - expect: { element: { selector: body, frame: iframe }, text_is: Still off }
   - { do: type, label: Search, text: tea }
+  - { do: eval, label: Search, code: el.value, save_as: typed }
+  - { do: read, selector: option, all: true, prop: index, save_as: places, expect: { that: "vars.typed == 'tea' && vars.places == [0, 1]" } }
   - { do: check, label: All }
   - { do: select, label: Size, value: L }
   - { do: click, text: Go, expect: { url_contains: "q=tea&all=on&size=L", title: Next, not: { request: { url: /_/reply } } } }
