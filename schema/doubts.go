@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/flowctl/flowctl/internal/interpolate"
+	"github.com/flowctl/flowctl/internal/interpolate/expression"
 	"github.com/flowctl/flowctl/internal/wire/doubt"
 	"github.com/flowctl/flowctl/internal/yamldoc"
 )
@@ -69,7 +70,7 @@ func (d *doubter) checks(list *yamldoc.Node, negated bool) {
 		} else {
 			d.prose(check.Get("no_selector"))
 		}
-		d.locator(check.Get("element"), absent)
+		d.locator(check.Get("element"), absent || !negated && readsCount(check.Get("that")))
 		d.subject(check, negated, absent)
 		d.outsideArea(check, negated)
 		d.emptyVars(check, negated)
@@ -80,6 +81,11 @@ func (d *doubter) checks(list *yamldoc.Node, negated bool) {
 func (d *doubter) expectsNoElement(check *yamldoc.Node) bool {
 	list := check.Get("text_is")
 	return d.is(check.Get("visible"), "false") || d.is(check.Get("count"), "0") || list != nil && list.Kind == yamldoc.List && len(list.Items) == 0
+}
+
+// readsCount reports whether a that may hold with no match.
+func readsCount(that *yamldoc.Node) bool {
+	return that != nil && slices.ContainsFunc(readsOf(that), func(read expression.Read) bool { return read.Name == "count" })
 }
 
 // condition takes all its CSS, since what matches nothing decides it whichever way it is put.
@@ -158,6 +164,13 @@ func (d *doubter) emptyVars(check *yamldoc.Node, negated bool) {
 		meant := key == "equals" && !negated && slices.ContainsFunc(node.Items, func(side *yamldoc.Node) bool { return side.Text == "null" || side.Text == "[]" })
 		if key != "not" && key != "js" && key != "that" && !strings.HasPrefix(key, "x-") && !meant {
 			d.emptyVarsIn(node)
+		}
+	}
+	template := check.Get("aria")
+	for _, reference := range interpolate.Find(template.Scalar()) {
+		value, err := reference.Value(d.lookup)
+		if text, isText := value.(string); err == nil && isText && strings.TrimSpace(text) == "" {
+			d.add(template.PositionOf(reference.String()), doubt.EmptyValue, reference.String()+" is empty", "check that it has a value first")
 		}
 	}
 }

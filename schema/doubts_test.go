@@ -12,6 +12,7 @@ func TestLintReportsTheDoubtsThatTheFileShows(t *testing.T) {
 		"\n---\n{flow: gone, library: true, skip: true, steps: [{do: back}]}"
 	for source, want := range map[string]string{
 		"steps: [{expect: {element: Access denied, visible: false}}]":              doubt.ProseSelector,
+		"steps: [{expect: {element: Access denied, that: count == 0}}]":            doubt.ProseSelector,
 		"steps: [{expect: {not: {selector: Error}}}]":                              doubt.ProseSelector,
 		"steps: [{expect: {element: {text: a, within: Basket}, text_is: []}}]":     doubt.ProseSelector,
 		"steps: [{expect: {element: {role: row, has_not: Sold out}, count: 2}}]":   doubt.ProseSelector,

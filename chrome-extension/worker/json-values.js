@@ -29,8 +29,12 @@ export function mergeJson(target, patch) {
 /** @type {(verdicts: (boolean | undefined)[]) => boolean | undefined} */
 const all = (verdicts) => (verdicts.includes(false) ? false : verdicts.every(Boolean) || undefined);
 
+/** @type {(text: unknown, other: unknown) => boolean} */
+const spells = (text, other) => (typeof other === 'number' || typeof other === 'boolean') && text === String(other);
+
 /** @type {(value: any, part: any) => boolean | undefined} */
 function contains(value, part) {
+  if (spells(value, part) || spells(part, value)) return undefined;
   if (Array.isArray(part)) return Array.isArray(value) && value.length === part.length && all(part.map((item, i) => contains(value[i], item)));
   if (!isMap(part)) return value === part && (!Number.isInteger(part) || Number.isSafeInteger(part) || undefined);
   if (!isMap(value)) return false;
@@ -40,7 +44,7 @@ function contains(value, part) {
 
 /**
  * A map may have more keys than the wanted one, unless that is empty. A list has just the wanted items, in order.
- * @type {(text: string, part: unknown) => boolean | undefined} Undefined if it rests on an integer that has lost digits.
+ * @type {(text: string, part: unknown) => boolean | undefined} Undefined if it rests on an integer that has lost digits, or on "1" against 1.
  */
 export function jsonContains(text, part) {
   let value;

@@ -120,7 +120,9 @@ function whyPending({ routes }, exchange) {
 /** @type {(session: Session, exchange: Exchange, want: WantedRequest) => string} */
 function whyUnseen({ requests }, exchange, { json }) {
   if (exchange.statusHidden) return `the browser does not tell with what status ${subjectOf(exchange)} was turned down`;
-  if (json !== undefined && sentBody(exchange, requests.uploads).whole) return 'json cannot compare an integer beyond 2^53; use body_contains';
+  if (json !== undefined && sentBody(exchange, requests.uploads).whole) {
+    return 'json cannot compare an integer beyond 2^53, or a string with the number or boolean that it spells (vars from YAML are strings); use compute or body_contains';
+  }
   return `the browser does not tell all that ${subjectOf(exchange)} sent`;
 }
 

@@ -60,3 +60,20 @@ steps:
   - { do: nav, url: page }
   - { expect: { element: "#done", text_is: Saved }, max_wait_ms: 100, x-fails: doubt\(hidden_text\) }
   - { do: click, text: Save, expect: { element: "#done", text_is: Saved } }
+---
+flow: what-is-empty-or-of-another-type-does-not-pass
+fail_on: [doubt]
+vars: { e: "", id: "1" }
+x-page: |
+  <button onclick="fetch('/_/reply', { method: 'POST', body: JSON.stringify({ id: 1 }) })">Delete</button>
+steps:
+  - { do: nav, url: page }
+  - { expect: { not: { aria: '- button "${vars.e}"' } }, x-fails: empty_value }
+  - { do: click, text: Delete, expect: { not: { request: { json: { id: "${vars.id}" } } } }, max_wait_ms: 1000, x-fails: vars from YAML are strings }
+  - { do: click, text: Delete, expect: { request: { json: { id: "${vars.id}" }, count: 0 } }, max_wait_ms: 1000, x-fails: vars from YAML are strings }
+  - { do: click, text: Delete, expect: { not: { request: { json: { id: "2" } } } } }
+  - { do: route, url: /typo, gate: list, body: a }
+  - { do: release, gate: list, auto_wait_ms: 0, x-fails: empty_value.*no request reached }
+  - { do: compute, expr: "{ n: nil }", save_as: j }
+  - { expect: { not: { that: "vars.j.n == 'bad'" } }, x-fails: empty_value }
+  - { do: compute, expr: "vars.j.n != 'bad'", x-fails: empty_value }

@@ -12,7 +12,7 @@ steps:
   - expect: { that: "vars.got.request.method == 'POST' && vars.got.request.json.tea.grams == 50 && vars.got.request.headers['x-shelf'] == 'top' && vars.got.request.url endsWith '/_/reply'" }
   - expect:
       not:
-        - { request: { json: { jar: "1" } } }
+        - { request: { json: { jar: 2 } } }
         - { request: { json: { cap: null } } }
         - { request: { json: { tea: {} } } }
         - { request: { json: { tags: [] } } }

@@ -43,7 +43,9 @@ export async function release(job) {
   const { gates } = session.routes;
   const gate = gates.byName.get(name);
   if (!gate) throw new Failure({ message: `no route has the gate ${quote(name)}`, details: Array.from(gates.byName.keys(), (each) => `there is the gate ${quote(each)}`) });
-  if (!(await job.until(() => gate.reached || gate.isOpen, waitMs))) job.warn(`no request reached the gate ${quote(name)} within ${waitMs} ms, so nothing was kept back`);
+  if (!(await job.until(() => gate.reached || gate.isOpen, waitMs))) {
+    job.doubts.push({ code: 'empty_value', text: `no request reached the gate ${quote(name)} within ${waitMs} ms, so nothing was kept back; check the url of its route` });
+  }
   job.beginInput();
   // Their replies are this step's doing, so its checks see them.
   for (const exchange of gates.open(name).flatMap((id) => session.requests.open.get(id) ?? [])) session.window.requests.add(exchange, exchange.url.length);
