@@ -99,7 +99,8 @@ func (p *firefoxPool) next() (ready <-chan preparedFirefox) {
 	defer p.mu.Unlock()
 	if len(p.spare) > 0 {
 		i := max(0, slices.IndexFunc(p.spare, func(each <-chan preparedFirefox) bool { return len(each) > 0 }))
-		ready, p.spare = p.spare[i], slices.Delete(p.spare, i, i+1)
+		ready = p.spare[i]
+		p.spare = slices.Delete(p.spare, i, i+1)
 	}
 	return ready
 }

@@ -90,7 +90,9 @@ func (b *Browser) NewPage() *Page {
 	if err != nil {
 		failf("no page could be opened: %v", err)
 	}
-	tab, err := runner.NewTab(session, b.settings.runner)
+	options := b.settings.runner
+	options.Engine = b.pool.Engine()
+	tab, err := runner.NewTab(session, options)
 	if err != nil {
 		session.Release(true)
 		must(err)

@@ -34,6 +34,8 @@ type outcome struct {
 	Fails   string `yaml:"x-fails"`
 	Warns   string `yaml:"x-warns"`
 	Skipped bool   `yaml:"x-skipped"`
+	// Firefox takes the place of the rest there.
+	Firefox *outcome `yaml:"x-firefox"`
 }
 
 // loadScripts reads the flows below a folder, but for those in the folders named in except.
@@ -85,6 +87,19 @@ func loadFile(t *testing.T, file string) []script {
 		t.Fatalf("%s has a document that is no flow", file)
 	}
 	return scripts
+}
+
+// in returns the script with the outcomes that it has in an engine.
+func (s script) in(engine string) script {
+	s.Steps, s.Teardown = slices.Clone(s.Steps), slices.Clone(s.Teardown)
+	for _, outcomes := range [][]outcome{s.Steps, s.Teardown} {
+		for i, o := range outcomes {
+			if o.Firefox != nil && engine == "firefox" {
+				outcomes[i] = *o.Firefox
+			}
+		}
+	}
+	return s
 }
 
 func (s script) mustFail() bool {

@@ -72,7 +72,7 @@ func (s *stepRun) evaluate(source string, element *facts, path ...string) (evalu
 			case "vars":
 				return varsFor(compiled, s.scope.vars), nil
 			case "run":
-				return map[string]any{"id": s.scope.runID, "project": s.scope.project, "worker": s.scope.worker}, nil
+				return map[string]any{"id": s.scope.runID, "project": s.scope.project, "worker": s.scope.worker, "browser": s.scope.engine}, nil
 			}
 			return element.get(name)
 		})

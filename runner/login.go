@@ -77,7 +77,7 @@ func (t *test) signIn(ctx context.Context, flow *schema.Flow) *loginOutcome {
 	project := *t.project
 	project.BaseURL = t.root.baseURL
 	origin := originOf(project.BaseURL)
-	if scope, err := t.scopeOf(entry{flow: flow, project: &project}, 0, t.worker, t.state.shared); err == nil {
+	if scope, err := t.scopeOf(entry{flow: flow, project: &project, engine: t.engine}, 0, t.worker, t.state.shared); err == nil {
 		origin = originOf(scope.baseURL)
 	}
 	// A failed login runs again for the first test to reach each retry, and not for every test.
@@ -86,7 +86,7 @@ func (t *test) signIn(ctx context.Context, flow *schema.Flow) *loginOutcome {
 	}
 
 	inner := &test{
-		run: t.run, entry: entry{flow: flow, project: &project}, watch: needsOf(flow), worker: t.worker,
+		run: t.run, entry: entry{flow: flow, project: &project, engine: t.engine}, watch: needsOf(flow), worker: t.worker,
 		state: t.state, attempt: t.attempt, ready: func() {},
 	}
 	outcome.record = inner.play(ctx, func(ctx context.Context, page *page) *failure {

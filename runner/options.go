@@ -8,7 +8,7 @@ import (
 	"github.com/flowctl/flowctl/schema"
 )
 
-// Browser gives flows their sessions. browser.Launch returns one.
+// Browser gives flows their sessions. browser.Launch returns one. One that is not Chromium also has a method Engine() string.
 type Browser interface {
 	// Open returns a session with no cookies, storage or history. It may be called from several goroutines.
 	// The session is only for NewTab: its methods are flowctl's own, and may change.
@@ -19,6 +19,8 @@ type Browser interface {
 
 // Options adjusts a run. The zero value runs one test at a time and writes no files.
 type Options struct {
+	// Engine is ${run.browser} for a Tab: "chromium", the default, or "firefox". Elsewhere the Browser says it.
+	Engine string
 	// BaseURL beats the base URL of flows and projects.
 	BaseURL string
 	// DefaultBaseURL applies where neither the flow nor its project has one.

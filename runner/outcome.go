@@ -74,7 +74,7 @@ func (t *testRecord) render(secrets *secrets) Attempt {
 // result renders the flow with the secrets known by now. Its name and file identify it, and stay as they are.
 func (r *flowRecord) result(env *environment) FlowResult {
 	result := FlowResult{
-		Flow: r.flow.Name, File: r.flow.File, Line: r.flow.Line, Project: r.project.Name, Tags: r.flow.Tags,
+		Flow: r.flow.Name, File: r.flow.File, Line: r.flow.Line, Project: r.project.Name, Browser: r.version, Tags: r.flow.Tags,
 		Repeat: r.repeat, Run: env.runID, Status: r.status(), OK: r.status().ok(), Steps: []StepResult{},
 	}
 	if r.repeat > 1 {

@@ -1,6 +1,7 @@
 package runner
 
 import (
+	"cmp"
 	"fmt"
 	"path"
 	"path/filepath"
@@ -24,6 +25,8 @@ type entry struct {
 	repeat int
 	// chosen, unless nil, holds the only rows that run.
 	chosen []int
+	// engine and version are those of its browser, once that is known.
+	engine, version string
 }
 
 func newEntry(flow *schema.Flow, project *Project, fromStep string) entry {
@@ -185,7 +188,7 @@ func (e *environment) scopeOf(entry entry, row, worker int, shared map[string]an
 		e.options.Seed = entry.seedFrom(e.options.Seed)
 	}
 	outer := e.newScope(entry.project.BaseURL)
-	outer.project, outer.worker = entry.project.Name, worker
+	outer.project, outer.engine, outer.worker = entry.project.Name, cmp.Or(entry.engine, chromium), worker
 	return outer.enter(entry.flow, e.givenVars(entry.project, shared), row)
 }
 

@@ -47,10 +47,12 @@ type Shard struct {
 
 // FlowResult is the outcome of one flow. Total, Passed and Failed count steps.
 type FlowResult struct {
-	Flow    string   `json:"flow"`
-	File    string   `json:"file"`
-	Line    int      `json:"line,omitempty"`
-	Project string   `json:"project,omitempty"`
+	Flow    string `json:"flow"`
+	File    string `json:"file"`
+	Line    int    `json:"line,omitempty"`
+	Project string `json:"project,omitempty"`
+	// Browser is the product and version that it ran in.
+	Browser string   `json:"browser,omitempty"`
 	Tags    []string `json:"tags,omitempty"`
 	// Repeat counts from 1 when a run repeats its flows, and is 0 otherwise.
 	Repeat int `json:"repeat,omitempty"`

@@ -111,13 +111,15 @@ func (r *run) runStage(ctx context.Context, entries []entry) []*flowRecord {
 	records := make([]*flowRecord, len(entries))
 	jobs := make([]*job, len(entries))
 	for i, e := range entries {
+		e = e.in(r.stateOf(e.project).host.Browser)
 		rows := e.rows()
 		record := &flowRecord{entry: e, tests: make([]*testRecord, len(rows)), left: len(rows)}
 		records[i] = record
-		if skipReason := r.skipReason(e); e.flow.Skip || skipReason != "" {
+		if own, skipped := e.skips(); skipped || r.skipReason(e) != "" {
+			reason := cmp.Or(own, r.skipReason(e))
 			record.tests, record.left = make([]*testRecord, 1), 1
 			jobs[i] = &job{tests: 1, run: func(int, int, func()) {
-				r.finish(record, 0, &testRecord{status: Skipped, reason: cmp.Or(e.flow.SkipReason, skipReason)})
+				r.finish(record, 0, &testRecord{status: Skipped, reason: reason})
 			}}
 			continue
 		}

@@ -27,12 +27,12 @@ type scope struct {
 	// outer is the caller's scope, or with inBlock the one around the block.
 	outer   *scope
 	inBlock bool
-	// project and worker are ${run.project} and ${run.worker}.
-	project string
-	worker  int
-	row     int
-	rowName string
-	vars    map[string]any
+	// project, engine and worker are ${run.project}, ${run.browser} and ${run.worker}.
+	project, engine string
+	worker          int
+	row             int
+	rowName         string
+	vars            map[string]any
 	// cells and generated are the flow's own data row and fixtures.
 	cells, generated map[string]any
 	// lineage names the calls that led here, and calls counts those made from here.
@@ -66,7 +66,7 @@ type rules struct {
 
 // newScope returns a scope with no flow, and the default rules.
 func (e *environment) newScope(baseURL string) *scope {
-	return &scope{environment: e, vars: map[string]any{}, saved: map[string]any{}, rules: rules{
+	return &scope{environment: e, engine: cmp.Or(e.options.Engine, chromium), vars: map[string]any{}, saved: map[string]any{}, rules: rules{
 		baseURL: cmp.Or(e.options.BaseURL, baseURL, e.options.DefaultBaseURL),
 		strict:  true, textFallback: true, stopOnFail: true,
 		autoWaitMS: defaultWaitMS, maxWaitMS: defaultWaitMS,
@@ -177,6 +177,8 @@ func (s *scope) lookup(name string) (any, bool) {
 		return s.runID, true
 	case "run.project":
 		return s.project, true
+	case "run.browser":
+		return s.engine, true
 	case "run.worker":
 		return strconv.Itoa(s.worker), true
 	}

@@ -31,9 +31,9 @@ func (s *Suite) Close() { s.run.api.Close() }
 // Test runs a flow once, with a data row (from 1; 0 for a flow without rows), and also returns what
 // it saved. vars rank above Options.Vars. With an error, nothing ran.
 func (s *Suite) Test(ctx context.Context, flow *schema.Flow, row int, vars map[string]any) (FlowResult, map[string]any, error) {
-	r, e := s.run, entry{flow: flow, project: &Project{}, shares: true}
-	if flow.Skip {
-		record := &flowRecord{entry: e, tests: []*testRecord{{status: Skipped, reason: flow.SkipReason}}}
+	r, e := s.run, entry{flow: flow, project: &Project{}, shares: true}.in(s.run.base.host.Browser)
+	if reason, skipped := e.skips(); skipped {
+		record := &flowRecord{entry: e, tests: []*testRecord{{status: Skipped, reason: reason}}}
 		return record.result(r.environment), nil, nil
 	}
 	if !slices.Contains(e.rows(), row) {

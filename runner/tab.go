@@ -84,13 +84,15 @@ func (t *Tab) Flow(ctx context.Context, flow *schema.Flow, vars map[string]any) 
 	env := new(*t.env)
 	env.options.Vars = jsonvalue.Merged(env.options.Vars, vars)
 	e := newEntry(flow, &Project{}, env.options.FromStep)
+	e.engine = env.options.Engine
+	reason, skipped := e.skips()
 	if err := slices.Concat(CheckForTab(flow), env.check(plan{main: []entry{e}})).Err(); err != nil {
 		return FlowResult{}, nil, err
 	}
 	record, saved := &flowRecord{entry: e}, map[string]any{}
 	for _, row := range e.rows() {
-		test := &testRecord{status: Skipped, reason: flow.SkipReason}
-		if !flow.Skip {
+		test := &testRecord{status: Skipped, reason: reason}
+		if !skipped {
 			test = t.playRow(ctx, env, e, row)
 		}
 		record.tests = append(record.tests, test)

@@ -69,7 +69,7 @@ func (s *stepRun) checkPicture(ctx context.Context, e *expectation, check ownChe
 	return f
 }
 
-// baselineFile is relative to the flow's folder. Projects and platforms draw differently, so each has its own.
+// baselineFile is relative to the flow's folder. Projects, engines and platforms draw differently, so each has its own.
 func (s *stepRun) baselineFile(name string) string {
 	folder := "snapshots"
 	if flow := s.scope.flow; flow != nil {
@@ -78,6 +78,9 @@ func (s *stepRun) baselineFile(name string) string {
 	name = safeName(strings.TrimSuffix(name, ".png"))
 	if s.scope.project != "" {
 		name += "-" + safeName(s.scope.project)
+	}
+	if s.scope.engine != chromium {
+		name += "-" + safeName(s.scope.engine)
 	}
 	return folder + "/" + name + "-" + runtime.GOOS + ".png"
 }

@@ -33,7 +33,9 @@ type Flow struct {
 	Tags       []string
 	Skip       bool
 	SkipReason string
-	Library    bool
+	// Browsers holds the engines that the flow is for, and is empty if it is for all.
+	Browsers []string
+	Library  bool
 	// Secrets names the vars to mask, or paths into them such as login.json.token.
 	Secrets []string
 	// Rows holds the rows of data or data_file as written; Row expands one.

@@ -67,7 +67,7 @@ func newFlow(doc *document, node *yamldoc.Node) *Flow {
 	f := &Flow{
 		Name: doc.name, File: doc.source.name, Dir: filepath.Dir(doc.source.path), Line: node.Line,
 		Desc: node.Get("desc").Scalar(), Seed: node.Get("seed").Scalar(), Library: strings.EqualFold(node.Get("library").Scalar(), "true"),
-		Tags: words("tags"), Secrets: words("secrets"), Locks: words("lock"), node: node,
+		Tags: words("tags"), Browsers: words("browsers"), Secrets: words("secrets"), Locks: words("lock"), node: node,
 	}
 	if retries, err := strconv.Atoi(node.Get("retries").Scalar()); err == nil {
 		f.Retries = &retries

@@ -162,6 +162,9 @@ func (l *linter) call(step *Step, root *Flow) {
 			ignored(key, "move it to the flow that is run, or pass vars")
 		}
 	}
+	if len(called.Browsers) > 0 && len(root.Browsers) == 0 && !root.Library && !step.Has("if") {
+		ignored("browsers", `move it to the flow that is run, or give this step if: { that: "run.browser == 'chromium'" }`)
+	}
 	if root.Library {
 		return // Whoever calls it may well sign in.
 	}

@@ -209,7 +209,7 @@ func (f *Flow) Undefined(known func(name string) bool) Diagnostics {
 func (u use) isKnown(known func(string) bool) bool {
 	r := u.reference
 	if r.Scope == "run" {
-		return r.Path == "worker" || r.Path == "id" || r.Path == "project"
+		return r.Path == "worker" || r.Path == "id" || r.Path == "project" || r.Path == "browser"
 	}
 	return known != nil && (u.defaultOf != "" && known("vars."+u.defaultOf) ||
 		slices.ContainsFunc(r.Roots(), func(root string) bool { return known(r.Scope + "." + root) }))

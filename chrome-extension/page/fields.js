@@ -6,7 +6,7 @@ import { actsAsControl, announceChange, controlFor, holdsFocus, isEditableText, 
 import { describeElement, quote } from './describe.js';
 import { editContextOf, editorBoxOf, editorInputFor, isEditorInput } from './editors.js';
 import { armGuard, judgeInput, KEY_EVENTS, releaseGuard } from './guard.js';
-import { notifyWorker } from './host.js';
+import { host, notifyWorker } from './host.js';
 import { state } from './state.js';
 import { currentTarget, findTarget, requireEnabled, requireVisible } from './target.js';
 import { beginLook, flatClosest, focusedElement, inRenderedOrder, matchesCss, queryEveryRoot, shadowRootOf } from './tree.js';
@@ -114,8 +114,7 @@ export function prepareTyping(call) {
 async function placeSelection(field, all) {
   if (field instanceof HTMLInputElement || field instanceof HTMLTextAreaElement) {
     field.select();
-    // setSelectionRange throws on e-mail and number fields.
-    if (!all) getSelection()?.modify('move', 'forward', 'documentboundary');
+    if (!all) host.moveCaretToEnd(field);
     return;
   }
   getSelection()?.selectAllChildren(field);

@@ -15,6 +15,12 @@ addEventListener('flowctl-powers', (event) => {
 
 host.closedRootOf = (element) => powers?.closedRootOf(element) ?? null;
 host.isForTests = () => true;
+host.moveCaretToEnd = (field) => {
+  const { value } = field;
+  if (field.selectionStart !== null) field.setSelectionRange(value.length, value.length);
+  // An e-mail or number field has no other way, and tells nobody of this.
+  else for (const each of ['', value]) field.value = each;
+};
 
 // The protocol would take these lines for the page's own.
 sandbox.console = Object.fromEntries(['debug', 'error', 'info', 'log', 'warn'].map((type) => [type, (/** @type {string[]} */ ...args) => {

@@ -1,4 +1,4 @@
-// What depends on how the page scripts came to a document. These are a content script's answers; shell.js has the others.
+// What depends on how the page scripts came to a document. These are a content script's answers; shell.js and firefox.js have the others.
 
 export const host = {
   /** @type {(element: Element) => ShadowRoot | null} The toolbox and the recorder's bar are no part of the page. */
@@ -7,6 +7,8 @@ export const host = {
   isReady: () => true,
   /** Fires `ready` when isReady turns true. */
   events: new EventTarget(),
+  /** @type {(field: HTMLInputElement | HTMLTextAreaElement) => void} setSelectionRange throws on e-mail and number fields. */
+  moveCaretToEnd: () => getSelection()?.modify('move', 'forward', 'documentboundary'),
   /** Whether flowctl started this browser. In a person's own, no manifest brings the page scripts. */
   isForTests: () => globalThis.chrome?.runtime?.getManifest?.().content_scripts !== undefined,
 };

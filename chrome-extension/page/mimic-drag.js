@@ -80,7 +80,8 @@ function dragOver(call) {
     return { frame: hit, point: { x: point.x - x - hit.clientLeft - parseFloat(paddingLeft), y: point.y - y - hit.clientTop - parseFloat(paddingTop) } };
   }
   if (!entered || type === 'enter') return { effect };
-  const input = !cargo && matchesCss(entered, 'input[type=file]:enabled') ? /** @type {HTMLInputElement} */ (entered) : undefined;
+  const takesFiles = `input[type=file]${transfer.files.length > 1 ? '[multiple]' : ''}:enabled`;
+  const input = !cargo && matchesCss(entered, takesFiles) ? /** @type {HTMLInputElement} */ (entered) : undefined;
   if (type === 'over') {
     transfer.dropEffect = /** @type {const} */ (['move', 'copy', 'link']).find((each) => allows(transfer.effectAllowed, each)) ?? 'none';
     const welcome = fire(entered, 'dragover', call, transfer) || input;
@@ -90,7 +91,7 @@ function dragOver(call) {
   transfer.dropEffect = /** @type {'none'} */ (effect);
   over = null;
   const cancelled = fire(entered, effect === 'none' ? 'dragleave' : 'drop', call, transfer);
-  if (input && !cancelled && (input.multiple || transfer.files.length === 1)) giveFiles({ element: input, files: transfer.files });
+  if (input && !cancelled) giveFiles({ element: input, files: transfer.files });
   return { effect };
 }
 

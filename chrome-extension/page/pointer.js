@@ -170,6 +170,8 @@ function hitPoint(control, surface, call) {
 function receives(control, surface, hit) {
   if (!hit) return false;
   if (flatContains(control, hit)) return true;
+  // Firefox finds the image, not its area.
+  if (control instanceof HTMLAreaElement && hit instanceof HTMLImageElement && hit.useMap === `#${control.closest('map')?.name}`) return true;
   // A link inside a label does not operate the label's control.
   const owner = flatClosest(hit, (element) => matchesCss(element, 'a[href], button, input, select, textarea, label'));
   if (owner === control || (owner instanceof HTMLLabelElement && owner.control === control)) return true;

@@ -5,6 +5,7 @@ import { Gates } from './gates.js';
 import { PLAN_HEADER, updatePageMocks } from './page-mocks.js';
 import { passThrough } from './passthrough.js';
 import { Failure, ignore, quote, shorten } from './problems.js';
+import { answersSockets } from './sockets.js';
 import { urlMatcher } from './url-pattern.js';
 
 /** @typedef {Recorded & {used?: boolean}} Recording */
@@ -113,6 +114,7 @@ export class Routes {
     // The browser's own emulation leaves downloads online.
     const isCutOff = () => request.isDownload && setup.offline;
     const pass = () => (isCutOff() ? request.fail(true) : request.proceed());
+    if (request.type === 'WebSocket') return this.answerSocket(request);
     const headers = new Map(Object.entries(request.headers).map(([name, value]) => [name.toLowerCase(), String(value)]));
     const preflightFor = request.method === 'OPTIONS' ? headers.get('access-control-request-method') : undefined;
     const followed = preflightFor ? undefined : this.redirected.get(id);
@@ -139,6 +141,16 @@ export class Routes {
     if (!response) return pass();
     if (response.status >= 500) requests.mockedErrors.add(id);
     return request.fulfil(readable(route.chunks ? withPlan(response, route.chunks) : response, headers));
+  }
+
+  /** @param {Events['onPaused']} request The page's script has let it through, or there is none where it was opened. */
+  answerSocket({ id, url, proceed, fail }) {
+    const route = this.list.findLast((each) => answersSockets(each) && each.matches(url));
+    if (!route) return proceed();
+    this.use(route);
+    this.session.requests.aborted.add(id);
+    if (route.websocket) this.session.activity.warn(`this browser cannot mock a worker's socket, so ${shorten(url, 200)} failed`);
+    return fail();
   }
 
   /** @type {(request: Events['onPaused'], gate: string) => Promise<unknown> | undefined} */

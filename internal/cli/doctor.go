@@ -16,6 +16,7 @@ import (
 	"github.com/flowctl/flowctl/browser"
 	"github.com/flowctl/flowctl/internal/diag"
 	"github.com/flowctl/flowctl/internal/engine/chrome"
+	"github.com/flowctl/flowctl/internal/engine/firefox"
 	"github.com/flowctl/flowctl/runner"
 	"github.com/flowctl/flowctl/schema"
 )
@@ -45,7 +46,11 @@ func (a *app) doctor(ctx context.Context, f *flags) error {
 			return err
 		}
 	}
-	program, err := chrome.Find(p.Browser)
+	find := chrome.Find
+	if firefox.IsMeant(p.Browser) {
+		find = firefox.Find
+	}
+	program, err := find(p.Browser)
 	if a.checkup("browser", program, err) != nil {
 		return environment(err)
 	}

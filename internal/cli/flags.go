@@ -90,7 +90,7 @@ func (f *flags) addExecution() {
 }
 
 func (f *flags) addBrowser() {
-	f.set.StringVar(&f.given.Browser, "browser", "", "use the browser at `PATH` (default: $FLOWCTL_BROWSER, else the first one found)")
+	f.set.StringVar(&f.given.Browser, "browser", "", "use the browser at `PATH`, or shell or firefox (default: $FLOWCTL_BROWSER, else the first Chrome found)")
 	f.set.StringArrayVar(&f.given.BrowserArg, "browser-arg", nil, "pass `ARG` to the browser (repeatable)")
 	f.set.BoolVar(&f.given.Headed, "headed", false, "show the browser's window")
 }

@@ -105,7 +105,7 @@ func (e *Error) Fix() string {
 	case e.Reference.Scope == "env":
 		return "set " + e.Reference.Path + " in the environment or in the file given to --env-file"
 	case e.Reference.Scope == "run":
-		return "use run.worker, run.id or run.project"
+		return "use run.worker, run.id, run.project or run.browser"
 	}
 	roots := e.Reference.Roots()
 	return fmt.Sprintf("add it to vars, pass --var %s=VALUE, or save it in an earlier step with save_as", roots[len(roots)-1])

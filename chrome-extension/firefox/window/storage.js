@@ -26,7 +26,7 @@ export function cookies(id) {
   const { userContextId } = contextOf(id).originAttributes;
   return Services.cookies.getCookiesWithOriginAttributes(JSON.stringify({ userContextId })).map((/** @type {any} */ cookie) => {
     const { name, value, host: domain, path, isSecure, isHttpOnly, isSession, expiry, sameSite, schemeMap, isPartitioned, originAttributes: { partitionKey } } = cookie;
-    return { name, value, domain, path, isSecure, isHttpOnly, isSession, expiry, sameSite, schemeMap, isPartitioned, partitionKey };
+    return { name, value, domain, path, isSecure, isHttpOnly, isSession, expiry: Math.min(expiry, Number.MAX_SAFE_INTEGER), sameSite, schemeMap, isPartitioned, partitionKey };
   });
 }
 

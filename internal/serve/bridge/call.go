@@ -62,6 +62,13 @@ func (l *leasedSession) Do(ctx context.Context, command wire.Command) (wire.Repl
 	return reply, err
 }
 
+func (s *Service) newTab(state *pageState, lease *registry.Lease, options runner.Options) (*runner.Tab, error) {
+	if engine := s.engine.Load(); engine != nil && lease.Page.Mode != registry.Own {
+		options.Engine = *engine
+	}
+	return runner.NewTab(&state.session, options)
+}
+
 // stateOf returns a page's state, set to use the lease.
 func (s *Service) stateOf(ctx context.Context, lease *registry.Lease) (*pageState, error) {
 	s.mu.Lock()
@@ -71,7 +78,7 @@ func (s *Service) stateOf(ctx context.Context, lease *registry.Lease) (*pageStat
 	if old == nil || old.arrival != lease.Arrival || old.config != config {
 		state = &pageState{arrival: lease.Arrival, config: config}
 		var err error
-		if state.tab, err = runner.NewTab(&state.session, config.Runner); err != nil {
+		if state.tab, err = s.newTab(state, lease, config.Runner); err != nil {
 			return nil, err
 		}
 		if old != nil {

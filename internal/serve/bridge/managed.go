@@ -69,6 +69,7 @@ func (s *Service) managedBrowser() (*browser.Browser, error) {
 			return nil, refusal{http.StatusServiceUnavailable, err}
 		}
 		s.browser = launched
+		s.engine.Store(new(launched.Engine()))
 	}
 	return s.browser, nil
 }

@@ -210,7 +210,7 @@ func (j *job) playInPage(ctx context.Context, flow *schema.Flow) (Report, error)
 		j.options.Seed = state.seed
 	}
 	j.claim(j.page)
-	tab, err := runner.NewTab(&state.session, j.options)
+	tab, err := j.newTab(state, lease, j.options)
 	if err != nil {
 		return Report{}, err
 	}

@@ -50,7 +50,9 @@ type Service struct {
 	// opening is held while a first page is opened, and launching while the browser starts.
 	opening, launching sync.Mutex
 	browser            *browser.Browser
-	launchedWith       browser.Options
+	// engine is that of browser. It can be read while another starts.
+	engine       atomic.Pointer[string]
+	launchedWith browser.Options
 	// saving is held while a file of the library is changed, and reloading during Reload.
 	saving, reloading sync.Mutex
 

@@ -24,7 +24,7 @@ export async function pausedRequest(network, followed, event, outgoing) {
   const sent = event.request.bodySize > 0 ? await source.requestBody(id).catch(() => undefined) : undefined;
   const base64 = event.base64 ?? (sent && (sent.isBase64 ? sent.text : toBase64(sent.text)));
 
-  const leave = () => target.emit('onRequestSent', { id, headers: outgoing.headers }, source);
+  const leave = () => network.leave(followed, event.request);
   const proceed = () => {
     leave();
     return source.isWorker ? connection.inWindow('resumeRequest', request) : connection.send('network.continueRequest', { request });
@@ -71,7 +71,7 @@ export async function pausedRequest(network, followed, event, outgoing) {
   }
 
   return {
-    ...outgoing, body: base64 && fromBase64(base64), id, frameId: event.context ?? '', type, isDownload: false,
+    ...outgoing, body: base64 && fromBase64(base64), id, frameId: event.context ?? '', type, isDownload: type === 'Download',
     proceed, fail, fulfil, askServer: (needsBody) => (needsBody || source.isWorker ? askAsTwin() : pauseReply()),
   };
 }

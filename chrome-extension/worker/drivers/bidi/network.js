@@ -87,14 +87,15 @@ export class Network {
       return;
     }
     const headers = headerMap(event.request.headers);
-    const type = earlier?.type ?? typeOf(event, headers);
+    const type = earlier?.type ?? (event.navigation && target.isDownload(frameId, event.request.url) ? 'Download' : typeOf(event, headers));
     const url = (type === 'WebSocket' ? event.request.url.replace(/^http/, 'ws') : event.request.url).split('#')[0];
     const frame = frameId ? target.frame(frameId) : undefined;
-    const navigation = earlier ? earlier.navigation : (event.navigation && frame?.latest) || undefined;
+    const navigation = earlier ? earlier.navigation : (type === 'Document' && event.navigation && navigationOf(target, frameId, url)) || undefined;
     /** @type {Followed} */
     const followed = { id: navigation?.documentId ?? request, request, target, source: frame ? target : this.workers, type, navigation };
     const { id, source } = followed;
     keep(this.open, request, followed, KEPT_REQUESTS);
+    if (frame && type === 'Download') frame.download = undefined;
     if (navigation) keep(this.documents, id, request, KEPT_REQUESTS);
     if (navigation) navigation.url = event.request.url;
     if (!frame) this.context.session.leftovers.note('a shared or service worker');
@@ -105,7 +106,12 @@ export class Network {
       target.emit('onRequest', { ...outgoing, id, frameId, documentId, type, hasBody: bodySize > 0, time: timestamp / 1000, at: timestamp, redirect: earlier?.answer }, source);
     }
     if (isBlocked) void pausedRequest(this, followed, event, outgoing).then((paused) => target.emit('onPaused', paused, source));
-    else target.emit('onRequestSent', { id, headers }, source);
+    else this.leave(followed, event.request);
+  }
+
+  /** @type {(followed: Followed, request: any) => void} One that CORS governs is not known to have left until it is answered, as a preflight may stop it. */
+  leave({ id, target, source }, request) {
+    if (!isCors(request)) target.emit('onRequestSent', { id, headers: headerMap(request.headers) }, source);
   }
 
   /** @type {(event: any, followed?: Followed) => void} */
@@ -127,6 +133,7 @@ export class Network {
     if (answer.status === 304 && !/^(no-store|no-cache)$/.test(headerMap(request.headers)['cache-control'])) answer = { ...answer, status: 200 };
     Object.assign(followed, { answer, unreadable: failsCors(request, answer) });
     if (navigation) navigation.status = answer.status;
+    if (isCors(request)) target.emit('onRequestSent', { id, headers: headerMap(request.headers) }, source);
     target.emit('onRawResponse', { id, ...answer }, source);
     if (!isRedirect(answer) && !followed.unreadable) target.emit('onResponse', { id, time: timestamp / 1000, ...answer }, source);
     // The browser tells of no end while the socket is open.
@@ -144,7 +151,8 @@ export class Network {
     let error = errorText ? networkError(errorText) : (followed.unreadable && 'net::ERR_FAILED') || undefined;
     if (navigation && !navigation.committed && !error && becomesDownload(followed)) error = 'net::ERR_ABORTED';
     if (navigation) navigation.error = error;
-    target.emit('onRequestEnd', { id, time: timestamp / 1000, bytes: response?.bytesReceived, error, canceled: error === 'net::ERR_ABORTED' }, source);
+    const refusal = !followed.answer && errorText === 'NS_ERROR_DOM_BAD_URI' ? 'CORS' : undefined;
+    target.emit('onRequestEnd', { id, time: timestamp / 1000, bytes: response?.bytesReceived, error, canceled: error === 'net::ERR_ABORTED', refusal }, source);
   }
 
   /** @type {(event: any, followed?: Followed) => void} */
@@ -156,6 +164,12 @@ export class Network {
     if (followed) followed.target.emit('onChallenge', { id: followed.id, frameId, type: followed.type, url, answer }, followed.source);
     else answer('cancel').catch(ignore);
   }
+}
+
+/** @type {(target: import('./target.js').Target, frameId: string, url: string) => import('./target.js').Navigation} Firefox does not tell of every start. */
+function navigationOf(target, frameId, url) {
+  const { latest } = target.frame(frameId);
+  return Object.assign(latest && !latest.requested && !latest.committed ? latest : target.startNavigation(frameId, url), { requested: true });
 }
 
 /** @type {(event: any, headers: Record<string, string>) => string} */
@@ -174,11 +188,17 @@ const isRedirect = ({ status, headers }) => [301, 302, 303, 307, 308].includes(s
 /** @type {(followed: Followed) => boolean} */
 const becomesDownload = ({ answer }) => /^attachment/i.test(answer?.headers['content-disposition'] ?? '');
 
+/** @param {any} request Only a secure server is told the mode. */
+function isCors({ method, url, headers, initiatorType }) {
+  const { origin, 'sec-fetch-mode': mode, 'sec-fetch-site': site } = headerMap(headers);
+  if (!origin || origin === new URL(url).origin || site === 'same-origin') return false;
+  return mode ? mode === 'cors' : initiatorType === 'xmlhttprequest' || (initiatorType === 'fetch' && method !== 'POST');
+}
+
 /** @type {(request: any, answer: Answer) => boolean} The page's process decides that, and the protocol does not hear of it. */
 function failsCors(request, { headers }) {
+  if (!isCors(request)) return false;
   const sent = headerMap(request.headers);
-  const isCors = sent['sec-fetch-mode'] ? sent['sec-fetch-mode'] === 'cors' : request.initiatorType === 'xmlhttprequest' || (request.initiatorType === 'fetch' && request.method === 'GET');
-  if (!isCors || !sent.origin || sent.origin === new URL(request.url).origin || sent['sec-fetch-site'] === 'same-origin') return false;
   const allowed = headers['access-control-allow-origin'];
   return sent.cookie ? allowed !== sent.origin || headers['access-control-allow-credentials'] !== 'true' : allowed !== '*' && allowed !== sent.origin;
 }

@@ -10,13 +10,17 @@ let refusals = 0;
 const TOPICS = {
   ready(text, frameId, target) {
     const [token, origin] = text.split(' ');
-    target.frame(frameId).world = token;
+    Object.assign(target.frame(frameId), { world: token, origin });
     target.emit('onWorld', { frameId, id: `page ${token}`, kind: 'page', origin: origin === 'null' ? '://' : origin });
     target.emit('onWorld', { frameId, id: token, kind: 'own', origin });
   },
-  notice: (text, frameId, target) => target.emit('onMessage', { topic: 'notice', worldId: target.frame(frameId).world, text }),
+  notice(text, frameId, target) {
+    const frame = target.frame(frameId);
+    if (text.startsWith('download ')) frame.download = text.slice('download '.length);
+    target.emit('onMessage', { topic: 'notice', worldId: frame.world, text });
+  },
   socket: (text, _, target) => target.emit('onMessage', { topic: 'socket', text }),
-  leaving: (url, frameId, target) => target.emit('onNavigationAsked', { frameId, url, inPlace: true }),
+  leaving: (url, frameId, target) => target.isDownload(frameId, url) || target.emit('onNavigationAsked', { frameId, url, inPlace: true }),
   console: (text, frameId, target) => target.emit('onConsole', { ...JSON.parse(text), frameId, whole: true, own: true, stack: [] }),
   drag: (text, frameId, target) => target.emit('onDrag', { data: { cargo: JSON.parse(text), frameId } }),
   refused(url, _, target) {
@@ -27,8 +31,11 @@ const TOPICS = {
 
 /** @type {(name: 'parsed' | 'loaded') => Translations[string]} */
 const milestone = (name) => ({ context: frameId, url }, target) => {
-  // An error page goes on loading after the next navigation has started.
-  if (ERROR_PAGE.test(url) === Boolean(target.frame(frameId).unreachable)) target.emit('onMilestone', { frameId, name });
+  const isErrorPage = ERROR_PAGE.test(url);
+  if (isErrorPage !== Boolean(target.frame(frameId).unreachable)) return;
+  target.emit('onMilestone', { frameId, name });
+  // It goes on loading until the next navigation has started.
+  if (isErrorPage) target.emit('onMilestone', { frameId, name: 'loaded' });
 };
 
 /** @typedef {import('./target.js').Target} Target */
@@ -47,12 +54,13 @@ export const PAGE_EVENTS = {
   },
   'window.crashed': (_, target) => target.emit('onClosed', { cause: 'crashed' }),
 
-  'browsingContext.navigationStarted': ({ context, navigation, url }, target) => target.startNavigation(context, navigation, url ?? ''),
+  // One with no address is a prompt to leave the page, which may be refused.
+  'browsingContext.navigationStarted': ({ context, url }, target) => url && !target.isDownload(context, url) && target.startNavigation(context, url),
   'browsingContext.navigationCommitted'({ context: frameId, url }, target) {
     const frame = target.frame(frameId);
-    const navigation = frame.latest && !frame.latest.committed ? frame.latest : target.startNavigation(frameId, undefined, url);
+    const navigation = frame.latest && !frame.latest.committed ? frame.latest : target.startNavigation(frameId, url);
     const unreachable = ERROR_PAGE.test(url);
-    Object.assign(frame, { shown: Object.assign(navigation, { committed: true }), unreachable });
+    Object.assign(frame, { shown: Object.assign(navigation, { committed: true }), unreachable, download: undefined });
     target.emit('onCommit', { frameId, documentId: navigation.documentId, url: unreachable ? navigation.url : url, unreachable });
   },
   'browsingContext.domContentLoaded': milestone('parsed'),
@@ -60,8 +68,8 @@ export const PAGE_EVENTS = {
   'window.addressChanged': ({ context: frameId, url }, target) => target.emit('onAddress', { frameId, url }),
   'window.stopped'({ context: frameId }, target) {
     const { latest } = target.frame(frameId);
-    // An error page follows.
-    if (frameId && !(latest?.error && latest.error !== 'net::ERR_ABORTED' && !latest.committed)) target.emit('onMilestone', { frameId, name: 'stopped' });
+    const errorPageFollows = latest?.error && !latest.committed && !/ABORTED|FAILED$|URL_SCHEME/.test(latest.error);
+    if (frameId && !errorPageFollows) target.emit('onMilestone', { frameId, name: 'stopped' });
   },
 
   'browsingContext.userPromptOpened': ({ context, type, message, defaultValue }, target) => target.emit('onDialog', {

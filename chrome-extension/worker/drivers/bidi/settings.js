@@ -1,7 +1,8 @@
 // Brings a user context in line with its session's setup. New tabs and frames get it from the browser.
 
-import { Failure, quote } from '../../problems.js';
+import { Failure, ignore, quote } from '../../problems.js';
 import { channel } from './connection.js';
+import { DESCRIBING_SCRIPT } from './console.js';
 import { protocolHeaders } from './interception.js';
 
 const BODY_BYTES = 32 * 2 ** 20;
@@ -40,6 +41,7 @@ const SETTINGS = [
       settings.set('emulation.setScreenSettingsOverride', { screenArea: viewport }),
     ]),
   },
+  { keys: ['mobile'], apply: ({ connection }, { mobile }) => connection.inWindow('setPreferences', { 'dom.meta-viewport.enabled': mobile || null }) },
   { keys: ['javascript'], apply: ({ connection }, { javascript = true }) => connection.inWindow('overrideTabs', { allowJavascript: javascript }) },
   { keys: ['passkeys'], apply: ({ connection }, { passkeys = false }) => connection.inWindow('usePasskeys', passkeys) },
   {
@@ -86,14 +88,9 @@ const SETTINGS = [
   },
   {
     keys: ['mockScript'],
-    apply(settings, { mockScript }) {
-      const binding = { functionDeclaration: "(send) => { globalThis.flowctlSocket = (text) => send('socket ' + text); }", arguments: [channel('page')] };
-      return Promise.all([
-        settings.keep('binding', Boolean(mockScript) && ['script.addPreloadScript', { ...binding, userContexts: [settings.id] }]),
-        ...(mockScript ? settings.frames() : []).map((context) => settings.connection.send('script.callFunction', { ...binding, target: { context }, awaitPromise: false }).catch(() => {})),
-      ]);
-    },
+    apply: (settings, { mockScript }) => settings.runEverywhere('socket reports', mockScript && "(send) => { globalThis.flowctlSocket = (text) => send('socket ' + text); }"),
   },
+  { keys: ['wholeLines'], apply: (settings, { wholeLines }) => settings.runEverywhere('console', wholeLines ? `() => ${DESCRIBING_SCRIPT}` : undefined) },
 ];
 
 /** @type {(settings: Settings, setup: Setup) => Promise<unknown>} A permission that was given stays. */
@@ -162,6 +159,15 @@ export class Settings {
     if (command) this.kept.set(name, { command: text, method: command[0], added: this.connection.send(...command) });
     else this.kept.delete(name);
     return Promise.all([this.kept.get(name)?.added, old?.added.then((id) => this.connection.send(REMOVERS[old.method], id))]);
+  }
+
+  /** @type {(name: string, functionDeclaration?: string) => Promise<unknown>} In the page's own world of the documents that are there, and of later ones. */
+  runEverywhere(name, functionDeclaration) {
+    const call = { functionDeclaration, arguments: [channel('page')] };
+    return Promise.all([
+      this.keep(name, functionDeclaration !== undefined && ['script.addPreloadScript', { ...call, userContexts: [this.id] }]),
+      ...(functionDeclaration ? this.frames() : []).map((context) => this.connection.send('script.callFunction', { ...call, target: { context }, awaitPromise: false }).catch(ignore)),
+    ]);
   }
 
   pauseReplies() {

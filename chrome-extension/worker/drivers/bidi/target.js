@@ -8,13 +8,13 @@ import { SANDBOX } from './firefox.js';
  * @typedef {object} Navigation The browser reuses its ids, so each has one of the driver's.
  * @property {string} documentId
  * @property {string} url
- * @property {string} [id] The browser's.
+ * @property {boolean} [requested]
  * @property {number} [status]
  * @property {string} [error]
  * @property {boolean} [committed]
  */
 
-/** @typedef {{latest?: Navigation, shown?: Navigation, world?: string, unreachable?: boolean}} FrameState */
+/** @typedef {{latest?: Navigation, shown?: Navigation, world?: string, origin?: string, download?: string, unreachable?: boolean}} FrameState */
 
 let lastDocument = 0;
 
@@ -53,9 +53,15 @@ export class Target {
     return /** @type {FrameState} */ (this.frames.get(id));
   }
 
-  /** @type {(frameId: string, id: string | undefined, url: string) => Navigation} */
-  startNavigation(frameId, id, url) {
-    const navigation = (this.frame(frameId).latest = { id, url, documentId: `document ${++lastDocument}` });
+  /** @type {(frameId: string, url: string) => boolean} Firefox reports a link with the download attribute as a navigation. To another origin it is one. */
+  isDownload(frameId, url) {
+    const { download, origin } = this.frame(frameId);
+    return download !== undefined && url.startsWith(download) && (/^(blob|data):/.test(url) || URL.parse(url)?.origin === origin);
+  }
+
+  /** @type {(frameId: string, url: string) => Navigation} */
+  startNavigation(frameId, url) {
+    const navigation = (this.frame(frameId).latest = { url, documentId: `document ${++lastDocument}` });
     const isTop = frameId === this.id;
     this.emit('onNavigationStart', { frameId, url, documentId: navigation.documentId, cause: isTop ? this.cause : undefined });
     if (isTop) {

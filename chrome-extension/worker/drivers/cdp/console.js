@@ -1,18 +1,37 @@
 // Console lines and errors, as text.
 
-import { describeLogged } from './describe-logged.js';
+import { consoleText } from '../../console-text.js';
+import { describeLogged } from '../../scripts/describe-logged.js';
 
 const TAG = 'flowctl.logged';
 const NESTING_SUBTYPES = new Set([undefined, 'array', 'error', 'map', 'set', 'proxy']);
 
+/**
+ * Runs in the page, and in workers. The debugger's own preview shows one level. The console itself stays as it is.
+ * @param {string} tag Tells these descriptions from those of the page's own formatters.
+ * @param {typeof describeLogged} describe
+ */
+function addFormatter(tag, describe) {
+  const scope = /** @type {any} */ (globalThis);
+  const installed = Symbol.for(tag);
+  if (scope.devtoolsFormatters?.[0]?.[installed]) return;
+  /** @param {object} logged */
+  const header = (logged) => {
+    const found = describe(logged);
+    return found && [tag, found.whole ? 'whole' : 'cut', found.text];
+  };
+  const value = [{ [installed]: true, header, hasBody: () => false }, ...(scope.devtoolsFormatters ?? [])];
+  Object.defineProperty(scope, 'devtoolsFormatters', { value, writable: true, configurable: true });
+}
+
 /** Where it has not run, lines say that they are not whole. */
-export const FORMATTER_SCRIPT = `(${describeLogged})('${TAG}')`;
+export const FORMATTER_SCRIPT = `(${addFormatter})('${TAG}', ${describeLogged})`;
 
 /** @type {Translations} */
 export const CONSOLE_EVENTS = {
   'Runtime.consoleAPICalled'({ type, args, executionContextId, stackTrace }, channel) {
     const { frameId, kind = 'page' } = channel.contexts.get(executionContextId) ?? {};
-    channel.emit('onConsole', { frameId, type, text: consoleText(args), whole: args.every(isWhole), own: kind !== 'page', argumentCount: args.length, stack: stackOf(stackTrace) });
+    channel.emit('onConsole', { frameId, type, text: consoleText(args.map(describeValue), args[0]?.type === 'string'), whole: args.every(isWhole), own: kind !== 'page', argumentCount: args.length, stack: stackOf(stackTrace) });
   },
   'Runtime.exceptionThrown'({ exceptionDetails: details }, channel) {
     const { exception, text, executionContextId, stackTrace } = details;
@@ -48,20 +67,6 @@ function isWhole(value) {
   const properties = preview?.properties ?? [];
   const flat = () => preview && !preview.overflow && !preview.entries && properties.every((each) => !/object|accessor/.test(each.type) && !each.value?.includes('…'));
   return descriptionOf(value)?.whole ?? (value.className === 'Window' || Boolean(flat()));
-}
-
-/**
- * @param {any[]} args
- * @returns {string}
- */
-function consoleText(args) {
-  const rest = args.map(describeValue);
-  if (args[0]?.type !== 'string') return rest.join(' ');
-  const first = String(rest.shift()).replace(/%[sdifoOc]/g, (mark) => {
-    const value = rest.shift() ?? mark;
-    return mark === '%c' ? '' : value;
-  });
-  return [first, ...rest].join(' ');
 }
 
 /**
