@@ -9,7 +9,7 @@ export CGO_ENABLED := 0
 # The linter caches findings with their paths, so checkouts that share a cache report one another's files.
 export GOLANGCI_LINT_CACHE := $(CURDIR)/.tools/lint-cache
 
-.PHONY: build demo test test-js test-go test-shell test-clients test-flows stress recordings lint lint-go lint-js generate bench bench-mcp compat real browser shell report-readers clean
+.PHONY: build demo test test-js test-go test-shell test-firefox test-clients test-flows stress recordings lint lint-go lint-js generate bench bench-mcp compat real browser shell firefox report-readers clean
 
 build:
 	go build -o $(FLOWCTL) ./cmd/flowctl
@@ -18,10 +18,10 @@ build:
 demo: browser
 	$(FLOWCTL) run flows/*.yaml --junit out.xml
 
-test: test-js test-go test-shell test-clients test-flows
+test: test-js test-go test-shell test-firefox test-clients test-flows
 
 # make lint does the vetting.
-test-go: browser shell report-readers
+test-go: browser shell firefox report-readers
 	PATH="$(CURDIR)/$(NODE_BIN):$$PATH" go test -vet=off ./...
 	cd bench && go test -vet=off ./...
 	cd examples/fakebrowser && go test -vet=off ./...
@@ -33,6 +33,10 @@ test-js:
 test-shell: shell $(INSTALLED)
 	FLOWCTL_BROWSER=shell go test -vet=off -skip '^TestMatrix$$' ./e2e ./browser ./dsl
 
+# And on Firefox. make stress adds the matrix.
+test-firefox: firefox $(INSTALLED)
+	FLOWCTL_BROWSER=firefox go test -vet=off -skip '^TestMatrix$$' ./e2e ./dsl
+
 test-clients: browser bench/mcp/$(INSTALLED)
 	cd examples/ginkgo && go tool ginkgo -procs=2
 	cd bench/mcp && npm test
@@ -41,7 +45,7 @@ test-flows: demo
 	scripts/run-doc-examples.sh $(FLOWCTL)
 
 # Options go in the environment: HOSTS=shell RUNS=500 make stress
-stress: browser shell $(INSTALLED)
+stress: browser shell firefox $(INSTALLED)
 	scripts/stress.sh
 
 # Records the demo app's and the component libraries' journeys, and replays each ten times.
@@ -63,7 +67,7 @@ generate:
 	go generate ./...
 
 # Options go in ARGS: make bench ARGS="-workloads cold -rounds 9"
-bench: browser shell bench/$(INSTALLED)
+bench: browser shell firefox bench/$(INSTALLED)
 	cd bench/gopeers && go build -o ../.build/gopeers/ . tool && go test -c -tags contender -o ../.build/gopeers/dsl.test ./dsl
 	cd bench && go run . -flowctl ../$(FLOWCTL) $(ARGS)
 
@@ -84,6 +88,9 @@ browser: build
 
 shell: build
 	$(FLOWCTL) install shell
+
+firefox: build
+	$(FLOWCTL) install firefox
 
 # The reporters' tests feed their output to these programs.
 report-readers: $(INSTALLED)

@@ -5,7 +5,7 @@ export default [
   { ignores: ["bin/", ".tools/", "**/flowctl-results/", "bench/.build/", "compat/dist/"] },
   js.configs.recommended,
   {
-    files: ["**/*.{js,mjs,jsx}"],
+    files: ["**/*.{js,mjs,cjs,jsx}"],
     languageOptions: { globals: globals.browser, parserOptions: { ecmaFeatures: { jsx: true } } },
     linterOptions: { reportUnusedDisableDirectives: "error" },
     rules: {
@@ -18,12 +18,16 @@ export default [
     },
   },
   {
-    files: ["**/*.mjs"],
+    files: ["**/*.{mjs,cjs}"],
     languageOptions: { globals: globals.node },
   },
   {
     files: ["chrome-extension/**/*.js"],
     languageOptions: { globals: { ...globals.webextensions, flowctlToolbox: "readonly" } },
+  },
+  {
+    files: ["chrome-extension/firefox/**/*.js"],
+    languageOptions: { globals: Object.fromEntries("Cc ChannelWrapper ChromeUtils Ci Cr Services cloneInto gBrowser tellWorker".split(" ").map((name) => [name, "readonly"])) },
   },
   {
     // These classic scripts share one global scope, which ESLint cannot see across files. tsc checks their names.

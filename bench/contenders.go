@@ -3,6 +3,7 @@ package main
 import (
 	"os/exec"
 	"path/filepath"
+	"strings"
 )
 
 // A contender runs every test of the generated project in its working directory and writes junitFile.
@@ -20,6 +21,8 @@ var contenders = []contender{
 	{"flowctl", flowctl()},
 	{"flowctl-shell", flowctl("--browser", "shell")},
 	{"flowctl-context", flowctl("--isolation", "context")},
+	{"flowctl-firefox", flowctl("--browser", "firefox")},
+	{"puppeteer-firefox", puppeteer},
 	{"dsl", gopeer("dsl", "")},
 	{"dsl-shell", gopeer("dsl", "shell")},
 	{"chromedp", gopeer("chromedp", "chromium-headless-shell")},
@@ -27,8 +30,13 @@ var contenders = []contender{
 	{"playwright-chromium", playwright("chromium")},
 }
 
-// baseline is the contender that ratios are taken against.
-const baseline = "playwright"
+// baselineOf returns the contender that another's ratio is taken against: one in the same engine.
+func baselineOf(name string) string {
+	if strings.HasSuffix(name, "-firefox") {
+		return "puppeteer-firefox"
+	}
+	return "playwright"
+}
 
 func flowctl(flags ...string) func(string) (command, error) {
 	return func(flowctlPath string) (command, error) {
@@ -55,4 +63,13 @@ func playwright(browser string) func(string) (command, error) {
 		cli, err := filepath.Abs("node_modules/@playwright/test/cli.js")
 		return command{env: []string{"BENCH_BROWSER=" + browserPath}, args: []string{"node", cli, "test"}}, err
 	}
+}
+
+func puppeteer(string) (command, error) {
+	browserPath, err := exec.LookPath("firefox")
+	if err != nil {
+		return command{}, err
+	}
+	script, err := filepath.Abs("puppeteer.cjs")
+	return command{env: []string{"BENCH_BROWSER=" + browserPath}, args: []string{"node", script}}, err
 }

@@ -20,7 +20,7 @@ const buildDir = ".build"
 
 var (
 	workloadNames  = flag.String("workloads", strings.Join(names(workloads, workloadName), ","), "workloads to run")
-	contenderNames = flag.String("contenders", "flowctl,flowctl-shell,"+baseline, "any of "+strings.Join(names(contenders, contenderName), ","))
+	contenderNames = flag.String("contenders", "flowctl,flowctl-shell,playwright,flowctl-firefox,puppeteer-firefox", "any of "+strings.Join(names(contenders, contenderName), ","))
 	rounds         = flag.Int("rounds", 5, "timed runs of each contender on each workload")
 	sampleMemory   = flag.Bool("memory", true, "end with an untimed run that samples memory")
 	warmUp         = flag.Bool("warm-up", true, "start with an untimed run that fills caches")

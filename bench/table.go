@@ -14,14 +14,13 @@ func median(times []time.Duration) time.Duration {
 }
 
 func printTable(out io.Writer, w workload, trials []*trial) error {
-	base := slices.IndexFunc(trials, func(t *trial) bool { return t.contender == baseline })
 	table := tabwriter.NewWriter(out, 0, 0, 3, ' ', 0)
 	fmt.Fprintf(table, "\n%s: %s\n", w.name, w.about)
-	fmt.Fprintf(table, "contender\tmedian of %d\trange\tspeed vs %s\tprocess RSS\ttree PSS\n", len(trials[0].times), baseline)
+	fmt.Fprintf(table, "contender\tmedian of %d\trange\tspeed\tprocess RSS\ttree PSS\n", len(trials[0].times))
 	for _, t := range trials {
 		ratio := "-"
-		if base >= 0 {
-			ratio = fmt.Sprintf("%.2fx", median(trials[base].times).Seconds()/median(t.times).Seconds())
+		if base := slices.IndexFunc(trials, func(other *trial) bool { return other.contender == baselineOf(t.contender) }); base >= 0 {
+			ratio = fmt.Sprintf("%.2fx %s", median(trials[base].times).Seconds()/median(t.times).Seconds(), trials[base].contender)
 		}
 		fmt.Fprintf(table, "%s\t%.2f s\t%.2f-%.2f s\t%s\t%s\t%s\n", t.contender,
 			median(t.times).Seconds(), slices.Min(t.times).Seconds(), slices.Max(t.times).Seconds(),

@@ -121,6 +121,7 @@ type htmlEntry struct {
 	Name     string        `json:"name"`
 	File     string        `json:"file"`
 	Line     int           `json:"line,omitempty"`
+	Browser  string        `json:"browser,omitempty"`
 	Tags     []string      `json:"tags,omitempty"`
 	Status   runner.Status `json:"status"`
 	MS       int64         `json:"ms"`
@@ -153,7 +154,7 @@ type htmlStep struct {
 }
 
 func entryOf(t test) htmlEntry {
-	entry := htmlEntry{Name: t.name(), File: t.Flow.File, Line: t.firstFailure().line(), Tags: t.Flow.Tags, Status: t.Status, MS: t.MS, Seed: t.Flow.Seed, Headline: firstLine(t.Reason)}
+	entry := htmlEntry{Name: t.name(), File: t.Flow.File, Line: t.firstFailure().line(), Browser: t.Flow.Browser, Tags: t.Flow.Tags, Status: t.Status, MS: t.MS, Seed: t.Flow.Seed, Headline: firstLine(t.Reason)}
 	if failure := t.firstFailure(); !failure.ok() {
 		entry.Headline = errorPlace.ReplaceAllString(failure.headline(), "")
 	}

@@ -212,6 +212,9 @@ func (j *junitWriter) output(t test, steps string) {
 	for _, path := range paths {
 		out.WriteString("[[ATTACHMENT|" + xmlText.Replace(oneLine(fileio.InCheckout(j.root, path))) + "]]\n")
 	}
+	if t.Flow.Browser != "" && t.Flow.Browser != j.result.Browser {
+		log.WriteString("browser: " + t.Flow.Browser + "\n")
+	}
 	// The doubts come first, since the end of a long text is cut.
 	warnings, doubted := t.warnings(), len(t.doubts())
 	for _, warning := range warnings[:doubted] {

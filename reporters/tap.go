@@ -33,6 +33,9 @@ func TAP(w io.Writer, result *runner.Result) error {
 	if shard := result.Shard; shard != nil {
 		t.printf("# shard %d/%d\n", shard.Index, shard.Total)
 	}
+	if result.Browser != "" {
+		t.printf("# browser %s\n", oneLine(result.Browser))
+	}
 	t.printf("# seed %d\n", result.Seed)
 	return t.flush()
 }
@@ -61,6 +64,7 @@ func (t tapWriter) test(number int, name string, test test) {
 			{"severity", "fail"},
 			{"status", string(test.Status)},
 			{"file", test.Flow.File},
+			{"browser", test.Flow.Browser},
 			{"evidence", test.evidence()},
 			doubted,
 		}, attemptFields(test)...), test.failurePicture())

@@ -11,8 +11,8 @@ for _ in $(seq "$cores"); do
 	sh -c 'while :; do :; done' &
 	spinners="$spinners $!"
 done
-for host in ${HOSTS:-full shell}; do
-	[ "$host" = shell ] || host=
+for host in ${HOSTS:-full shell firefox}; do
+	[ "$host" != full ] || host=
 	FLOWCTL_BROWSER=$host go test ./e2e -count=1 -timeout 2h -parallel $((cores * 2)) -run '^TestFlows$' -runs "${RUNS:-2000}"
 done
 # shellcheck disable=SC2086
@@ -20,7 +20,9 @@ kill $spinners
 spinners=
 
 go test ./e2e -count=1 -run AReset -isolation-seed 2 -isolation-mixes 40
-FLOWCTL_BROWSER=shell go test ./e2e -count=1 -run '^TestMatrix$'
+for host in shell firefox; do
+	FLOWCTL_BROWSER=$host go test ./e2e -count=1 -timeout 1h -run '^TestMatrix$'
+done
 CGO_ENABLED=1 go test ./browser -count=1 -race -fault-seeds 5 -flood-mb 100
 # The rest loads the extension as a person does, which the shell cannot.
 [ "${FLOWCTL_BROWSER:-}" != shell ] || unset FLOWCTL_BROWSER

@@ -14,7 +14,7 @@ function isOfKind(test, kind) {
 class TestList {
   constructor(tests, onOpen) {
     this.tests = tests.toSorted((a, b) => STATUSES.indexOf(a.status) - STATUSES.indexOf(b.status) || isOfKind(b, DOUBTED) - isOfKind(a, DOUBTED));
-    for (const test of tests) test.words = [test.name, test.file, test.headline, ...(test.tags ?? [])].join('\n').toLowerCase();
+    for (const test of tests) test.words = [test.name, test.file, test.headline, test.browser, ...(test.tags ?? [])].join('\n').toLowerCase();
     this.onOpen = onOpen;
     this.status = 'all';
     this.slowestFirst = false;

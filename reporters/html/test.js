@@ -12,7 +12,7 @@ class TestView {
         h('h2', {}, entry.name),
         h('p.facts', {}, h(`span.badge.${entry.status}`, {}, entry.status), entry.doubted && h('span.badge.odd', {}, DOUBTED),
           h('code', {}, entry.line ? `${entry.file}:${entry.line}` : entry.file),
-          h('span', {}, duration(entry.ms)), entry.seed && h('span', {}, `seed ${entry.seed}`), entry.tags?.map((tag) => h('span.tag', {}, tag))),
+          h('span', {}, duration(entry.ms)), entry.browser && h('span', {}, entry.browser), entry.seed && h('span', {}, `seed ${entry.seed}`), entry.tags?.map((tag) => h('span.tag', {}, tag))),
         attempts.length > 1 && switcher),
       this.body,
       listPart('About the file', diagnostics, 'lines.notes'));
