@@ -13,7 +13,11 @@ addEventListener('flowctl-powers', (event) => {
   powers = /** @type {any} */ (event).wrappedJSObject.detail;
 }, { once: true });
 
-host.closedRootOf = (element) => powers?.closedRootOf(element) ?? null;
+host.closedRootOf = (element) => {
+  const root = powers?.closedRootOf(element);
+  // It comes as the page would see it, and would equal none of our own views of its nodes.
+  return root ? sandbox.XPCNativeWrapper(root) : null;
+};
 host.isForTests = () => true;
 host.moveCaretToEnd = (field) => {
   const { value } = field;
