@@ -1,6 +1,7 @@
 package runner
 
 import (
+	"os"
 	"slices"
 
 	"github.com/flowctl/flowctl/internal/jsonvalue"
@@ -51,8 +52,18 @@ func neededBy(step *schema.Step, need wire.Need) (what string, path []string) {
 	case need.Action != step.Do || need.Action == "expect":
 	case need.Key == "":
 		return step.Do, []string{"do"}
+	case need.Value == "folder":
+		if slices.ContainsFunc(keys(args).forUpload().Files.value, isFolder) {
+			return "a folder in " + need.Key, []string{need.Key}
+		}
 	case keys(args).has(need.Key) && (need.Value == "" || keys(args).text(need.Key) == need.Value):
 		return need.Key + ": " + keys(args).text(need.Key), []string{need.Key}
 	}
 	return "", nil
+}
+
+func isFolder(file any) bool {
+	path, _ := file.(string)
+	info, err := os.Stat(path)
+	return err == nil && info.IsDir()
 }

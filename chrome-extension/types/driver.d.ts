@@ -8,6 +8,8 @@ interface Driver {
   capabilities: readonly Capability[];
   /** Ends "… needs ", for whatever it lacks. */
   missing: string;
+  /** False if `screencast` brings no pictures, but `picture` does. */
+  hasScreencast?: boolean;
 
   attach(client: DriverClient): Promise<void>;
   /** Applies the whole setup and lets events flow. With `catchUp` it also tells of the documents that are there already. */

@@ -22,6 +22,7 @@ var Needs = []Need{
 	{Action: "drag", Key: "", Value: "", Capability: "drag"},
 	{Action: "upload", Key: "", Value: "", Capability: "files"},
 	{Action: "upload", Key: "drop", Value: "true", Capability: "drag"},
+	{Action: "upload", Key: "files", Value: "folder", Capability: "folders"},
 	{Action: "init_script", Key: "", Value: "", Capability: "scripts"},
 	{Action: "cookies", Key: "", Value: "", Capability: "cookies"},
 	{Action: "screenshot", Key: "full_page", Value: "true", Capability: "clip"},

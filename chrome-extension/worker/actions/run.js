@@ -73,8 +73,11 @@ export function evidence(job) {
 }
 
 /** @param {Job<'trace_mark'>} job */
-export async function traceMark({ session }) {
-  return session.addOn(Tracer).mark();
+export async function traceMark(job) {
+  const tracer = job.session.addOn(Tracer);
+  const mark = tracer.mark();
+  if (job.session.current?.driver.hasScreencast === false) await tracer.drawLast(job);
+  return mark;
 }
 
 /** @param {Job<'trace_take'>} job */

@@ -11,8 +11,8 @@ import { perform } from './input.js';
 import { navigate } from './navigation.js';
 import { valueOf } from './values.js';
 
-/** @type {Capability[]} */
-const LACKING = [];
+/** The protocol runs nothing in a worker, so it is given this long for what it has been sent. */
+const WORKER_MS = 100;
 
 /** After these the engine takes it that the page's requests so far have been heard. */
 const SETTLING = new Set(['aim', 'awaitQueuedTasks', 'focus', 'prepareSelect', 'prepareTyping', 'settle']);
@@ -30,8 +30,9 @@ export function bidiDriver(target) {
 
   return {
     id,
-    capabilities: CAPABILITIES.filter((each) => !LACKING.includes(each)),
-    missing: 'Chromium: Firefox has no way to do that for a test',
+    capabilities: CAPABILITIES.filter((each) => each !== 'folders'),
+    hasScreencast: false,
+    missing: 'Chromium: Firefox lets a test choose only files',
     attach: async (client) => void (target.client = client),
     async start(catchUp) {
       context.settings.frames = () => context.session.pageWorlds().map(({ frame }) => frame.id);
@@ -39,7 +40,10 @@ export function bidiDriver(target) {
       if (!target.frame(id).world) await target.announce(id).catch(ignore);
       if (catchUp && !target.frame(id).latest) target.emit('onFound', { frameId: id, documentId: `first of ${id}`, url: 'about:blank' });
     },
-    apply: (keys) => context.settings.apply(keys),
+    apply(keys) {
+      if (keys.includes('slowdown') && (target.client.setup.slowdown ?? 1) > 1) context.session.activity.warn('Firefox cannot slow its CPU, so the stress only delays requests');
+      return context.settings.apply(keys);
+    },
     framesStarted: async () => {},
     reconnecting: () => undefined,
     stop: () => void (target.closed = true),
@@ -74,7 +78,11 @@ export function bidiDriver(target) {
       return () => target.sendInto(world, 'script.callFunction', { functionDeclaration: '(kept) => kept()', arguments: [{ handle }] }).then(outcomeOf, () => ({}));
     },
     syntaxError: async (code) => (await inTop(`void new Function(${JSON.stringify(code)})`)).thrown,
-    workersIdle: async () => {},
+    async workersIdle() {
+      if (!target.hasWorkers) return;
+      await new Promise((resolve) => setTimeout(resolve, WORKER_MS));
+      await context.awaitRequestsHeard();
+    },
 
     async element(world, name) {
       const { result } = await evaluate(world, `((element) => [element, element.contentWindow])(flowrun.state.${name})`);

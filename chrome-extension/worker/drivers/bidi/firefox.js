@@ -11,7 +11,7 @@ export const SANDBOX = 'flowctl';
 const EVENTS = [
   ...['contextCreated', 'contextDestroyed', 'navigationStarted', 'navigationCommitted', 'domContentLoaded', 'load', 'userPromptOpened', 'userPromptClosed', 'downloadWillBegin', 'downloadEnd']
     .map((name) => `browsingContext.${name}`),
-  'input.fileDialogOpened', 'log.entryAdded', 'network', 'script.message',
+  'input.fileDialogOpened', 'log.entryAdded', 'network', 'script.message', 'script.realmCreated',
 ];
 
 export class Firefox {

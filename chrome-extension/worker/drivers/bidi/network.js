@@ -4,6 +4,7 @@ import { keep } from '../../bounded.js';
 import { ignore } from '../../problems.js';
 import { fromBase64 } from '../../request-bodies.js';
 import { networkError } from './errors.js';
+import { Handshakes } from './handshakes.js';
 import { headerMap, pausedRequest } from './interception.js';
 import { bodyTextOf } from './values.js';
 
@@ -38,6 +39,7 @@ export class Network {
     this.open = new Map();
     /** @type {Map<string, string>} The browser's ids of documents. */
     this.documents = new Map();
+    this.handshakes = new Handshakes();
     /** @type {Source} Shared and service workers. */
     this.workers = {
       isTop: false, isWorker: true, closed: false, caughtUp: async () => {},
@@ -91,8 +93,9 @@ export class Network {
     const url = (type === 'WebSocket' ? event.request.url.replace(/^http/, 'ws') : event.request.url).split('#')[0];
     const frame = frameId ? target.frame(frameId) : undefined;
     const navigation = earlier ? earlier.navigation : (type === 'Document' && event.navigation && navigationOf(target, frameId, url)) || undefined;
+    const announced = type === 'WebSocket' && !earlier ? this.handshakes.take(url, frameId) : undefined;
     /** @type {Followed} */
-    const followed = { id: navigation?.documentId ?? request, request, target, source: frame ? target : this.workers, type, navigation };
+    const followed = { id: earlier?.id ?? navigation?.documentId ?? announced ?? request, request, target, source: frame ? target : this.workers, type, navigation };
     const { id, source } = followed;
     keep(this.open, request, followed, KEPT_REQUESTS);
     if (frame && type === 'Download') frame.download = undefined;
@@ -101,7 +104,7 @@ export class Network {
     if (!frame) this.context.session.leftovers.note('a shared or service worker');
     const outgoing = { method, url, headers, body: event.base64 && fromBase64(event.base64) };
     // A challenge has the same request sent again.
-    if (!earlier?.answer || isRedirect(earlier.answer)) {
+    if (!announced && (!earlier?.answer || isRedirect(earlier.answer))) {
       const documentId = (navigation ?? frame?.shown)?.documentId;
       target.emit('onRequest', { ...outgoing, id, frameId, documentId, type, hasBody: bodySize > 0, time: timestamp / 1000, at: timestamp, redirect: earlier?.answer }, source);
     }

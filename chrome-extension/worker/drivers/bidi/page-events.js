@@ -20,6 +20,7 @@ const TOPICS = {
     target.emit('onMessage', { topic: 'notice', worldId: frame.world, text });
   },
   socket: (text, _, target) => target.emit('onMessage', { topic: 'socket', text }),
+  handshake: (text, frameId, target) => target.context.network.handshakes.hear(text, frameId, target),
   leaving: (url, frameId, target) => target.isDownload(frameId, url) || target.emit('onNavigationAsked', { frameId, url, inPlace: true }),
   console: (text, frameId, target) => target.emit('onConsole', { ...JSON.parse(text), frameId, whole: true, own: true, stack: [] }),
   drag: (text, frameId, target) => target.emit('onDrag', { data: { cargo: JSON.parse(text), frameId } }),
@@ -49,9 +50,11 @@ export const PAGE_EVENTS = {
   },
   'browsingContext.contextDestroyed'({ context: frameId }, target) {
     target.frames.delete(frameId);
+    target.context.network.handshakes.abandon(frameId);
     if (frameId === target.id) target.emit('onClosed', { cause: 'closed' });
     else target.emit('onFrameGone', { frameId });
   },
+  'script.realmCreated': ({ type }, target) => void (target.hasWorkers ||= type !== 'window'),
   'window.crashed': (_, target) => target.emit('onClosed', { cause: 'crashed' }),
 
   // One with no address is a prompt to leave the page, which may be refused.
@@ -60,6 +63,8 @@ export const PAGE_EVENTS = {
     const frame = target.frame(frameId);
     const navigation = frame.latest && !frame.latest.committed ? frame.latest : target.startNavigation(frameId, url);
     const unreachable = ERROR_PAGE.test(url);
+    target.context.network.handshakes.abandon(frameId);
+    if (frameId === target.id) target.hasWorkers = false;
     Object.assign(frame, { shown: Object.assign(navigation, { committed: true }), unreachable, download: undefined });
     target.emit('onCommit', { frameId, documentId: navigation.documentId, url: unreachable ? navigation.url : url, unreachable });
   },

@@ -3,6 +3,7 @@
 import { Failure, ignore, quote } from '../../problems.js';
 import { channel } from './connection.js';
 import { DESCRIBING_SCRIPT } from './console.js';
+import { ANNOUNCING_SCRIPT } from './handshakes.js';
 import { protocolHeaders } from './interception.js';
 
 const BODY_BYTES = 32 * 2 ** 20;
@@ -21,6 +22,7 @@ const SETTINGS = [
     apply: (settings, { network }) => Promise.all([
       settings.keep('bodies', network === 'bodies' && ['network.addDataCollector', { dataTypes: ['request', 'response'], maxEncodedDataSize: BODY_BYTES }]),
       settings.connection.inWindow('handleRequests', { sockets: network === 'bodies' }),
+      settings.runEverywhere('handshakes', network === 'bodies' ? ANNOUNCING_SCRIPT : undefined),
       network === 'bodies' || settings.connection.inWindow('forgetSockets'),
     ]),
   },

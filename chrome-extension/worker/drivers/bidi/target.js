@@ -34,6 +34,7 @@ export class Target {
     /** @type {DriverClient} */
     this.client = { setup: {}, hear: ignore };
     this.closed = false;
+    this.hasWorkers = false;
     /** @type {Map<string, FrameState>} */
     this.frames = new Map();
     /** @type {((navigation: Navigation) => void) | undefined} Hears of the next navigation of the top frame. */
@@ -73,7 +74,9 @@ export class Target {
 
   /** @type {(world: World, method: string, params: object) => Promise<any>} The protocol names a frame, and runs it in whichever document that has. */
   sendInto(world, method, params) {
-    const target = { context: world.frame.id, sandbox: world.id.startsWith('page ') ? undefined : SANDBOX };
+    // With its scripts off, a page's own world settles no promise, and holds nothing that the sandbox does not see.
+    const isPages = world.id.startsWith('page ') && this.client.setup.javascript !== false;
+    const target = { context: world.frame.id, sandbox: isPages ? undefined : SANDBOX };
     return world.whileAlive(() => this.connection.send(method, { target, awaitPromise: true, ...params })
       .catch((error) => Promise.reject(/^no such (frame|handle)|destroyed|discarded|no longer exist/i.test(error.message) ? documentGone() : error)));
   }
