@@ -41,6 +41,7 @@ func TestLint(t *testing.T) {
 		click(`[id=":r1:"]`):                                                      "looks generated",
 		click(".Button_primary__x7Kq2"):                                           "looks generated",
 		step("expect: {not: {element: '#mui-12'}}"):                               "looks generated",
+		step("do: route, url: /a, gate: g"):                                       "once it is released",
 		step("do: wait, ms: 500"):                                                 "fixed wait",
 		"steps: [{do: click, text: a}]":                                           "asserts nothing",
 		step("do: type, label: Password, text: hunter2"):                          "password is written",

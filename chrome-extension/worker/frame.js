@@ -80,7 +80,7 @@ export class Frame {
     this.mayHaveStopped = false;
     /** @type {{documentId?: string, status: number, mocked: boolean} | undefined} How its latest document was answered, until that has been judged. */
     this.answer = undefined;
-    /** @type {{url: string, started: boolean, documentId?: string} | undefined} A page may ask for a navigation that never starts. */
+    /** @type {{url: string, started: boolean, documentId?: string, unasked?: boolean} | undefined} A page may ask for a navigation that never starts. */
     this.pending = undefined;
     /** @type {World | undefined} The page's own world. */
     this.pageWorld = undefined;

@@ -117,11 +117,17 @@ const TAB_EVENTS = {
   },
   onFrameGone: ({ frameId }, tab) => removeFrame(tab, frameId),
   onNavigationAsked({ frameId, url, inPlace }, tab) {
-    if (inPlace && !url.startsWith('javascript:')) tab.frame(frameId).pending = { url, started: false };
+    if (!inPlace || url.startsWith('javascript:')) return;
+    const frame = tab.frame(frameId);
+    // The page and the browser tell of it separately, and the browser may be heard first.
+    if (frame.pending?.unasked && frame.pending.url === url) frame.pending.unasked = false;
+    else frame.pending = { url, started: false };
   },
   onNavigationStart({ frameId, url, documentId, sameDocument }, tab) {
     if (frameId === tab.main.id) tab.starts++;
-    if (!sameDocument) tab.frame(frameId).pending = { url, started: true, documentId };
+    if (sameDocument) return;
+    const frame = tab.frame(frameId);
+    frame.pending = { url, started: true, documentId, unasked: frame.pending?.started !== false };
   },
   onCommit(commit, tab) {
     const frame = tab.frame(commit.frameId);

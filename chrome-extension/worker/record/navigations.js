@@ -59,6 +59,17 @@ export class Navigations {
     this.recording.journal.add({ step: { do: 'tab_activate', ...(byAddress ? { url_contains: path } : { index }) } });
   }
 
+  /**
+   * @param {Tab} tab
+   * @param {Events['onNavigationStart']} start
+   */
+  begin(tab, start) {
+    const where = this.of(tab);
+    // An address that is typed while a link's page is on its way is the user's own.
+    if (where.start && where.start.url !== start.url && tab.main.pending?.unasked) where.byPage = undefined;
+    where.start = start;
+  }
+
   /** @param {Tab} tab Its navigation came to nothing, as a download does. */
   stopped(tab) {
     const where = this.of(tab);

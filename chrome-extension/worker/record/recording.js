@@ -84,7 +84,7 @@ export class Recording {
       this.answered();
       if (inPlace && frameId === tab.main.id) this.navigations.of(tab).byPage = true;
     },
-    onNavigationStart: (start, tab) => start.frameId === tab.main.id && (this.navigations.of(tab).start = start),
+    onNavigationStart: (start, tab) => start.frameId === tab.main.id && this.navigations.begin(tab, start),
     onMilestone: ({ frameId, name }, tab) => frameId === tab.main.id && name === 'stopped' && this.navigations.stopped(tab),
     onCommit: ({ frameId }, tab) => frameId === tab.main.id && this.navigations.arrive(tab, true),
     onAddress: ({ frameId }, tab) => frameId === tab.main.id && this.navigations.arrive(tab, false),
