@@ -3,7 +3,6 @@ package e2e
 import (
 	"cmp"
 	"flag"
-	"slices"
 	"testing"
 
 	"github.com/flowctl/flowctl/browser"
@@ -59,11 +58,7 @@ func (s *stage) run(t *testing.T, sc script) runner.FlowResult {
 
 func (s *stage) playAll(t *testing.T, scripts []script, rounds int) {
 	for range rounds {
-		for _, sc := range scripts {
-			if len(sc.flow.Browsers) > 0 && !slices.Contains(sc.flow.Browsers, s.browser.Engine()) {
-				continue
-			}
-			sc = sc.in(s.browser.Engine())
+		for _, sc := range scriptsFor(s.browser.Engine(), scripts) {
 			t.Run(sc.name, func(t *testing.T) {
 				t.Parallel()
 				sc.judge(t, s.run(t, sc))

@@ -29,7 +29,7 @@ func TestAResetIsAsGoodAsANewContext(t *testing.T) {
 	s := startSite(t)
 	reset := newStage(t, s, browser.Options{Isolation: browser.IsolateByReset})
 	fresh := newStage(t, s, browser.Options{Isolation: browser.IsolateByContext})
-	traces, probe := loadFile(t, tracesFile), loadFile(t, "testdata/reset/probe.yaml")[0]
+	traces, probe := scriptsFor(reset.browser.Engine(), loadFile(t, tracesFile)), loadFile(t, "testdata/reset/probe.yaml")[0]
 	var mixes [][]script
 	for i, trace := range traces {
 		traces[i].Undone = trace.Undone || trace.UndoneInShell && strings.HasPrefix(reset.browser.Version(), "Headless")

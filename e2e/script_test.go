@@ -89,17 +89,23 @@ func loadFile(t *testing.T, file string) []script {
 	return scripts
 }
 
-// in returns the script with the outcomes that it has in an engine.
-func (s script) in(engine string) script {
-	s.Steps, s.Teardown = slices.Clone(s.Steps), slices.Clone(s.Teardown)
-	for _, outcomes := range [][]outcome{s.Steps, s.Teardown} {
-		for i, o := range outcomes {
-			if o.Firefox != nil && engine == "firefox" {
-				outcomes[i] = *o.Firefox
+// scriptsFor returns the scripts that are for an engine, with the outcomes that they have there.
+func scriptsFor(engine string, scripts []script) (kept []script) {
+	for _, s := range scripts {
+		if len(s.flow.Browsers) > 0 && !slices.Contains(s.flow.Browsers, engine) {
+			continue
+		}
+		s.Steps, s.Teardown = slices.Clone(s.Steps), slices.Clone(s.Teardown)
+		for _, outcomes := range [][]outcome{s.Steps, s.Teardown} {
+			for i, o := range outcomes {
+				if o.Firefox != nil && engine == "firefox" {
+					outcomes[i] = *o.Firefox
+				}
 			}
 		}
+		kept = append(kept, s)
 	}
-	return s
+	return kept
 }
 
 func (s script) mustFail() bool {

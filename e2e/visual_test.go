@@ -15,7 +15,7 @@ func TestVisualChecks(t *testing.T) {
 	if err := os.CopyFS(folder, os.DirFS("testdata/visual")); err != nil {
 		t.Fatal(err)
 	}
-	scripts := loadFile(t, filepath.Join(folder, "pictures.yaml"))
+	scripts := scriptsFor(s.browser.Engine(), loadFile(t, filepath.Join(folder, "pictures.yaml")))
 	for i, sc := range scripts {
 		s.options.UpdateSnapshots = i == 0
 		sc.Files = scripts[0].Files

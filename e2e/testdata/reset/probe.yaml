@@ -19,7 +19,7 @@ steps:
     code: |
       const list = async (iterable) => Array.fromAsync(await iterable, (item) => item.name ?? item.scope ?? item);
       const number = async (url) => Number(await (await fetch(url)).text());
-      const permissions = ['geolocation', 'notifications', 'clipboard-read', 'midi'].map(async (name) => (await navigator.permissions.query({ name })).state);
+      const permissions = ['geolocation', 'notifications', 'clipboard-read', 'midi'].map(async (name) => (await navigator.permissions.query({ name }).catch(() => ({}))).state);
       await number('/_/count?header=Cache-Control:max-age=600');
       const socket = new WebSocket(`ws://${location.host}/_/socket`);
       const state = {
@@ -32,7 +32,7 @@ steps:
         indexedDB: await list(indexedDB.databases()),
         caches: await caches.keys(),
         files: await list((await navigator.storage.getDirectory()).keys()),
-        buckets: await navigator.storageBuckets.keys(),
+        buckets: await navigator.storageBuckets?.keys(),
         locks: await list((await navigator.locks.query()).held),
         serviceWorkers: await list(navigator.serviceWorker.getRegistrations()),
         controlled: navigator.serviceWorker.controller !== null,

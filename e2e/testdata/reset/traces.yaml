@@ -20,7 +20,7 @@ steps:
       await new Promise((resolve) => { indexedDB.open('left').onsuccess = resolve; });
       await (await caches.open('left')).put('/a', new Response('a'));
       await (await navigator.storage.getDirectory()).getFileHandle('left', { create: true });
-      await navigator.storageBuckets.open('left');
+      await navigator.storageBuckets?.open('left');
       navigator.locks.request('left', () => new Promise(() => {}));
       await (await fetch('/_/count?header=Cache-Control:max-age=600')).text();
 ---
@@ -101,11 +101,13 @@ steps:
   - { do: reload }
 ---
 flow: fetch-later
+browsers: [chromium]
 steps:
   - { do: nav, url: page }
   - { do: eval, code: "void fetchLater('/_/held?header=Set-Cookie:later=1%3BPath=/&key=' + vars.key)" }
 ---
 flow: client-hints
+browsers: [chromium]
 steps:
   - { do: nav, url: "page?header=Accept-CH:device-memory" }
 ---
