@@ -8,6 +8,11 @@ import * as sockets from './sockets.js';
 import * as storage from './storage.js';
 import * as tabs from './tabs.js';
 
+const { WebSocketTransport: { prototype: transport } } = ChromeUtils.importESModule('chrome://remote/content/server/WebSocketTransport.sys.mjs');
+
+// The worker's empty frames only carry acknowledgements, and would be logged as errors.
+transport.onMessage = new Proxy(transport.onMessage, { apply: (hear, self, [event]) => event.data && hear.call(self, event) });
+
 const OPERATIONS = { ...errors, ...input, ...passkeys, ...requests, ...sockets, ...storage, ...tabs };
 
 /** @typedef {typeof OPERATIONS} WindowOperations */

@@ -22,11 +22,14 @@ export class Connection {
     this.hear = () => {};
     /** The id of Firefox's own window. */
     this.window = '';
+    /** The timer of the next empty frame. */
+    this.nudge = 0;
     socket.onmessage = ({ data }) => this.receive(JSON.parse(data));
   }
 
   /** @param {any} message */
   receive({ id, method, params, result, error, message }) {
+    this.acknowledge();
     if (method === 'script.message' && params.channel === 'window') ({ method, params } = JSON.parse(params.data.value));
     if (method) {
       this.hear(method, params);
@@ -38,11 +41,23 @@ export class Connection {
     else caller?.resolve(result);
   }
 
+  /** Firefox holds a message back until the last has been acknowledged, which the system puts off for 40 ms unless something is sent. */
+  acknowledge() {
+    if (this.window) this.nudge ||= setTimeout(() => this.transmit(''));
+  }
+
+  /** @param {string} text */
+  transmit(text) {
+    clearTimeout(this.nudge);
+    this.nudge = 0;
+    this.socket.send(text);
+  }
+
   /** @type {(method: string, params?: object) => Promise<any>} */
   send(method, params = {}) {
     return new Promise((resolve, reject) => {
       this.pending.set(++this.lastId, { resolve, reject });
-      this.socket.send(JSON.stringify({ id: this.lastId, method, params }));
+      this.transmit(JSON.stringify({ id: this.lastId, method, params }));
     });
   }
 

@@ -1,5 +1,7 @@
 // Firefox tells of a socket only when its handshake leaves, which may be long after the page opened it. So the page tells first.
 
+const EARLY_HANDSHAKES = 100;
+
 /**
  * Runs in the page.
  * @param {(text: string) => void} send
@@ -27,6 +29,8 @@ export class Handshakes {
   constructor() {
     /** @type {Map<string, {url: string, frameId: string, target: import('./target.js').Target}>} Those that have not left yet, by the engine's id. */
     this.announced = new Map();
+    /** @type {{url: string, frameId: string}[]} Those that left before the page's word came. */
+    this.early = [];
   }
 
   /** @type {(text: string, frameId: string, target: import('./target.js').Target) => void} Without an address, it says that the socket has failed. */
@@ -35,6 +39,8 @@ export class Handshakes {
     const id = `socket ${token}`;
     if (!url) return this.fail(id, 'net::ERR_FAILED');
     if (target.client.setup.network !== 'bodies') return undefined;
+    const early = this.early.findIndex((each) => each.url === url && each.frameId === frameId);
+    if (early >= 0) return void this.early.splice(early, 1);
     this.announced.set(id, { url, frameId, target });
     const at = Date.now();
     return target.emit('onRequest', { id, url, frameId, documentId: target.frame(frameId).shown?.documentId, method: 'GET', headers: {}, type: 'WebSocket', time: at / 1000, at });
@@ -44,11 +50,13 @@ export class Handshakes {
   take(url, frameId) {
     const [id] = this.announced.entries().find(([, each]) => each.url === url && each.frameId === frameId) ?? [];
     if (id) this.announced.delete(id);
+    else this.early = [...this.early.slice(-EARLY_HANDSHAKES), { url, frameId }];
     return id;
   }
 
   /** @param {string} frameId Its document has gone. */
   abandon(frameId) {
+    this.early = this.early.filter((each) => each.frameId !== frameId);
     for (const [id, each] of this.announced) if (each.frameId === frameId) this.fail(id, 'net::ERR_ABORTED');
   }
 

@@ -177,7 +177,7 @@ function navigationOf(target, frameId, url) {
 
 /** @type {(event: any, headers: Record<string, string>) => string} */
 function typeOf({ navigation, request: { method, destination, initiatorType } }, headers) {
-  if (headers.upgrade === 'websocket') return 'WebSocket';
+  if (headers['sec-websocket-key']) return 'WebSocket';
   if (method === 'OPTIONS' && headers['access-control-request-method']) return 'Preflight';
   const known = TYPES[destination] ?? TYPES[initiatorType];
   if (navigation || known) return navigation ? 'Document' : known;
