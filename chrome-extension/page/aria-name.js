@@ -301,15 +301,16 @@ function transformName(text, style, node) {
 export function generatedName(element, pseudo, shown) {
   const style = getComputedStyle(element, pseudo);
   const content = style.content;
-  if (!content.includes('"') || style.display === 'none' || style.visibility !== 'visible') return '';
+  if (!/"|attr\(/.test(content) || style.display === 'none' || style.visibility !== 'visible') return '';
   let text = '';
   let depth = 0;
   let alternative = false;
-  // The computed value has attr() resolved. Strings inside url() or counters() are not text.
-  for (const [token] of content.matchAll(/"(?:[^"\\]|\\.)*"|[()/]/gs)) {
+  // Only Chromium resolves attr() here. Strings inside url() or counters() are not text.
+  for (const [token, attribute] of content.matchAll(/"(?:[^"\\]|\\.)*"|attr\(([\w-]+)\)|[()/]/gs)) {
     if (token === '(') depth++;
     else if (token === ')') depth--;
     else if (depth > 0) continue;
+    else if (attribute) text += element.getAttribute(attribute) ?? '';
     else if (token === '/') [text, alternative] = ['', true];
     else text += token.slice(1, -1).replace(/\\(?:([0-9a-f]{1,6}) ?|(.))/gis, (_, hex, char) => char ?? String.fromCodePoint(parseInt(hex, 16)));
   }

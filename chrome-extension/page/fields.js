@@ -118,7 +118,7 @@ async function placeSelection(field, all) {
     return;
   }
   getSelection()?.selectAllChildren(field);
-  if (!all) getSelection()?.modify('move', 'forward', 'documentboundary');
+  if (!all) host.moveCaretToEnd(field);
   // Editors copy the selection into their own model when selectionchange fires.
   await nextFrame();
 }

@@ -7,7 +7,7 @@ export const host = {
   isReady: () => true,
   /** Fires `ready` when isReady turns true. */
   events: new EventTarget(),
-  /** @type {(field: HTMLInputElement | HTMLTextAreaElement) => void} setSelectionRange throws on e-mail and number fields. */
+  /** @type {(field: Element) => void} setSelectionRange throws on e-mail and number fields. */
   moveCaretToEnd: () => getSelection()?.modify('move', 'forward', 'documentboundary'),
   /** Whether flowctl started this browser. In a person's own, no manifest brings the page scripts. */
   isForTests: () => globalThis.chrome?.runtime?.getManifest?.().content_scripts !== undefined,

@@ -38,6 +38,7 @@ async function run({ session: id, command }, signal) {
   if (command.action === 'cookies' && args.domain !== undefined) args.all = await context.cookies();
   // What the last action asked for must not be heard in the next one's event window.
   if (command.begins && session.requests.enabled) await context.awaitRequestsHeard();
+  if (command.begins && session.setup.passkeys) await firefox.connection.inWindow('countPasskeyUse');
   const reply = await runCommand(session, command, signal);
   if (command.action === 'state_save' && !reply.failure) reply.data = { origins: reply.data, cookies: await context.cookies() };
   return reply;

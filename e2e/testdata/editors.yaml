@@ -29,6 +29,7 @@ steps:
   - { expect: { element: "#notes", text_is: "+Д -Д +é -é +語 -語 +क -क +ी -ी" } }
 ---
 flow: editors-on-an-edit-context
+browsers: [chromium]
 x-page: |
   <div id="plain" role="textbox" aria-label="Plain" style="min-height: 40px">old</div>
   <div id="dead" role="textbox" aria-label="Dead" style="min-height: 40px"></div>

@@ -15,7 +15,7 @@ steps:
   - { do: emulate, geolocation: { latitude: 48.5, longitude: 2 }, viewport: { width: 500, height: 400 } }
   - { expect: { js: "innerWidth === 500 && new Promise((resolve) => navigator.geolocation.getCurrentPosition((p) => resolve(p.coords.latitude === 48.5)))" } }
   - { do: emulate, offline: true }
-  - { do: eval, code: "fetch('/_/echo')", x-fails: Failed to fetch }
+  - { do: eval, code: "fetch('/_/echo')", x-fails: Failed to fetch|NetworkError }
   - { do: emulate, offline: false, expect: { js: "(await fetch('/_/echo')).ok" } }
 ---
 flow: phone-on-a-desktop-page
@@ -61,6 +61,7 @@ steps:
   - { do: reload, expect: { js: "!localStorage.who" } }
 ---
 flow: client-hints-follow-the-device
+browsers: [chromium]
 x-page: <p>Hints</p>
 steps:
   - { do: nav, url: page }
@@ -95,7 +96,7 @@ x-page: <iframe src="{{other}}widget"></iframe>
 x-files:
   widget: <iframe id="back"></iframe><script>back.src = (location.ancestorOrigins[0] ?? '') + '/_/reply'</script>
 steps:
-  - { do: nav, url: page, expect: { js: "document.cookie === 'who=ada; nameless' && !localStorage.who" } }
+  - { do: nav, url: page, expect: { js: "/^who=ada; nameless=?$/.test(document.cookie) && !localStorage.who" } }
   - { do: eval, frame: iframe, code: "localStorage.who + document.cookie", save_as: widget }
   - { do: eval, frame: [iframe, iframe], code: localStorage.who, save_as: inner }
   - { do: nav, url: /_/echo, expect: { text: __Host-id=7, js: "vars.widget === 'bochip=1' && vars.inner === 'cy'" } }

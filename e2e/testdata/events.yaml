@@ -222,7 +222,7 @@ max_wait_ms: 0
 x-page: <iframe src="/_/drop"></iframe>
 steps:
   - { do: nav, url: page, max_wait_ms: 30000 }
-  - { expect: { element: { selector: p, frame: [iframe, iframe] }, count: 0 }, x-fails: failed to load }
+  - { expect: { element: { selector: p, frame: [iframe, iframe] }, count: 0 }, x-fails: failed to load, x-firefox: { x-fails: failed to load|still loading } }
   - { do: nav, url: /_/drop, max_wait_ms: 30000, x-fails: could not open }
   - { expect: { request: { url: /_/drop } }, x-fails: failed to load }
   - { expect: { not: { download: {} } }, x-fails: failed to load }

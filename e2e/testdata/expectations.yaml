@@ -114,7 +114,7 @@ steps:
   - { do: eval, code: "console.error('harmless noise'); await fetch('/_/reply?status=503&harmless')" }
   - { do: eval, code: "console.error('real trouble')", x-fails: real trouble }
   - { do: eval, code: "await fetch('/_/reply?status=503')", x-fails: answered 503 }
-  - { do: eval, code: "await fetch('/_/drop').catch(() => {}); await fetch('/_/reply')", x-fails: ERR_EMPTY_RESPONSE }
+  - { do: eval, code: "await fetch('/_/drop').catch(() => {}); await fetch('/_/reply')", x-fails: ERR_EMPTY_RESPONSE, x-firefox: { x-fails: ERR_CONNECTION_RESET } }
   - { do: eval, code: "queueMicrotask(() => { throw new Error('queued'); })", x-fails: queued }
   - { do: click, text: Throw, frame: iframe, x-fails: missing is not defined }
   - { do: click, text: Reject, x-fails: unhandled }

@@ -1,4 +1,5 @@
 flow: a-folder
+browsers: [chromium]
 x-page: |
   <form><input type="file" name="all" webkitdirectory aria-label="Album" onchange="note([...files].map((file) => file.webkitRelativePath).sort())"></form>
   <input type="file" multiple aria-label="Plain">
@@ -36,11 +37,12 @@ x-files:
   inner: <p ondragover="return false" ondrop="textContent = event.dataTransfer.files.length; return false">Inside</p>
 steps:
   - { do: nav, url: page }
-  - { do: upload, text: Zone, drop: true, files: files/note.txt, expect: { text: Zone true From disk } }
+  - { do: compute, expr: 'run.browser == "chromium"', save_as: trusted }
+  - { do: upload, text: Zone, drop: true, files: files/note.txt, expect: { text: "Zone ${vars.trusted} From disk" }, x-firefox: { x-warns: real native drag } }
   - { do: upload, selector: p, nth: 0, drop: true, files: { name: a.txt, content: In place }, expect: { text: Zone false In place } }
-  - { do: upload, text: Veiled, drop: true, files: files/note.txt, expect: { text: cover true From disk } }
-  - { do: upload, text: Late, drop: true, files: files/note.txt, expect: { text: Late true From disk } }
-  - { do: upload, text: Folders, drop: true, files: files/album, expect: { text: From disk true } }
+  - { do: upload, text: Veiled, drop: true, files: files/note.txt, expect: { text: "cover ${vars.trusted} From disk" } }
+  - { do: upload, text: Late, drop: true, files: files/note.txt, expect: { text: "Late ${vars.trusted} From disk" } }
+  - { do: upload, text: Folders, drop: true, files: files/album, expect: { text: From disk true }, if: { that: 'run.browser == "chromium"' }, x-firefox: { x-skipped: true } }
   - { do: upload, label: Letter, drop: true, files: files/note.txt, expect: { text: input note.txt } }
   - { do: upload, label: Letter, drop: true, files: { name: b.txt, content: b }, expect: { text: input b.txt } }
   - do: upload

@@ -54,6 +54,8 @@ steps:
   - { do: click, text: Framed }
   - { do: type, label: Name, text: Ada, expect: { element: { label: Name }, value: Ada } }
   - { do: nav, url: "/_/reply?status=302&header=location:myapp://direct", x-fails: another app|kind of address }
+  # Firefox shows its error page.
+  - { do: nav, url: page, if: { that: 'run.browser == "firefox"' }, x-skipped: true, x-firefox: {} }
   - { do: click, frame: "#far", text: Inner, expect: { element: { frame: "#far", selector: "#notes" }, text_is: inner } }
   - { expect: { js: "innerWidth === 700 && Intl.DateTimeFormat().resolvedOptions().timeZone === 'Asia/Tokyo'" } }
   - { do: click, text: Beside }

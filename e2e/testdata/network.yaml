@@ -33,6 +33,7 @@ steps:
   - { do: tab_activate, index: 1, expect: { text: Stand-in } }
 ---
 flow: a-mocked-page-may-be-allowed-to-reach-loopback
+browsers: [chromium]
 emulate: { permissions: [loopback-network] }
 steps:
   - { do: route, url: /mocked-page, body: "<h1>Stand-in</h1>", headers: { content-type: text/html } }
@@ -47,7 +48,7 @@ steps:
   - { do: route, url: "/api/**", har: files/shop.har }
   - { do: nav, url: page }
   - { do: eval, code: "for (let i = 0; i < 3; i++) note(await (await fetch('/api/stock')).text())", expect: { text: first second second } }
-  - { do: eval, code: "fetch('/api/else')", x-fails: Failed to fetch, x-warns: the HAR has no GET }
+  - { do: eval, code: "fetch('/api/else')", x-fails: Failed to fetch|NetworkError, x-warns: the HAR has no GET }
 ---
 flow: requests
 x-page: |

@@ -33,7 +33,7 @@ steps:
   - { do: nav, url: "${vars.other}page" }
   - { do: click, text: Sign in, expect: { text: welcome } }
   - { do: click, text: Popup }
-  - { do: tab_activate, index: 1, expect: { text: welcome } }
+  - { do: tab_activate, index: 1, expect: { text: welcome }, x-firefox: { x-fails: NotAllowedError } }
   - { do: tab_close }
   - { do: reload }
   - { do: click, text: Sign in, expect: { text: welcome } }

@@ -178,7 +178,7 @@ x-page: |
   </section>
 steps:
   - { do: nav, url: page }
-  - { do: drag, text: Parcel, to: { text: Van } }
+  - { do: drag, text: Parcel, to: { text: Van }, x-firefox: { x-warns: real native drag } }
   - { do: drag, text: Knob, to: "#van" }
   - { do: drag, text: Parcel, to: { text: Shut }, auto_wait_ms: 300, x-fails: covered by <div id="lid"> }
   - { do: drag, text: Parcel, to: { text: Ship }, auto_wait_ms: 300, x-fails: nothing matches }

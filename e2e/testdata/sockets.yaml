@@ -27,7 +27,7 @@ steps:
   - { do: eval, code: "socket.send(new Blob(['price']))", expect: { text: five } }
   - { do: eval, code: "socket.send('stock')", expect: { not: { websocket: { received: three } } }, x-fails: not websocket }
   - { do: eval, code: socket.close(4000), expect: { text: closed 4000 true } }
-  - { do: eval, code: "void (new Worker('worker.js').onmessage = ({ data }) => note('worker ' + data))", expect: { text: worker three, websocket: { sent: in the worker } } }
+  - { do: eval, code: "void (new Worker('worker.js').onmessage = ({ data }) => note('worker ' + data))", expect: { text: worker three, websocket: { sent: in the worker } }, x-firefox: { x-fails: did not hold, x-warns: cannot mock a worker's socket } }
   - { do: eval, code: "fetch('/_/socket').then(({ status }) => note('plain ' + status))", expect: { text: plain 426 } }
   - { do: route, url: /_/socket, remove: true }
   - { do: eval, code: "new WebSocket('/_/socket?key=' + location.pathname).onmessage = ({ data }) => note(data); 0", expect: { text: socket 1 } }

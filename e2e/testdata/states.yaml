@@ -18,6 +18,7 @@ flow: inert-and-disabled
 auto_wait_ms: 0
 x-page: |
   <div style="interactivity: inert"><select aria-label="Colour"><option>Red<option>Blue</select><input type="file" aria-label="Photo"></div>
+  <script>document.querySelector('div').inert = !CSS.supports('interactivity: inert')</script>
   <section aria-disabled="true"><p>Gift wrapping</p><button><b>Wrap</b></button></section><a href="#" aria-disabled="true"><i>Next</i></a>
 steps:
   - { do: nav, url: page }

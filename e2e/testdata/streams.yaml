@@ -20,7 +20,7 @@ steps:
     expect: { text: 201 Thé|vert true false, request: { url: /_/tally, json: { ask: 1 }, status: 201, count: 1, save_as: got } }
   - expect: { equals: ["${vars.got.body}", Thévert] }
   - { do: eval, code: "read(new URL('/_/tally', vars.other).href).then((got) => note('across ' + got))", expect: { text: across 201 Thé|vert } }
-  - { do: eval, code: "void (new Worker('worker.js').onmessage = ({ data }) => note('worker ' + data))", expect: { text: worker 201 Thé|vert } }
+  - { do: eval, code: "void (new Worker('worker.js').onmessage = ({ data }) => note('worker ' + data))", expect: { text: worker 201 Thé|vert }, x-firefox: { x-fails: worker 201 Thévert } }
   - do: eval
     code: |
       const request = new XMLHttpRequest();

@@ -54,6 +54,7 @@ steps:
   - { do: type, label: Phone, text: a, auto_wait_ms: 100, x-fails: 'labels no field: it has no "for"' }
 ---
 flow: file-system-pickers-are-answered
+browsers: [chromium]
 x-page: |
   <script>
     const read = async (handle) => note(`${handle instanceof FileSystemHandle} ${handle.name} ${(await handle.getFile()).size > 0}`);

@@ -21,10 +21,13 @@ export function clearClipboard() {
   Services.clipboard.emptyClipboard(Ci.nsIClipboard.kGlobalClipboard);
 }
 
+/** @type {(a: any, b: any) => number} A page is sent them in this order. */
+const byAge = (a, b) => a.creationTime - b.creationTime;
+
 /** @param {string} id Unlike the protocol's list, it says which site each is partitioned by. */
 export function cookies(id) {
   const { userContextId } = contextOf(id).originAttributes;
-  return Services.cookies.getCookiesWithOriginAttributes(JSON.stringify({ userContextId })).map((/** @type {any} */ cookie) => {
+  return Services.cookies.getCookiesWithOriginAttributes(JSON.stringify({ userContextId })).sort(byAge).map((/** @type {any} */ cookie) => {
     const { name, value, host: domain, path, isSecure, isHttpOnly, isSession, expiry, sameSite, schemeMap, isPartitioned, originAttributes: { partitionKey } } = cookie;
     return { name, value, domain, path, isSecure, isHttpOnly, isSession, expiry: Math.min(expiry, Number.MAX_SAFE_INTEGER), sameSite, schemeMap, isPartitioned, partitionKey };
   });

@@ -69,7 +69,7 @@ steps:
           - aria: "- list:\n  - /children: deep-equal\n  - listitem\n  - listitem\n  - listitem"
           - { element: header, aria: "- list" }
   - { expect: { not: { element: "li[hidden]", aria: "- button" } }, x-fails: is not in the accessibility tree }
-  - { expect: { not: { aria: "- slider /(?P<n>a)/" } }, x-fails: Invalid regular expression }
+  - { expect: { not: { aria: "- slider /(?P<n>a)/" } }, x-fails: Invalid regular expression|invalid regexp }
 ---
 flow: a-failure-is-a-diff
 max_wait_ms: 0

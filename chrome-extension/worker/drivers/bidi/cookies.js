@@ -3,9 +3,9 @@
 /** @typedef {import('./user-context.js').UserContext} UserContext */
 
 const LOOPBACK = /^(localhost|.*\.localhost|127\.[\d.]+|\[::1\])$/;
-
-/** @type {(context: UserContext, method: string, params: object) => Promise<unknown>} */
-const send = ({ connection, id }, method, params) => connection.send(method, { ...params, partition: { type: 'storageKey', userContext: id } });
+/** @type {Record<string, number>} As nsICookie numbers them. */
+const SAME_SITE = { none: 0, lax: 1, strict: 2, unset: 256 };
+const [HTTP, HTTPS] = [1, 2];
 
 /** @type {(context: UserContext, url: string) => Promise<Cookie[]>} Those that a page there would be sent, in their order. */
 export async function cookiesFor(context, url) {
@@ -24,14 +24,15 @@ export async function setCookie(context, { url, name, value, domain, path, secur
   const host = url && new URL(url).hostname;
   const bare = domain?.replace(/^\./, '');
   if (host && bare && !`.${host}`.endsWith(`.${bare}`)) return false;
-  const cookie = {
-    name, value: { type: 'string', value }, domain: host && bare && /[a-z]/i.test(bare) ? `.${bare}` : domain ?? host, path, secure, httpOnly,
-    sameSite: sameSite?.toLowerCase(), expiry: expires && Math.round(expires),
-  };
-  return send(context, 'storage.setCookie', { cookie }).then(() => true, () => false);
+  // The protocol's own command encodes a value that is not ASCII twice.
+  return context.connection.inWindow('restoreCookie', context.current?.id ?? '', {
+    name, value, domain: host && bare && /[a-z]/i.test(bare) ? `.${bare}` : domain ?? host, path: path ?? '/', isSecure: Boolean(secure), isHttpOnly: Boolean(httpOnly),
+    isSession: !expires, expiry: expires ? Math.round(expires * 1000) : Number.MAX_SAFE_INTEGER, sameSite: SAME_SITE[sameSite?.toLowerCase() ?? 'unset'], schemeMap: secure ? HTTPS : HTTP,
+  }).then(() => true, () => false);
 }
 
 /** @type {(context: UserContext, cookie?: Cookie) => Promise<unknown>} With no cookie it deletes all. */
-export function deleteCookies(context, cookie) {
-  return send(context, 'storage.deleteCookies', { filter: cookie && { name: cookie.name, domain: cookie.domain, path: cookie.path } });
+export function deleteCookies({ connection, id }, cookie) {
+  const filter = cookie && { name: cookie.name, domain: cookie.domain, path: cookie.path };
+  return connection.send('storage.deleteCookies', { filter, partition: { type: 'storageKey', userContext: id } });
 }

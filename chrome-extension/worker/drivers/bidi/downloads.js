@@ -23,6 +23,17 @@ export class DownloadList {
       const file = arriving.find((each) => filepath?.endsWith(each.savedAs)) ?? arriving[0];
       Object.assign(file ?? {}, { path: filepath, finished: status === 'complete', cancelled: status !== 'complete' });
     }
+    this.announce();
+  }
+
+  /** @param {string} url Firefox begins no download when its request fails. */
+  refuse(url) {
+    const name = new URL(url).pathname.split('/').at(-1) ?? '';
+    this.files.push({ name, savedAs: '', url, window: this.session.downloads.begun(url), cancelled: true });
+    this.announce();
+  }
+
+  announce() {
     this.revision++;
     this.change.resolve(true);
     this.change = Promise.withResolvers();

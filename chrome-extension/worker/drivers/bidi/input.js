@@ -40,6 +40,14 @@ async function sendKeys(target, inputs) {
   return target.connection.send('input.performActions', { context, actions: [{ type: 'key', id: 'keyboard', actions }] });
 }
 
+/** @type {(target: Target, inputs: MouseInput[]) => Promise<unknown>} A phone may show the page zoomed out, or only a part of it. */
+async function sendMouse({ connection, id, client, context }, inputs) {
+  const [{ x, y }] = inputs;
+  const shown = client.setup.mobile && await context.session.tabOf(id)?.main.world?.call('panTo', { point: { x, y } });
+  const { left = 0, top = 0, scale = 1 } = shown || {};
+  return connection.inWindow('point', id, inputs.map((input) => ({ ...input, x: (input.x - left) * scale, y: (input.y - top) * scale })));
+}
+
 /** @type {(target: Target, text: string) => Promise<unknown>} */
 function sendText({ connection }, text) {
   return connection.inWindow('insertText', text);
@@ -58,7 +66,7 @@ export async function perform(target, gesture) {
     const input = gesture[next];
     const end = gesture.findIndex(({ device }, i) => i > next && (device !== input.device || (device !== 'keyboard' && device !== 'mouse')));
     const run = /** @type {any[]} */ (gesture.slice(next, (next = end < 0 ? gesture.length : end)));
-    const sending = input.device === 'mouse' ? target.connection.inWindow('point', target.id, run)
+    const sending = input.device === 'mouse' ? sendMouse(target, run)
       : input.device === 'keyboard' ? sendKeys(target, run)
         : input.device === 'text' ? sendText(target, input.text)
           : input.device === 'tap' ? sendTap(target, input) : mimicDrag(target, input);

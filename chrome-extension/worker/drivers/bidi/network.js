@@ -14,13 +14,14 @@ const IDLE_MS = 500;
 /** @type {Record<string, string>} By destination, or else by initiator. */
 const TYPES = {
   document: 'Document', iframe: 'Document', frame: 'Document', script: 'Script', worker: 'Script', sharedworker: 'Script', serviceworker: 'Script', style: 'Stylesheet',
-  image: 'Image', font: 'Font', audio: 'Media', video: 'Media', track: 'TextTrack', manifest: 'Manifest', fetch: 'Fetch', xmlhttprequest: 'XHR',
+  image: 'Image', font: 'Font', audio: 'Media', video: 'Media', track: 'TextTrack', manifest: 'Manifest', object: 'Object', embed: 'Object', fetch: 'Fetch', xmlhttprequest: 'XHR',
 };
 
 /**
  * @typedef {object} Followed
  * @property {string} id The engine's.
  * @property {string} request The browser's.
+ * @property {string} url
  * @property {import('./target.js').Target} target
  * @property {Source} source
  * @property {string} type
@@ -95,10 +96,11 @@ export class Network {
     const navigation = earlier ? earlier.navigation : (type === 'Document' && event.navigation && navigationOf(target, frameId, url)) || undefined;
     const announced = type === 'WebSocket' && !earlier ? this.handshakes.take(url, frameId) : undefined;
     /** @type {Followed} */
-    const followed = { id: earlier?.id ?? navigation?.documentId ?? announced ?? request, request, target, source: frame ? target : this.workers, type, navigation };
+    const followed = { id: earlier?.id ?? navigation?.documentId ?? announced ?? request, request, url, target, source: frame ? target : this.workers, type, navigation };
     const { id, source } = followed;
     keep(this.open, request, followed, KEPT_REQUESTS);
     if (frame && type === 'Download') frame.download = undefined;
+    if (frame && type === 'Object') target.retractNavigation(frameId, url);
     if (navigation) keep(this.documents, id, request, KEPT_REQUESTS);
     if (navigation) navigation.url = event.request.url;
     if (!frame) this.context.session.leftovers.note('a shared or service worker');
@@ -154,6 +156,7 @@ export class Network {
     let error = errorText ? networkError(errorText) : (followed.unreadable && 'net::ERR_FAILED') || undefined;
     if (navigation && !navigation.committed && !error && becomesDownload(followed)) error = 'net::ERR_ABORTED';
     if (navigation) navigation.error = error;
+    if (followed.type === 'Download' && (followed.answer?.status ?? 400) >= 400) this.context.downloads.refuse(followed.url);
     const refusal = !followed.answer && errorText === 'NS_ERROR_DOM_BAD_URI' ? 'CORS' : undefined;
     target.emit('onRequestEnd', { id, time: timestamp / 1000, bytes: response?.bytesReceived, error, canceled: error === 'net::ERR_ABORTED', refusal }, source);
   }
@@ -180,7 +183,7 @@ function typeOf({ navigation, request: { method, destination, initiatorType } },
   if (headers['sec-websocket-key']) return 'WebSocket';
   if (method === 'OPTIONS' && headers['access-control-request-method']) return 'Preflight';
   const known = TYPES[destination] ?? TYPES[initiatorType];
-  if (navigation || known) return navigation ? 'Document' : known;
+  if (navigation || known) return navigation && known !== 'Object' ? 'Document' : known;
   if (headers.accept === 'text/event-stream') return 'EventSource';
   return method === 'POST' ? 'Ping' : 'Other';
 }

@@ -72,6 +72,15 @@ export class Target {
     return navigation;
   }
 
+  /** @type {(frameId: string, url: string) => void} Firefox starts one for an object's content and for a download from a closed popup, and never ends it. */
+  retractNavigation(frameId, url) {
+    const frame = this.frame(frameId);
+    const { latest } = frame;
+    if (!latest || latest.requested || latest.committed || latest.url.split('#')[0] !== url.split('#')[0]) return;
+    frame.latest = frame.shown;
+    this.emit('onRequestEnd', { id: latest.documentId, time: Date.now() / 1000, canceled: true });
+  }
+
   /** @type {(world: World, method: string, params: object) => Promise<any>} The protocol names a frame, and runs it in whichever document that has. */
   sendInto(world, method, params) {
     // With its scripts off, a page's own world settles no promise, and holds nothing that the sandbox does not see.

@@ -64,6 +64,7 @@ export class UserContext {
   hear(method, params) {
     const frameId = params.source ? params.source.context : params.context;
     const target = frameId ? this.targets.get(frameId) : undefined;
+    if (method === 'browsingContext.downloadWillBegin') target?.retractNavigation(frameId, params.url);
     if (method === 'browsingContext.contextCreated') this.meet(params);
     else if (method.startsWith('browsingContext.download')) this.downloads.hear(method, params);
     else if (method === 'window.tabOpening') this.announceTab();
