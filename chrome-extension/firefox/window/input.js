@@ -33,7 +33,7 @@ export async function point(id, inputs) {
     const button = Math.max(BUTTONS.indexOf(input.button ?? ''), 0);
     const details = { buttons: input.buttons, clickCount: input.clickCount ?? 0, modifiers: modifiersOf(input.modifiers), pressure: input.buttons ? 0.5 : 0 };
     if (input.type === 'wheel') await sendWheel(at, input);
-    else if (input.type === 'move') await sendMouse(input.x < 0 && !input.buttons ? 'mouseout' : 'mousemove', at, details);
+    else if (input.type === 'move') await sendMouse(input.x < 0 && !input.buttons ? 'mousecancel' : 'mousemove', at, details);
     else await sendMouse(`mouse${input.type}`, at, { ...details, button });
     if (input.type === 'down' && input.button === 'right') await sendMouse('contextmenu', at, { ...details, button });
   }

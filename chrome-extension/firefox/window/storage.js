@@ -8,8 +8,12 @@ const { CLEAR_ALL_CACHES, CLEAR_DOM_QUOTA, CLEAR_DOM_STORAGES, CLEAR_HSTS } = Ci
 export async function clearStorage(id, origin) {
   if (!origin) return;
   const principal = Services.scriptSecurityManager.createContentPrincipal(Services.io.newURI(origin), contextOf(id).originAttributes);
-  const failed = await new Promise((resolve) => Services.clearData.deleteDataFromPrincipal(principal, true, CLEAR_DOM_QUOTA | CLEAR_DOM_STORAGES | CLEAR_ALL_CACHES, resolve));
-  if (failed) throw new Error(`the storage of ${origin} could not be cleared`);
+  const failed = await Promise.all([
+    new Promise((resolve) => Services.clearData.deleteDataFromPrincipal(principal, true, CLEAR_DOM_QUOTA | CLEAR_DOM_STORAGES, resolve)),
+    // They are partitioned by more than the principal.
+    new Promise((resolve) => Services.clearData.deleteData(CLEAR_ALL_CACHES, resolve)),
+  ]);
+  if (failed.some(Boolean)) throw new Error(`the storage of ${origin} could not be cleared`);
 }
 
 /** All user contexts share these. */

@@ -27,6 +27,11 @@ function keepAwake() {
   for (const browser of flowBrowsers()) browser.docShellIsActive = browser.renderLayers = true;
 }
 
+/** @type {(...args: any[]) => void} Stands in for the prompt, which nobody would answer. Its second button refuses. */
+function refusePermission(...[, id, , , , others]) {
+  if (!id.startsWith('webauthn')) queueMicrotask(() => others?.[0]?.callback({}));
+}
+
 /** @param {boolean} headed */
 export function watchTabs(headed) {
   isHeaded = headed;
@@ -40,6 +45,7 @@ export function watchTabs(headed) {
     Object.assign(browsingContext, overrides);
     report('window.tabOpening', {});
   });
+  /** @type {any} */ (window).PopupNotifications.show = refusePermission;
   gBrowser.addEventListener('TabSwitchDone', keepAwake);
   gBrowser.addEventListener('oop-browser-crashed', (/** @type {any} */ { target, isTopFrame }) => isTopFrame && report('window.crashed', { context: idOf(target.browsingContext) }), true);
 }
@@ -95,5 +101,8 @@ export function goTo(id, index) {
 
 /** @param {string} id */
 export function clearHistory(id) {
-  contextOf(id).embedderElement.purgeSessionHistory();
+  const { embedderElement, sessionHistory } = contextOf(id);
+  embedderElement.purgeSessionHistory();
+  // The next page takes its place, as it does that of a new tab's blank page.
+  sessionHistory.getEntryAtIndex(0).setTransient();
 }

@@ -21,6 +21,8 @@ steps:
       const number = async (url) => Number(await (await fetch(url)).text());
       const permissions = ['geolocation', 'notifications', 'clipboard-read', 'midi'].map(async (name) => (await navigator.permissions.query({ name }).catch(() => ({}))).state);
       await number('/_/count?header=Cache-Control:max-age=600');
+      const src = '/_/count?header=Cache-Control:max-age=600&header=Content-Type:text/javascript';
+      await new Promise((onload) => document.head.append(Object.assign(document.createElement('script'), { src, onload })));
       const socket = new WebSocket(`ws://${location.host}/_/socket`);
       const state = {
         activated,
@@ -36,7 +38,7 @@ steps:
         locks: await list((await navigator.locks.query()).held),
         serviceWorkers: await list(navigator.serviceWorker.getRegistrations()),
         controlled: navigator.serviceWorker.controller !== null,
-        fromCache: performance.getEntriesByType('resource')[0].transferSize === 0,
+        fromCache: performance.getEntriesByType('resource').filter((each) => each.name.includes('/count')).map((each) => each.transferSize === 0),
         name,
         history: [history.length, history.state, document.referrer, opener === null],
         viewport: [innerWidth, innerHeight, devicePixelRatio, visualViewport.scale, scrollY, screen.width],
