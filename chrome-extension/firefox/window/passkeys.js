@@ -11,8 +11,6 @@ const service = () => Cc['@mozilla.org/webauthn/service;1'].getService(Ci.nsIWeb
 export function usePasskeys(on) {
   if (on === (authenticator !== undefined)) return;
   counted.clear();
-  Services.prefs.setBoolPref('security.webauth.webauthn_enable_softtoken', on);
-  Services.prefs.setBoolPref('security.webauth.webauthn_enable_usbtoken', !on);
   if (!on) service().removeVirtualAuthenticator(authenticator);
   // It has resident keys and verifies its user, who always consents and passes.
   authenticator = on ? service().addVirtualAuthenticator('ctap2_1', 'internal', true, true, true, true) : undefined;
