@@ -1,4 +1,4 @@
-// Runs the generated tests in Puppeteer, on one Firefox, each in a new context. It has no runner or assertions of its own.
+// Runs the generated tests in Puppeteer, each in a new context. It has no runner or assertions of its own.
 
 const { writeFileSync } = require("node:fs");
 const { resolve } = require("node:path");
@@ -28,22 +28,25 @@ function stepsOn(page) {
   };
 }
 
-async function main() {
+/** Each worker has its own Firefox. Of two windows in one, the one without focus stalls. */
+async function work(waiting, cases) {
   const browser = await puppeteer.launch({ browser: "firefox", executablePath: process.env.BENCH_BROWSER });
-  const waiting = Object.entries(tests);
-  const cases = [];
   try {
-    await Promise.all(Array.from({ length: workers }, async () => {
-      for (let next; (next = waiting.shift());) {
-        const context = await browser.createBrowserContext();
-        await next[1](stepsOn(await context.newPage()));
-        await context.close();
-        cases.push(`<testcase name="${next[0]}"/>`);
-      }
-    }));
+    for (let next; (next = waiting.shift());) {
+      const context = await browser.createBrowserContext();
+      await next[1](stepsOn(await context.newPage()));
+      await context.close();
+      cases.push(`<testcase name="${next[0]}"/>`);
+    }
   } finally {
     await browser.close();
   }
+}
+
+async function main() {
+  const waiting = Object.entries(tests);
+  const cases = [];
+  await Promise.all(Array.from({ length: workers }, () => work(waiting, cases)));
   writeFileSync(report, `<testsuites><testsuite>${cases.join("")}</testsuite></testsuites>`);
 }
 
