@@ -128,7 +128,11 @@ var _ = Describe("matchers", Ordered, ContinueOnFailure, func() {
 		same := HaveScreenshot("heading", MaxDiff(0), Mask(Role("status")))
 		Expect(failureOf(func() { heading.ShouldNot(same) })).To(ContainSubstring("no baseline"))
 		Expect(os.MkdirAll("snapshots", 0o755)).To(Succeed())
-		Expect(os.Rename(heading.Screenshot(""), "snapshots/heading-"+runtime.GOOS+".png")).To(Succeed())
+		baseline := "snapshots/heading-"
+		if os.Getenv("FLOWCTL_BROWSER") == "firefox" {
+			baseline += "firefox-"
+		}
+		Expect(os.Rename(heading.Screenshot(""), baseline+runtime.GOOS+".png")).To(Succeed())
 		heading.Should(same)
 		page.Eval("document.querySelector('h1').style.color = 'blue'", nil)
 		Expect(heading).NotTo(same)

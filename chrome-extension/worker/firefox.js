@@ -19,11 +19,14 @@ function opened(id) {
   return open;
 }
 
+/** @param {Session} session A tab that closes would send what they hold to the real server. Unused ones serve the next flow. */
+const abandonGates = ({ routes: { gates } }) => gates.byName.size > 0 && gates.abandon();
+
 /** Gives up the user context and all that it has stored, and answers with the id of a new one. */
 async function replace() {
   const old = open;
   open = undefined;
-  await old?.session.routes.gates.abandon();
+  if (old) await abandonGates(old.session);
   const session = new Session();
   const context = await firefox.replaceContext(session);
   open = { session, context };
@@ -54,7 +57,7 @@ void fetch('/managed.json').then(async (reply) => {
     do: run,
     async reset({ session: id }, signal) {
       const { session, context } = opened(id);
-      await Promise.all([session.routes.gates.abandon(), context.awaitRequestsHeard()]);
+      await Promise.all([abandonGates(session), context.awaitRequestsHeard()]);
       return reset(session, signal);
     },
     downloads: ({ session, after }, signal) => opened(session).context.downloads.changed(after, signal),

@@ -29,4 +29,4 @@ steps:
   - { expect: { screenshot: card, element: "#card", mask: "#card" }, x-fails: leaves nothing to compare }
   - { expect: { screenshot: card, element: "#card", mask: "#stamp", max_diff: 0.9 }, x-fails: leaves nothing to compare }
   - { do: nav, url: /_/drop, x-fails: could not open }
-  - { expect: { not: { screenshot: card } }, max_wait_ms: 0, x-fails: failed to load }
+  - { expect: { not: { screenshot: card } }, max_wait_ms: 0, x-fails: failed to load, x-firefox: { x-fails: failed to load|still loading } }
