@@ -93,5 +93,7 @@ export function selectInEditor({ all }) {
 export function pasteIntoEditor({ text }) {
   const clipboardData = new DataTransfer();
   clipboardData.setData('text/plain', text);
-  return holdsFocus(currentTarget()) && !currentTarget().dispatchEvent(new ClipboardEvent('paste', { clipboardData, bubbles: true, cancelable: true, composed: true }));
+  // Firefox takes the text from `data`.
+  const init = { clipboardData, dataType: 'text/plain', data: text, bubbles: true, cancelable: true, composed: true };
+  return holdsFocus(currentTarget()) && !currentTarget().dispatchEvent(new ClipboardEvent('paste', init));
 }

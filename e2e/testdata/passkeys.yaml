@@ -10,7 +10,7 @@ x-page: |
     const text = (buffer) => JSON.stringify([...new Uint8Array(buffer)]);
     async function register(residentKey) {
       const { rawId, response } = await navigator.credentials.create({ publicKey: {
-        challenge, rp: { name: 'Shop' }, user: { id: new TextEncoder().encode(residentKey), name: 'ada', displayName: 'Ada' },
+        challenge, attestation: 'direct', rp: { name: 'Shop' }, user: { id: new TextEncoder().encode(residentKey), name: 'ada', displayName: 'Ada' },
         pubKeyCredParams: [{ type: 'public-key', alg: -7 }], authenticatorSelection: { residentKey, userVerification: 'required' },
       } });
       localStorage.id = text(rawId);

@@ -44,7 +44,11 @@ export function watchRequests() {
     if (!frame) reportRequest(channel);
   });
   for (const topic of ['http-on-examine-response', 'http-on-examine-cached-response']) {
-    observe(topic, (channel) => isPages(channel) && !frameOf(channel) && reportResponse(channel));
+    observe(topic, (channel) => {
+      if (!isPages(channel)) return;
+      if (!frameOf(channel)) reportResponse(channel);
+      else if (channel.loadInfo.externalContentPolicyType === Ci.nsIContentPolicy.TYPE_OBJECT) report('network.objectAnswered', { ...eventOf(channel), response: responseOf(channel) });
+    });
   }
 }
 
@@ -60,7 +64,8 @@ function headersOf(visit) {
 function eventOf(channel) {
   const { id, method, finalURL: url, type } = ChannelWrapper.get(channel);
   const headers = headersOf(channel.visitRequestHeaders.bind(channel));
-  const request = { request: `worker ${id}`, method, url, headers, destination: type === 'script' ? type : '', initiatorType: 'fetch' };
+  const isEventSource = channel.loadInfo.internalContentPolicyType === Ci.nsIContentPolicy.TYPE_INTERNAL_EVENTSOURCE;
+  const request = { request: `worker ${id}`, method, url, headers, destination: type === 'script' ? type : '', initiatorType: isEventSource ? null : 'fetch' };
   return { context: null, navigation: null, timestamp: Date.now(), request };
 }
 

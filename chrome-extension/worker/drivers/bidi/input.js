@@ -1,5 +1,6 @@
 // Sends a gesture to a tab.
 
+import { modifierBit } from '../../keys.js';
 import { mimicDrag } from './drag.js';
 
 /** @typedef {import('./target.js').Target} Target */
@@ -16,12 +17,13 @@ const KEYPAD_DIGITS = 0x1a;
 const KEYPAD_DOT = 0x28;
 
 /** @type {(input: KeyInput) => string} */
-function keyValue({ key, code }) {
+function keyValue({ key, code, modifiers }) {
   const typed = code.startsWith('Numpad') && (key === '.' ? KEYPAD_DOT : /^\d$/.test(key) && KEYPAD_DIGITS + Number(key));
   const named = typed || (NAMED_KEYS.get(code) ?? NAMED_KEYS.get(key));
   if (named) return String.fromCharCode(0xe000 + named);
   if (/^[A-Z]\w+$/.test(key)) throw new Error(`no key ${key}`);
-  return key;
+  // A keyboard sends a shortcut's letter in lower case, and editors rely on that where the browser has no such shortcut.
+  return code.startsWith('Key') && modifiers && !(modifiers & modifierBit('Shift')) ? key.toLowerCase() : key;
 }
 
 /** @type {WeakMap<Target, Map<string, string>>} Each frame has a keyboard of its own, so a key must come up in the one where it went down. */

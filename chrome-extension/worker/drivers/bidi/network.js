@@ -67,6 +67,7 @@ export class Network {
     if (method === 'network.beforeRequestSent') this.begin(event, target, followed);
     else if (method === 'network.responseStarted') this.answer(event, followed);
     else if (method === 'network.authRequired') this.challenge(event, followed);
+    else if (method === 'network.objectAnswered') this.answerObject(event);
     else if (followed) this.end(event, followed);
     this.watchIdle(this.awaitsIdle);
   }
@@ -129,6 +130,12 @@ export class Network {
     }
     if (event.isBlocked) this.connection.send('network.continueResponse', { request: event.request.request }).catch(ignore);
     if (followed) this.report(event, followed, { status: event.response.status, headers: headerMap(event.response.headers) });
+  }
+
+  /** @param {any} event The protocol forgets the request of an object or embed once that shows a document. */
+  answerObject(event) {
+    const followed = this.open.values().find(({ type, url, answer }) => type === 'Object' && !answer && url === event.request.url.split('#')[0]);
+    if (followed && !followed.takeReply) this.end(event, followed);
   }
 
   /** @type {(event: any, followed: Followed, answer: Answer) => void} */
