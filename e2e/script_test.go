@@ -148,7 +148,9 @@ func (o outcome) judge(t *testing.T, file string, step runner.StepResult) {
 		t.Errorf("%s:%d: skipped is %t", file, step.Line, step.Skipped)
 	}
 	// Every native drag has this one in Firefox, so only a few steps declare it.
-	isMimicked := func(warning string) bool { return o.Warns == "" && strings.HasPrefix(warning, "Firefox cannot be given a real native drag") }
+	isMimicked := func(warning string) bool {
+		return o.Warns == "" && strings.HasPrefix(warning, "Firefox cannot be given a real native drag")
+	}
 	if warnings := strings.Join(slices.DeleteFunc(step.Warnings, isMimicked), "\n"); (o.Warns == "") != (warnings == "") || !matches(o.Warns, warnings) {
 		t.Errorf("%s:%d: the warnings are %q, want %q", file, step.Line, warnings, o.Warns)
 	}

@@ -32,7 +32,7 @@ func (p *Process) Connect(ctx context.Context) (*Session, error) {
 	if err != nil {
 		return nil, err
 	}
-	socket, _, err := websocket.Dial(ctx, url, nil) //nolint:bodyclose // Dial closes it.
+	socket, _, err := websocket.Dial(ctx, url, nil)
 	if err != nil {
 		return nil, err
 	}

@@ -9,6 +9,7 @@ import { headerMap, pausedRequest } from './interception.js';
 import { bodyTextOf } from './values.js';
 
 const KEPT_REQUESTS = 50000;
+const EARLY_ANSWERS = 100;
 const IDLE_MS = 500;
 
 /** @type {Record<string, string>} By destination, or else by initiator. */
@@ -40,6 +41,8 @@ export class Network {
     this.open = new Map();
     /** @type {Map<string, string>} The browser's ids of documents. */
     this.documents = new Map();
+    /** @type {Map<string, any>} The answers for objects that came before their requests were reported, by address. */
+    this.earlyAnswers = new Map();
     this.handshakes = new Handshakes();
     /** @type {Source} Shared and service workers. */
     this.workers = {
@@ -113,6 +116,9 @@ export class Network {
     }
     if (isBlocked) void pausedRequest(this, followed, event, outgoing).then((paused) => target.emit('onPaused', paused, source));
     else this.leave(followed, event.request);
+    const early = type === 'Object' && !isBlocked && this.earlyAnswers.get(url);
+    this.earlyAnswers.delete(url);
+    if (early) this.end(early, followed);
   }
 
   /** @type {(followed: Followed, request: any) => void} One that CORS governs is not known to have left until it is answered, as a preflight may stop it. */
@@ -134,8 +140,10 @@ export class Network {
 
   /** @param {any} event The protocol forgets the request of an object or embed once that shows a document. */
   answerObject(event) {
-    const followed = this.open.values().find(({ type, url, answer }) => type === 'Object' && !answer && url === event.request.url.split('#')[0]);
-    if (followed && !followed.takeReply) this.end(event, followed);
+    const [address] = event.request.url.split('#');
+    const followed = this.open.values().find(({ type, url, answer }) => type === 'Object' && !answer && url === address);
+    if (!followed) keep(this.earlyAnswers, address, event, EARLY_ANSWERS);
+    else if (!followed.takeReply) this.end(event, followed);
   }
 
   /** @type {(event: any, followed: Followed, answer: Answer) => void} */
