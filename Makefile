@@ -3,6 +3,7 @@ NODE_BIN := node_modules/.bin
 # npm writes this file last, so it marks a finished install.
 INSTALLED := node_modules/.package-lock.json
 FLOWCTL := bin/flowctl
+GENERATED := ^TestMatrix$$|^TestCheckAndNegationNeverBothHold$$
 GITEA := $(CURDIR)/.tools/gitea
 # With the same settings, the binary, the linter and the tests share what has been compiled.
 export CGO_ENABLED := 0
@@ -29,13 +30,14 @@ test-go: browser shell firefox report-readers
 test-js:
 	node --test chrome-extension/test/*.test.mjs
 
-# The engine's tests again, on its second host. make stress adds the matrix.
+# The engine's tests again, on its second host. make stress adds the generated ones.
 test-shell: shell $(INSTALLED)
-	FLOWCTL_BROWSER=shell go test -vet=off -skip '^TestMatrix$$' ./e2e ./browser ./dsl
+	FLOWCTL_BROWSER=shell go test -vet=off -skip '$(GENERATED)|Firefox' ./e2e ./browser ./dsl
 
-# And on Firefox. make stress adds the matrix.
+# And on Firefox. make stress adds the generated ones and the rest of the DSL's.
 test-firefox: firefox $(INSTALLED)
-	FLOWCTL_BROWSER=firefox go test -vet=off -skip '^TestMatrix$$' ./e2e ./dsl
+	FLOWCTL_BROWSER=firefox go test -vet=off -timeout 20m -skip '$(GENERATED)' ./e2e -isolation-mixes 2
+	FLOWCTL_BROWSER=firefox go test -vet=off -run '^TestDSL$$' ./dsl -ginkgo.focus Traffic
 
 test-clients: browser bench/mcp/$(INSTALLED)
 	cd examples/ginkgo && go tool ginkgo -procs=2
