@@ -7,6 +7,8 @@ import { elementAt, flatClosest, matchesCss } from './tree.js';
 /** @typedef {{items: [string, string][], effectAllowed: DataTransfer['effectAllowed']}} Cargo */
 /** @typedef {{type: DragInput['type'], point: Point, modifiers: number, cargo?: Cargo}} DragCall */
 
+const SETTLING_TURNS = 20;
+
 /** @type {{source: EventTarget, transfer: DataTransfer} | undefined} A drag that began in this document. */
 let begun;
 /** @type {Element | null} */
@@ -25,10 +27,10 @@ function fire(target, type, { point, modifiers }, dataTransfer, relatedTarget) {
   return !target.dispatchEvent(new DragEvent(type, init));
 }
 
-/** @param {Cargo} [cargo] */
-function transferOf(cargo) {
+/** @type {(cargo?: Cargo, isSealed?: boolean) => DataTransfer} Until the drop a page learns only the types. */
+function transferOf(cargo, isSealed) {
   const transfer = new DataTransfer();
-  for (const [type, data] of cargo?.items ?? []) transfer.setData(type, data);
+  for (const [type, data] of cargo?.items ?? []) transfer.setData(type, isSealed ? '' : data);
   for (const file of cargo ? [] : fileHolder?.files ?? []) transfer.items.add(file);
   transfer.effectAllowed = cargo?.effectAllowed ?? 'all';
   return transfer;
@@ -65,7 +67,7 @@ const allows = (allowed, wanted) => wanted !== 'none' && (/^(all|uninitialized)$
  */
 function dragOver(call) {
   const { type, point, cargo } = call;
-  const transfer = transferOf(cargo);
+  const transfer = transferOf(cargo, true);
   const hit = type === 'cancel' ? null : elementAt(point);
   const isFrame = hit && matchesCss(hit, 'iframe, frame');
   const [left, entered] = [over, isFrame ? null : hit];
@@ -88,11 +90,18 @@ function dragOver(call) {
     effect = welcome && allows(transfer.effectAllowed, transfer.dropEffect) ? transfer.dropEffect : 'none';
     return { effect };
   }
-  transfer.dropEffect = /** @type {'none'} */ (effect);
+  const dropped = Object.assign(transferOf(cargo, effect === 'none'), { dropEffect: effect });
   over = null;
-  const cancelled = fire(entered, effect === 'none' ? 'dragleave' : 'drop', call, transfer);
-  if (input && !cancelled) giveFiles({ element: input, files: transfer.files });
+  const cancelled = fire(entered, effect === 'none' ? 'dragleave' : 'drop', call, dropped);
+  if (input && !cancelled) giveFiles({ element: input, files: dropped.files });
+  void seal(dropped);
   return { effect };
+}
+
+/** @param {DataTransfer} transfer A real one is emptied once its event, and the promises that were settled in it, are over. */
+async function seal(transfer) {
+  for (let i = 0; i < SETTLING_TURNS; i++) await undefined;
+  transfer.clearData();
 }
 
 /** @param {DragCall & {effect: DataTransfer['dropEffect']}} call */

@@ -174,6 +174,8 @@ interface Events {
   };
   /** Only while `network` is `bodies`. */
   onSocketMessage: SocketMessage;
+  /** It has opened, and the browser will not tell of its messages. */
+  onUnheardSocket: { url: string };
   onChallenge: { id: string; frameId: string; type: string; url: string; answer(answer: Credentials | 'cancel' | 'ask the person'): Promise<unknown> };
 
   /** The connection is lost for a moment, and what happens meanwhile is not heard. */

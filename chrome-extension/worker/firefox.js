@@ -42,7 +42,8 @@ async function run({ session: id, command }, signal) {
   // What the last action asked for must not be heard in the next one's event window.
   if (command.begins && session.requests.enabled) await context.awaitRequestsHeard();
   if (command.begins && session.setup.passkeys) await firefox.connection.inWindow('countPasskeyUse');
-  const reply = await runCommand(session, command, signal);
+  const work = () => runCommand(session, command, signal);
+  const reply = await (command.action === 'clipboard' ? context.settings.withClipboard(work) : work());
   if (command.action === 'state_save' && !reply.failure) reply.data = { origins: reply.data, cookies: await context.cookies() };
   return reply;
 }

@@ -40,6 +40,8 @@ export function messageFinder(session, want) {
     }
     if (matches.size === ways.length) return { found: true, seen: () => Array.from(matches.values(), describe) };
     const handshake = opening(until);
+    const unheard = session.sockets.unheard.values().find(matchesUrl);
+    if (unheard) lost = `the browser does not tell the messages of a worker's socket, such as ${shorten(unheard, 200)}`;
     return {
       pending: handshake && `the socket ${shorten(handshake.url, 200)} is still opening`,
       unseen: overflowOf(messages, 'socket messages') ?? (lost || undefined),

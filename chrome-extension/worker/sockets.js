@@ -7,6 +7,13 @@ export class Sockets {
   constructor(session) {
     this.session = session;
     this.mocked = 0;
+    /** @type {Set<string>} The addresses of those whose messages are not heard. */
+    this.unheard = new Set();
+  }
+
+  /** @type {On<'onUnheardSocket'>} */
+  onUnheardSocket({ url }) {
+    this.unheard.add(url);
   }
 
   /** @type {On<'onSocketMessage'>} */

@@ -42,6 +42,7 @@ export function watchRequests() {
     const frame = frameOf(channel);
     if (handling.sockets && channel.loadInfo.externalContentPolicyType === Ci.nsIContentPolicy.TYPE_WEBSOCKET) followSocket(channel, frame && idOf(frame));
     if (!frame) reportRequest(channel);
+    reportTerms(channel);
   });
   for (const topic of ['http-on-examine-response', 'http-on-examine-cached-response']) {
     observe(topic, (channel) => {
@@ -50,6 +51,16 @@ export function watchRequests() {
       else if (channel.loadInfo.externalContentPolicyType === Ci.nsIContentPolicy.TYPE_OBJECT) report('network.objectAnswered', { ...eventOf(channel), response: responseOf(channel) });
     });
   }
+}
+
+/** @param {any} channel The page's process may refuse a reply for these, and the protocol would not hear of that. */
+function reportTerms(channel) {
+  const { loadInfo } = channel;
+  const withCredentials = loadInfo.cookiePolicy === loadInfo.SEC_COOKIES_INCLUDE;
+  const refusesRedirects = channel.QueryInterface(Ci.nsIHttpChannelInternal).redirectMode === channel.REDIRECT_MODE_ERROR;
+  const isUnheard = loadInfo.externalContentPolicyType === Ci.nsIContentPolicy.TYPE_WEBSOCKET && !loadInfo.loadingDocument && !loadInfo.innerWindowID;
+  const isCors = loadInfo.securityMode === loadInfo.SEC_REQUIRE_CORS_INHERITS_SEC_CONTEXT;
+  if ((withCredentials && isCors) || refusesRedirects || isUnheard) report('network.terms', { request: { request: String(ChannelWrapper.get(channel).id) }, withCredentials, refusesRedirects, isUnheard });
 }
 
 /** @param {(visitor: object) => void} visit */

@@ -84,6 +84,7 @@ export class EventFilter {
     onResponse: ({ id }) => this.requests.has(id),
     onRequestEnd: ({ id }) => this.requests.has(id),
     onPaused: (request) => this.isOwnRequest(request) || settled(request.proceed()),
+    onUnheardSocket: () => false,
     onChallenge: (request) => (this.isOwnRequest(request) && allowlist.allows(request.url)) || settled(request.answer('ask the person')),
   };
 

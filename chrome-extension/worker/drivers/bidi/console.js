@@ -40,8 +40,12 @@ export const CONSOLE_EVENTS = {
     const whole = parts.every((part) => part.whole);
     target.emit('onConsole', { frameId: source.context, type: method === 'warn' ? 'warning' : method, text, whole, own: false, argumentCount: args.length, stack });
   },
-  'window.error'({ context: frameId, thrown, category, text, inPromise, at }, target) {
-    if (thrown) target.emit('onException', { frameId, summary: `Uncaught${inPromise ? ' (in promise)' : ''}`, thrown: text.replace(/^uncaught exception: /, ''), inPromise, at, stack: [] });
+  'window.workerLine'({ level, parts, url }, target) {
+    const line = { type: level === 'warn' ? 'warning' : level, text: consoleText(parts, true), whole: true, own: false, argumentCount: parts.length, stack: [{ url }] };
+    target.emit('onConsole', line, target.context.network.workers);
+  },
+  'window.error'({ thrown, category, text, inPromise, at }, target) {
+    if (thrown) target.emit('onException', { summary: `Uncaught${inPromise ? ' (in promise)' : ''}`, thrown: text.replace(/^uncaught exception: /, ''), inPromise, at, stack: [] });
     else target.emit('onBrowserLog', { kind: /^(CSP|CORS|Mixed)/.test(category) ? 'security' : 'other', level: 'error', text, at });
   },
 };

@@ -43,6 +43,8 @@ export class Network {
     this.documents = new Map();
     /** @type {Map<string, any>} The answers for objects that came before their requests were reported, by address. */
     this.earlyAnswers = new Map();
+    /** @type {Map<string, {withCredentials?: boolean, refusesRedirects?: boolean, isUnheard?: boolean}>} By the number in the browser's id. */
+    this.terms = new Map();
     this.handshakes = new Handshakes();
     /** @type {Source} Shared and service workers. */
     this.workers = {
@@ -70,6 +72,7 @@ export class Network {
     if (method === 'network.beforeRequestSent') this.begin(event, target, followed);
     else if (method === 'network.responseStarted') this.answer(event, followed);
     else if (method === 'network.authRequired') this.challenge(event, followed);
+    else if (method === 'network.terms') keep(this.terms, event.request.request, event, KEPT_REQUESTS);
     else if (method === 'network.objectAnswered') this.answerObject(event);
     else if (followed) this.end(event, followed);
     this.watchIdle(this.awaitsIdle);
@@ -151,7 +154,9 @@ export class Network {
     const { id, target, source, navigation } = followed;
     // The page gets what was cached.
     if (answer.status === 304 && !/^(no-store|no-cache)$/.test(headerMap(request.headers)['cache-control'])) answer = { ...answer, status: 200 };
-    Object.assign(followed, { answer, unreadable: failsCors(request, answer) });
+    const { withCredentials, refusesRedirects, isUnheard } = this.terms.get(/\d+/.exec(followed.request)?.[0] ?? '') ?? {};
+    Object.assign(followed, { answer, unreadable: failsCors(request, answer, withCredentials) || (refusesRedirects && isRedirect(answer)) });
+    if (isUnheard && answer.status === 101) target.emit('onUnheardSocket', { url: followed.url }, source);
     if (navigation) navigation.status = answer.status;
     if (isCors(request)) target.emit('onRequestSent', { id, headers: headerMap(request.headers) }, source);
     target.emit('onRawResponse', { id, ...answer }, source);
@@ -166,7 +171,7 @@ export class Network {
     const { errorText, response, timestamp } = event;
     followed.takeReply?.({});
     if (response && !followed.answer) this.report(event, followed, { status: response.status, headers: headerMap(response.headers) });
-    if (!errorText && followed.answer && isRedirect(followed.answer)) return;
+    if (!errorText && !followed.unreadable && followed.answer && isRedirect(followed.answer)) return;
     this.open.delete(request);
     let error = errorText ? networkError(errorText) : (followed.unreadable && 'net::ERR_FAILED') || undefined;
     if (navigation && !navigation.committed && !error && becomesDownload(followed)) error = 'net::ERR_ABORTED';
@@ -216,10 +221,10 @@ function isCors({ method, url, headers, initiatorType }) {
   return mode ? mode === 'cors' : initiatorType === 'xmlhttprequest' || (initiatorType === 'fetch' && method !== 'POST');
 }
 
-/** @type {(request: any, answer: Answer) => boolean} The page's process decides that, and the protocol does not hear of it. */
-function failsCors(request, { headers }) {
+/** @type {(request: any, answer: Answer, withCredentials?: boolean) => boolean} The page's process decides that, and the protocol does not hear of it. */
+function failsCors(request, { headers }, withCredentials) {
   if (!isCors(request)) return false;
   const sent = headerMap(request.headers);
   const allowed = headers['access-control-allow-origin'];
-  return sent.cookie ? allowed !== sent.origin || headers['access-control-allow-credentials'] !== 'true' : allowed !== '*' && allowed !== sent.origin;
+  return withCredentials || sent.cookie ? allowed !== sent.origin || headers['access-control-allow-credentials'] !== 'true' : allowed !== '*' && allowed !== sent.origin;
 }

@@ -7,12 +7,13 @@ import { ANNOUNCING_SCRIPT } from './handshakes.js';
 import { protocolHeaders } from './interception.js';
 
 const BODY_BYTES = 32 * 2 ** 20;
+const OPEN_CLIPBOARD = 'dom.events.testing.asyncClipboard';
 const [COARSE_POINTER, MOUSE] = [1, 6];
 
-/** @type {Record<string, string[]>} The preferences that grant each. Pages may always use the clipboard. */
+/** @type {Record<string, string[]>} The preferences that grant each. The clipboard has one of its own. */
 const PERMISSIONS = {
   geolocation: ['geo'], notifications: ['desktop-notification'], push: ['desktop-notification'], camera: ['camera'], microphone: ['microphone'],
-  'clipboard-read': [], 'clipboard-write': [],
+  'clipboard-read': ['clipboard'], 'clipboard-write': [],
 };
 
 /** @type {{keys: (keyof Setup)[], apply: (settings: Settings, setup: Setup) => unknown}[]} */
@@ -36,20 +37,27 @@ const SETTINGS = [
     ]),
   },
   {
-    keys: ['viewport', 'scale'],
-    apply: (settings, { viewport, scale }) => viewport && Promise.all([
-      settings.connection.inWindow('fitWindow', viewport),
-      settings.set('browsingContext.setViewport', { viewport, devicePixelRatio: scale ?? null }),
-      settings.set('emulation.setScreenSettingsOverride', { screenArea: viewport }),
-    ]),
+    keys: ['viewport', 'scale', 'mobile'],
+    async apply(settings, { viewport, scale, mobile }) {
+      const { connection } = settings;
+      // The protocol waits until the page is as wide as the viewport, which one that a phone zooms out never is.
+      const unzoomed = connection.inWindow('setPreferences', { 'dom.meta-viewport.enabled': null });
+      await Promise.all(viewport ? [
+        unzoomed,
+        connection.inWindow('fitWindow', viewport),
+        settings.set('browsingContext.setViewport', { viewport, devicePixelRatio: scale ?? null }),
+        settings.set('emulation.setScreenSettingsOverride', { screenArea: viewport }),
+      ] : [unzoomed]);
+      if (mobile) await connection.inWindow('setPreferences', { 'dom.meta-viewport.enabled': true });
+    },
   },
-  { keys: ['mobile'], apply: ({ connection }, { mobile }) => connection.inWindow('setPreferences', { 'dom.meta-viewport.enabled': mobile || null }) },
   { keys: ['javascript'], apply: ({ connection }, { javascript = true }) => connection.inWindow('overrideTabs', { allowJavascript: javascript }) },
   { keys: ['passkeys'], apply: ({ connection }, { passkeys = false }) => connection.inWindow('usePasskeys', passkeys) },
   {
     keys: ['touch'],
     apply: ({ connection }, { touch }) => Promise.all([
       connection.inWindow('setPreferences', { 'ui.primaryPointerCapabilities': touch ? COARSE_POINTER : MOUSE, 'ui.allPointerCapabilities': touch ? COARSE_POINTER : MOUSE }),
+      connection.inWindow('setPreferences', { 'dom.maxtouchpoints.testing.value': touch ? 1 : null }),
       connection.inWindow('overrideTabs', { touchEventsOverride: touch ? 'enabled' : 'none' }),
     ]),
   },
@@ -58,7 +66,13 @@ const SETTINGS = [
     apply: ({ connection }, { media = '', color_scheme: scheme }) => connection.inWindow('overrideTabs', { mediumOverride: media, prefersColorSchemeOverride: scheme === 'dark' ? scheme : 'light' }),
   },
   { keys: ['reduced_motion'], apply: ({ connection }, { reduced_motion: motion }) => connection.inWindow('setPreferences', { 'ui.prefersReducedMotion': Number(motion === true || motion === 'reduce') }) },
-  { keys: ['user_agent'], apply: (settings, { user_agent: userAgent = null }) => settings.set('emulation.setUserAgentOverride', { userAgent }) },
+  {
+    keys: ['user_agent'],
+    // The protocol's own does not reach the requests of workers.
+    apply: (settings, { user_agent: userAgent = null }) => Promise.all([
+      settings.set('emulation.setUserAgentOverride', { userAgent }), settings.connection.inWindow('setPreferences', { 'general.useragent.override': userAgent }),
+    ]),
+  },
   { keys: ['locale'], apply: (settings, { locale = null }) => settings.set('emulation.setLocaleOverride', { locale }) },
   { keys: ['timezone'], apply: (settings, { timezone = null }) => settings.set('emulation.setTimezoneOverride', { timezone }) },
   { keys: ['geolocation'], apply: (settings, { geolocation = null }) => settings.set('emulation.setGeolocationOverride', { coordinates: geolocation }) },
@@ -102,7 +116,8 @@ async function grant({ connection, granted }, { permissions, geolocation }) {
     if (!Object.hasOwn(PERMISSIONS, name)) throw new Failure(`the browser has no permission named ${quote(name)}`);
     for (const each of PERMISSIONS[name]) granted.add(each);
   }
-  return connection.inWindow('setPreferences', Object.fromEntries(Object.values(PERMISSIONS).flat().map((each) => [`permissions.default.${each}`, granted.has(each) ? 1 : null])));
+  return connection.inWindow('setPreferences', Object.fromEntries(Object.values(PERMISSIONS).flat().map((each) => (
+    each === 'clipboard' ? [OPEN_CLIPBOARD, granted.has(each)] : [`permissions.default.${each}`, granted.has(each) ? 1 : null]))));
 }
 
 /** @type {Record<string, string>} The command that undoes each. */
@@ -170,6 +185,12 @@ export class Settings {
       this.keep(name, functionDeclaration !== undefined && ['script.addPreloadScript', { ...call, userContexts: [this.id] }]),
       ...(functionDeclaration ? this.frames() : []).map((context) => this.connection.send('script.callFunction', { ...call, target: { context }, awaitPromise: false }).catch(ignore)),
     ]);
+  }
+
+  /** @type {<T>(work: () => Promise<T>) => Promise<T>} */
+  async withClipboard(work) {
+    await this.connection.inWindow('setPreferences', { [OPEN_CLIPBOARD]: true });
+    return work().finally(() => this.connection.inWindow('setPreferences', { [OPEN_CLIPBOARD]: this.granted.has('clipboard') }));
   }
 
   pauseReplies() {
