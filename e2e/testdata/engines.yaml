@@ -93,3 +93,18 @@ x-files: { asking.js: "fetch('/_/echo').then((reply) => reply.text()).then(postM
 steps:
   - { do: nav, url: page, expect: { js: navigator.maxTouchPoints > 0 } }
   - { do: eval, code: "void (new Worker('asking.js').onmessage = ({ data }) => note(data))", expect: { text: iPhone } }
+---
+flow: a-download-that-breaks-off-leaves-the-tab-usable
+x-page: <a href="/_/reply?body=short&header=Content-Length:99&header=Content-Disposition:attachment">Report</a><button onclick="note('pressed')">Press</button>
+steps:
+  - { do: nav, url: page }
+  - { do: click, text: Report }
+  - { expect: { no_text: pressed }, hold_ms: 300 }
+  - { do: click, text: Press, expect: { text: pressed } }
+---
+flow: a-phone-changes-its-viewport
+emulate: { device: Pixel 8 }
+x-page: <p>Zoomed out</p>
+steps:
+  - { do: nav, url: page }
+  - { do: emulate, viewport: { width: 500, height: 600 }, expect: { js: screen.width === 500 } }

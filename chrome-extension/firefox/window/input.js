@@ -25,6 +25,12 @@ function sendWheel({ x, y }, { deltaX, deltaY, modifiers }) {
   });
 }
 
+/** Such a state would outlast the flow that brought it about. */
+export function requireInput() {
+  const { windowUtils } = browserWindow;
+  if (windowUtils.dragSession || windowUtils.isInModalState()) throw new Error('a drag or a dialog keeps input from the window');
+}
+
 /** @type {(id: string, inputs: MouseInput[]) => Promise<void>} */
 export async function point(id, inputs) {
   const corner = contextOf(id).embedderElement.getBoundingClientRect();

@@ -46,6 +46,8 @@ export function watchTabs(headed) {
     report('window.tabOpening', {});
   });
   /** @type {any} */ (window).PopupNotifications.show = refusePermission;
+  // Firefox's own alerts, such as that of a download which broke off, would block the whole window.
+  /** @type {any} */ (window).gDialogBox.open = async () => {};
   gBrowser.addEventListener('TabSwitchDone', keepAwake);
   gBrowser.addEventListener('oop-browser-crashed', (/** @type {any} */ { target, isTopFrame }) => isTopFrame && report('window.crashed', { context: idOf(target.browsingContext) }), true);
 }

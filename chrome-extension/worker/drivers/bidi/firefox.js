@@ -56,7 +56,7 @@ export class Firefox {
     this.context = undefined;
     if (old) {
       await connection.send('browser.removeUserContext', { userContext: old.id });
-      await Promise.all([old.settings.lift(), connection.inWindow('forgetHosts')]);
+      await Promise.all([old.settings.lift(), connection.inWindow('forgetHosts'), connection.inWindow('requireInput')]);
     }
     const { userContext: id } = await connection.send('browser.createUserContext', { acceptInsecureCerts: ignoreHTTPSErrors, proxy: proxy ? proxyOf(proxy) : undefined });
     const settings = new Settings(connection, id, session.setup);

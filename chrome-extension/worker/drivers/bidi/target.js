@@ -87,7 +87,7 @@ export class Target {
     const isPages = world.id.startsWith('page ') && this.client.setup.javascript !== false;
     const target = { context: world.frame.id, sandbox: isPages ? undefined : SANDBOX };
     return world.whileAlive(() => this.connection.send(method, { target, awaitPromise: true, ...params })
-      .catch((error) => Promise.reject(/^no such (frame|handle)|destroyed|discarded|no longer exist/i.test(error.message) ? documentGone() : error)));
+      .catch((error) => Promise.reject(/^no such (frame|handle)|destroyed|discarded|no longer exist|'in' should be an object, got null/i.test(error.message) ? documentGone() : error)));
   }
 
   /** @param {string} frameId Has a document that was there first announce itself. */
