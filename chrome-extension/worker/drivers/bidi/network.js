@@ -174,7 +174,7 @@ export class Network {
     if (!errorText && !followed.unreadable && followed.answer && isRedirect(followed.answer)) return;
     this.open.delete(request);
     let error = errorText ? networkError(errorText) : (followed.unreadable && 'net::ERR_FAILED') || undefined;
-    if (navigation && !navigation.committed && !error && becomesDownload(followed)) error = 'net::ERR_ABORTED';
+    if (navigation && !navigation.committed && becomesDownload(followed)) error = 'net::ERR_ABORTED';
     if (navigation) navigation.error = error;
     if (followed.type === 'Download' && (followed.answer?.status ?? 400) >= 400) this.context.downloads.refuse(followed.url);
     const refusal = !followed.answer && errorText === 'NS_ERROR_DOM_BAD_URI' ? 'CORS' : undefined;

@@ -6,6 +6,7 @@ import { DESCRIBING_SCRIPT } from './console.js';
 import { ANNOUNCING_SCRIPT } from './handshakes.js';
 import { protocolHeaders } from './interception.js';
 
+const RESIZE_MS = 500;
 const BODY_BYTES = 32 * 2 ** 20;
 const OPEN_CLIPBOARD = 'dom.events.testing.asyncClipboard';
 const [COARSE_POINTER, MOUSE] = [1, 6];
@@ -40,14 +41,16 @@ const SETTINGS = [
     keys: ['viewport', 'scale', 'mobile'],
     async apply(settings, { viewport, scale, mobile }) {
       const { connection } = settings;
-      // The protocol waits until the page is as wide as the viewport, which one that a phone zooms out never is.
-      const unzoomed = connection.inWindow('setPreferences', { 'dom.meta-viewport.enabled': null });
-      await Promise.all(viewport ? [
-        unzoomed,
-        connection.inWindow('fitWindow', viewport),
-        settings.set('browsingContext.setViewport', { viewport, devicePixelRatio: scale ?? null }),
-        settings.set('emulation.setScreenSettingsOverride', { screenArea: viewport }),
-      ] : [unzoomed]);
+      const { wasMobile } = settings;
+      settings.wasMobile = Boolean(mobile);
+      const resized = Promise.all([
+        connection.inWindow('setPreferences', { 'dom.meta-viewport.enabled': null }),
+        viewport && connection.inWindow('fitWindow', viewport),
+        viewport && settings.set('browsingContext.setViewport', { viewport, devicePixelRatio: scale ?? null }),
+        viewport && settings.set('emulation.setScreenSettingsOverride', { screenArea: viewport }),
+      ]);
+      // The protocol waits until the page is as wide as the viewport, which one that a phone has zoomed out never is.
+      await (wasMobile ? Promise.race([resized, new Promise((resolve) => setTimeout(resolve, RESIZE_MS))]) : resized);
       if (mobile) await connection.inWindow('setPreferences', { 'dom.meta-viewport.enabled': true });
     },
   },
@@ -142,6 +145,7 @@ export class Settings {
     /** @type {Map<object, {values: string, done: Promise<unknown>}>} Each of a session's tabs asks for the same. */
     this.applied = new Map();
     this.gone = false;
+    this.wasMobile = false;
   }
 
   /** @param {(keyof Setup)[]} [changed] */
