@@ -2,8 +2,10 @@
 
 import '../flowrun.js';
 import { host } from './host.js';
-import { OPERATIONS } from './state.js';
-import { afterRender } from './wait.js';
+import { OPERATIONS, state } from './state.js';
+import { afterRender, nextFrame } from './wait.js';
+
+const VERDICT_MS = 3000;
 
 const sandbox = /** @type {any} */ (globalThis);
 
@@ -70,4 +72,8 @@ OPERATIONS.panTo = async ({ point: { x, y } }) => {
     await afterRender();
   }
   return { left: view.offsetLeft, top: view.offsetTop, scale: view.scale };
+};
+
+OPERATIONS.awaitVerdict = async () => {
+  for (const deadline = performance.now() + VERDICT_MS; state.guard && !state.guard.verdict && performance.now() < deadline;) await nextFrame();
 };

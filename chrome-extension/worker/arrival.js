@@ -23,7 +23,8 @@ export async function doubtArrival(job) {
   }
   if (!main.mayHaveStopped || !world) return;
   main.mayHaveStopped = false;
-  if (await callPage(job, world, 'stoppedBeforeLoad').catch(ignore)) {
+  // One that is on its way to another page has stopped too.
+  if (await callPage(job, world, 'stoppedBeforeLoad').catch(ignore) && !main.pending && world.alive) {
     job.doubts.push({ code: 'never_loaded', text: `${main.url} stopped itself before it had loaded, so part of it may be missing; ${IF_MEANT}` });
   }
 }

@@ -45,9 +45,10 @@ export async function point(id, inputs) {
   }
 }
 
-/** @param {string} text It goes to what has focus, as from an emoji picker. */
-export function insertText(text) {
+/** @type {(id: string, text: string) => string | null} It goes to what has focus, as from an emoji picker. Returns that frame. */
+export function insertText(id, text) {
   browserWindow.windowUtils.sendContentCommandEvent('insertText', null, text);
+  return focusedFrame(id);
 }
 
 /** @param {string} id */

@@ -1,6 +1,7 @@
 // Sends a gesture to a tab.
 
 import { modifierBit } from '../../keys.js';
+import { ignore } from '../../problems.js';
 import { mimicDrag } from './drag.js';
 
 /** @typedef {import('./target.js').Target} Target */
@@ -50,9 +51,10 @@ async function sendMouse({ connection, id, client, context }, inputs) {
   return connection.inWindow('point', id, inputs.map((input) => ({ ...input, x: (input.x - left) * scale, y: (input.y - top) * scale })));
 }
 
-/** @type {(target: Target, text: string) => Promise<unknown>} */
-function sendText({ connection }, text) {
-  return connection.inWindow('insertText', text);
+/** @type {(target: Target, text: string) => Promise<unknown>} It is not acknowledged, and a later call may overtake it. Taken for lost, it would be sent twice. */
+async function sendText({ connection, context, id }, text) {
+  const frameId = await connection.inWindow('insertText', id, text);
+  await context.session.tabOf(id)?.frames.get(frameId ?? '')?.world?.call('awaitVerdict').catch(ignore);
 }
 
 /** @type {(target: Target, point: Point) => Promise<unknown>} */

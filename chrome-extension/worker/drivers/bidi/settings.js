@@ -58,10 +58,10 @@ const SETTINGS = [
   { keys: ['passkeys'], apply: ({ connection }, { passkeys = false }) => connection.inWindow('usePasskeys', passkeys) },
   {
     keys: ['touch'],
-    apply: ({ connection }, { touch }) => Promise.all([
-      connection.inWindow('setPreferences', { 'ui.primaryPointerCapabilities': touch ? COARSE_POINTER : MOUSE, 'ui.allPointerCapabilities': touch ? COARSE_POINTER : MOUSE }),
-      connection.inWindow('setPreferences', { 'dom.maxtouchpoints.testing.value': touch ? 1 : null }),
-      connection.inWindow('overrideTabs', { touchEventsOverride: touch ? 'enabled' : 'none' }),
+    apply: (settings, { touch }) => Promise.all([
+      settings.connection.inWindow('setPreferences', { 'ui.primaryPointerCapabilities': touch ? COARSE_POINTER : MOUSE, 'ui.allPointerCapabilities': touch ? COARSE_POINTER : MOUSE }),
+      settings.runEverywhere('touch points', touch ? "() => void Object.defineProperty(Navigator.prototype, 'maxTouchPoints', { get: () => 1 })" : undefined),
+      settings.connection.inWindow('overrideTabs', { touchEventsOverride: touch ? 'enabled' : 'none' }),
     ]),
   },
   {
