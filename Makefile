@@ -10,7 +10,7 @@ export CGO_ENABLED := 0
 # The linter caches findings with their paths, so checkouts that share a cache report one another's files.
 export GOLANGCI_LINT_CACHE := $(CURDIR)/.tools/lint-cache
 
-.PHONY: build demo test test-js test-go test-shell test-firefox test-clients test-flows stress recordings lint lint-go lint-js generate bench bench-mcp compat real browser shell firefox report-readers clean
+.PHONY: build demo test test-js test-go test-shell test-firefox test-clients test-flows stress recordings lint lint-go lint-js generate bench bench-mcp compat real likeness browser shell firefox report-readers clean
 
 build:
 	go build -o $(FLOWCTL) ./cmd/flowctl
@@ -38,6 +38,7 @@ test-shell: shell $(INSTALLED)
 test-firefox: firefox $(INSTALLED)
 	FLOWCTL_BROWSER=firefox go test -vet=off -timeout 20m -skip '$(GENERATED)' ./e2e -isolation-mixes 2
 	FLOWCTL_BROWSER=firefox go test -vet=off -run '^TestDSL$$' ./dsl -ginkgo.focus Traffic
+	FLOWCTL_BROWSER=firefox go test -vet=off -run ASnapshotLooks ./reporters
 
 test-clients: browser bench/mcp/$(INSTALLED)
 	cd examples/ginkgo && go tool ginkgo -procs=2
@@ -69,7 +70,8 @@ generate:
 	go generate ./...
 
 # Options go in ARGS: make bench ARGS="-workloads cold -rounds 9"
-bench: browser shell firefox bench/$(INSTALLED)
+bench: browser shell firefox bench/$(INSTALLED) compat/$(INSTALLED)
+	cd compat && node build.mjs
 	cd bench/gopeers && go build -o ../.build/gopeers/ . tool && go test -c -tags contender -o ../.build/gopeers/dsl.test ./dsl
 	cd bench && go run . -flowctl ../$(FLOWCTL) $(ARGS)
 
@@ -83,6 +85,11 @@ compat: browser compat/$(INSTALLED)
 real: browser $(INSTALLED)
 	command -v gitea || test -x $(GITEA)/bin/gitea || micromamba create -y -q -p $(GITEA) -c conda-forge gitea=1.25.5
 	cd examples/gitea && PATH="$$PATH:$(GITEA)/bin" ../../$(FLOWCTL) run flows $(ARGS)
+
+# Compares the last snapshot of each flow of make compat and make real with a picture of its page.
+likeness:
+	for suite in compat real; do $(MAKE) $$suite ARGS="--trace on --json $(CURDIR)/.tools/traced.json" && \
+		go test ./reporters -count=1 -v -run SnapshotsOfAResult -traced $(CURDIR)/.tools/traced.json || exit 1; done
 
 # Does nothing when a browser is already there.
 browser: build

@@ -30,8 +30,12 @@ export default [
     languageOptions: { globals: Object.fromEntries("Cc ChannelWrapper ChromeUtils Ci Cr Services cloneInto gBrowser tellWorker".split(" ").map((name) => [name, "readonly"])) },
   },
   {
-    // These classic scripts share one global scope, which ESLint cannot see across files. tsc checks their names.
-    files: ["chrome-extension/toolbox/launcher.js", "reporters/html/*.js"],
+    files: ["internal/results/view/js/snapshot/*.js"],
+    languageOptions: { globals: { addLocators: "readonly" } },
+  },
+  {
+    // A classic script, which shares its global scope with others. tsc checks its names.
+    files: ["chrome-extension/toolbox/launcher.js"],
     languageOptions: { sourceType: "script" },
     rules: {
       "no-redeclare": ["error", { builtinGlobals: false }],

@@ -21,21 +21,31 @@ var contenders = []contender{
 	{"flowctl", flowctl()},
 	{"flowctl-shell", flowctl("--browser", "shell")},
 	{"flowctl-context", flowctl("--isolation", "context")},
+	{"flowctl-traced", flowctl("--trace", "on-failure")},
+	{"flowctl-shell-traced", flowctl("--browser", "shell", "--trace", "on-failure")},
 	{"flowctl-firefox", flowctl("--browser", "firefox")},
 	{"puppeteer-firefox", puppeteer},
 	{"dsl", gopeer("dsl", "")},
 	{"dsl-shell", gopeer("dsl", "shell")},
 	{"chromedp", gopeer("chromedp", "chromium-headless-shell")},
 	{"playwright", playwright("chromium-headless-shell")},
+	{"playwright-traced", playwright("chromium-headless-shell", "--trace", "retain-on-failure")},
 	{"playwright-chromium", playwright("chromium")},
 }
 
-// baselineOf returns the contender that another's ratio is taken against: one in the same engine.
+// baselineOf returns the contender that another's ratio is taken against: one in the same engine, and traced if it is.
 func baselineOf(name string) string {
 	if strings.HasSuffix(name, "-firefox") {
 		return "puppeteer-firefox"
 	}
+	if strings.HasSuffix(name, "-traced") {
+		return "playwright-traced"
+	}
 	return "playwright"
+}
+
+func (c contender) canRun(w workload) bool {
+	return w.name != librariesWorkload || strings.HasPrefix(c.name, "flowctl") || strings.HasPrefix(c.name, "playwright")
 }
 
 func flowctl(flags ...string) func(string) (command, error) {
@@ -53,7 +63,7 @@ func gopeer(name, browser string) func(string) (command, error) {
 	}
 }
 
-func playwright(browser string) func(string) (command, error) {
+func playwright(browser string, flags ...string) func(string) (command, error) {
 	return func(string) (command, error) {
 		browserPath, err := exec.LookPath(browser)
 		if err != nil {
@@ -61,7 +71,7 @@ func playwright(browser string) func(string) (command, error) {
 		}
 		// Going through npx would add its start-up time to Playwright's.
 		cli, err := filepath.Abs("node_modules/@playwright/test/cli.js")
-		return command{env: []string{"BENCH_BROWSER=" + browserPath}, args: []string{"node", cli, "test"}}, err
+		return command{env: []string{"BENCH_BROWSER=" + browserPath}, args: append([]string{"node", cli, "test"}, flags...)}, err
 	}
 }
 

@@ -67,7 +67,7 @@ func run() error {
 		if err := generate(w, dir, app.URL); err != nil {
 			return err
 		}
-		trials, err := prepare(w, dir, chosenContenders)
+		trials, err := prepare(w, dir, slices.DeleteFunc(slices.Clone(chosenContenders), func(c contender) bool { return !c.canRun(w) }))
 		if err != nil {
 			return err
 		}

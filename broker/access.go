@@ -1,10 +1,7 @@
 package broker
 
 import (
-	"crypto/subtle"
-	"net"
 	"net/http"
-	"slices"
 	"strings"
 
 	"github.com/flowctl/flowctl/internal/link/httpjson"
@@ -19,11 +16,11 @@ const (
 func (b *Broker) authorize(next http.Handler) http.Handler {
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		switch {
-		case !isLoopbackHost(r.Host), b.isFromWebPage(r):
+		case !httpjson.IsForLoopback(r), b.isFromWebPage(r):
 			httpjson.Error(w, http.StatusForbidden, "web pages may not use the broker")
 		case isFromExtension(r) && r.URL.Path != extensionPath:
 			httpjson.Error(w, http.StatusForbidden, "browser extensions may not use this route")
-		case !b.hasToken(r):
+		case b.options.Token != "" && !httpjson.HasToken(r, b.options.Token):
 			httpjson.Error(w, http.StatusUnauthorized, "the broker's token is missing or wrong")
 		case r.ContentLength > httpjson.MaxBody:
 			httpjson.Error(w, http.StatusRequestEntityTooLarge, httpjson.TooLarge)
@@ -50,28 +47,9 @@ func isFromExtension(r *http.Request) bool {
 		r.Header.Get("Sec-Fetch-Site") == "none" && r.Header.Get("Sec-Fetch-Mode") != "navigate"
 }
 
-func isLoopbackHost(hostPort string) bool {
-	host, _, err := net.SplitHostPort(hostPort)
-	if err != nil {
-		host = hostPort
-	}
-	return host == "127.0.0.1" || host == "localhost" || host == "::1"
-}
-
 func (b *Broker) isExtensionOrigin(origin string) bool {
 	if id, ok := strings.CutPrefix(origin, extensionScheme); ok {
 		return b.options.Extensions == nil || b.options.Extensions.Has(id)
 	}
 	return origin != "" && origin == b.options.WorkerOrigin
-}
-
-func (b *Broker) hasToken(r *http.Request) bool {
-	if b.options.Token == "" {
-		return true
-	}
-	bearer, _ := strings.CutPrefix(r.Header.Get("Authorization"), "Bearer ")
-	offered := []string{r.URL.Query().Get("token"), r.Header.Get("X-Bridge-Token"), bearer}
-	return slices.ContainsFunc(offered, func(given string) bool {
-		return subtle.ConstantTimeCompare([]byte(given), []byte(b.options.Token)) == 1
-	})
 }

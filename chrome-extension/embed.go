@@ -31,6 +31,7 @@ var onDemand = []string{
 	"page/option-count.js",
 	"page/record/listen.js",
 	"page/scriptless.js",
+	"page/trace/capture.js",
 }
 
 const internalsHook = "page/main-world/internals.js"
@@ -75,6 +76,11 @@ func ShellPage(socketURL string) []byte {
 	return fmt.Appendf(nil, `<!doctype html><meta charset="utf-8"><script>var shellSettings = %s;%s</script>`, settings, worker)
 }
 
+// Locators returns a script that gives its window the locator engine, as flowctlLocators.
+func Locators() string {
+	return must(sources().Link("page/trace/locators.js", bundle.Private))
+}
+
 // WriteWithToolbox writes Files into dir together with the in-page toolbox, for a browser in which a person records.
 func WriteWithToolbox(dir string) error {
 	b := newBuild("flowrun.js", onDemand...)
@@ -97,7 +103,7 @@ type build struct {
 	files map[string]string
 }
 
-func newBuild(engine string, extensions ...string) *build {
+func sources() *build {
 	b := &build{Linker: bundle.Linker{Files: map[string]string{}}, files: map[string]string{}}
 	must("", fs.WalkDir(embedded, ".", func(name string, entry fs.DirEntry, err error) error {
 		if err == nil && !entry.IsDir() && path.Ext(name) != ".ts" {
@@ -105,6 +111,11 @@ func newBuild(engine string, extensions ...string) *build {
 		}
 		return err
 	}))
+	return b
+}
+
+func newBuild(engine string, extensions ...string) *build {
+	b := sources()
 	b.files["flowrun.js"] = must(b.Link(engine, bundle.Shared))
 	for _, name := range extensions {
 		b.files[name] = must(b.Extend(name))

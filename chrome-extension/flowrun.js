@@ -93,10 +93,13 @@ Object.assign(OPERATIONS, /** @type {typeof OPERATIONS} */ ({
   wholePicture,
 }));
 
+/** @param {object} keys A trace must not fail a step. */
+const captureBeside = (keys) => flowrun('capture', /** @type {Call} */ (keys)).then(({ value }) => value);
+
 /**
  * @param {string} operation
  * @param {Call} call
- * @returns {Promise<{value?: unknown, problem?: Problem, selectorHasMatched?: boolean}>}
+ * @returns {Promise<{value?: unknown, problem?: Problem, selectorHasMatched?: boolean, captured?: unknown}>}
  */
 async function flowrun(operation, call) {
   for (const line of call.trace ?? []) console.info('%s', line);
@@ -104,7 +107,8 @@ async function flowrun(operation, call) {
   state.selectorHasMatched = false;
   beginLook();
   try {
-    return { value: await OPERATIONS[operation](call) };
+    const value = await OPERATIONS[operation](call);
+    return call.capture ? { value, captured: await captureBeside(call.capture) } : { value };
   } catch (error) {
     if (!(error instanceof Obstacle)) return { problem: { message: String(error), fatal: true } };
     if (call.last && error.explain) error.problem.details = error.explain();

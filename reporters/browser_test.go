@@ -40,6 +40,7 @@ func play(t *testing.T, pages map[string]string, flows string, options runner.Op
 	}
 	site := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		if page, ok := pages[r.URL.Path]; ok {
+			w.Header()["Content-Type"] = map[string][]string{".css": {"text/css"}, ".svg": {"image/svg+xml"}, "": {"text/html; charset=utf-8"}}[filepath.Ext(r.URL.Path)]
 			w.Write([]byte(page))
 		} else {
 			http.NotFound(w, r)

@@ -4,18 +4,16 @@ import (
 	"cmp"
 	"crypto/sha256"
 	"embed"
-	"encoding/base64"
 	"encoding/json"
 	"html"
 	"io"
-	"maps"
 	"slices"
 	"strconv"
 	"strings"
 
 	"github.com/flowctl/flowctl/internal/diag"
 	"github.com/flowctl/flowctl/internal/results"
-	"github.com/flowctl/flowctl/internal/wire/doubt"
+	"github.com/flowctl/flowctl/internal/results/view"
 	"github.com/flowctl/flowctl/runner"
 )
 
@@ -24,28 +22,26 @@ const (
 	plainText     = 4000
 )
 
-//go:embed html/*.js html/*.css
+//go:embed html/*.js
 var htmlAssets embed.FS
-
-// The scripts share one scope, and main.js starts the page.
-var htmlScripts = []string{"dom.js", "pictures.js", "step.js", "test.js", "list.js", "main.js"}
 
 // HTML writes the report as one page that needs no other file and makes no request.
 //
 // The page holds the result as inert JSON, a block for each test, and builds only what is looked at.
-// Pictures come last, each once, those of failures first.
+// Pictures and snapshots come last, each once, those of failures first.
 func HTML(w io.Writer, result *runner.Result) error {
-	h := &htmlWriter{printer: newPrinter(w), numbers: map[*runner.Picture]int{}}
+	h := &htmlWriter{printer: newPrinter(w)}
 	tests := testsOf(result.Flows...)
-	style, script := htmlAsset("report.css"), ""
-	for _, name := range htmlScripts {
-		script += htmlAsset(name)
+	page, err := view.NewPage("reporters", htmlAssets, "html/main.js", slices.ContainsFunc(tests, hasSnapshots))
+	if err != nil {
+		return err
 	}
 	title := count(tests).words(unpainted)
 	h.printf(`<!doctype html>
 <html lang="en">
 <meta charset="utf-8">
-<meta http-equiv="Content-Security-Policy" content="default-src 'none'; img-src data:; style-src '%s'; script-src '%s'; base-uri 'none'; form-action 'none'; require-trusted-types-for 'script'; trusted-types 'none'">
+<meta http-equiv="Content-Security-Policy" content="%s">
+<meta http-equiv="x-dns-prefetch-control" content="off">
 <meta name="viewport" content="width=device-width, initial-scale=1">
 <meta name="referrer" content="no-referrer">
 <link rel="icon" href="data:,">
@@ -53,7 +49,7 @@ func HTML(w io.Writer, result *runner.Result) error {
 <style>%s</style>
 <body>
 <pre id="plain">%s</pre>
-`, cspHash(style), cspHash(script), strings.TrimSuffix("flowctl: "+title, ": "), style, html.EscapeString(plainReport(result, tests)))
+`, page.Policy(), strings.TrimSuffix("flowctl: "+title, ": "), page.Style, html.EscapeString(plainReport(result, tests)))
 
 	run := htmlRun{Result: result, Errors: runErrors(result, tests), Tests: make([]htmlEntry, len(tests))}
 	for i, t := range tests {
@@ -67,9 +63,20 @@ func HTML(w io.Writer, result *runner.Result) error {
 			}
 		}
 	}
-	h.printf("<script>%s</script>\n", script)
-	h.writePictures()
+	h.printf("<script>%s</script>\n", page.Script)
+	h.writeFiles()
 	return h.flush()
+}
+
+func hasSnapshots(t test) bool {
+	for _, try := range append(t.tries(), t) {
+		for _, step := range results.Walk(try.Steps) {
+			if step.Trace != nil && step.Trace.DOM != nil {
+				return true
+			}
+		}
+	}
+	return false
 }
 
 // plainReport is all that shows where scripts are blocked, as they are by default on Jenkins.
@@ -91,22 +98,9 @@ func plainReport(result *runner.Result, tests []test) string {
 	return diag.Harmless(strings.Join(parts, "\n\n"))
 }
 
-func htmlAsset(name string) string {
-	text, _ := htmlAssets.ReadFile("html/" + name) // embedded
-	// A browser hashes the text with its line ends made alike, however Git checked it out.
-	return strings.ReplaceAll(string(text), "\r\n", "\n")
-}
-
-func cspHash(text string) string {
-	sum := sha256.Sum256([]byte(text))
-	return "sha256-" + base64.StdEncoding.EncodeToString(sum[:])
-}
-
 type htmlWriter struct {
 	*printer
-	pictures []*runner.Picture
-	// numbers counts from 1.
-	numbers map[*runner.Picture]int
+	files view.Files
 }
 
 type htmlRun struct {
@@ -137,20 +131,10 @@ type htmlDetail struct {
 }
 
 type htmlAttempt struct {
-	OK     bool       `json:"ok"`
-	MS     int64      `json:"ms"`
-	Reason string     `json:"reason,omitempty"`
-	Steps  []htmlStep `json:"steps"`
-}
-
-// htmlStep is a step without its nested ones, which follow it, and with numbers for pictures.
-type htmlStep struct {
-	runner.StepResult
-	Depth    int            `json:"depth"`
-	Parent   bool           `json:"parent,omitempty"`
-	Pictures map[string]int `json:"pictures"`
-	// Doubts are taken out of the Warnings.
-	Doubts []string `json:"doubts,omitempty"`
+	OK     bool        `json:"ok"`
+	MS     int64       `json:"ms"`
+	Reason string      `json:"reason,omitempty"`
+	Steps  []view.Step `json:"steps"`
 }
 
 func entryOf(t test) htmlEntry {
@@ -171,50 +155,13 @@ func entryOf(t test) htmlEntry {
 func (h *htmlWriter) detailOf(t test) htmlDetail {
 	detail := htmlDetail{Diagnostics: t.Flow.Diagnostics}
 	for _, try := range append(t.tries(), t) {
-		attempt := htmlAttempt{OK: try.ok(), MS: try.MS, Reason: try.Reason, Steps: []htmlStep{}}
+		attempt := htmlAttempt{OK: try.ok(), MS: try.MS, Reason: try.Reason, Steps: h.files.Steps(try.Steps)}
 		if !try.ok() && !slices.ContainsFunc(try.Steps, func(step runner.StepResult) bool { return step.Error != "" }) {
 			attempt.Reason = strings.Join(try.problems(), "\n")
-		}
-		var ids []string
-		for depth, step := range results.Walk(try.Steps) {
-			// A subflow's ids repeat its caller's.
-			ids = append(ids[:depth], step.ID)
-			step.ID = strings.Join(ids, "/")
-			attempt.Steps = append(attempt.Steps, h.stepOf(step, depth))
 		}
 		detail.Attempts = append(detail.Attempts, attempt)
 	}
 	return detail
-}
-
-func (h *htmlWriter) stepOf(step runner.StepResult, depth int) htmlStep {
-	pictures := map[string]*runner.Picture{"shot": step.Picture}
-	if step.Trace != nil {
-		step.Trace = new(*step.Trace)
-		pictures["trace"], step.Trace.Picture = step.Trace.Picture, nil
-	}
-	if v := step.Visual; v != nil {
-		pictures["expected"], pictures["actual"], pictures["diff"] = v.Expected, v.Actual, v.Diff
-	}
-	shown := htmlStep{StepResult: step, Depth: depth, Parent: len(step.Steps) > 0, Pictures: map[string]int{}}
-	shown.Picture, shown.Visual, shown.Steps, shown.Warnings = nil, nil, nil, nil
-	for _, warning := range step.Warnings {
-		if doubt.Is(warning) {
-			shown.Doubts = append(shown.Doubts, warning)
-		} else {
-			shown.Warnings = append(shown.Warnings, warning)
-		}
-	}
-	for _, kind := range slices.Sorted(maps.Keys(pictures)) {
-		if picture := pictures[kind]; picture != nil {
-			if h.numbers[picture] == 0 {
-				h.pictures = append(h.pictures, picture)
-				h.numbers[picture] = len(h.pictures)
-			}
-			shown.Pictures[kind] = h.numbers[picture]
-		}
-	}
-	return shown
 }
 
 // block writes a value that the page reads by its id. encoding/json escapes <, so no text can end the element.
@@ -224,16 +171,16 @@ func (h *htmlWriter) block(prefix string, number, value any) {
 	h.printf("<script type=\"application/json\" id=\"%s%v\">%s</script>\n", prefix, number, text)
 }
 
-// writePictures writes for each picture its data URL, or the number of an equal one, or nothing if its file has gone.
-func (h *htmlWriter) writePictures() {
+// writeFiles writes the text form of each file, or the number of an equal one, or nothing if its file has gone.
+func (h *htmlWriter) writeFiles() {
 	first := map[[sha256.Size]byte]int{}
-	for i, picture := range h.pictures {
-		url, _ := picture.MarshalText() // the page says that it is missing
-		if sum := sha256.Sum256(url); first[sum] == 0 {
+	for i, file := range h.files.List {
+		text, _ := file.MarshalText() // the page says that it is missing
+		if sum := sha256.Sum256(text); first[sum] == 0 {
 			first[sum] = i + 1
 		} else {
-			url = strconv.AppendInt(nil, int64(first[sum]), 10)
+			text = strconv.AppendInt(nil, int64(first[sum]), 10)
 		}
-		h.printf("<script type=\"text/plain\" id=\"picture-%d\">%s</script>\n", i+1, url)
+		h.printf("<script type=\"text/plain\" id=\"file-%d\">%s</script>\n", i+1, text)
 	}
 }

@@ -20,7 +20,7 @@ func JSONSchema() []byte { return bytes.Clone(resultSchema) }
 
 // JSON writes the whole result, in the form that ReadJSON and encoding/json read back.
 func JSON(w io.Writer, result *runner.Result) error {
-	j := &jsonWriter{newPrinter(w)}
+	j := &jsonWriter{newPrinter(w), map[string]bool{}}
 	j.object("", struct {
 		*runner.Result
 		Doubted int     `json:"tests_with_doubts,omitzero"`
@@ -34,7 +34,11 @@ func JSON(w io.Writer, result *runner.Result) error {
 type leftOut struct{}
 
 // jsonWriter encodes a step at a time: encoding/json would hold every picture at once.
-type jsonWriter struct{ *printer }
+type jsonWriter struct {
+	*printer
+	// resources holds the hashes of those whose content has been written.
+	resources map[string]bool
+}
 
 func (j *jsonWriter) flow(margin string, flow runner.FlowResult) {
 	lists := []jsonList{listOf("steps", flow.Steps, j.step).always(), listOf("rows", flow.Rows, j.row), listOf("attempts", flow.Attempts, j.attempt)}
@@ -68,7 +72,25 @@ func (j *jsonWriter) step(margin string, step runner.StepResult) {
 			step.Warnings = append(slices.Clone(step.Warnings), err.Error())
 		}
 	}
+	if trace := step.Trace; trace != nil {
+		if trace.DOM != nil && !isReadable(trace.DOM) {
+			trace.DOM, step.Warnings = nil, append(slices.Clone(step.Warnings), "the file of its snapshots has gone")
+		}
+		trace.Resources = slices.Clone(trace.Resources)
+		for i, resource := range trace.Resources {
+			if resource.Content == nil || j.resources[resource.Hash] || !isReadable(resource.Content) {
+				trace.Resources[i].Content = nil
+			} else {
+				j.resources[resource.Hash] = true
+			}
+		}
+	}
 	j.object(margin, step, nested)
+}
+
+func isReadable(blob *runner.Blob) bool {
+	_, err := blob.Gzip()
+	return err == nil
 }
 
 // picturesOf returns the fields of a step that hold a picture. Setting one changes no copy of the step.

@@ -103,19 +103,22 @@ func TestSchemaHasExactlyTheFieldsOfTheResult(t *testing.T) {
 	}
 	delete(root.Properties, "tests_with_doubts") // It is counted as the report is written.
 	for model, described := range map[reflect.Type]object{
-		reflect.TypeFor[runner.Result]():       root,
-		reflect.TypeFor[runner.FlowResult]():   root.Definitions["flow"],
-		reflect.TypeFor[runner.RowResult]():    root.Definitions["row"],
-		reflect.TypeFor[runner.StepResult]():   root.Definitions["step"],
-		reflect.TypeFor[runner.Shard]():        root.Definitions["shard"],
-		reflect.TypeFor[runner.Attempt]():      root.Definitions["attempt"],
-		reflect.TypeFor[runner.Evidence]():     root.Definitions["evidence"],
-		reflect.TypeFor[runner.NearMiss]():     root.Definitions["nearMiss"],
-		reflect.TypeFor[runner.Trace]():        root.Definitions["trace"],
-		reflect.TypeFor[runner.ConsoleLine]():  root.Definitions["consoleLine"],
-		reflect.TypeFor[runner.TraceRequest](): root.Definitions["request"],
-		reflect.TypeFor[runner.Source]():       root.Definitions["source"],
-		reflect.TypeFor[runner.Visual]():       root.Definitions["visual"],
+		reflect.TypeFor[runner.Result]():        root,
+		reflect.TypeFor[runner.FlowResult]():    root.Definitions["flow"],
+		reflect.TypeFor[runner.RowResult]():     root.Definitions["row"],
+		reflect.TypeFor[runner.StepResult]():    root.Definitions["step"],
+		reflect.TypeFor[runner.Shard]():         root.Definitions["shard"],
+		reflect.TypeFor[runner.Attempt]():       root.Definitions["attempt"],
+		reflect.TypeFor[runner.Evidence]():      root.Definitions["evidence"],
+		reflect.TypeFor[runner.NearMiss]():      root.Definitions["nearMiss"],
+		reflect.TypeFor[runner.HTTPMessage]():   root.Definitions["httpMessage"],
+		reflect.TypeFor[runner.SocketMessage](): root.Definitions["socketMessage"],
+		reflect.TypeFor[runner.Resource]():      root.Definitions["resource"],
+		reflect.TypeFor[runner.Trace]():         root.Definitions["trace"],
+		reflect.TypeFor[runner.ConsoleLine]():   root.Definitions["consoleLine"],
+		reflect.TypeFor[runner.TraceRequest]():  root.Definitions["request"],
+		reflect.TypeFor[runner.Source]():        root.Definitions["source"],
+		reflect.TypeFor[runner.Visual]():        root.Definitions["visual"],
 	} {
 		for _, field := range reflect.VisibleFields(model) {
 			name, _, _ := strings.Cut(field.Tag.Get("json"), ",")

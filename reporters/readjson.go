@@ -9,10 +9,10 @@ import (
 	"github.com/flowctl/flowctl/runner"
 )
 
-// ReadJSON reads what JSON wrote, a step at a time. Unless spoolDir is empty, the pictures are kept as
+// ReadJSON reads what JSON wrote, a step at a time. Unless spoolDir is empty, pictures and snapshots are kept as
 // files in that folder, which the caller removes once it has done with the result.
 func ReadJSON(r io.Reader, spoolDir string) (*runner.Result, error) {
-	j := &jsonReader{json.NewDecoder(r), spoolDir}
+	j := &jsonReader{json.NewDecoder(r), spoolDir, map[string]*runner.Blob{}}
 	result := &runner.Result{}
 	err := j.object(result, map[string]func() error{"flows": listInto(j, &result.Flows, j.flow)})
 	if errors.Is(err, io.EOF) || errors.Is(err, io.ErrUnexpectedEOF) {
@@ -30,6 +30,8 @@ func ReadJSON(r io.Reader, spoolDir string) (*runner.Result, error) {
 type jsonReader struct {
 	*json.Decoder
 	spoolDir string
+	// resources holds by hash the content that later steps leave out.
+	resources map[string]*runner.Blob
 }
 
 func (j *jsonReader) flow(flow *runner.FlowResult) error {
@@ -50,20 +52,33 @@ func (j *jsonReader) step(step *runner.StepResult) error {
 	if err := j.Decode(step); err != nil {
 		return err
 	}
-	return j.spool(step)
+	return j.complete(step)
 }
 
-func (j *jsonReader) spool(step *runner.StepResult) error {
-	if j.spoolDir == "" {
-		return nil
-	}
+// complete gives a step the resources that it shares with earlier ones, and moves its large parts to disk.
+func (j *jsonReader) complete(step *runner.StepResult) error {
+	var large []interface{ Spool(dir string) error }
 	for _, picture := range picturesOf(step) {
-		if err := (*picture).Spool(j.spoolDir); err != nil {
+		large = append(large, *picture)
+	}
+	if trace := step.Trace; trace != nil {
+		if trace.DOM != nil {
+			large = append(large, trace.DOM)
+		}
+		for i, resource := range trace.Resources {
+			if resource.Content != nil {
+				j.resources[resource.Hash], large = resource.Content, append(large, resource.Content)
+			}
+			trace.Resources[i].Content = j.resources[resource.Hash]
+		}
+	}
+	for i := 0; i < len(large) && j.spoolDir != ""; i++ {
+		if err := large[i].Spool(j.spoolDir); err != nil {
 			return err
 		}
 	}
 	for i := range step.Steps {
-		if err := j.spool(&step.Steps[i]); err != nil {
+		if err := j.complete(&step.Steps[i]); err != nil {
 			return err
 		}
 	}

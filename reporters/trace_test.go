@@ -1,8 +1,6 @@
 package reporters_test
 
 import (
-	"bytes"
-	"image/png"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -18,31 +16,13 @@ var paintShop = map[string]string{
 		<button onclick="document.documentElement.style.background = 'lime'">Green</button>`,
 }
 
-// colorOf names the strongest colour in the middle of a picture.
-func colorOf(t *testing.T, picture *runner.Picture) string {
-	t.Helper()
-	if picture == nil {
-		return "none"
-	}
-	content, err := picture.PNG()
-	if err != nil {
-		t.Fatal(err)
-	}
-	decoded, err := png.Decode(bytes.NewReader(content))
-	if err != nil {
-		t.Fatal(err)
-	}
-	r, g, b, _ := decoded.At(decoded.Bounds().Dx()/2, decoded.Bounds().Dy()/2).RGBA()
-	return map[uint32]string{r: "red", g: "green", b: "blue"}[max(r, g, b)]
-}
-
 func TestATraceGivesEachStepWhatHappenedInIt(t *testing.T) {
 	const flow = `
 steps:
   - { do: nav, url: / }
   - { do: click, role: button, name: Red }
-  - { do: eval, code: "await fetch('/ok').then((r) => r.text()); await fetch('/lost'); await new Promise((done) => setTimeout(done, 1000))" }
-  - { do: wait, ms: 300 }
+  - { do: eval, code: "await fetch('/ok').then((r) => r.text()); await fetch('/lost')" }
+  - { expect: { text: Green } }
   - { do: click, role: button, name: Green }
 `
 	// The second flow runs in the tab that the first has used.
@@ -59,11 +39,12 @@ steps:
 		if got := steps[2].Trace.Requests; len(got) != 2 || got[0].Status != 200 || got[0].Type != "fetch" || got[1].Status != 404 {
 			t.Errorf("the script requested %+v", got)
 		}
-		if before, after := colorOf(t, steps[2].Trace.Picture), colorOf(t, steps[4].Trace.Picture); before != "red" || after != "green" {
-			t.Errorf("%s shows %s and then %s", flow.Flow, before, after)
+		// The click's own snapshots have what it did, and the step before it has not.
+		if before, own := unpacked(t, steps[3:4]), unpacked(t, steps[4:]); strings.Contains(before, "background: lime") || !strings.Contains(own, "background: lime") {
+			t.Errorf("%s keeps %s and then %s", flow.Flow, before, own)
 		}
 	}
-	if files, _ := filepath.Glob(filepath.Join(folder, "trace", "*.jpg")); len(files) < 4 {
+	if files, _ := filepath.Glob(filepath.Join(folder, "trace", "*.gz")); len(files) < 10 {
 		t.Errorf("on disk: %v", files)
 	}
 }

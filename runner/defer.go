@@ -37,7 +37,7 @@ func (p *player) playEnding(ctx context.Context, root *scope) ([]*stepRecord, *f
 
 // playDeferred runs the latest first, on time of their own. A failure stops none of the others.
 func (p *player) playDeferred(ctx context.Context) (records []*stepRecord, cut *failure) {
-	ctx, cancel := context.WithTimeoutCause(context.WithoutCancel(ctx), teardownLimit, timeoutError{"what was deferred", teardownLimit})
+	ctx, cancel := p.clock.withLimit(context.WithoutCancel(ctx), "what was deferred", teardownLimit)
 	defer cancel()
 	for len(p.deferred) > 0 {
 		if ctx.Err() != nil {

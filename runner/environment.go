@@ -33,7 +33,7 @@ func newEnvironment(options Options) (*environment, error) {
 		options.Seed = 1 + mathrand.Int64N(999_999_999)
 	}
 	api, err := apicall.New(options.Proxy, options.IgnoreHTTPSErrors)
-	known := new(secrets)
+	known := options.Kept.shareSecrets(new(secrets))
 	known.masker.Add(options.Secrets...)
 	known.addAddresses(options.BaseURL, options.DefaultBaseURL, options.Proxy)
 	return &environment{

@@ -9,6 +9,7 @@ import (
 	"net/http"
 	"net/url"
 	"strings"
+	"time"
 
 	"github.com/flowctl/flowctl/internal/jsonvalue"
 	"github.com/flowctl/flowctl/runner/internal/apicall"
@@ -32,7 +33,9 @@ func (s *stepRun) http(ctx context.Context) (any, *failure) {
 	limit := millis(cmp.Or(s.longMaxMS(), longWaitMS))
 	limited, cancel := context.WithTimeout(ctx, limit)
 	defer cancel()
+	began := time.Now()
 	response, err := s.scope.api.Do(limited, request, sessionJar{s})
+	s.traceCall(request, response, err, time.Since(began))
 	what := request.Method + " " + request.URL
 	switch {
 	case err == nil:

@@ -45,6 +45,14 @@ type Options struct {
 	FailFast bool
 	// Hold, if set, keeps one failed test open. See Hold.
 	Hold *Hold
+	// Debugger, if set, follows the tests and may pause them. It needs Trace.
+	//
+	// Deprecated: It is only for flowctl itself, and may change.
+	Debugger Debugger
+	// Kept, if set, lets several runs share their setup and teardown flows.
+	//
+	// Deprecated: It is only for flowctl itself, and may change.
+	Kept *Kept
 	// Workers is how many tests run at once; at least 1.
 	Workers int
 	// KeepGoing runs the rest of a flow after a failed step, as stop_on_fail: false does.
@@ -84,7 +92,7 @@ type Options struct {
 	// A browser that it returns takes the place of the run's in that project, and is the caller's to close.
 	// After an error the project's flows are skipped, the others run, and the run fails.
 	StartProject func(ctx context.Context, name string) (Browser, error)
-	// Trace keeps a picture, the console and the requests of every step: "on-failure" for failed tests, "on" for all.
+	// Trace keeps the page's DOM, the console and the requests of every step: "on-failure" for failed tests, "on" for all.
 	Trace string
 	// FlushConsole writes a test's last line to the page's console too, for a page that outlives the test.
 	//

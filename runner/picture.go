@@ -28,6 +28,10 @@ type Visual struct {
 	Expected *Picture `json:"expected,omitempty"`
 	Actual   *Picture `json:"actual,omitempty"`
 	Diff     *Picture `json:"diff,omitempty"`
+	// Baseline is the path of the file that Expected is from.
+	//
+	// Deprecated: It is only for flowctl itself, and may change.
+	Baseline string `json:"-"`
 }
 
 // NewPicture wraps the bytes of a PNG.
@@ -68,15 +72,20 @@ func (p *Picture) Spool(dir string) error {
 	if p.path != "" {
 		return nil
 	}
-	file, err := os.CreateTemp(dir, "picture-")
-	if err != nil {
-		return err
-	}
-	_, err = file.Write(p.png)
-	if err = errors.Join(err, file.Close()); err == nil {
-		*p = Picture{path: file.Name()}
+	path, err := spool(dir, p.png)
+	if err == nil {
+		*p = Picture{path: path}
 	}
 	return err
+}
+
+func spool(dir string, content []byte) (path string, err error) {
+	file, err := os.CreateTemp(dir, "spooled-")
+	if err != nil {
+		return "", err
+	}
+	_, err = file.Write(content)
+	return file.Name(), errors.Join(err, file.Close())
 }
 
 // MarshalText returns the picture as a data URL.

@@ -35,6 +35,12 @@ type player struct {
 	probing bool
 	// deferred holds what waits for the end of the test, the latest last.
 	deferred []deferred
+	// debug is set in a test that has a Debugger.
+	debug *debugging
+	// retrying counts the steps under way that would be tried again.
+	retrying int
+	// shortSecrets holds those of all its traced steps.
+	shortSecrets []string
 }
 
 func newPlayer(name string, watch needs) *player {
@@ -115,13 +121,14 @@ type stages struct {
 
 // playFlow plays the flow of root from the step with an index, within its time limit, and concludes the record.
 func (p *player) playFlow(ctx context.Context, root *scope, firstStep int, record *testRecord, s stages) {
-	ctx, stop := p.clock.withLimit(ctx, root.timeout())
+	ctx, stop := p.clock.withLimit(ctx, "the flow", root.timeout())
 	defer stop()
 	defer func() { record.conclude().ms = p.clock.elapsed().Milliseconds() }()
 	if !s.setUp(ctx) {
 		return
 	}
 	record.steps, record.failure = p.playSteps(ctx, root, root.flow.Steps[firstStep:], "")
+	p.debug.followEdits(ctx, record)
 	if s.afterSteps != nil && !s.afterSteps(ctx) {
 		return
 	}
@@ -134,12 +141,16 @@ func (p *player) playFlow(ctx context.Context, root *scope, firstStep int, recor
 
 // playSteps returns the steps that ran. If ctx ended between two of them, cut says why.
 func (p *player) playSteps(ctx context.Context, scope *scope, steps []*schema.Step, phase string) (records []*stepRecord, cut *failure) {
+	play := p.playStep
+	if p.debug != nil {
+		play = p.debug.play
+	}
 	for i, step := range steps {
 		if ctx.Err() != nil {
 			return records, ended(ctx)
 		}
 		outermost := !scope.inBlock && scope.caller.flow == nil
-		record := p.playStep(ctx, scope, step, position{phase: phase, later: steps[i+1:], last: outermost && i == len(steps)-1})
+		record := play(ctx, scope, step, position{phase: phase, later: steps[i+1:], last: outermost && i == len(steps)-1})
 		records = append(records, record)
 		if p.onStep != nil && outermost {
 			p.onStep(record.result(scope.secrets))
@@ -153,7 +164,7 @@ func (p *player) playSteps(ctx context.Context, scope *scope, steps []*schema.St
 
 // playTeardown runs the flow's teardown on time of its own, whatever has become of ctx.
 func (p *player) playTeardown(ctx context.Context, scope *scope) ([]*stepRecord, *failure) {
-	ctx, cancel := context.WithTimeoutCause(context.WithoutCancel(ctx), teardownLimit, timeoutError{"the teardown", teardownLimit})
+	ctx, cancel := p.clock.withLimit(context.WithoutCancel(ctx), "the teardown", teardownLimit)
 	defer cancel()
 	return p.playSteps(ctx, scope, scope.flow.Teardown, teardownPhase)
 }
@@ -178,9 +189,8 @@ func (s *stepRun) subflow(ctx context.Context) (any, *failure) {
 		return nil, f
 	}
 	if scope.own.TimeoutMS != nil {
-		limit := millis(*scope.own.TimeoutMS)
-		var cancel context.CancelFunc
-		ctx, cancel = context.WithTimeoutCause(ctx, limit, timeoutError{what, limit})
+		var cancel func()
+		ctx, cancel = s.player.clock.withLimit(ctx, what, millis(*scope.own.TimeoutMS))
 		defer cancel()
 	}
 	steps, cut := s.player.playSteps(ctx, scope, flow.Steps, s.record.Phase)

@@ -72,7 +72,7 @@ func (r *run) startProject(ctx context.Context, project *Project) {
 func (r *run) runSetup(ctx context.Context, entries []entry) []*flowRecord {
 	var records []*flowRecord
 	for _, e := range entries {
-		state, record := r.stateOf(e.project), r.runStage(ctx, []entry{e})[0]
+		state, record := r.stateOf(e.project), r.options.Kept.setUp(ctx, r, e)
 		records = append(records, record)
 		for _, test := range record.tests {
 			maps.Copy(state.shared, test.saved)

@@ -78,7 +78,7 @@ func (r *run) runPlan(ctx context.Context, p plan) []*flowRecord {
 	defer halt(nil)
 	r.halt, r.alone = halt, len(p.main) == 1 && len(p.main[0].rows()) == 1
 	records = append(records, r.runStage(main, p.main)...)
-	if r.options.Hold.postpone(p.teardown) {
+	if r.options.Hold.postpone(p.teardown) || r.options.Kept.postpone(r, p.teardown) {
 		return records
 	}
 

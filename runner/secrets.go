@@ -216,6 +216,7 @@ func (s *stepRun) hideResult(name string, value any) {
 func (s *stepRun) save(name string, value any) {
 	s.hideResult(name, value)
 	s.scope.save(name, value)
+	s.traceSaved(name, value)
 	// A misspelt path would leave its secret in plain sight.
 	for _, path := range s.scope.secretVars {
 		if _, err := s.scope.valueAt(path); err != nil && within(path, name) {

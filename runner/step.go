@@ -45,6 +45,9 @@ type stepRun struct {
 	position
 	// doubts holds those not yet judged.
 	doubts []stepDoubt
+	// calls and saved are for its trace.
+	calls []TraceRequest
+	saved keys
 }
 
 // position is where a step stands among the others.
@@ -126,8 +129,13 @@ func (s *stepRun) callsSkippedFlow() bool { return s.step.Subflow != nil && s.st
 
 func (s *stepRun) attemptAndRetry(ctx context.Context) *failure {
 	for attempt := int64(1); ; attempt++ {
+		isLast, outer := attempt > s.control.number("retry", 0), s.player.retrying
+		if !isLast {
+			s.player.retrying++
+		}
 		f := s.attempt(ctx)
-		if f == nil || f.final || ctx.Err() != nil || attempt > s.control.number("retry", 0) {
+		s.player.retrying = outer
+		if f == nil || f.final || ctx.Err() != nil || isLast {
 			return f
 		}
 		// A block is tried again for its checks, and must not lose a fault that a step inside has heard.

@@ -5,25 +5,28 @@ import (
 	"time"
 )
 
-// stopwatch measures a flow's own time, which leaves out the waits for a session.
+// stopwatch measures a flow's own time, which leaves out pauses and the waits for a session.
 // Only the flow's goroutine uses it.
 type stopwatch struct {
 	started time.Time
-	limit   time.Duration
-	alarm   *time.Timer
+	// alarms holds the time at which each rings.
+	alarms map[*time.Timer]time.Duration
 }
 
-func newStopwatch() *stopwatch { return &stopwatch{started: time.Now()} }
+func newStopwatch() *stopwatch {
+	return &stopwatch{started: time.Now(), alarms: map[*time.Timer]time.Duration{}}
+}
 
 func (w *stopwatch) elapsed() time.Duration { return time.Since(w.started) }
 
-// withLimit returns a context that ends with a timeoutError when the stopwatch reaches limit.
-func (w *stopwatch) withLimit(ctx context.Context, limit time.Duration) (context.Context, func()) {
+// withLimit returns a context that ends with a timeoutError once the stopwatch has run for so much longer.
+func (w *stopwatch) withLimit(ctx context.Context, what string, limit time.Duration) (context.Context, func()) {
 	ctx, cancel := context.WithCancelCause(ctx)
-	w.limit = limit
-	w.alarm = time.AfterFunc(limit-w.elapsed(), func() { cancel(timeoutError{"the flow", limit}) })
+	alarm := time.AfterFunc(limit, func() { cancel(timeoutError{what, limit}) })
+	w.alarms[alarm] = w.elapsed() + limit
 	return ctx, func() {
-		w.alarm.Stop()
+		alarm.Stop()
+		delete(w.alarms, alarm)
 		cancel(nil)
 	}
 }
@@ -31,11 +34,16 @@ func (w *stopwatch) withLimit(ctx context.Context, limit time.Duration) (context
 // pause stops the stopwatch until resume is called.
 func (w *stopwatch) pause() (resume func()) {
 	elapsed := w.elapsed()
-	armed := w.alarm != nil && w.alarm.Stop()
+	var stopped []*time.Timer
+	for alarm := range w.alarms {
+		if alarm.Stop() {
+			stopped = append(stopped, alarm)
+		}
+	}
 	return func() {
 		w.started = time.Now().Add(-elapsed)
-		if armed {
-			w.alarm.Reset(w.limit - elapsed)
+		for _, alarm := range stopped {
+			alarm.Reset(w.alarms[alarm] - elapsed)
 		}
 	}
 }

@@ -71,6 +71,7 @@ func (t *test) play(ctx context.Context, beforeTeardown func(context.Context, *p
 
 	t.player = newPlayer(t.fileName(t.row), t.watch)
 	t.player.join, t.player.onStep = t.join, t.onStep
+	t.attachDebugger()
 	paused := false
 	t.player.playFlow(ctx, t.root, t.firstStep, record, stages{
 		setUp: func(ctx context.Context) bool { return t.joinFirst(ctx, record) },

@@ -1,29 +1,28 @@
 package runner
 
-import (
-	"context"
-	"encoding/json"
-	"path/filepath"
-	"slices"
-	"time"
+import "maps"
 
-	"github.com/flowctl/flowctl/internal/wire"
-)
+// maxTraceText is how many characters of a body or a saved value a trace keeps.
+const maxTraceText = 10_000
 
-// traceLimit bounds each of the trace's own commands, which run even once the flow's time is up.
-const traceLimit = 5 * time.Second
-
-// Trace is what a traced run keeps of a step. Console and Requests hold what began since the
+// Trace is what a traced run keeps of a step. Console, Requests and Messages hold what began since the
 // user's step before it, within bounds.
 type Trace struct {
-	// Picture is the page as the step left it. It is nil if the next step ended before the browser drew again.
+	// Picture is the page after a test's last step. In a result of an earlier release, any step may have one.
 	Picture *Picture `json:"picture,omitempty"`
 	// PictureMS is how long after the step's end the picture was drawn. If negative, it was still on screen then.
-	PictureMS int64          `json:"picture_ms,omitempty"`
-	Console   []ConsoleLine  `json:"console,omitempty"`
-	Requests  []TraceRequest `json:"requests,omitempty"`
-	// Omitted counts the console lines and requests that did not fit.
+	PictureMS int64           `json:"picture_ms,omitempty"`
+	Console   []ConsoleLine   `json:"console,omitempty"`
+	Requests  []TraceRequest  `json:"requests,omitempty"`
+	Messages  []SocketMessage `json:"messages,omitempty"`
+	// Omitted counts the console lines, requests and messages that did not fit.
 	Omitted int `json:"omitted,omitempty"`
+	// Saved holds what the step stored with save_as, as JSON that may be cut short.
+	Saved map[string]string `json:"saved,omitempty"`
+	// DOM is the page as the step found it and left it, in the JSON of docs/protocol.md. It builds on that of earlier steps.
+	DOM *Blob `json:"dom,omitempty"`
+	// Resources holds the style sheets, images and fonts that were loaded since the step before.
+	Resources []Resource `json:"resources,omitempty"`
 
 	// awaits is the page that still holds the trace, under the number mark.
 	awaits *page
@@ -37,122 +36,79 @@ type ConsoleLine struct {
 	Text  string `json:"text"`
 }
 
-// TraceRequest is a request of the page. Without Status and Error it was still open when the test ended.
+// TraceRequest is a request of the page or of an http step. Without Status and Error it was still open when the test ended.
 type TraceRequest struct {
 	Method string `json:"method"`
 	URL    string `json:"url"`
-	// Type is what was asked for: document, script, fetch and so on.
+	// Type is what was asked for: document, script, fetch and so on, or http for a step's.
 	Type   string `json:"type,omitempty"`
 	Status int    `json:"status,omitempty"`
 	Error  string `json:"error,omitempty"`
 	MS     int64  `json:"ms,omitempty"`
 	// Bytes is the size of the response as it travelled.
-	Bytes int64 `json:"bytes,omitempty"`
+	Bytes    int64        `json:"bytes,omitempty"`
+	Sent     *HTTPMessage `json:"sent,omitempty"`
+	Received *HTTPMessage `json:"received,omitempty"`
+}
+
+// HTTPMessage is one side of a request, with its credentials masked.
+type HTTPMessage struct {
+	// Headers has its names in lower case.
+	Headers map[string]string `json:"headers"`
+	// Body ends in ... if it was cut short.
+	Body string `json:"body,omitempty"`
+}
+
+// SocketMessage is one message of a WebSocket.
+type SocketMessage struct {
+	URL string `json:"url,omitempty"`
+	// Way is sent or received.
+	Way  string `json:"way"`
+	Text string `json:"text"`
+}
+
+// Resource is a file that a snapshot needs.
+type Resource struct {
+	// URLs is its address, after those that redirected to it.
+	URLs []string `json:"urls"`
+	Type string   `json:"type,omitempty"`
+	// Hash is the same for equal content. A JSON result has the content only where the hash first occurs.
+	Hash    string `json:"hash"`
+	Content *Blob  `json:"content,omitempty"`
 }
 
 func (t *Trace) masked(mask func(string) string) *Trace {
 	if t == nil || t.awaits != nil {
 		return nil
 	}
-	masked := &Trace{Picture: t.Picture, PictureMS: t.PictureMS, Omitted: t.Omitted}
+	masked := &Trace{Picture: t.Picture, PictureMS: t.PictureMS, Omitted: t.Omitted, Saved: maskValues(t.Saved, mask), DOM: t.DOM, Resources: t.Resources}
 	for _, line := range t.Console {
 		line.Text = mask(line.Text)
 		masked.Console = append(masked.Console, line)
 	}
 	for _, request := range t.Requests {
-		request.Method, request.URL = mask(request.Method), mask(request.URL)
+		request.Method, request.URL, request.Error = mask(request.Method), mask(request.URL), mask(request.Error)
+		request.Sent, request.Received = request.Sent.masked(mask), request.Received.masked(mask)
 		masked.Requests = append(masked.Requests, request)
+	}
+	for _, message := range t.Messages {
+		message.URL, message.Text = mask(message.URL), mask(message.Text)
+		masked.Messages = append(masked.Messages, message)
 	}
 	return masked
 }
 
-func (o Options) traces() bool { return o.Trace != "" && o.Trace != "off" }
-
-// recordTrace marks the end of a step. The extension keeps what it saw until the test is over.
-func (s *stepRun) recordTrace(ctx context.Context) {
-	if !s.scope.options.traces() || s.record.Skipped || len(s.record.steps) > 0 {
-		return
+func (m *HTTPMessage) masked(mask func(string) string) *HTTPMessage {
+	if m == nil {
+		return nil
 	}
-	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), traceLimit)
-	defer cancel()
-	// A dialog that opens late is still this step's to answer.
-	reply, f := s.send(ctx, wire.Command{Action: "trace_mark", Dialog: s.command("", nil).Dialog}, 0)
-	trace := &Trace{awaits: s.page}
-	if f == nil && json.Unmarshal(reply.Data, &trace.mark) == nil {
-		s.record.Trace = trace
-	}
+	return &HTTPMessage{Headers: maskValues(m.Headers, mask), Body: clip(mask(m.Body), maxTraceText)}
 }
 
-// keepForReports gives a test that has ended its source lines and its trace. Its sessions must still be open.
-func (t *test) keepForReports(ctx context.Context, record *testRecord) {
-	traced := t.options.Trace == "on" || t.options.traces() && record.status != Passed
-	if traced || record.status != Passed {
-		addSources(t.flow, record.steps, t.secrets)
+func maskValues(texts map[string]string, mask func(string) string) map[string]string {
+	texts = maps.Clone(texts)
+	for name, text := range texts {
+		texts[name] = clip(mask(text), maxTraceText)
 	}
-	all := awaiting(record.steps)
-	for _, user := range t.player.users {
-		page := t.player.pages[user]
-		steps := slices.DeleteFunc(slices.Clone(all), func(step *stepRecord) bool { return step.Trace.awaits != page })
-		if traced && len(steps) > 0 {
-			t.takeTrace(ctx, page, steps, steps[len(steps)-1] == all[len(all)-1])
-		}
-	}
-	for _, step := range awaiting(record.steps) {
-		step.Trace = nil
-	}
-}
-
-// awaiting returns the steps whose trace is still in the browser.
-func awaiting(records []*stepRecord) []*stepRecord {
-	var steps []*stepRecord
-	for _, record := range records {
-		if record.Trace != nil && record.Trace.awaits != nil {
-			steps = append(steps, record)
-		}
-		steps = append(steps, awaiting(record.steps)...)
-	}
-	return steps
-}
-
-func (t *test) takeTrace(ctx context.Context, page *page, steps []*stepRecord, endsTest bool) {
-	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), traceLimit)
-	defer cancel()
-	var taken struct {
-		Frames [][]byte
-		Marks  []struct {
-			Trace
-			Frame *int
-		}
-	}
-	last := steps[len(steps)-1]
-	reply, f := page.do(ctx, wire.Command{Action: "trace_take", Args: keys{"final_picture": endsTest && last.Picture == nil}}, 0)
-	if f == nil {
-		f = failureOf(json.Unmarshal(reply.Data, &taken))
-	}
-	if f != nil {
-		last.warn("the trace was lost: " + f.Message)
-		return
-	}
-	folder := t.artifacts
-	if folder != "" {
-		folder = artifacts(filepath.Join(string(folder), "trace"))
-	}
-	pictures := make([]*Picture, len(taken.Frames))
-	for _, step := range steps {
-		if step.Trace.mark >= len(taken.Marks) {
-			continue
-		}
-		mark := taken.Marks[step.Trace.mark]
-		step.Trace = &mark.Trace
-		if mark.Frame == nil {
-			continue
-		}
-		if pictures[*mark.Frame] == nil {
-			var err error
-			if pictures[*mark.Frame], err = folder.savePicture(t.player.name+"-"+step.ID, taken.Frames[*mark.Frame]); err != nil {
-				step.warn("the trace's picture was not saved: " + err.Error())
-			}
-		}
-		step.Trace.Picture = pictures[*mark.Frame]
-	}
+	return texts
 }

@@ -234,6 +234,9 @@ func withinMaxDiff(diff imagediff.Diff, limit float64) bool {
 
 func (c *pictureCheck) attachPictures() {
 	c.record.Visual = c.attachVisual(c.baseline, c.actual, c.diff.PNG)
+	if !c.check.negated {
+		c.record.Visual.Baseline = c.path
+	}
 }
 
 func (c *pictureCheck) writeBaseline() *failure {

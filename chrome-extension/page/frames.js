@@ -14,7 +14,7 @@ import { Obstacle, waitFor } from './wait.js';
 /**
  * Waits for a frame element and holds it.
  * @param {TargetCall & {shown?: Share}} call
- * @returns {Promise<{expectsDocument: boolean, visible: boolean, shown: Share, barrier?: Problem} | null>} Null when focus was asked for and is not in a frame.
+ * @returns {Promise<{expectsDocument: boolean, scriptless: boolean, visible: boolean, shown: Share, barrier?: Problem} | null>} Null when focus was asked for and is not in a frame.
  */
 export function findFrame(call) {
   return waitFor(call, () => {
@@ -28,6 +28,7 @@ export function findFrame(call) {
     const source = element.getAttribute('src') ?? '';
     return {
       expectsDocument: element.hasAttribute('srcdoc') || !/^(about:|javascript:|$)/.test(source.trim()),
+      scriptless: !/\ballow-scripts\b/i.test(element.getAttribute('sandbox') ?? 'allow-scripts'),
       visible: isVisible(element) && !isTransparent(element),
       shown: shownShareOf(element, call.shown),
       barrier: barrierTo(element),

@@ -1,4 +1,4 @@
-// Loaded where a flow has turned the page's scripts off. Ours still run, but the browser drops their timers too.
+// Loaded where a flow or a sandbox has turned the page's scripts off. Ours still run, but the browser drops their timers too.
 
 import { SILENT_TAGS } from './aria-name.js';
 import { TEXTLESS_TAGS } from './text.js';

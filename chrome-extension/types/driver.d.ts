@@ -8,8 +8,6 @@ interface Driver {
   capabilities: readonly Capability[];
   /** Ends "… needs ", for whatever it lacks. */
   missing: string;
-  /** False if `screencast` brings no pictures, but `picture` does. */
-  hasScreencast?: boolean;
 
   attach(client: DriverClient): Promise<void>;
   /** Applies the whole setup and lets events flow. With `catchUp` it also tells of the documents that are there already. */
@@ -109,8 +107,6 @@ interface Setup extends Emulation {
   interceptChoosers?: boolean;
   /** The page scripts may send messages on the topic `record`, and choosers that open come as onFileChooser. */
   recording?: boolean;
-  /** The JPEG quality of onPicture. */
-  screencast?: number;
   slowdown?: number;
 }
 
@@ -147,7 +143,6 @@ interface Events {
   onDialogClosed: { accepted: boolean; text: string };
   onFileChooser: { frameId: string; input?: ElementRef; multiple: boolean };
   onDrag: { data: unknown };
-  onPicture: { data: string; at: number };
   /** One was made, used or changed, or without `passkey` deleted. That means something only to its driver. */
   onPasskey: { id: string; passkey?: unknown };
 
@@ -191,7 +186,7 @@ type Listener = { [N in keyof Events]?: On<N> };
 /** `unreachable`: the document is the browser's error page for `url`. */
 type Commit = { frameId: string; parentId?: string; documentId: string; url: string; unreachable?: boolean };
 type Navigated = { documentId?: string; error?: string; isDownload?: boolean };
-type PageAnswer = { value?: any; problem?: Problem; selectorHasMatched?: boolean };
+type PageAnswer = { value?: any; problem?: Problem; selectorHasMatched?: boolean; captured?: any };
 type Outcome = { value?: any; thrown?: string };
 /** Means something only to its driver. */
 type ElementRef = number | string;

@@ -53,8 +53,8 @@ interface OwnArgs {
   state_save: {};
   stress: { cpu: number; seed: number; max_delay_ms: number };
   tab_open: FlowArgs['tab_open'] & NavArgs & { targetId: string };
-  trace_mark: {};
-  trace_take: { final_picture?: boolean };
+  trace_mark: { secret?: boolean; requests?: import('../worker/trace/happenings.js').Entry[]; saved?: Record<string, string> };
+  trace_take: { marks?: number[]; reader?: string; now?: boolean; final_picture?: boolean };
   undo: {};
   watch: { flow?: boolean };
 }
@@ -107,6 +107,8 @@ interface Problem {
 
 /** What every call into a page carries. */
 interface Call {
+  /** The answer also has a snapshot, taken with these keys. */
+  capture?: object;
   /** How long the page may wait before it answers. */
   waitMs: number;
   /** No call follows this one, so a failure is worth explaining. */

@@ -10,10 +10,13 @@ import { documentGone, Failure, ignore, Obstacle, unlessGone } from './problems.
  * @param {Gesture} gesture
  */
 export async function sendInput(job, tab, gesture) {
+  await job.aboutToAct();
   job.requireLive();
   job.beginInput();
   const { interruptions } = tab;
-  await job.answer(tab, tab.driver.perform([gesture()].flat(2)).catch(async (error) => {
+  const inputs = [gesture()].flat(2);
+  job.session.tracer?.notePointer(inputs);
+  await job.answer(tab, tab.driver.perform(inputs).catch(async (error) => {
     if (!(await job.until(() => tab.ended || tab.interruptions > interruptions, 500))) throw error;
   }));
   await tab.driver.reconnecting();
@@ -29,6 +32,7 @@ export async function sendInput(job, tab, gesture) {
  */
 export async function deliver(job, place, gesture, finish = 'releaseGuard') {
   const { world, frame: { tab } } = place;
+  await job.aboutToAct();
   requireCurrent(place);
   world.notice = '';
   await sendInput(job, tab, gesture);

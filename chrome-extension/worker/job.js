@@ -39,6 +39,10 @@ export class Job {
     this.selectorHasMatched = false;
     /** The action has sent its first input, so the event window stays as it is. */
     this.inputSent = false;
+    /** @type {Place | undefined} Where its target was last looked for. */
+    this.place = undefined;
+    /** The trace has the page as this try found it. */
+    this.isTraced = false;
     /** @type {Doubt[]} */
     this.doubts = [];
     /** @type {{text: string, ms: number}[]} What the waits saw, with repeats folded. */
@@ -67,6 +71,14 @@ export class Job {
   /** @param {string} warning */
   warn(warning) {
     this.session.activity.warn(warning);
+  }
+
+  /** Lets a trace see the page before the action changes it. */
+  async aboutToAct() {
+    const { tracer } = this.session;
+    if (!tracer || !this.command.begins || this.isTraced) return;
+    this.isTraced = true;
+    await tracer.noteBefore(/** @type {Job<any>} */ (this));
   }
 
   /** What the page did while the action waited for its target is not the action's doing. */
@@ -175,6 +187,7 @@ export class Job {
         const cleared = await clear?.();
         // Neither input that was swallowed nor a click that dismissed something was the action's.
         this.inputSent = inputSent;
+        this.isTraced &&= inputSent;
         // A try that was cut short says nothing about the page, so even the last one is repeated.
         if (last && performance.now() >= deadline && !((cleared || isGone(error)) && extraTries-- > 0)) throw error;
       }

@@ -23,7 +23,9 @@ export async function callPage(job, world, operation, call = {}, workMs = 0) {
   const { session, command } = job;
   const { tab } = world.frame;
   const trace = session.trace.length ? session.trace.splice(0) : undefined;
-  const reply = tab.driver.call(world, operation, { waitMs: 0, lenient: command.lenient, testIdAttribute: session.testIdAttribute, trace, ...call });
+  const rider = session.tracer?.riderFor(job, world, operation, call);
+  const reply = tab.driver.call(world, operation, { waitMs: 0, lenient: command.lenient, testIdAttribute: session.testIdAttribute, trace, capture: rider?.call, ...call });
+  if (rider) reply.then(({ captured }) => captured && rider.take(captured), ignore);
   const { value, problem, selectorHasMatched = false } = await (call.waitMs === undefined
     ? job.answer(tab, reply)
     : job.answer(tab, reply, call.waitMs + workMs + GRACE_MS, Math.max(command.wait_ms, command.max_ms) - (performance.now() - job.began)));

@@ -39,6 +39,8 @@ export class Session {
     this.testIdAttribute = 'data-testid';
     /** @type {string[]} Lines for the page's console, sent with the next call. */
     this.trace = [];
+    /** @type {import('./trace/tracer.js').Tracer | undefined} Set in a traced run. */
+    this.tracer = undefined;
     this.activity = new Activity(this);
     this.requests = new Requests(this);
     this.downloads = new Downloads(this);

@@ -1,7 +1,7 @@
 // Reaches a locator's frame, and waits for its target there.
 
 import { onlyRunsCode, openBlank } from './blank-page.js';
-import { callPage, worldOf } from './page-calls.js';
+import { callPage, loadScript, worldOf } from './page-calls.js';
 import { documentGone, Failure, ignore, Obstacle, quote } from './problems.js';
 
 /**
@@ -11,6 +11,7 @@ import { documentGone, Failure, ignore, Obstacle, quote } from './problems.js';
  * @property {Frame} frame
  * @property {World} world
  * @property {boolean} hidden A frame on the way is hidden.
+ * @property {boolean} [scriptless] A frame on the way has a sandbox that allows no scripts.
  * @property {number[]} [shown] The part of its viewport that the documents around it show.
  * @property {Problem} [barrier] Why a user could not get into a frame on the way.
  */
@@ -91,6 +92,8 @@ async function enter(job, place, locator, attempt) {
   const loading = () => found.expectsDocument && frame.url === 'about:blank';
   if (!(await job.until(() => !loading(), attempt.waitMs))) throw new Obstacle({ kind: 'loading', message: 'the frame has not loaded its page' });
   place.world = await worldOf(job, frame, attempt.waitMs);
+  place.scriptless ||= found.scriptless;
+  if (place.scriptless) await loadScript(job, place.world, 'page/scriptless.js');
   place.outer.push(world);
   place.frames.push((place.frame = frame));
   place.hidden ||= !found.visible;
@@ -112,7 +115,7 @@ export async function withTarget(job, act, { locator = job.command.target ?? {},
   let place;
   try {
     return await job.retry(ms, async (attempt) => {
-      place = await reach(job, locator, attempt);
+      job.place = place = await reach(job, locator, attempt);
       return act(place, { ...attempt, locator, force: Reflect.get(job.args, 'force') });
     }, clear);
   } catch (error) {

@@ -58,3 +58,10 @@ steps:
   - { do: eval, code: void register(), expect: { js: navigator.serviceWorker.controller !== null } }
   - expect: { js: "await (await fetch('/_/reply?body=server')).text() === 'worker'" }
   - { do: emulate, service_workers: block, expect: { js: "await (await fetch('/_/reply?body=server')).text() === 'server'" } }
+---
+flow: a-sandbox-without-scripts
+x-page: <iframe sandbox="allow-same-origin" srcdoc="<p>Quiet</p>"></iframe>
+steps:
+  - { do: nav, url: page }
+  - { expect: { element: { frame: iframe, text: Quiet } }, hold_ms: 60 }
+  - { expect: { element: { frame: iframe, text: Loud } }, max_wait_ms: 100, x-fails: within 100 ms }

@@ -42,7 +42,7 @@ func (f *flags) addFormats() {
 
 func (f *flags) addReports() {
 	f.addFormats()
-	f.set.StringVar(&f.given.Trace, "trace", "", "`WHEN` to keep each step's picture, console and requests: off (default), on-failure or on")
+	f.set.StringVar(&f.given.Trace, "trace", "", "`WHEN` to keep each step's DOM, console and requests: off (default), on-failure or on")
 	f.set.StringVar(&f.given.Artifacts, "artifacts", "", "keep screenshots and downloads in `DIR` (default "+project.DefaultArtifacts+")")
 }
 

@@ -11,6 +11,7 @@ import (
 	"github.com/flowctl/flowctl/internal/diag"
 	"github.com/flowctl/flowctl/internal/fileio"
 	"github.com/flowctl/flowctl/internal/results"
+	"github.com/flowctl/flowctl/internal/serve/watching"
 	"github.com/flowctl/flowctl/internal/wire"
 	"github.com/flowctl/flowctl/project"
 	"github.com/flowctl/flowctl/reporters"
@@ -26,7 +27,7 @@ type watch struct {
 	paths []string
 	// first and second end at those signals.
 	first, second context.Context
-	files         *fileWatcher
+	files         *watching.Files
 
 	services *project.Services
 	// launch is the settings that the services were started with, and tabs how many of them rounds have used.
@@ -34,23 +35,23 @@ type watch struct {
 	tabs   int
 
 	// ran is nil until a round has had a plan. saved holds what no plan has accounted for yet.
-	ran   editions
-	saved saves
+	ran   watching.Editions
+	saved watching.Saves
 	pause runner.Hold
 	// paused is the edition that the paused test last ran.
-	paused edition
+	paused watching.Edition
 	// complaint is the last round's bad input.
 	complaint string
 }
 
 func (a *app) watch(ctx context.Context, f *flags, paths []string) error {
-	files, err := newFileWatcher()
+	files, err := watching.NewFiles()
 	if err != nil {
 		return err
 	}
-	defer files.close()
-	f.given.AllowFile = files.noteFile
-	w := &watch{app: a, flags: f, paths: paths, files: files, services: f.newServices(), saved: saves{}}
+	defer files.Close()
+	f.given.AllowFile = files.Note
+	w := &watch{app: a, flags: f, paths: paths, files: files, services: f.newServices(), saved: watching.Saves{}}
 	var stop func()
 	w.first, w.second, stop = watchSignals(ctx)
 	defer stop()
@@ -62,7 +63,7 @@ func (a *app) watch(ctx context.Context, f *flags, paths []string) error {
 		}
 		if !superseded {
 			select {
-			case <-files.saved:
+			case <-files.Saved:
 			case <-w.first.Done():
 			}
 		}
@@ -72,7 +73,7 @@ func (a *app) watch(ctx context.Context, f *flags, paths []string) error {
 
 // round runs what the saves so far affect, until the next one. Its error ends the watch.
 func (w *watch) round() (superseded bool, err error) {
-	fresh := w.files.take()
+	fresh := w.files.Take()
 	maps.Copy(w.saved, fresh)
 	r, options, err := w.load()
 	if err != nil {
@@ -82,7 +83,7 @@ func (w *watch) round() (superseded bool, err error) {
 	var listening sync.WaitGroup
 	listening.Go(func() {
 		select {
-		case <-w.files.saved:
+		case <-w.files.Saved:
 			superseded = true
 			cancel(errSaved)
 		case <-ctx.Done():
@@ -99,22 +100,21 @@ func (w *watch) load() (*run, runner.Options, error) {
 	p, err := w.flags.load()
 	p.LastFailed = p.LastFailed && w.ran == nil
 	r, reportsErr := w.newRun(w.flags, p, w.paths, w.services)
-	w.files.follow(r)
+	var reports []string
+	for _, report := range r.reports {
+		reports = append(reports, report.path)
+	}
+	w.files.Follow(p, w.paths, reports)
 	if err = errors.Join(err, reportsErr); err != nil {
 		return r, runner.Options{}, err
 	}
 	r.plan, err = p.Plan(r.paths...)
-	w.warn(w.files.takeErr())
+	w.warn(w.files.TakeErr())
 	if err != nil {
 		return r, runner.Options{}, err
 	}
 	r.warnOfEmptyProjects(r.plan)
-	launch := []any{p.Serve, p.BrowserOptions(0), p.WebServers}
-	for _, own := range p.Projects {
-		if own.Browser != "" || own.WebServers != nil {
-			launch = append(launch, own.Browser, own.WebServers)
-		}
-	}
+	launch := watching.LaunchOf(p)
 	if w.launch != nil && (!reflect.DeepEqual(launch, w.launch) || w.services.Err() != nil) {
 		w.closeServices()
 		r.services, w.saved[""] = w.services, true
@@ -125,7 +125,7 @@ func (w *watch) load() (*run, runner.Options, error) {
 }
 
 // refuse reports a round that cannot run. A broken environment ends a watch that has never run anything.
-func (w *watch) refuse(r *run, err error, fresh saves) error {
+func (w *watch) refuse(r *run, err error, fresh watching.Saves) error {
 	// What a missing file stands beside is watched too, and that may be a log of this very message.
 	if err.Error() == w.complaint && !slices.ContainsFunc(slices.Collect(maps.Keys(fresh)), fileio.IsYAML) {
 		return nil
@@ -143,15 +143,15 @@ func (w *watch) refuse(r *run, err error, fresh saves) error {
 }
 
 func (w *watch) play(ctx context.Context, r *run, options runner.Options) {
-	now := editionsOf(r.plan)
+	now := watching.EditionsOf(r.plan)
 	if slices.Contains(slices.Collect(maps.Values(w.saved)), true) || w.ran == nil {
-		w.ran, w.paused = editions{}, edition{}
+		w.ran, w.paused = watching.Editions{}, watching.Edition{}
 	}
-	affected := now.affected(w.ran, w.saved)
+	affected := now.Affected(w.ran, w.saved)
 	clear(w.saved)
 	if len(affected) == 0 && w.complaint != "" {
 		// The bad input was undone, but the console and the reports still show it.
-		affected = now.affected(nil, nil)
+		affected = now.Affected(nil, nil)
 	}
 	if w.complaint = ""; len(affected) == 0 {
 		return
@@ -161,7 +161,7 @@ func (w *watch) play(ctx context.Context, r *run, options runner.Options) {
 	}
 	w.release()
 	w.ran = maps.Clone(now)
-	r.plan.Keep(func(t runner.Test) bool { return affected[flowName(t)] })
+	r.plan.Keep(func(t runner.Test) bool { return affected[watching.FlowName(t)] })
 	// A borrowed page is the only one, so no test can keep it.
 	if w.flags.page == "" {
 		options.Hold, w.tabs = &w.pause, max(w.tabs, options.Workers)
@@ -172,12 +172,12 @@ func (w *watch) play(ctx context.Context, r *run, options runner.Options) {
 		return
 	}
 	if paused, _, ok := w.pause.Test(); ok {
-		w.paused = now[flowName(paused)]
+		w.paused = now[watching.FlowName(paused)]
 	}
 	superseded := errors.Is(context.Cause(ctx), errSaved)
 	for _, flow := range r.result.Flows {
 		if flow.Status == runner.Interrupted || superseded && !flow.OK {
-			delete(w.ran, flowName(results.EntryName(flow)))
+			delete(w.ran, watching.FlowName(results.EntryName(flow)))
 		}
 	}
 	if !superseded {
@@ -187,20 +187,20 @@ func (w *watch) play(ctx context.Context, r *run, options runner.Options) {
 }
 
 // resume continues the paused test if the saves allow it. It reports whether the round should go on to run from the top.
-func (w *watch) resume(ctx context.Context, r *run, now editions, affected map[runner.Test]bool) bool {
+func (w *watch) resume(ctx context.Context, r *run, now watching.Editions, affected map[runner.Test]bool) bool {
 	paused, failedAt, ok := w.pause.Test()
-	name := flowName(paused)
+	name := watching.FlowName(paused)
 	if !ok || !affected[name] {
 		return true
 	}
 	edited := now[name]
-	from := edited.resumeAt(w.paused, failedAt)
+	from := edited.ResumeAt(w.paused, failedAt)
 	if from == 0 {
 		return true
 	}
-	step := diag.Harmless(edited.flow.Steps[from].ID)
+	step := diag.Harmless(edited.Flow.Steps[from].ID)
 	say(r.out, "\npartial: continuing %s from step %s in the same tab", diag.Harmless(results.Title(paused)), step)
-	flow := w.pause.Continue(ctx, edited.flow, from)
+	flow := w.pause.Continue(ctx, edited.Flow, from)
 	w.paused = edited
 	delete(w.ran, name)
 	switch {
@@ -241,7 +241,7 @@ func (w *watch) warmTabs(count int) {
 		return
 	}
 	var sessions []wire.Session
-	for ; count > 0 && len(w.files.saved) == 0; count-- {
+	for ; count > 0 && len(w.files.Saved) == 0; count-- {
 		if session, err := w.services.Browser.Open(w.first); err == nil {
 			sessions = append(sessions, session)
 		}

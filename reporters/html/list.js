@@ -1,28 +1,38 @@
 // The list of tests, worst first, and its filters.
 
-const STATUSES = Object.keys(STATUS_MARKS);
+import { arrows, choices, clamp, duration, h, makeCurrent, STATUS_MARKS, statusMark } from '../../internal/results/view/js/dom.js';
+import { DOUBTED } from './result.js';
+
+/** @typedef {import('./result.js').Entry} Entry */
+
+export const STATUSES = Object.keys(STATUS_MARKS);
 /** Rows are made a page at a time, as the list is scrolled. */
 const PAGE_OF_ROWS = 200;
 
-/** Not a status: a test of any status can have doubts. */
-const DOUBTED = 'with doubts';
-
+/** @type {(test: Entry, kind: string) => boolean} */
 function isOfKind(test, kind) {
   return kind === DOUBTED ? Boolean(test.doubted) : kind === 'all' || test.status === kind;
 }
 
-class TestList {
+export class TestList {
+  /**
+   * @param {Entry[]} tests
+   * @param {(test: Entry, chosen: boolean) => void} onOpen
+   */
   constructor(tests, onOpen) {
-    this.tests = tests.toSorted((a, b) => STATUSES.indexOf(a.status) - STATUSES.indexOf(b.status) || isOfKind(b, DOUBTED) - isOfKind(a, DOUBTED));
+    this.tests = tests.toSorted((a, b) => STATUSES.indexOf(a.status) - STATUSES.indexOf(b.status) || Number(isOfKind(b, DOUBTED)) - Number(isOfKind(a, DOUBTED)));
     for (const test of tests) test.words = [test.name, test.file, test.headline, test.browser, ...(test.tags ?? [])].join('\n').toLowerCase();
     this.onOpen = onOpen;
     this.status = 'all';
     this.slowestFirst = false;
-    this.search = h('input', { type: 'search', placeholder: 'Filter by name, file, tag or error', 'aria-label': 'Filter', oninput: () => this.refilter() });
+    this.shown = this.tests;
+    /** @type {Entry | undefined} */
+    this.current = undefined;
+    this.search = /** @type {HTMLInputElement} */ (h('input', { type: 'search', placeholder: 'Filter by name, file, tag or error', 'aria-label': 'Filter', oninput: () => this.refilter() }));
     this.rows = h('div.tests', { onkeydown: arrows((by) => this.move(by)), onscroll: () => this.growNearEnd() });
     this.tally = h('span', { role: 'status' });
     const order = h('button.quiet', { 'aria-pressed': false, onclick: () => {
-      order.setAttribute('aria-pressed', (this.slowestFirst = !this.slowestFirst));
+      order.setAttribute('aria-pressed', String((this.slowestFirst = !this.slowestFirst)));
       this.refilter();
     } }, 'Slowest first');
     const kinds = ['all', ...[...STATUSES, DOUBTED].filter((kind) => this.count(kind))];
@@ -34,6 +44,7 @@ class TestList {
     this.element = h('nav', { 'aria-label': 'Tests' }, h('div.filters', {}, this.search, filters, h('div.tally', {}, this.tally, order)), this.rows);
   }
 
+  /** @param {string} kind */
   count(kind) {
     return this.tests.filter((test) => isOfKind(test, kind)).length;
   }
@@ -49,6 +60,7 @@ class TestList {
     if (this.current && this.shown.length) this.open(this.shown.includes(this.current) && !this.slowestFirst ? this.current : this.shown[0]);
   }
 
+  /** @param {number} length */
   grow(length) {
     for (const test of this.shown.slice(this.rows.children.length, length)) {
       this.rows.append(h('button', { tabindex: -1, onclick: () => this.open(test, true) },
@@ -62,11 +74,12 @@ class TestList {
     if (scrollTop + 3 * clientHeight > scrollHeight) this.grow(children.length + PAGE_OF_ROWS);
   }
 
+  /** @param {number} by */
   move(by) {
-    if (this.shown.length) this.open(this.shown[clamp(this.shown.indexOf(this.current) + by, this.shown.length)]);
+    if (this.shown.length) this.open(this.shown[clamp(this.shown.findIndex((test) => test === this.current) + by, this.shown.length)]);
   }
 
-  /** `chosen` tells a click from a mere change of the current row. */
+  /** @type {(test: Entry, chosen?: boolean) => void} `chosen` tells a click from a mere change of the current row. */
   open(test, chosen = false) {
     const position = this.shown.indexOf(test);
     this.grow(position + 1);

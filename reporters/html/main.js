@@ -1,11 +1,26 @@
 // The page: the run's summary, the keyboard, and the address of the open test.
 
+import { duration, fill, h, switchTheme } from '../../internal/results/view/js/dom.js';
+import { host } from '../../internal/results/view/js/host.js';
+import { listenForKeys, showKeys } from '../../internal/results/view/js/keys.js';
+import { errorBox } from '../../internal/results/view/js/step.js';
+import { STATUSES, TestList } from './list.js';
+import { DOUBTED, readBlock, readFile } from './result.js';
+import { TestView } from './test.js';
+
+/** @typedef {import('./result.js').Entry} Entry */
+
+host.file = readFile;
+
+/** @type {{tests: Entry[], errors?: string[], started: string, ms: number, browser: string, seed: number, shard?: {index: number, total: number}}} */
 const run = readBlock('run');
 run.tests.forEach((test, index) => (test.index = index));
 
 const main = h('main', { tabindex: -1 });
 const back = h('button.back', { onclick: showList }, '‹ All tests');
+/** @type {Entry | undefined} */
 let openTest;
+/** @type {TestView | undefined} */
 let view;
 
 const list = new TestList(run.tests, (test, chosen) => {
@@ -18,15 +33,16 @@ const list = new TestList(run.tests, (test, chosen) => {
   // A narrow window shows either the list or the test.
   if (!chosen) return;
   document.body.classList.add('reading');
-  view.markCurrent();
+  view?.markCurrent();
   if (!list.element.offsetParent) main.focus();
 });
 
 function showList() {
   document.body.classList.remove('reading');
-  list.rows.querySelector('[aria-current]')?.focus();
+  /** @type {HTMLElement | null} */ (list.rows.querySelector('[aria-current]'))?.focus();
 }
 
+/** @param {Entry} test */
 function rememberInAddress(test) {
   try {
     history.replaceState(null, '', `#${test.index + 1}`);
@@ -39,48 +55,23 @@ function testInAddress() {
   return run.tests[Number(location.hash.slice(1)) - 1];
 }
 
-function switchTheme() {
-  const { dataset } = document.documentElement;
-  const dark = dataset.theme ? dataset.theme === 'dark' : matchMedia('(prefers-color-scheme: dark)').matches;
-  dataset.theme = dark ? 'light' : 'dark';
-}
-
 function focusFilter() {
   document.body.classList.remove('reading');
   list.search.select();
   list.search.focus();
 }
 
+/** @type {import('../../internal/results/view/js/keys.js').Key[]} */
 const KEYS = [
   ['j', 'Next test', () => list.move(1)],
   ['k', 'Previous test', () => list.move(-1)],
-  ['l', 'Next step', () => view?.move(1), 'ArrowRight'],
-  ['h', 'Previous step', () => view?.move(-1), 'ArrowLeft'],
-  ['z', 'Enlarge the picture', () => main.querySelector('.zoom')?.click()],
+  ['l', 'Next step', () => view?.timeline.move(1), 'ArrowRight'],
+  ['h', 'Previous step', () => view?.timeline.move(-1), 'ArrowLeft'],
+  ['z', 'Enlarge the page', () => /** @type {HTMLElement | null} */ (main.querySelector('.zoom, .enlarge'))?.click()],
   ['/', 'Filter', focusFilter],
   ['t', 'Light or dark', switchTheme],
-  ['?', 'These keys', showKeys],
+  ['?', 'These keys', () => showKeys(KEYS)],
 ];
-
-function showKeys() {
-  const arrow = { ArrowRight: '→', ArrowLeft: '←' };
-  showDialog('keys', 'Keys', h('h2', {}, 'Keys'),
-    h('dl', {}, KEYS.map(([key, meaning, , other]) => [h('dt', {}, h('kbd', {}, key), other && h('kbd', {}, arrow[other])), h('dd', {}, meaning)])));
-}
-
-function onKey(event) {
-  if (event.ctrlKey || event.metaKey || event.altKey || document.querySelector('dialog')) return;
-  const inFilter = event.target === list.search;
-  if (inFilter ? event.key === 'Enter' || event.key === 'ArrowDown' : event.key === 'Escape') {
-    event.preventDefault();
-    showList();
-  }
-  const scrollsSideways = event.key.startsWith('Arrow') && event.target.matches('input, .source, .outline, .table');
-  const action = !inFilter && !scrollsSideways && KEYS.find(([key, , , other]) => event.key === key || event.key === other)?.[2];
-  if (!action) return;
-  event.preventDefault();
-  action();
-}
 
 function banner() {
   const bad = list.count('failed') + list.count('interrupted') + (run.errors?.length ?? 0) > 0;
@@ -92,15 +83,15 @@ function banner() {
     h('h1', {}, 'flowctl', h(bad ? 'span.badge.failed' : 'span.badge.passed', {}, bad ? 'run failed' : 'run passed'),
       list.count(DOUBTED) > 0 && h('span.badge.odd', {}, `${list.count(DOUBTED)} ${DOUBTED}`)),
     h('p.facts', {}, facts.map((fact) => fact && h('span', {}, fact))),
-    h('button.quiet.for-keyboards', { onclick: showKeys }, 'Keys'),
+    h('button.quiet.for-keyboards', { onclick: () => showKeys(KEYS) }, 'Keys'),
     h('button.quiet', { onclick: switchTheme }, 'Theme'),
     h('div.shares', {}, STATUSES.map((status) => list.count(status) > 0 && h(`span.${status}`, { style: { 'flex-grow': list.count(status) } }))));
 }
 
-document.getElementById('plain').replaceWith(h('div.report', {},
+document.getElementById('plain')?.replaceWith(h('div.report', {},
   banner(),
-  run.errors && h('div.run-errors', { tabindex: 0 }, run.errors.map(errorBox)),
+  run.errors && h('div.run-errors', { tabindex: 0 }, run.errors.map((text) => errorBox(text))),
   run.tests.length > 0 ? h('div.panes', {}, list.element, main) : h('p.empty', {}, 'No tests ran.')));
-document.addEventListener('keydown', onKey);
+listenForKeys(KEYS, list.search, showList);
 addEventListener('hashchange', () => testInAddress() && list.open(testInAddress(), true));
 if (run.tests.length) list.open(testInAddress() ?? list.shown[0], Boolean(testInAddress()));

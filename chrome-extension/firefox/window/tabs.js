@@ -14,9 +14,9 @@ const progressListener = {
   onLocationChange({ browsingContext }, _, location, flags) {
     if (flags & LOCATION_CHANGE_SAME_DOCUMENT) report('window.addressChanged', { context: idOf(browsingContext), url: location.spec });
   },
-  /** @type {(progress: any, request: unknown, flags: number) => void} */
-  onStateChange({ browsingContext, isLoadingDocument }, _, flags) {
-    if (flags & STATE_STOP && !isLoadingDocument) report('window.stopped', { context: idOf(browsingContext) });
+  /** @type {(progress: any, request: any, flags: number) => void} */
+  onStateChange({ browsingContext, isLoadingDocument }, request, flags) {
+    if (flags & STATE_STOP && !isLoadingDocument) report('window.stopped', { context: idOf(browsingContext), url: request instanceof Ci.nsIChannel ? request.URI?.spec : undefined });
   },
 };
 

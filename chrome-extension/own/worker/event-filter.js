@@ -63,7 +63,6 @@ export class EventFilter {
     onBrowserLog: ({ requestId = '', source }) => this.requests.has(requestId) || !this.gate.frames.all().some(({ pageWorld }) => pageWorld?.source === source),
     // A socket names no frame.
     onSocketMessage: () => false,
-    onPicture: () => !this.gate.frames.all().length,
     // Between commands a dialog is the person's to answer.
     onDialog: (dialog) => {
       if (!(dialog.frameId ? this.isOwn(dialog.frameId) : allowlist.allows(dialog.url))) return false;

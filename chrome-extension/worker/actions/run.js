@@ -6,7 +6,7 @@ import { Recorder } from '../live/recorder.js';
 import { settle } from '../page-calls.js';
 import { Failure, quote } from '../problems.js';
 import { Stress } from '../stress.js';
-import { Tracer } from '../tracer.js';
+import { Tracer } from '../trace/tracer.js';
 
 /** Of the commands that this extension understands: wire.Revision. */
 const REVISION = 2;
@@ -73,16 +73,11 @@ export function evidence(job) {
 }
 
 /** @param {Job<'trace_mark'>} job */
-export async function traceMark(job) {
-  const tracer = job.session.addOn(Tracer);
-  const mark = tracer.mark();
-  if (job.session.current?.driver.hasScreencast === false) await tracer.drawLast(job);
-  return mark;
+export function traceMark(job) {
+  return job.session.addOn(Tracer).mark(job);
 }
 
 /** @param {Job<'trace_take'>} job */
-export async function traceTake(job) {
-  const tracer = job.session.addOn(Tracer);
-  if (job.args.final_picture) await tracer.drawLast(job);
-  return tracer.take();
+export function traceTake(job) {
+  return job.session.addOn(Tracer).take(job);
 }

@@ -32,6 +32,7 @@ async function evalCode(job) {
  */
 async function runCode(job, frame, given) {
   job.requireLive();
+  await job.aboutToAct();
   job.beginInput();
   const key = 'code';
   const outcome = await job.race(runUserCode(frame, job.args.code, job.command.vars, given), job.command.max_ms).catch((error) => {

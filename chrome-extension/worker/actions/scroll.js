@@ -14,6 +14,7 @@ export async function scroll(job) {
     return;
   }
   // Every move belongs to the action, though all but the last end in an obstacle.
+  await job.aboutToAct();
   job.beginInput();
   let again = false;
   await withTarget(job, async (place, call) => {

@@ -19,7 +19,10 @@ export async function select(job) {
   const { place, found, chosen } = await withTarget(job, async (at, call) => {
     if (at.barrier && !call.force) throw new Obstacle(at.barrier);
     const list = await callPage(job, at.world, 'prepareSelect', { ...call, values });
-    if (list.native) job.beginInput();
+    if (list.native) {
+      await job.aboutToAct();
+      job.beginInput();
+    }
     return { place: at, found: list, chosen: list.native && await callPage(job, at.world, 'commitSelect').catch((error) => leftOnChange(error, list.values)) };
   }, { clear: dismisser(job) });
   if (!found.native) return chooseFromList(job, place, values);

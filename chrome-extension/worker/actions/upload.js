@@ -74,6 +74,7 @@ async function giveFiles(job, frame, input, multiple) {
   await job.answer(frame.tab, world.call('watchFileInput', { folder: hasFolder(job), paths: paths.length }, input));
   if (files.length > 1 && !multiple) throw new Failure(`the file input takes one file, not ${files.length}`);
   job.requireLive();
+  await job.aboutToAct();
   job.beginInput();
   rememberContents(job);
   await job.answer(frame.tab, paths.length ? world.driver.setFiles(world, input, paths) : world.call('giveFiles', { files }, input));

@@ -31,7 +31,6 @@ export function bidiDriver(target) {
   return {
     id,
     capabilities: CAPABILITIES.filter((each) => each !== 'folders'),
-    hasScreencast: false,
     missing: 'Chromium: Firefox lets a test choose only files',
     attach: async (client) => void (target.client = client),
     async start(catchUp) {

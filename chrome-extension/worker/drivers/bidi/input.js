@@ -51,7 +51,7 @@ async function sendMouse({ connection, id, client, context }, inputs) {
   return connection.inWindow('point', id, inputs.map((input) => ({ ...input, x: (input.x - left) * scale, y: (input.y - top) * scale })));
 }
 
-/** @type {(target: Target, text: string) => Promise<unknown>} It is not acknowledged, and a later call may overtake it. Taken for lost, it would be sent twice. */
+/** @type {(target: Target, text: string) => Promise<void>} It is not acknowledged, and a later call may overtake it. Taken for lost, it would be sent twice. */
 async function sendText({ connection, context, id }, text) {
   const frameId = await connection.inWindow('insertText', id, text);
   await context.session.tabOf(id)?.frames.get(frameId ?? '')?.world?.call('awaitVerdict').catch(ignore);

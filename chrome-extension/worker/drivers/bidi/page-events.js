@@ -71,8 +71,10 @@ export const PAGE_EVENTS = {
   'browsingContext.domContentLoaded': milestone('parsed'),
   'browsingContext.load': milestone('loaded'),
   'window.addressChanged': ({ context: frameId, url }, target) => target.emit('onAddress', { frameId, url }),
-  'window.stopped'({ context: frameId }, target) {
-    const { latest } = target.frame(frameId);
+  'window.stopped'({ context: frameId, url }, target) {
+    const { latest, shown } = target.frame(frameId);
+    // The page that is shown has stopped in order to leave, which may be heard after the next one has set out.
+    if (latest && !latest.committed && latest.status === undefined && !latest.error && url === shown?.url && url !== latest.url) return;
     const errorPageFollows = latest?.error && !latest.committed && !/ABORTED|FAILED$|URL_SCHEME/.test(latest.error);
     if (frameId && !errorPageFollows) target.emit('onMilestone', { frameId, name: 'stopped' });
   },

@@ -1,6 +1,5 @@
 // The protocol's events about frames, their worlds and what they show.
 
-import { ignore } from '../../problems.js';
 import { SPARE_WORLD_NAME } from './setup.js';
 
 /** @type {Translations} */
@@ -38,10 +37,6 @@ export const PAGE_EVENTS = {
   'Page.javascriptDialogClosed': ({ result, userInput }, channel) => channel.emit('onDialogClosed', { accepted: result, text: userInput }),
   'Page.fileChooserOpened': ({ frameId, backendNodeId, mode }, channel) => channel.emit('onFileChooser', { frameId, input: backendNodeId, multiple: mode === 'selectMultiple' }),
   'Input.dragIntercepted': ({ data }, channel) => channel.emit('onDrag', { data }),
-  'Page.screencastFrame'({ data, metadata, sessionId }, channel) {
-    channel.send('Page.screencastFrameAck', { sessionId }).catch(ignore);
-    channel.emit('onPicture', { data, at: metadata.timestamp * 1000 || Date.now() });
-  },
 };
 
 /** @type {(frame: any) => Commit} */

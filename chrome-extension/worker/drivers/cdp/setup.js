@@ -1,6 +1,5 @@
 // The commands that bring a channel in line with its session's setup.
 
-import { ignore } from '../../problems.js';
 import { hintsFor } from './client-hints.js';
 import { FORMATTER_SCRIPT } from './console.js';
 import { applyPasskeys } from './passkeys.js';
@@ -13,8 +12,6 @@ export const TOPICS = { flowctlNotify: 'notice', flowctlRecord: 'record', flowct
 const FORMATTER = 'console formatter';
 const UNTHROTTLED = { latency: 0, downloadThroughput: -1, uploadThroughput: -1 };
 const PATTERNS = { all: [{ urlPattern: '*' }], unreported: ['Document', 'Other'].map((resourceType) => ({ urlPattern: '*', resourceType })) };
-// Without sendLastFrame a busy browser drops frames, and a page that then rests is left with a stale one.
-const SCREENCAST = { format: 'jpeg', maxWidth: 640, maxHeight: 640, sendLastFrame: true };
 
 /** @type {{keys: (keyof Setup)[], topOnly?: boolean, workers?: boolean, apply: (channel: Channel, setup: Setup, starting: boolean) => unknown}[]} */
 const SETTINGS = [
@@ -115,11 +112,6 @@ const SETTINGS = [
   },
   { keys: ['interceptChoosers'], apply: (channel, { interceptChoosers = false }) => channel.send('Page.setInterceptFileChooserDialog', { enabled: interceptChoosers }) },
   { keys: ['recording'], apply: (channel) => Promise.all([addBinding(channel, 'flowctlRecord'), channel.send('Page.enable', { enableFileChooserOpenedEvent: true })]) },
-  {
-    keys: ['screencast'],
-    topOnly: true,
-    apply: (channel, { screencast: quality }) => (quality ? channel.send('Page.startScreencast', { ...SCREENCAST, quality }).catch(ignore) : channel.send('Page.stopScreencast')),
-  },
   { keys: ['slowdown'], apply: (channel, { slowdown = 1 }) => channel.send('Emulation.setCPUThrottlingRate', { rate: slowdown }) },
 ];
 

@@ -5,7 +5,7 @@ import { evaluateInPage } from './evaluate.js';
 import { TopDocument } from './top-document.js';
 
 /** These are asked for in case they are needed, so a session does without them. */
-const OPTIONAL_SETUP = new Set(['network', 'wholeLines', 'screencast']);
+const OPTIONAL_SETUP = new Set(['network', 'wholeLines']);
 
 /** @type {(id: string, tabId: number, refusal: string) => Driver} `refusal` is what Chrome said. */
 export function domDriver(id, tabId, refusal) {

@@ -1,4 +1,5 @@
-package cli
+// Package watching tells which flows a save affects.
+package watching
 
 import (
 	"errors"
@@ -25,63 +26,64 @@ const saveQuiet = 40 * time.Millisecond
 // siteExtensions are those of served files that count. A log in the served folder must not.
 var siteExtensions = []string{".html", ".htm", ".css", ".js", ".mjs", ".json", ".svg", ".wasm"}
 
-// saves maps the real path of each saved file to whether it bears on every flow.
-type saves map[string]bool
+// Saves maps the real path of each saved file to whether it bears on every flow.
+type Saves map[string]bool
 
-// fileWatcher watches folders and never files, since editors save by replacing a file.
-type fileWatcher struct {
+// Files watches folders and never files, since editors save by replacing a file.
+type Files struct {
 	notifier *fsnotify.Watcher
-	// saved has a value while there are saves to take.
-	saved chan struct{}
+	// Saved has a value while there are saves to take.
+	Saved chan struct{}
 
 	mu sync.Mutex
-	// files holds those that count, in the form of saves.
-	files                    saves
+	// files holds those that count, in the form of Saves.
+	files                    Saves
 	flowFolders, siteFolders map[string]bool
 	// outputs are the run's own reports and artifacts folder.
 	outputs []string
 	// pending becomes complete once its events have stopped.
-	pending, complete saves
+	pending, complete Saves
 	err               error
 }
 
-func newFileWatcher() (*fileWatcher, error) {
+// NewFiles watches nothing yet.
+func NewFiles() (*Files, error) {
 	notifier, err := fsnotify.NewWatcher()
 	if err != nil {
-		return nil, environment(fmt.Errorf("cannot watch files: %w", err))
+		return nil, project.EnvironmentError{Err: fmt.Errorf("cannot watch files: %w", err)}
 	}
-	w := &fileWatcher{
-		notifier: notifier, saved: make(chan struct{}, 1),
-		files: saves{}, flowFolders: map[string]bool{}, siteFolders: map[string]bool{}, pending: saves{}, complete: saves{},
+	w := &Files{
+		notifier: notifier, Saved: make(chan struct{}, 1),
+		files: Saves{}, flowFolders: map[string]bool{}, siteFolders: map[string]bool{}, pending: Saves{}, complete: Saves{},
 	}
 	go w.listen()
 	return w, nil
 }
 
-func (w *fileWatcher) close() { _ = w.notifier.Close() }
+// Close ends the watch.
+func (w *Files) Close() { _ = w.notifier.Close() }
 
-// follow watches all that a run reads, apart from the files that its flows name.
-func (w *fileWatcher) follow(r *run) {
+// Follow watches all that a run of some paths reads, apart from the files that its flows name and the reports that it writes.
+func (w *Files) Follow(p *project.Project, paths, reports []string) {
 	w.mu.Lock()
 	defer w.mu.Unlock()
-	w.outputs = []string{fileio.RealPath(r.Artifacts)}
-	for _, report := range r.reports {
-		w.outputs = append(w.outputs, fileio.RealPath(report.path))
+	w.outputs = []string{fileio.RealPath(p.Artifacts)}
+	for _, report := range reports {
+		w.outputs = append(w.outputs, fileio.RealPath(report))
 	}
-	for _, path := range append(r.FilesAround(), r.ConfigPath, r.EnvFile) {
+	for _, path := range append(p.FilesAround(), p.ConfigPath, p.EnvFile) {
 		if path != "" {
 			w.addFile(path, true)
 		}
 	}
-	if r.ConfigPath == "" {
+	if p.ConfigPath == "" {
 		w.addFile("flowctl.yaml", true)
 	}
-	if r.Serve != "" {
-		w.addTree(r.Serve, w.siteFolders, map[string]bool{})
+	if p.Serve != "" {
+		w.addTree(p.Serve, w.siteFolders, map[string]bool{})
 	}
-	paths := r.paths
 	if len(paths) == 0 {
-		paths = []string{filepath.Join(r.Dir, project.DefaultFlows)}
+		paths = []string{filepath.Join(p.Dir, project.DefaultFlows)}
 	}
 	for _, path := range paths {
 		if _, err := os.Stat(path); err != nil && fileio.IsGlob(path) {
@@ -92,8 +94,8 @@ func (w *fileWatcher) follow(r *run) {
 	}
 }
 
-// noteFile is for schema.LoadOptions.AllowFile, and allows all.
-func (w *fileWatcher) noteFile(path string) error {
+// Note is for schema.LoadOptions.AllowFile, and allows all.
+func (w *Files) Note(path string) error {
 	w.mu.Lock()
 	defer w.mu.Unlock()
 	w.addFile(path, false)
@@ -101,7 +103,7 @@ func (w *fileWatcher) noteFile(path string) error {
 }
 
 // addFile watches for a file and the one that it links to, or for the first folder on its way that is missing.
-func (w *fileWatcher) addFile(path string, bearsOnAll bool) {
+func (w *Files) addFile(path string, bearsOnAll bool) {
 	for _, name := range []string{filepath.Join(fileio.RealPath(filepath.Dir(path)), filepath.Base(path)), fileio.RealPath(path)} {
 		for ; name != filepath.Dir(name); name = filepath.Dir(name) {
 			w.files[name] = w.files[name] || bearsOnAll
@@ -112,7 +114,7 @@ func (w *fileWatcher) addFile(path string, bearsOnAll bool) {
 	}
 }
 
-func (w *fileWatcher) addFolder(folder string) (exists bool) {
+func (w *Files) addFolder(folder string) (exists bool) {
 	err := w.notifier.Add(folder)
 	if errors.Is(err, fs.ErrNotExist) {
 		return false
@@ -123,7 +125,7 @@ func (w *fileWatcher) addFolder(folder string) (exists bool) {
 	return true
 }
 
-func (w *fileWatcher) addTree(folder string, kind, seen map[string]bool) {
+func (w *Files) addTree(folder string, kind, seen map[string]bool) {
 	folder = fileio.RealPath(folder)
 	entries, err := os.ReadDir(folder)
 	if err != nil || seen[folder] || slices.Contains(w.outputs, folder) {
@@ -143,7 +145,7 @@ func (w *fileWatcher) addTree(folder string, kind, seen map[string]bool) {
 	}
 }
 
-func (w *fileWatcher) listen() {
+func (w *Files) listen() {
 	var quiet <-chan time.Time
 	for {
 		select {
@@ -168,19 +170,19 @@ func (w *fileWatcher) listen() {
 	}
 }
 
-func (w *fileWatcher) announce() {
+func (w *Files) announce() {
 	w.mu.Lock()
 	defer w.mu.Unlock()
 	maps.Copy(w.complete, w.pending)
 	clear(w.pending)
 	select {
-	case w.saved <- struct{}{}:
+	case w.Saved <- struct{}{}:
 	default:
 	}
 }
 
 // hear reports whether an event counts.
-func (w *fileWatcher) hear(event fsnotify.Event) bool {
+func (w *Files) hear(event fsnotify.Event) bool {
 	w.mu.Lock()
 	defer w.mu.Unlock()
 	path, folder := event.Name, filepath.Dir(event.Name)
@@ -211,21 +213,21 @@ func (w *fileWatcher) hear(event fsnotify.Event) bool {
 	return counts
 }
 
-// take returns the saves since it was last called.
-func (w *fileWatcher) take() saves {
+// Take returns the saves since it was last called.
+func (w *Files) Take() Saves {
 	w.mu.Lock()
 	defer w.mu.Unlock()
 	select {
-	case <-w.saved:
+	case <-w.Saved:
 	default:
 	}
 	taken := w.complete
-	w.complete = saves{}
+	w.complete = Saves{}
 	return taken
 }
 
-// takeErr returns why some folder is not watched.
-func (w *fileWatcher) takeErr() error {
+// TakeErr returns why some folder is not watched.
+func (w *Files) TakeErr() error {
 	w.mu.Lock()
 	defer w.mu.Unlock()
 	err := w.err

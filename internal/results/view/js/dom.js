@@ -1,11 +1,11 @@
-'use strict';
 // Building blocks. Text only ever reaches the page as text nodes and attribute values.
 
 /**
  * Makes an element from `tag.class.class`. A prop that starts with "on" is a listener, and `style` holds CSS properties.
  * Children that are null, undefined, false or empty are left out.
+ * @type {(selector: string, props?: Record<string, any>, ...children: Child[]) => HTMLElement}
  */
-function h(selector, props, ...children) {
+export function h(selector, props, ...children) {
   const [tag, ...classes] = selector.split('.');
   const element = document.createElement(tag);
   if (classes.length) element.className = classes.join(' ');
@@ -17,13 +17,14 @@ function h(selector, props, ...children) {
   return fill(element, ...children);
 }
 
-function fill(element, ...children) {
+/** @type {(element: HTMLElement, ...children: Child[]) => HTMLElement} */
+export function fill(element, ...children) {
   element.replaceChildren();
-  for (const child of children.flat(Infinity)) if (child) element.append(typeof child === 'string' ? harmless(child) : child);
+  for (const child of /** @type {any[]} */ (children).flat(Infinity)) if (child) element.append(typeof child === 'string' ? harmless(child) : child);
   return element;
 }
 
-/** Spells out the characters that hide, or that reorder the text around them. */
+/** @type {(text: string) => string} Spells out the characters that hide, or that reorder the text around them. */
 function harmless(text) {
   return text.replaceAll('\r\n', '\n').replace(/(?![\n\t])[\p{Cc}\p{Bidi_Control}]/gu, (character) => {
     const code = character.charCodeAt(0).toString(16);
@@ -31,79 +32,83 @@ function harmless(text) {
   });
 }
 
-function readBlock(id) {
-  return JSON.parse(document.getElementById(id).textContent);
-}
-
-function duration(ms) {
+/** @type {(ms: number) => string} */
+export function duration(ms) {
   if (ms < 1000) return `${ms} ms`;
   if (ms < 59950) return `${(ms / 1000).toFixed(1)} s`;
   const seconds = Math.round(ms / 1000);
   return `${Math.floor(seconds / 60)} min ${seconds % 60} s`;
 }
 
-function byteSize(bytes) {
+/** @type {(bytes: number) => string} */
+export function byteSize(bytes) {
   if (bytes < 1000) return `${bytes} B`;
   return bytes < 1e6 ? `${(bytes / 1e3).toFixed(1)} kB` : `${(bytes / 1e6).toFixed(1)} MB`;
 }
 
-const STATUS_MARKS = { failed: '✕', interrupted: '■', flaky: '~', passed: '✓', skipped: '–' };
+/** @type {Record<string, string>} */
+export const STATUS_MARKS = { failed: '✕', interrupted: '■', flaky: '~', passed: '✓', skipped: '–' };
 
-function statusMark(status) {
+/** @type {(status: string) => HTMLElement} */
+export function statusMark(status) {
   return h(`span.mark.${status}`, { role: 'img', 'aria-label': status }, STATUS_MARKS[status]);
 }
 
-function stepStatus(step) {
+/** @type {(step: {ok: boolean, skipped?: boolean}) => string} */
+export function stepStatus(step) {
   if (step.skipped) return 'skipped';
   return step.ok ? 'passed' : 'failed';
 }
 
-function section(title, ...content) {
+/** @type {(title: Child, ...content: Child[]) => HTMLElement} */
+export function section(title, ...content) {
   return h('section.part', {}, h('h4', {}, title), content);
 }
 
-/** A row of buttons of which one is pressed. */
-function choices(label, options, first, onChoose) {
+/** @type {(label: string, options: Child[], first: number, onChoose: (index: number) => void) => HTMLElement} A row of buttons of which one is pressed. */
+export function choices(label, options, first, onChoose) {
   const buttons = options.map((option, i) => h('button', { onclick: () => choose(i) }, option));
+  /** @param {number} chosen */
   function choose(chosen) {
-    buttons.forEach((button, i) => button.setAttribute('aria-pressed', i === chosen));
+    buttons.forEach((button, i) => button.setAttribute('aria-pressed', String(i === chosen)));
     onChoose(chosen);
   }
   choose(first);
   return h('div.choices', { role: 'group', 'aria-label': label }, buttons);
 }
 
-function copyButton(text, what) {
+/** @type {(text: string | (() => string), what: string) => HTMLElement} */
+export function copyButton(text, what) {
   const button = h('button.copy', { 'aria-label': `Copy ${what}`, onclick: copy }, 'Copy');
   async function copy() {
-    button.textContent = await Promise.resolve().then(() => navigator.clipboard.writeText(text)).then(() => 'Copied', () => 'Not allowed');
+    button.textContent = await Promise.resolve().then(() => navigator.clipboard.writeText(typeof text === 'string' ? text : text())).then(() => 'Copied', () => 'Not allowed');
     setTimeout(() => (button.textContent = 'Copy'), 1500);
   }
   return button;
 }
 
-/** Scrolls a list just enough to show an item, and leaves the page around it still. */
-function reveal(list, item) {
+/** @type {(list: HTMLElement, item: Element) => void} Scrolls a list just enough to show an item, and leaves the page around it still. */
+export function reveal(list, item) {
   const [outer, inner] = [list.getBoundingClientRect(), item.getBoundingClientRect()];
   list.scrollTop += Math.min(0, inner.top - outer.top) || Math.max(0, inner.bottom - outer.bottom);
   list.scrollLeft += Math.min(0, inner.left - outer.left - 8) || Math.max(0, inner.right - outer.right + 8);
 }
 
-/** Makes an item the current one of its list, and the list's only stop for the Tab key. */
-function makeCurrent(list, item) {
+/** @type {(list: HTMLElement, item?: Element | null) => void} Makes an item the current one of its list, and the list's only stop for the Tab key. */
+export function makeCurrent(list, item) {
   const focused = list.contains(document.activeElement);
   const old = list.querySelector('[aria-current]');
   old?.removeAttribute('aria-current');
-  old?.setAttribute('tabindex', -1);
-  if (!item) return;
-  item.setAttribute('aria-current', true);
+  old?.setAttribute('tabindex', '-1');
+  if (!(item instanceof HTMLElement)) return;
+  item.setAttribute('aria-current', 'true');
   item.tabIndex = 0;
   if (focused) item.focus({ preventScroll: true });
   reveal(list, item);
 }
 
-/** Lets the up and down arrows move through a list. */
-function arrows(move) {
+/** @type {(move: (by: number) => void) => (event: KeyboardEvent) => void} Lets the up and down arrows move through a list. */
+export function arrows(move) {
   return (event) => {
     const by = { ArrowDown: 1, ArrowUp: -1, Home: -Infinity, End: Infinity }[event.key];
     if (!by) return;
@@ -112,12 +117,20 @@ function arrows(move) {
   };
 }
 
-function clamp(index, length) {
+/** @type {(index: number, length: number) => number} */
+export function clamp(index, length) {
   return Math.max(0, Math.min(length - 1, index));
 }
 
-function showDialog(kind, label, ...content) {
-  const dialog = h(`dialog.${kind}`, { 'aria-label': label, onclick: () => dialog.close(), onclose: () => dialog.remove() }, content);
+/** @type {(kind: string, label: string, ...content: Child[]) => void} */
+export function showDialog(kind, label, ...content) {
+  const dialog = /** @type {HTMLDialogElement} */ (h(`dialog.${kind}`, { 'aria-label': label, onclick: () => dialog.close(), onclose: () => dialog.remove() }, content));
   document.body.append(dialog);
   dialog.showModal();
+}
+
+export function switchTheme() {
+  const { dataset } = document.documentElement;
+  const dark = dataset.theme ? dataset.theme === 'dark' : matchMedia('(prefers-color-scheme: dark)').matches;
+  dataset.theme = dark ? 'light' : 'dark';
 }
