@@ -74,7 +74,7 @@ func Main(args []string, stdout, stderr io.Writer) int {
 	}
 	root.SetVersionTemplate("flowctl {{.Version}}\n")
 	root.SetFlagErrorFunc(explainFlagError)
-	root.AddCommand(a.runCommand(), a.reportCommand(), a.validateCommand(), a.schemaCommand(), a.initCommand(),
+	root.AddCommand(a.runCommand(), a.uiCommand(), a.reportCommand(), a.validateCommand(), a.schemaCommand(), a.initCommand(),
 		a.installCommand(), a.doctorCommand(), a.versionCommand(), a.importCommand(), a.recordCommand())
 	root.AddCommand(a.bridgeCommands()...)
 	root.SetArgs(args[1:])

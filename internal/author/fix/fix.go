@@ -62,6 +62,11 @@ func (d *Draft) Set(key diag.Position, value string) error {
 	return nil
 }
 
+// Write saves a file's new content, unless it is read-only or no longer has the old one.
+func Write(path string, old, content []byte) error {
+	return (&Draft{Sources: map[string][]byte{path: content}, originals: map[string][]byte{path: old}}).Save()
+}
+
 // Save replaces each file atomically. It writes none if one is read-only or has been edited meanwhile.
 func (d *Draft) Save() error {
 	paths := slices.Sorted(maps.Keys(d.Sources))

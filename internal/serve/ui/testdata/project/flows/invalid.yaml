@@ -1,0 +1,2 @@
+steps:
+  - { do: clik, text: Pay }
