@@ -3,14 +3,13 @@ NODE_BIN := node_modules/.bin
 # npm writes this file last, so it marks a finished install.
 INSTALLED := node_modules/.package-lock.json
 FLOWCTL := bin/flowctl
-GENERATED := ^TestMatrix$$|^TestCheckAndNegationNeverBothHold$$
 GITEA := $(CURDIR)/.tools/gitea
 # With the same settings, the binary, the linter and the tests share what has been compiled.
 export CGO_ENABLED := 0
 # The linter caches findings with their paths, so checkouts that share a cache report one another's files.
 export GOLANGCI_LINT_CACHE := $(CURDIR)/.tools/lint-cache
 
-.PHONY: build demo test test-js test-go test-shell test-firefox test-clients test-flows stress recordings lint lint-go lint-js generate bench bench-mcp compat real likeness browser shell firefox report-readers clean
+.PHONY: build demo test test-js test-go test-shell test-firefox test-hosts test-clients test-flows stress recordings lint lint-go lint-js generate bench bench-mcp compat real likeness browser shell firefox report-readers clean
 
 build:
 	go build -o $(FLOWCTL) ./cmd/flowctl
@@ -23,22 +22,25 @@ test: test-js test-go test-shell test-firefox test-clients test-flows
 
 # make lint does the vetting.
 test-go: browser shell firefox report-readers
-	PATH="$(CURDIR)/$(NODE_BIN):$$PATH" go test -vet=off ./...
+	PATH="$(CURDIR)/$(NODE_BIN):$$PATH" go test -vet=off -skip '^TestMatrix$$' ./...
 	cd bench && go test -vet=off ./...
 	cd examples/fakebrowser && go test -vet=off ./...
 
 test-js:
 	node --test chrome-extension/test/*.test.mjs
 
-# The engine's tests again, on its second host. make stress adds the generated ones.
+# The other hosts run the flows that are about their driver, and make test-hosts runs all. The matrix is quickest on the shell.
 test-shell: shell $(INSTALLED)
-	FLOWCTL_BROWSER=shell go test -vet=off -skip '$(GENERATED)|Firefox' ./e2e ./browser ./dsl
+	FLOWCTL_BROWSER=shell go test -vet=off ./e2e -run '^TestMatrix$$|Proxy|TestFlows/^(events|frames|locators|network|tabs)$$'
+	FLOWCTL_BROWSER=shell go test -vet=off ./browser -skip Firefox
 
-# And on Firefox. make stress adds the generated ones and the rest of the DSL's.
 test-firefox: firefox $(INSTALLED)
-	FLOWCTL_BROWSER=firefox go test -vet=off -timeout 20m -skip '$(GENERATED)' ./e2e -isolation-mixes 2
-	FLOWCTL_BROWSER=firefox go test -vet=off -run '^TestDSL$$' ./dsl -ginkgo.focus Traffic
-	FLOWCTL_BROWSER=firefox go test -vet=off -run ASnapshotLooks ./reporters
+	FLOWCTL_BROWSER=firefox go test -vet=off ./e2e -isolation-mixes 0 \
+		-run 'TestFlows/^(engines|environment|events|fields|frames|network|tabs)$$|AReset/^(storage|emulation|pointer|phone|granted-permissions|held-replies)$$'
+	FLOWCTL_BROWSER=firefox go test -vet=off ./reporters -run ASnapshotLooks
+
+test-hosts: shell firefox $(INSTALLED)
+	for host in shell firefox; do FLOWCTL_BROWSER=$$host go test -vet=off -timeout 1h ./e2e ./dsl || exit 1; done
 
 test-clients: browser bench/mcp/$(INSTALLED)
 	cd examples/ginkgo && go tool ginkgo -procs=2
@@ -48,7 +50,7 @@ test-flows: demo
 	scripts/run-doc-examples.sh $(FLOWCTL)
 
 # Options go in the environment: HOSTS=shell RUNS=500 make stress
-stress: browser shell firefox $(INSTALLED)
+stress: browser test-hosts
 	scripts/stress.sh
 
 # Records the demo app's and the component libraries' journeys, and replays each ten times.

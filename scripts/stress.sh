@@ -20,10 +20,7 @@ kill $spinners
 spinners=
 
 go test ./e2e -count=1 -run AReset -isolation-seed 2 -isolation-mixes 40
-for host in shell firefox; do
-	FLOWCTL_BROWSER=$host go test ./e2e -count=1 -timeout 1h -run '^TestMatrix$|Negation'
-done
-FLOWCTL_BROWSER=firefox go test ./dsl -count=1
+go test ./e2e -count=1 -run '^TestMatrix$'
 CGO_ENABLED=1 go test ./browser -count=1 -race -fault-seeds 5 -flood-mb 100
 # The rest loads the extension as a person does, which the shell cannot.
 [ "${FLOWCTL_BROWSER:-}" != shell ] || unset FLOWCTL_BROWSER

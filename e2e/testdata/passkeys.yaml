@@ -32,9 +32,13 @@ steps:
   - { do: nav, url: page }
   - { do: nav, url: "${vars.other}page" }
   - { do: click, text: Sign in, expect: { text: welcome } }
-  - { do: click, text: Popup }
-  - { do: tab_activate, index: 1, expect: { text: welcome }, x-firefox: { x-fails: NotAllowedError } }
-  - { do: tab_close }
+  # In Firefox a popup opens behind its opener, and may not ask.
+  - if: { that: 'run.browser == "chromium"' }
+    x-firefox: { x-skipped: true }
+    steps:
+      - { do: click, text: Popup }
+      - { do: tab_activate, index: 1, expect: { text: welcome } }
+      - { do: tab_close }
   - { do: reload }
   - { do: click, text: Sign in, expect: { text: welcome } }
   - { do: click, text: Add a key, expect: { text: registered discouraged } }

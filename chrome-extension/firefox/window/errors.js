@@ -26,6 +26,8 @@ export function watchErrors() {
     if (!(error instanceof Ci.nsIScriptError) || error.flags & (error.warningFlag | error.infoFlag) || error.isFromChromeContext || OF_FIREFOX.test(error.sourceName)) return;
     const thrown = THROWN.test(error.category);
     if (!thrown && !/^(https?|file):/.test(error.sourceName)) return;
+    // An init script also runs in the empty document that a new process starts with, which has no storage.
+    if (error.sourceName === 'about:blank' && error.errorMessage.startsWith('SecurityError')) return;
     report('window.error', {
       thrown, category: error.category, text: error.errorMessage, inPromise: error.isPromiseRejection,
       at: { url: error.sourceName, line: error.lineNumber - 1, column: error.columnNumber - 1 },
