@@ -135,7 +135,9 @@ flow: workers-make-requests
 fail_on: [http_5xx, page_error]
 x-page: |
   <script>
+    const held = new Set();
     const ask = (port, url) => new Promise((resolve) => {
+      held.add(port);
       port.onmessage = ({ data }) => resolve(note(data));
       (port.controller ?? port).postMessage(url);
     });
