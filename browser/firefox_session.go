@@ -41,6 +41,10 @@ func (s *firefoxSession) Do(ctx context.Context, command wire.Command) (wire.Rep
 	return reply, err
 }
 
+func (s *firefoxSession) Handle(ctx context.Context, params map[string]any, result any) error {
+	return s.instance.extension.Call(ctx, "handle", object{"session": s.instance.session, "params": params}, result)
+}
+
 // downloadList is all of a session's downloads. Revision goes up with every change.
 type downloadList struct {
 	Revision int

@@ -62,6 +62,10 @@ func (s *session) Do(ctx context.Context, command wire.Command) (wire.Reply, err
 	return reply, err
 }
 
+func (s *session) Handle(ctx context.Context, params map[string]any, result any) error {
+	return s.context.instance.ask(ctx, "handle", object{"session": s.context.id, "params": params}, result)
+}
+
 // assist does the part of a command that an extension is not allowed to.
 func (s *session) assist(ctx context.Context, command *wire.Command) error {
 	switch command.Action {
@@ -78,7 +82,7 @@ func (s *session) assist(ctx context.Context, command *wire.Command) error {
 			return err
 		}
 	case "route":
-		if command.Args["gate"] != nil {
+		if command.Args["gate"] != nil || command.Args["handler"] != nil {
 			s.context.gated.Store(true)
 		}
 	case "watch":

@@ -14,7 +14,7 @@ func withoutZeros(all keys) keys {
 
 // Nav opens a URL and returns its HTTP status. A network error fails the spec; an error status does not. See [WaitUntil].
 func (p *Page) Nav(url string, options ...Option) int {
-	return decode[struct{ Status int }](p.do("nav", keys{"url": url}, options).value).Status
+	return decode[struct{ Status int }](p, p.do("nav", keys{"url": url}, options).value).Status
 }
 
 // Back goes back in the tab's history.
@@ -29,8 +29,8 @@ func (p *Page) Reload(options ...Option) { p.do("reload", nil, options) }
 // URL returns the current tab's address.
 func (p *Page) URL() string {
 	address, err := p.evaluate("location.href")
-	must(err)
-	return decode[string](address)
+	p.ok(err)
+	return decode[string](p, address)
 }
 
 // Type is [Locator.Type] for whatever has the focus.
@@ -51,7 +51,7 @@ func (p *Page) ScrollUntil(sought *Locator, options ...Option) {
 }
 
 // Clipboard returns the clipboard's text. All the pages of a browser share it.
-func (p *Page) Clipboard() string { return decode[string](p.do("clipboard", nil, nil).value) }
+func (p *Page) Clipboard() string { return decode[string](p, p.do("clipboard", nil, nil).value) }
 
 // SetClipboard writes the clipboard.
 func (p *Page) SetClipboard(text string, options ...Option) {
@@ -65,14 +65,15 @@ func (p *Page) Eval(code string, result any, options ...Option) {
 }
 
 func (p *Page) eval(args keys, result any, options []Option) {
-	store("Eval", "the code gave", result, func() any { return p.do("eval", args, options).value })
+	p.store("Eval", "the code gave", result, func() any { return p.do("eval", args, options).value })
 }
 
 // store checks result before it runs a step, and then puts the step's value there. The words are for its failures.
-func store(caller, source string, result any, step func() any) {
+func (p *Page) store(caller, source string, result any, step func() any) {
 	target := reflect.ValueOf(result)
 	if result != nil && (target.Kind() != reflect.Pointer || target.IsNil()) {
-		failf("%s stores its result through a pointer, or takes nil; it was given a %T", caller, result)
+		p.failf("%s stores its result through a pointer, or takes nil; it was given a %T", caller, result)
+		return
 	}
 	value := step()
 	if result == nil {
@@ -80,12 +81,12 @@ func store(caller, source string, result any, step func() any) {
 	}
 	switch kind := target.Elem().Kind(); {
 	case value != nil:
-		must(convert(value, result))
+		p.ok(convert(value, result))
 	case kind == reflect.Pointer || kind == reflect.Interface || kind == reflect.Map || kind == reflect.Slice:
 		target.Elem().SetZero()
 	default:
 		// json.Unmarshal would leave the old value, and a misspelt property would pass for false or 0.
-		failf("%s null or undefined, which does not fit a %s", source, target.Elem().Type())
+		p.failf("%s null or undefined, which does not fit a %s", source, target.Elem().Type())
 	}
 }
 
@@ -102,7 +103,7 @@ func (p *Page) Wait(span time.Duration, options ...Option) {
 
 // Screenshot attaches a picture to the report, and returns its path. The tag is part of its name. See [FullPage].
 func (p *Page) Screenshot(tag string, options ...Option) string {
-	return decode[string](p.do("screenshot", withoutZeros(keys{"tag": tag}), options).value)
+	return decode[string](p, p.do("screenshot", withoutZeros(keys{"tag": tag}), options).value)
 }
 
 // Log writes a line to the page's console.
@@ -144,12 +145,12 @@ func TabWithURL(part string) TabRef { return tabQuery{"url_contains": part} }
 
 // TabOpen opens a tab, which is blank if url is empty, and makes it current. See [InBackground].
 func (p *Page) TabOpen(url string, options ...Option) Tab {
-	return decode[Tab](p.do("tab_open", withoutZeros(keys{"url": url}), options).value)
+	return decode[Tab](p, p.do("tab_open", withoutZeros(keys{"url": url}), options).value)
 }
 
 // TabActivate waits for a tab and makes it current. A popup does not take over by itself.
 func (p *Page) TabActivate(tab TabRef, options ...Option) Tab {
-	return decode[Tab](p.do("tab_activate", keysOfTab(tab), options).value)
+	return decode[Tab](p, p.do("tab_activate", keysOfTab(tab), options).value)
 }
 
 // TabClose closes a tab, or with nil the current one, whose opener is then current.
@@ -163,4 +164,4 @@ func keysOfTab(tab TabRef) keys {
 }
 
 // TabList returns the page's tabs.
-func (p *Page) TabList() []Tab { return decode[[]Tab](p.do("tab_list", nil, nil).value) }
+func (p *Page) TabList() []Tab { return decode[[]Tab](p, p.do("tab_list", nil, nil).value) }

@@ -101,8 +101,8 @@ func TestEverythingInTheSchemaHasAGoForm(t *testing.T) {
 			methods[strings.ToLower(method.Name)] = true
 		}
 	}
-	// Go has its own expressions, defer and variables. And narrows a locator without the key.
-	for _, native := range []string{"compute", "defer", "that", "use", "and"} {
+	// Go has its own expressions and defer.
+	for _, native := range []string{"compute", "defer", "that"} {
 		built[native], methods[native] = true, true
 	}
 	renamed := map[string]string{"flow": "runflow", "expect": "should"}

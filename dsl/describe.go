@@ -1,6 +1,7 @@
 package dsl
 
 import (
+	"cmp"
 	"fmt"
 	"os"
 	"path"
@@ -14,6 +15,7 @@ import (
 	"github.com/onsi/ginkgo/v2/types"
 
 	"github.com/flowctl/flowctl/internal/fileio"
+	"github.com/flowctl/flowctl/project"
 	"github.com/flowctl/flowctl/runner"
 	"github.com/flowctl/flowctl/schema"
 )
@@ -51,10 +53,34 @@ func DescribeFlows(browser func() *Browser, patterns ...string) bool {
 				if row > 0 {
 					name += fmt.Sprintf(" (row %d)", row)
 				}
-				ginkgo.It(name, decoratorsOf(flow), func() { browser().runTest(flow, row, nil) })
+				ginkgo.It(name, decoratorsOf(flow), func() { browser().runDescribed(flow, row) })
 			}
 		}
 	})
+}
+
+// runDescribed loads the flow again if there are defaults, since the specs are made before the project is known.
+func (b *Browser) runDescribed(flow *schema.Flow, row int) {
+	if b.isLaunched() && b.site != nil {
+		flows, problems := schema.Load([]string{flow.File}, schema.LoadOptions{Defaults: []schema.Defaults{b.site.defaults}})
+		i := slices.IndexFunc(flows, func(other *schema.Flow) bool { return other.Line == flow.Line })
+		if problems.HasErrors() || i < 0 {
+			failIn(b.host, cmp.Or(explain(problems), flow.File+" has changed since the suite began"))
+		}
+		if flow = flows[i]; b.site.runsAround(flow) {
+			b.host.skip("it is a setup or teardown flow of the project")
+		}
+	}
+	b.runTest(flow, row, nil, false)
+}
+
+// namedLocators returns those of the flowctl.yaml that a flow lies under, without which it would not load.
+func namedLocators(file string) schema.Defaults {
+	config, err := project.Load(filepath.Dir(file), project.Overrides{})
+	if err != nil {
+		return schema.Defaults{}
+	}
+	return onlyLocators(config.Defaults)
 }
 
 func loadFlows(patterns []string) (flows []*schema.Flow, problems []string) {
@@ -70,7 +96,11 @@ func loadFlows(patterns []string) (flows []*schema.Flow, problems []string) {
 			}
 		}
 	}
-	flows, diagnostics := schema.Load(files, schema.LoadOptions{})
+	var options schema.LoadOptions
+	if len(files) > 0 {
+		options.Defaults = []schema.Defaults{namedLocators(files[0])}
+	}
+	flows, diagnostics := schema.Load(files, options)
 	if diagnostics.HasErrors() {
 		problems = append(problems, explain(diagnostics))
 	}
@@ -123,7 +153,7 @@ func labelsOf(flow *schema.Flow) ginkgo.Labels {
 func decoratorsOf(flow *schema.Flow) []any {
 	place := types.CodeLocation{FileName: filepath.Join(flow.Dir, path.Base(flow.File)), LineNumber: flow.Line}
 	decorators := []any{place, labelsOf(flow)}
-	if slices.ContainsFunc(flow.WithAll(), func(f *schema.Flow) bool { return len(f.Locks) > 0 }) {
+	if hasLocks(flow) {
 		decorators = append(decorators, ginkgo.Serial)
 	}
 	if flow.Retries != nil {

@@ -6,13 +6,11 @@ import (
 	"strings"
 	"sync"
 
-	"github.com/onsi/ginkgo/v2"
-
 	"github.com/flowctl/flowctl/internal/wire/doubt"
 	"github.com/flowctl/flowctl/runner"
 )
 
-// doubtLog gives doubts to the running spec's report. What a spec writes is shown only if it fails.
+// doubtLog gives doubts to the running test's report.
 type doubtLog struct {
 	mu sync.Mutex
 	// looks holds the doubts of each matcher's latest look. Those of earlier looks decided nothing.
@@ -26,13 +24,11 @@ type look struct {
 	lines   []string
 }
 
-var doubted doubtLog
-
-func doubtLines(step runner.StepResult) []string {
+func doubtLines(what string, step runner.StepResult) []string {
 	var lines []string
 	for _, warning := range step.Warnings {
 		if doubt.Is(warning) {
-			lines = append(lines, strings.TrimSpace(step.Do+" "+step.Params)+": "+warning)
+			lines = append(lines, what+": "+inGo(warning))
 		}
 	}
 	return lines
@@ -49,36 +45,35 @@ func (d *doubtLog) noteLook(m *matcher, lines []string) {
 }
 
 // reportLooks is for when no matcher will look again.
-func (d *doubtLog) reportLooks() {
+func (d *doubtLog) reportLooks(h host) {
 	d.mu.Lock()
 	looks := d.looks
 	d.looks = nil
 	d.mu.Unlock()
 	for _, last := range looks {
-		d.report(last.lines)
+		d.report(h, last.lines)
 	}
 }
 
-func (d *doubtLog) report(lines []string) {
+func (d *doubtLog) report(h host, lines []string) {
 	if len(lines) == 0 {
 		return
 	}
-	ginkgo.AddReportEntry("Doubt", printable(strings.Join(lines, "\n")), ginkgo.ReportEntryVisibilityAlways, ginkgo.Offset(framesToCaller()))
-	spec := ginkgo.CurrentSpecReport()
+	h.note("Doubt", printable(strings.Join(lines, "\n")), true)
 	d.mu.Lock()
 	defer d.mu.Unlock()
 	if d.specs == nil {
 		d.specs = map[string]bool{}
 	}
-	d.specs[spec.LeafNodeLocation.String()+spec.FullText()] = true
+	d.specs[h.name()] = true
 }
 
 // reportCount stands in for a part of Ginkgo's summary, which cannot be added to.
-func (d *doubtLog) reportCount() {
+func (d *doubtLog) reportCount(h host) {
 	d.mu.Lock()
 	defer d.mu.Unlock()
 	if len(d.specs) > 0 {
-		ginkgo.AddReportEntry("Specs with doubts", fmt.Sprint(len(d.specs)), ginkgo.ReportEntryVisibilityAlways)
+		h.note("Specs with doubts", fmt.Sprint(len(d.specs)), true)
 	}
 	d.specs = nil
 }

@@ -8,7 +8,9 @@ import (
 
 // do runs an action on the locator's match.
 func (l *Locator) do(action string, args keys, options []Option) outcome {
-	must(l.usable())
+	if !l.isUsable() {
+		return outcome{}
+	}
 	return l.page.do(action, jsonvalue.Merged(keys{"target": l.spelled()}, args), options)
 }
 
@@ -67,9 +69,8 @@ func (l *Locator) Mouse(op string, options ...Option) { l.do("mouse", keys{"op":
 
 // Drag drops the element on another. With [ToPosition], to may be nil.
 func (l *Locator) Drag(to *Locator, options ...Option) {
-	must(l.usable())
 	args := keys{}
-	if to != nil {
+	if l.isUsable() && to != nil {
 		args["to"] = l.second(to)
 	}
 	l.do("drag", args, options)
@@ -77,7 +78,7 @@ func (l *Locator) Drag(to *Locator, options ...Option) {
 
 func (f *finder) second(other *Locator) keys {
 	spelled, err := f.resolve(other)
-	must(err)
+	f.page.ok(err)
 	return spelled
 }
 
@@ -86,8 +87,9 @@ func (l *Locator) Scroll(options ...Option) { l.do("scroll", nil, options) }
 
 // ScrollUntil scrolls the element's content until another element is in view.
 func (l *Locator) ScrollUntil(sought *Locator, options ...Option) {
-	must(l.usable())
-	l.do("scroll", keys{"until": l.second(sought)}, options)
+	if l.isUsable() {
+		l.do("scroll", keys{"until": l.second(sought)}, options)
+	}
 }
 
 // Upload gives files to a file input, or to whatever opens a file chooser. A folder input takes one folder.
@@ -118,20 +120,20 @@ func spellFiles(files []File) []any {
 
 // Read returns the element's text, or a control's value.
 func (l *Locator) Read(options ...Option) string {
-	return decode[string](l.do("read", nil, options).value)
+	return decode[string](l.owner(), l.do("read", nil, options).value)
 }
 
 // ReadAll is Read for every match. It waits for one, and returns none if none comes.
 func (l *Locator) ReadAll(options ...Option) []string {
-	return decode[[]string](l.do("read", keys{"all": true}, options).value)
+	return decode[[]string](l.owner(), l.do("read", keys{"all": true}, options).value)
 }
 
 // ReadAttr returns an attribute's value, or "" if the element does not have it.
 func (l *Locator) ReadAttr(name string, options ...Option) string {
-	return decode[string](l.do("read", keys{"attr": name}, options).value)
+	return decode[string](l.owner(), l.do("read", keys{"attr": name}, options).value)
 }
 
 // Screenshot attaches a picture of the element to the report, and returns its path.
 func (l *Locator) Screenshot(tag string, options ...Option) string {
-	return decode[string](l.do("screenshot", withoutZeros(keys{"tag": tag}), options).value)
+	return decode[string](l.owner(), l.do("screenshot", withoutZeros(keys{"tag": tag}), options).value)
 }

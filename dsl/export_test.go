@@ -11,12 +11,12 @@ import (
 func WarnOfChecks(b *Browser, p *Page, warnings func() []string) {
 	p.tab.Close()
 	tab, err := runner.NewTab(warningSession{p.session, warnings}, b.settings.runner)
-	must(err)
+	p.ok(err)
 	p.tab = tab
 }
 
 // ForgetDoubts keeps those of a test out of the suite's count.
-func ForgetDoubts() { doubted.specs = nil }
+func ForgetDoubts() { specDoubts.specs = nil }
 
 type warningSession struct {
 	wire.Session

@@ -56,6 +56,9 @@ func (f *finder) CSS(selector string) *Locator { return f.by("selector", selecto
 // XPath finds by an XPath expression.
 func (f *finder) XPath(path string) *Locator { return f.by("xpath", path) }
 
+// Use finds by the name of a locator in the defaults of the [Project].
+func (f *finder) Use(name string) *Locator { return f.by("use", name) }
+
 // BID finds the element that has this number in the latest [Page.Snapshot].
 func (f *finder) BID(number int) *Locator { return f.by("bid", number) }
 
@@ -81,7 +84,10 @@ type Frame struct{ finder }
 
 // Eval is [Page.Eval] in the frame.
 func (f *Frame) Eval(code string, result any, options ...Option) {
-	must(f.err)
+	if f == nil || f.page == nil {
+		failIn(nil, errUnbound.Error())
+	}
+	f.page.ok(f.err)
 	f.page.eval(keys{"code": code, "frame": f.frames}, result, options)
 }
 

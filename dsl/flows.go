@@ -4,9 +4,9 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"slices"
 	"strings"
-
-	"github.com/onsi/ginkgo/v2"
+	"sync"
 
 	"github.com/flowctl/flowctl/internal/jsonvalue"
 	"github.com/flowctl/flowctl/internal/results"
@@ -15,73 +15,119 @@ import (
 )
 
 // RunFlow runs the flow in a file on this page, and returns what it stored with save_as. Data rows run one
-// after another. A flow with skip skips the spec; one with auth or as needs [Browser.RunFlow].
+// after another. A flow with skip skips the test; one with auth or as needs [Browser.RunFlow].
 func (p *Page) RunFlow(path string, vars ...Vars) Vars {
-	flow := loadFlow(path)
-	// The flow watches requests only if it expects one itself, but the spec may do so after it.
+	// The page is whoever it is, whatever login the project's flows start with.
+	if flow := p.loadFlow(path, p.site().defaultsWithout("auth", "users")); flow != nil {
+		return p.runFlow(flow, jsonvalue.Merged(vars...))
+	}
+	return nil
+}
+
+func (p *Page) runFlow(flow *schema.Flow, vars Vars) Vars {
+	// The flow watches requests only if it expects one itself, but the test may do so after it.
 	p.configure()
 	var (
 		result runner.FlowResult
 		saved  map[string]any
 		err    error
 	)
-	must(p.use(specContext(), func(ctx context.Context) {
+	if !p.ok(p.use(func(ctx context.Context) {
 		p.failed = nil
-		result, saved, err = p.tab.Flow(ctx, flow, jsonvalue.Merged(vars...))
-	}))
-	if err != nil {
-		failf("%s", strings.ReplaceAll(explain(err), "run the flow in a fresh tab", "use Browser.RunFlow, which gives the flow pages of its own"))
+		result, saved, err = p.tab.Flow(ctx, flow, vars)
+	})) {
+		return nil
 	}
-	conclude(result, p.blame)
-	return decode[Vars](saved)
+	if err != nil {
+		p.failf("%s", strings.ReplaceAll(explain(err), "run the flow in a fresh tab", "use Browser.RunFlow, which gives the flow pages of its own"))
+		return nil
+	}
+	p.conclude(result, p.blame)
+	return decode[Vars](p, saved)
 }
 
 // RunFlow runs the flow in a file on pages of its own, as flowctl run does, and returns what it stored
 // with save_as. The login flow that auth names runs once for the browser.
 func (b *Browser) RunFlow(path string, vars ...Vars) Vars {
-	flow, saved := loadFlow(path), Vars{}
+	if !b.isLaunched() {
+		return nil
+	}
+	if b.settings.state != nil {
+		b.outside().failf("Browser.RunFlow starts as flowctl run does, without WithState's login: use NewPage().RunFlow")
+	} else if flow := b.outside().loadFlow(path, b.site.defaultsWithout()); flow != nil {
+		return b.runRows(flow, jsonvalue.Merged(vars...), false)
+	}
+	return nil
+}
+
+// runRows passes over a flow that is skipped, if it only prepares the test.
+func (b *Browser) runRows(flow *schema.Flow, vars Vars, prepares bool) Vars {
+	saved := Vars{}
 	for _, row := range runner.RowsOf(flow) {
-		saved = jsonvalue.Merged(saved, b.runTest(flow, row, jsonvalue.Merged(vars...)))
+		saved = jsonvalue.Merged(saved, b.runTest(flow, row, vars, prepares))
 	}
 	return saved
 }
 
-func (b *Browser) runTest(flow *schema.Flow, row int, vars Vars) Vars {
-	b.requireLaunched()
-	b.mu.Lock()
-	defer b.mu.Unlock()
-	result, saved, err := b.suite.Test(specContext(), flow, row, vars)
+// locked keeps apart the flows of parallel tests that have a lock.
+var locked sync.Mutex
+
+func hasLocks(flow *schema.Flow) bool {
+	return slices.ContainsFunc(flow.WithAll(), func(f *schema.Flow) bool { return len(f.Locks) > 0 })
+}
+
+func (b *Browser) runTest(flow *schema.Flow, row int, vars Vars, prepares bool) Vars {
+	if hasLocks(flow) {
+		locked.Lock()
+		defer locked.Unlock()
+	}
+	p := b.outside()
+	p.host = hostOfCaller(b.host)
+	suite, err := b.accounts().suite()
+	if !p.ok(err) {
+		return nil
+	}
+	defer suite.Close()
+	result, saved, err := suite.Test(p.host.context(), flow, row, jsonvalue.Merged(b.saved, vars))
 	if err != nil {
-		failf("%s", explain(err))
+		p.failf("%s", explain(err))
+		return nil
 	}
-	conclude(result, attachFailure)
-	return decode[Vars](saved)
+	if when := b.settings.runner.Trace; when == "on" && !prepares || isTraced(when) && !result.OK {
+		b.report(p.host, result)
+	}
+	if !prepares || result.Status != runner.Skipped {
+		p.conclude(result, func(step runner.StepResult) { attachFailure(p.host, step) })
+	}
+	return decode[Vars](p, saved)
 }
 
-func loadFlow(path string) *schema.Flow {
-	flows, problems := schema.Load([]string{path}, schema.LoadOptions{})
-	if problems.HasErrors() {
-		failf("%s", explain(problems))
+func (p *Page) loadFlow(path string, defaults schema.Defaults) *schema.Flow {
+	flows, problems := schema.Load([]string{path}, schema.LoadOptions{Defaults: []schema.Defaults{defaults}})
+	switch {
+	case problems.HasErrors():
+		p.failf("%s", explain(problems))
+	case len(flows) != 1:
+		p.failf("%s holds %d flows, and RunFlow takes a file of one; DescribeFlows runs several", path, len(flows))
+	default:
+		return flows[0]
 	}
-	if len(flows) != 1 {
-		failf("%s holds %d flows, and RunFlow takes a file of one; DescribeFlows runs several", path, len(flows))
-	}
-	return flows[0]
+	return nil
 }
 
-// conclude gives the spec a flow's outcome. blame is told of the first step that failed.
-func conclude(result runner.FlowResult, blame func(runner.StepResult)) {
+// conclude gives the test a flow's outcome. blame is told of the first step that failed.
+func (p *Page) conclude(result runner.FlowResult, blame func(runner.StepResult)) {
 	if result.Status == runner.Skipped {
-		ginkgo.Skip(cmp.Or(result.Reason, fmt.Sprintf("the flow %q has skip", result.Flow)), framesToCaller())
+		hostOfCaller(p.host).skip(cmp.Or(result.Reason, fmt.Sprintf("the flow %q has skip", result.Flow)))
 	}
 	var reasons []string
 	for _, step := range result.Steps {
-		noteWarnings(step)
+		noteWarnings(p.host, flowStep(step), step)
 		if !step.OK && reasons == nil {
 			blame(step)
 		} else {
 			for _, nested := range results.Walk([]runner.StepResult{step}) {
-				attachFiles(nested)
+				attachFiles(p.host, nested.Attachments...)
 			}
 		}
 		if !step.OK {
@@ -97,5 +143,6 @@ func conclude(result runner.FlowResult, blame func(runner.StepResult)) {
 			reasons = append(reasons, strings.TrimSpace(fmt.Sprintf("row %d %s\n%s", row.Row, row.Status, row.Reason)))
 		}
 	}
-	failf("%s:%d: flow %q %s\n%s", result.File, result.Line, result.Flow, result.Status, strings.TrimSpace(strings.ReplaceAll(strings.Join(reasons, "\n"), "\n\n", "\n")))
+	text := strings.TrimSpace(strings.ReplaceAll(strings.Join(reasons, "\n"), "\n\n", "\n"))
+	p.failf("%s:%d: flow %q %s\n%s", result.File, result.Line, result.Flow, result.Status, withSettings(text))
 }

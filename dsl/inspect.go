@@ -7,7 +7,7 @@ type PageInfo struct {
 }
 
 // Ping checks that the current tab answers, and describes it.
-func (p *Page) Ping() PageInfo { return decode[PageInfo](p.do("ping", nil, nil).value) }
+func (p *Page) Ping() PageInfo { return decode[PageInfo](p, p.do("ping", nil, nil).value) }
 
 // PageSnapshot is the result of [Page.Snapshot].
 type PageSnapshot struct {
@@ -19,12 +19,12 @@ type PageSnapshot struct {
 
 // Snapshot lists what a user can see and operate. [Param] sets max and text_max.
 func (p *Page) Snapshot(options ...Option) PageSnapshot {
-	return decode[PageSnapshot](p.do("snapshot", nil, options).value)
+	return decode[PageSnapshot](p, p.do("snapshot", nil, options).value)
 }
 
 // DOM outlines the element that a CSS selector finds, a line for each node. [Param] sets depth, redact and the rest.
 func (p *Page) DOM(selector string, options ...Option) string {
-	return decode[struct{ Content string }](p.do("dom", keys{"selector": selector}, options).value).Content
+	return decode[struct{ Content string }](p, p.do("dom", keys{"selector": selector}, options).value).Content
 }
 
 // Watch starts recording for Netlog and Plog, which other pages do not pay for. Call it before Nav.
@@ -36,7 +36,7 @@ func (p *Page) Watch() {
 // recorded refuses an unwatched page, whose empty log would pass for a clean one.
 func (p *Page) recorded(action string, options []Option) any {
 	if p != nil && !p.watched.Load() {
-		failf("nothing has been recorded for %s: call Watch before Nav", action)
+		p.failf("%s: nothing has been recorded; call Watch before Nav", calledMethod())
 	}
 	return p.do(action, nil, options).value
 }
@@ -53,7 +53,7 @@ type NetlogItem struct {
 
 // Netlog returns the latest 50 API calls since the page loaded. It needs [Page.Watch]. [Param] sets q and limit.
 func (p *Page) Netlog(options ...Option) []NetlogItem {
-	return decode[struct{ Items []NetlogItem }](p.recorded("netlog", options)).Items
+	return decode[struct{ Items []NetlogItem }](p, p.recorded("netlog", options)).Items
 }
 
 // PlogItem is a console line or an error of a page.
@@ -67,5 +67,5 @@ type PlogItem struct {
 // Plog returns the latest 50 console lines and errors since the page loaded. It needs [Page.Watch].
 // [Param] sets kinds, levels, q, limit and the rest.
 func (p *Page) Plog(options ...Option) []PlogItem {
-	return decode[struct{ Items []PlogItem }](p.recorded("plog", options)).Items
+	return decode[struct{ Items []PlogItem }](p, p.recorded("plog", options)).Items
 }

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"encoding/json"
 	"errors"
-	"fmt"
 	"maps"
 	"reflect"
 	"slices"
@@ -34,27 +33,70 @@ func (l *Locator) broken(err error) *Locator {
 	return newLocator(l.page, l.frames, l.parent, cmp.Or(l.err, err))
 }
 
-// with refuses what one map of keys cannot say, since dropping or reordering a key would find the wrong element.
+// with adds a key. One that the locator has already goes under and, so that both apply.
 func (l *Locator) with(key string, value any) *Locator {
+	l = l.orBroken()
 	if earlier, taken := l.parent[key]; taken && !reflect.DeepEqual(earlier, value) {
-		return l.broken(fmt.Errorf("a locator can have only one %s", key))
+		return l.also(l.filter(key, value))
 	}
 	return l.replace(key, value)
 }
 
-func (l *Locator) replace(key string, value any) *Locator {
-	if _, picked := l.parent["nth"]; picked {
-		return l.broken(errors.New("nothing can narrow a locator after Nth, First or Last: call that last"))
+// filter returns a locator that keeps what has a key, and finds nothing by itself.
+func (l *Locator) filter(key string, value any) keys {
+	if role, ok := l.parent["role"]; ok {
+		return keys{"role": role, key: value}
 	}
-	return newLocator(l.page, l.frames, jsonvalue.Merged(l.parent, keys{key: value}), l.err)
+	return keys{"selector": "*", key: value}
+}
+
+// unpicked returns the locator's keys with any nth under and, where it picks before later keys filter.
+func (l *Locator) unpicked() keys {
+	if _, picked := l.parent["nth"]; !picked {
+		return l.parent
+	}
+	own := jsonvalue.Merged(l.parent, keys{"and": l.parent})
+	delete(own, "nth")
+	return own
+}
+
+func (l *Locator) replace(key string, value any) *Locator {
+	l = l.orBroken()
+	return newLocator(l.page, l.frames, jsonvalue.Merged(l.unpicked(), keys{key: value}), l.err)
+}
+
+// also keeps the matches that another locator finds too.
+func (l *Locator) also(other keys) *Locator {
+	earlier, _ := l.unpicked()["and"].(keys)
+	return l.replace("and", conjoin(earlier, other))
+}
+
+// conjoin returns a locator for what two find. a may be nil, and only one may pick: an nth picks after its and has filtered.
+func conjoin(a, b keys) keys {
+	if a == nil {
+		return b
+	}
+	if picksOne(a) {
+		a, b = b, a
+	}
+	inner, _ := a["and"].(keys)
+	return jsonvalue.Merged(a, keys{"and": conjoin(inner, b)})
 }
 
 // inside puts the outermost part of a locator within a parent.
 func inside(own, parent keys) keys {
+	if also, ok := own["and"].(keys); ok && picksOne(also) {
+		own = jsonvalue.Merged(own, keys{"and": inside(also, parent)})
+	}
 	if outer, ok := own["within"].(keys); ok {
 		parent = inside(outer, parent)
 	}
 	return jsonvalue.Merged(own, keys{"within": parent})
+}
+
+func picksOne(own keys) bool {
+	also, _ := own["and"].(keys)
+	return own["nth"] != nil || also != nil && picksOne(also)
 }
 
 // part returns the keys of a locator that is to be used beside this one.
@@ -70,6 +112,7 @@ func (f *finder) part(other *Locator) (keys, error) {
 }
 
 func (l *Locator) nest(key string, other *Locator) *Locator {
+	l = l.orBroken()
 	part, err := l.part(other)
 	if err != nil {
 		return l.broken(err)
@@ -88,30 +131,52 @@ func (l *Locator) HasText(text string) *Locator { return l.with("text", text) }
 
 // Within keeps the matches that lie inside a match of another locator.
 func (l *Locator) Within(outer *Locator) *Locator {
+	l = l.orBroken()
 	part, err := l.part(outer)
 	if err != nil {
 		return l.broken(err)
+	}
+	if picksOne(l.parent) {
+		return l.also(l.filter("within", part))
 	}
 	return l.replace("within", inside(l.parent, part)["within"])
 }
 
 // And keeps the matches that another locator finds too.
 func (l *Locator) And(other *Locator) *Locator {
+	l = l.orBroken()
 	part, err := l.part(other)
-	if _, picked := part["nth"]; picked {
-		err = errors.New("the locator given to And cannot have Nth, First or Last: call that last")
+	if picksOne(part) && picksOne(l.parent) {
+		err = errors.New("only one side of And can have Nth, First or Last")
 	}
 	if err != nil {
 		return l.broken(err)
 	}
+	for key, value := range part {
+		if earlier, taken := l.parent[key]; taken && !reflect.DeepEqual(earlier, value) || key == "nth" || key == "and" {
+			return l.also(part)
+		}
+	}
 	for _, key := range slices.Sorted(maps.Keys(part)) {
-		l = l.with(key, part[key])
+		l = l.replace(key, part[key])
 	}
 	return l
 }
 
 // Exact demands that a name, label, placeholder or text is equal, case included. Otherwise a substring in any case matches.
-func (l *Locator) Exact() *Locator { return l.with("exact", true) }
+func (l *Locator) Exact() *Locator {
+	l = l.orBroken()
+	return newLocator(l.page, l.frames, exactly(l.unpicked()), l.err)
+}
+
+// exactly reaches the filters under and, but not what has picked before them.
+func exactly(own keys) keys {
+	own = jsonvalue.Merged(own, keys{"exact": true})
+	if also, ok := own["and"].(keys); ok && also["nth"] == nil {
+		own["and"] = exactly(also)
+	}
+	return own
+}
 
 // NameMatches keeps the matches of Role whose accessible name matches a regex.
 func (l *Locator) NameMatches(pattern string) *Locator { return l.with("name_matches", pattern) }
@@ -122,14 +187,18 @@ func (l *Locator) TextMatches(pattern string) *Locator { return l.with("text_mat
 // Described keeps the matches whose accessible description contains this.
 func (l *Locator) Described(text string) *Locator { return l.with("description", text) }
 
-// Visible keeps the matches that are, or are not, visible.
-func (l *Locator) Visible(visible bool) *Locator { return l.with("visible", visible) }
+// OnlyVisible keeps the matches that are visible.
+func (l *Locator) OnlyVisible() *Locator { return l.with("visible", true) }
+
+// OnlyHidden keeps the matches that are not visible.
+func (l *Locator) OnlyHidden() *Locator { return l.with("visible", false) }
 
 func (l *Locator) state(name string, value any) *Locator {
+	l = l.orBroken()
 	earlier, _ := l.parent["state"].(keys)
 	states := jsonvalue.Merged(keys{name: value}, earlier)
 	if states[name] != value {
-		return l.broken(fmt.Errorf("a locator can have only one %s", name))
+		return l.also(l.filter("state", keys{name: value}))
 	}
 	return l.replace("state", states)
 }
@@ -156,7 +225,7 @@ func (l *Locator) Selected(selected bool) *Locator { return l.state("selected", 
 func (l *Locator) Pressed(pressed bool) *Locator { return l.state("pressed", pressed) }
 
 // Near picks the match nearest to a point of the page.
-func (l *Locator) Near(x, y float64) *Locator { return l.with("x", x).with("y", y) }
+func (l *Locator) Near(x, y float64) *Locator { return l.replace("x", x).replace("y", y) }
 
 // Nth picks among the visible matches, from 0. -1 is the last.
 func (l *Locator) Nth(index int) *Locator { return l.replace("nth", index) }
@@ -169,6 +238,7 @@ func (l *Locator) Last() *Locator { return l.Nth(-1) }
 
 // Frame returns the document of the iframe that the locator finds.
 func (l *Locator) Frame() *Frame {
+	l = l.orBroken()
 	return &Frame{finder{page: l.page, frames: append(slices.Clip(l.frames), l.parent), err: l.err}}
 }
 
@@ -193,6 +263,17 @@ func (l *Locator) usable() error {
 	return nil
 }
 
+// owner accepts nil.
+func (l *Locator) owner() *Page {
+	if l == nil {
+		return nil
+	}
+	return l.page
+}
+
+// isUsable fails the test unless it is.
+func (l *Locator) isUsable() bool { return l.owner().ok(l.usable()) }
+
 // resolve returns the keys of a step's second locator. One that belongs to no page is sought in the first's frame.
 func (f *finder) resolve(other *Locator) (keys, error) {
 	if other == nil || other.page == nil {
@@ -213,5 +294,10 @@ func (l *Locator) String() string {
 	return string(text)
 }
 
-// GomegaString is String.
-func (l *Locator) GomegaString() string { return l.String() }
+// GomegaString returns the locator as Go calls.
+func (l *Locator) GomegaString() string {
+	if l == nil {
+		return "<nil>"
+	}
+	return goLocator(l.spelled())
+}

@@ -148,7 +148,7 @@ func (s subject) count(inner types.GomegaMatcher) (any, error) {
 }
 
 // HaveText takes an element's whole text as a string, a *regexp.Regexp or a matcher, or the texts of all
-// matches as a []string. On a page, as in a flow, a string need only be part of what the page shows.
+// matches as a []string. A matcher for lists, such as ConsistOf, is given [Locator.Texts]. On a page, as in a flow, a string need only be part of what the page shows.
 func HaveText(want any) types.GomegaMatcher {
 	return newMatcher(spell("HaveText", want), func(s subject) (claim, error) {
 		if s.element == nil {
@@ -165,10 +165,23 @@ func HaveText(want any) types.GomegaMatcher {
 		case *regexp.Regexp:
 			return judged(s.has(keys{"text_matches": want})), nil
 		case types.GomegaMatcher:
+			if isForLists(want) {
+				return claim{what: "the texts", inner: want, read: s.texts}, nil
+			}
 			return claim{what: "the text", inner: want, read: s.text}, nil
 		}
 		return wrongType(want, "a string, a []string, a *regexp.Regexp")
 	})
+}
+
+// texts refuses an empty list, of which any "does not contain" is true.
+func (s subject) texts() (any, error) {
+	var texts []string
+	err := s.element.ask("texts", &texts)
+	if err == nil && len(texts) == 0 {
+		err = fmt.Errorf("nothing visible matches %s", s)
+	}
+	return texts, err
 }
 
 // text refuses a select, of which a read gives the value.

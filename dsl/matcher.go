@@ -43,8 +43,7 @@ func (s subject) has(fields keys) keys {
 func (s subject) decides(check keys) (bool, error) {
 	got, holds, err := s.page.ifStep(check)
 	if holds {
-		got.Do, got.Params = "expect", s.page.redact(s.String())
-		*s.doubts = append(*s.doubts, doubtLines(got.StepResult)...)
+		*s.doubts = append(*s.doubts, doubtLines(s.page.redact(s.String()), got.StepResult)...)
 	}
 	return holds, err
 }
@@ -53,7 +52,7 @@ func (s subject) String() string {
 	if s.element == nil {
 		return "the page"
 	}
-	return s.element.String()
+	return s.element.GomegaString()
 }
 
 // A claim is what a matcher says about one subject. Either the page judges it, or a Gomega matcher does.
@@ -107,10 +106,12 @@ func (m *matcher) Match(actual any) (bool, error) {
 		matched, err = m.compare(s, c)
 	}
 	if err == nil {
-		doubted.noteLook(m, *s.doubts)
+		s.page.host.doubts().noteLook(m, *s.doubts)
 		return matched, nil
 	}
-	doubted.noteLook(m, nil)
+	if s.page != nil && s.page.host != nil {
+		s.page.host.doubts().noteLook(m, nil)
+	}
 	_, stuck := errors.AsType[hopeless](err)
 	return false, verdictless{text: printable(s.page.redact(err.Error())), stuck: stuck}
 }
@@ -122,10 +123,10 @@ func (m *matcher) ask(s subject, c claim) (bool, error) {
 	}
 	got, unmet := s.page.probe(keys{"expect": c.yes, "max_wait_ms": 0})
 	if unmet == nil {
-		*s.doubts = doubtLines(got.StepResult)
+		*s.doubts = doubtLines(s.page.redact(s.String()), got.StepResult)
 		return true, nil
 	}
-	m.why = printable(strings.Replace(unmet.Error(), " within 0 ms", "", 1))
+	m.why = printable(s.page.redact(fmt.Sprintf("%s of %s: ", m.name, s)) + strings.Replace(unmet.Error(), " within 0 ms", "", 1))
 	if holds, err := s.decides(c.no); holds || err != nil {
 		return false, err
 	}
@@ -188,7 +189,7 @@ func (p *Page) holds(check keys) (bool, error) {
 func (p *Page) ifStep(check keys) (got outcome, holds bool, err error) {
 	got, err = p.probe(keys{"do": "wait", "ms": 0, "if": check})
 	if err != nil && got.Error != "" {
-		err = errors.New(got.Error)
+		err = errors.New(inGo(got.Error))
 	}
 	return got, err == nil && !got.Skipped, err
 }
@@ -200,7 +201,7 @@ func (p *Page) require(check keys) error {
 	}
 	got, err := p.probe(keys{"expect": check, "max_wait_ms": 0})
 	if seen, ok := lastSeen(got.Error); ok {
-		return errors.New(seen)
+		return errors.New(inGo(seen))
 	}
 	return err
 }

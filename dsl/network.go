@@ -3,6 +3,7 @@ package dsl
 import (
 	"cmp"
 	"encoding/json"
+	"fmt"
 	"time"
 )
 
@@ -51,8 +52,15 @@ func withJSON(args keys, body any) keys {
 	return args
 }
 
-// Unroute removes the routes that were given this url.
-func (p *Page) Unroute(url string) { p.do("route", keys{"url": url, "remove": true}, nil) }
+// Unroute removes the routes and handlers that were given this url or pattern.
+func (p *Page) Unroute(url string) {
+	route := keys{"url": url}
+	if p != nil && p.handlers.has(url) {
+		route, _ = routeOf(url)
+	}
+	route["remove"] = true
+	p.do("route", route, nil)
+}
 
 // APICall is an argument of [Page.HTTP].
 type APICall struct {
@@ -76,16 +84,18 @@ type Response struct {
 }
 
 // JSON stores the body in result as json.Unmarshal does, or fails the spec.
-func (r Response) JSON(result any) {
-	if err := json.Unmarshal([]byte(r.Body), result); err != nil {
-		failf("the response does not fit a %T: %v", result, err)
+func (r Response) JSON(result any) { parseBody("response", r.Body, result) }
+
+func parseBody(whose, body string, result any) {
+	if err := json.Unmarshal([]byte(body), result); err != nil {
+		failIn(nil, fmt.Sprintf("the %s does not fit a %T: %v", whose, result, err))
 	}
 }
 
 // HTTP calls an API, sharing the page's cookies both ways. It needs no Nav first.
 func (p *Page) HTTP(call APICall, options ...Option) Response {
 	args := withoutZeros(keys{"url": call.URL, "method": call.Method, "headers": call.Headers, "body": call.Body, "status": call.Status})
-	return decode[Response](p.do("http", withJSON(args, call.JSON), options).value)
+	return decode[Response](p, p.do("http", withJSON(args, call.JSON), options).value)
 }
 
 // Request describes a request that the page has made since the last action began. Every field is optional.
@@ -110,8 +120,8 @@ func (p *Page) AwaitResponse(request Request, options ...Option) Response {
 	wanted["save_as"] = "dsl_response"
 	p.run(keys{"expect": keys{"request": wanted}}, options)
 	response, err := p.evaluate("vars.dsl_response")
-	must(err)
-	return decode[Response](response)
+	p.ok(err)
+	return decode[Response](p, response)
 }
 
 // Download describes a download that has finished since the last action began. Both fields are optional.
@@ -127,7 +137,8 @@ func (d Download) spelled() keys { return withoutZeros(keys{"name": d.Name, "con
 func (p *Page) AwaitDownload(download Download, options ...Option) string {
 	got := p.run(keys{"expect": keys{"download": download.spelled()}}, options)
 	if len(got.Attachments) == 0 {
-		failf("the download could not be kept: %v", got.Warnings)
+		p.failf("the download could not be kept: %v", got.Warnings)
+		return ""
 	}
 	return got.Attachments[0]
 }

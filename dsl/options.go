@@ -16,7 +16,7 @@ type stepKeys keys
 
 func (stepKeys) option() {}
 
-// Vars holds named values. Given to [Launch] or to a call that runs a flow, they are its ${vars.x}. As an
+// Vars holds named values. Given as a [Setting] or to a call that runs a flow, they are its ${vars.x}. As an
 // [Option] of Eval or of [SatisfyJS]'s Should, they join the object vars that the page's scripts see from then on.
 type Vars map[string]any
 

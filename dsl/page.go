@@ -1,6 +1,7 @@
 package dsl
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
@@ -10,8 +11,6 @@ import (
 	"sync"
 	"sync/atomic"
 	"time"
-
-	"github.com/onsi/ginkgo/v2"
 
 	"github.com/flowctl/flowctl/internal/jsonvalue"
 	"github.com/flowctl/flowctl/internal/wire"
@@ -24,17 +23,24 @@ type keys = map[string]any
 
 var (
 	errNoPage = errors.New("there is no page: assign the result of Browser.NewPage first")
-	errClosed = errors.New("the page is closed: a page lasts as long as the spec, or the container of the BeforeAll, that opened it")
+	errClosed = errors.New("the page is closed: a page lasts as long as the test, or the container of the BeforeAll, that opened it")
 )
 
 // Page is one user's cookies, storage and tabs. Its calls act on the current tab, one at a time.
 type Page struct {
 	finder
+	host    host
+	browser *Browser
 	session wire.Session
 	wait    time.Duration
-	life    context.Context
-	end     context.CancelFunc
-	watched atomic.Bool
+	// life ends with the page. sound also ends with a handler's panic, which is its cause.
+	life, sound context.Context
+	end         context.CancelFunc
+	spoil       context.CancelCauseFunc
+	handlers    handlers
+	watched     atomic.Bool
+	// givenUp is set once a failure has not ended its caller.
+	givenUp atomic.Bool
 	// failsOnFaults is set from FailOn until the page closes.
 	failsOnFaults atomic.Bool
 
@@ -46,16 +52,32 @@ type Page struct {
 	spoiled bool
 	// failed is the step that has just failed the spec, with its evidence.
 	failed *runner.StepResult
+	// calls holds the Go call behind each step of a trace, by its id.
+	calls map[string]call
 }
 
-// Close ends the page before its spec does. It may be called more than once.
+// Close ends the page before its test does. It may be called more than once.
 func (p *Page) Close() {
 	if p == nil || p.tab == nil {
 		return
 	}
 	defer p.release()
-	if p.failsOnFaults.Load() && !ginkgo.CurrentSpecReport().Failed() {
+	defer p.leaveEvidence()
+	defer p.stopHandlers()
+	if _, failed := p.host.failure(); !failed {
 		p.checkFaults((*runner.Tab).LastStep)
+	}
+}
+
+func (p *Page) leaveEvidence() {
+	_, failed := p.host.failure()
+	_ = p.hold(p.life, func(ctx context.Context) { // It may have been closed before.
+		if failed = (failed || p.failed != nil) && !p.spoiled; !failed && !p.spoiled {
+			p.reportTrace(ctx, false)
+		}
+	})
+	if failed {
+		p.attachEvidence()
 	}
 }
 
@@ -76,14 +98,24 @@ func (p *Page) GomegaString() string { return "the page" }
 
 // Do runs a step spelled as in a flow, and returns its result. Nothing in it expands.
 func (p *Page) Do(step map[string]any) any {
-	return decode[any](p.run(maps.Clone(step), nil).value)
+	return decode[any](p, p.run(maps.Clone(step), nil).value)
 }
 
-// use gives work the tab, and a context that ends with the running node or the page.
-func (p *Page) use(parent context.Context, work func(context.Context)) error {
-	if p == nil || p.tab == nil {
+// use gives work the tab, and a context that ends with the test's time, the page or a handler's panic.
+func (p *Page) use(work func(context.Context)) error {
+	if p == nil || p.tab == nil || p.givenUp.Load() {
 		return errNoPage
 	}
+	err := p.hold(p.host.context(), func(ctx context.Context) {
+		ctx, cancel := context.WithCancel(ctx)
+		defer cancel()
+		defer context.AfterFunc(p.sound, cancel)()
+		work(ctx)
+	})
+	return cmp.Or(err, p.handlerPanic())
+}
+
+func (p *Page) hold(parent context.Context, work func(context.Context)) error {
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	if p.closed {
@@ -100,6 +132,8 @@ func (p *Page) use(parent context.Context, work func(context.Context)) error {
 type outcome struct {
 	runner.StepResult
 	value any
+	// target is the locator that it was about, if any.
+	target keys
 }
 
 type player func(*runner.Tab, context.Context, *schema.Step) (runner.StepResult, any)
@@ -110,9 +144,10 @@ func (p *Page) play(how player, step keys, options []Option) (outcome, error) {
 	if err != nil {
 		return outcome{}, err
 	}
-	var got outcome
-	err = p.use(specContext(), func(ctx context.Context) {
+	got := outcome{target: targetOf(step)}
+	err = p.use(func(ctx context.Context) {
 		p.tab.Define(vars)
+		p.tab.SetName(p.host.name())
 		p.failed = nil
 		got.StepResult, got.value = how(p.tab, ctx, checked)
 	})
@@ -120,11 +155,11 @@ func (p *Page) play(how player, step keys, options []Option) (outcome, error) {
 }
 
 func (p *Page) build(step keys, options []Option) (*schema.Step, Vars, error) {
-	if p == nil {
+	if p == nil || p.browser == nil {
 		return nil, nil, errNoPage
 	}
 	all := keys{}
-	if p.wait != defaultWait {
+	if p.browser.settings.wait != nil {
 		if step["until"] == nil {
 			all["auto_wait_ms"] = millis(p.wait)
 		}
@@ -139,30 +174,47 @@ func (p *Page) build(step keys, options []Option) (*schema.Step, Vars, error) {
 		return nil, nil, err
 	}
 	maps.Copy(all, given)
-	checked, err := schema.NewStep(all)
+	checked, err := schema.StepOptions{Defaults: p.site().defaultsWithout()}.NewStep(all)
 	if err != nil {
-		message := explain(err)
 		// The other keys may hold a secret that the tab has not seen yet.
-		for _, key := range []string{"target", "expect", "if"} {
-			if spelled, err := json.Marshal(step[key]); err == nil && step[key] != nil {
-				message += "\n  in: " + string(spelled)
-			}
-		}
-		return nil, nil, errors.New(p.redact(message))
+		return nil, nil, errors.New(p.redact(outcome{target: targetOf(step)}.call() + ": " + withOptions(explain(err), given)))
 	}
 	return checked, vars, nil
 }
 
-// run runs a step, and fails the spec unless it passes.
+// targetOf returns the locator of an action or of a first check.
+func targetOf(step keys) keys {
+	if target, ok := step["target"].(keys); ok {
+		return target
+	}
+	check, _ := step["expect"].(keys)
+	if checks, ok := step["expect"].([]any); ok && len(checks) > 0 {
+		check, _ = checks[0].(keys)
+	}
+	if negated, ok := check["not"].(keys); ok {
+		check = negated
+	}
+	target, _ := check["element"].(keys)
+	return target
+}
+
+// run runs a step, and fails the test unless it passes.
 func (p *Page) run(step keys, options []Option) outcome {
 	got, err := p.play((*runner.Tab).Step, step, options)
-	must(err)
-	noteWarnings(got.StepResult)
+	if !p.ok(err) {
+		return outcome{}
+	}
+	hidden := step["do"] == "type" || strings.Contains(got.Params, "***")
+	p.noteCall(got, hidden)
+	if len(got.Warnings) > 0 || len(got.Steps) > 0 {
+		noteWarnings(p.host, p.redact(got.call()), got.StepResult)
+	}
 	if !got.OK {
 		p.blame(got.StepResult)
-		p.fail(got.describe(), step["do"] == "type" || strings.Contains(got.Params, "***"))
+		p.fail(p.redact(got.call())+": "+inGo(got.Error), hidden)
+		return outcome{}
 	}
-	attachFiles(got.StepResult)
+	attachFiles(p.host, got.Attachments...)
 	return got
 }
 
@@ -182,7 +234,7 @@ func (p *Page) probeWith(how player, step keys, options []Option) (outcome, erro
 		return got, hopeless{err}
 	}
 	if !got.OK {
-		return got, errors.New(got.describe())
+		return got, errors.New(inGo(got.Error))
 	}
 	return got, nil
 }
@@ -190,18 +242,22 @@ func (p *Page) probeWith(how player, step keys, options []Option) (outcome, erro
 // configure has the session take its settings, which it does with its first step.
 func (p *Page) configure(options ...Option) {
 	_, err := p.probe(keys{"do": "wait", "ms": 0}, options...)
-	must(err)
+	p.ok(err)
 }
 
 // hopeless marks an error that no waiting can cure.
 type hopeless struct{ error }
 
-func (o outcome) describe() string {
-	return strings.TrimSpace(o.Do+" "+o.Params) + ": " + o.Error
+// call names the Go call that is under way, such as Role("button").Click.
+func (o outcome) call() string {
+	if o.target == nil {
+		return calledMethod()
+	}
+	return goLocator(o.target) + "." + calledMethod()
 }
 
 func (p *Page) blame(step runner.StepResult) {
-	_ = p.use(p.life, func(context.Context) { p.failed = &step }) // A closed page has no evidence to keep.
+	_ = p.hold(p.life, func(context.Context) { p.failed = &step }) // A closed page has no evidence to keep.
 }
 
 func (p *Page) redact(text string) string {
@@ -214,9 +270,9 @@ func (p *Page) redact(text string) string {
 }
 
 // decode gives a step's result a Go type.
-func decode[T any](value any) T {
+func decode[T any](p *Page, value any) T {
 	var result T
-	must(convert(value, &result))
+	p.ok(convert(value, &result))
 	return result
 }
 

@@ -5,10 +5,5 @@ func RawText() Option { return stepKeys{"raw": true} }
 
 // ReadProp stores a DOM property in result, as [Page.Eval] would. It waits for the element to have the property.
 func (l *Locator) ReadProp(name string, result any, options ...Option) {
-	store("ReadProp", "the property is", result, func() any { return l.do("read", keys{"prop": name}, options).value })
-}
-
-// Eval is [Page.Eval] with the element as el.
-func (l *Locator) Eval(code string, result any, options ...Option) {
-	store("Eval", "the code gave", result, func() any { return l.do("eval", keys{"code": code}, options).value })
+	l.owner().store("ReadProp", "the property is", result, func() any { return l.do("read", keys{"prop": name}, options).value })
 }

@@ -107,7 +107,7 @@ func meantBy(name string, onPage bool) string {
 	case "HaveKey", "HaveKeyWithValue":
 		return "HaveAttr"
 	case "ConsistOf", "ContainElement", "ContainElements", "HaveExactElements", "HaveEach":
-		return "HaveText([]string{...})"
+		return fmt.Sprintf("HaveText(%s(...)), or HaveText([]string{...})", name)
 	}
 	return fmt.Sprintf("HaveText(%s(...))", name)
 }
@@ -132,4 +132,20 @@ func refuseOtherTypes(value any, inner types.GomegaMatcher) error {
 		}
 		return nil
 	})
+}
+
+// isForLists reports whether some part of a matcher can only judge a list.
+func isForLists(m types.GomegaMatcher) (found bool) {
+	_ = eachLeaf(m, func(leaf types.GomegaMatcher) error { // The match reports what is wrong with it.
+		switch leaf := leaf.(type) {
+		case *matchers.ConsistOfMatcher, *matchers.ContainElementMatcher, *matchers.ContainElementsMatcher,
+			*matchers.HaveExactElementsMatcher, *matchers.HaveEachMatcher:
+			found = true
+		case *matchers.EqualMatcher:
+			_, isList := leaf.Expected.([]string)
+			found = found || isList
+		}
+		return nil
+	})
+	return found
 }

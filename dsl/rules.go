@@ -34,16 +34,17 @@ func (p *Page) Strict(strict bool) { p.adopt("strict", strict) }
 // adopt checks a flow key in a flow of its own, and applies it to the page's later calls and flows.
 func (p *Page) adopt(key string, value any) {
 	source, err := json.Marshal(keys{key: value, "steps": []keys{idle()}})
-	must(err)
-	flows, problems := schema.Parse("page.yaml", []byte(strings.ReplaceAll(string(source), "${", "$${")), schema.LoadOptions{})
+	p.ok(err)
+	options := schema.LoadOptions{Defaults: []schema.Defaults{onlyLocators(p.site().defaultsWithout())}}
+	flows, problems := schema.Parse("page.yaml", []byte(strings.ReplaceAll(string(source), "${", "$${")), options)
 	if problem := diag.FirstError(problems); problem != nil {
-		failf("%s", explain(problem))
+		p.failf("%s: %s", calledMethod(), explain(problem))
+		return
 	}
 	settings, err := flows[0].Settings(func(string) (any, bool) { return nil, false })
-	must(err)
-	must(p.use(specContext(), func(context.Context) { err = p.tab.Adopt(settings) }))
-	must(err)
-	p.configure()
+	if p.ok(err) && p.ok(p.use(func(context.Context) { err = p.tab.Adopt(settings) })) && p.ok(err) {
+		p.configure()
+	}
 }
 
 // idle is a step that does nothing, and does not count as an action.
@@ -55,9 +56,8 @@ func (p *Page) checkFaults(how player) {
 		return
 	}
 	got, err := p.play(how, idle(), nil)
-	must(err)
-	if !got.OK {
+	if p.ok(err) && !got.OK {
 		p.blame(got.StepResult)
-		p.fail(got.Error, false)
+		p.fail(inGo(got.Error), false)
 	}
 }

@@ -1,6 +1,11 @@
 package dsl
 
 import (
+	"cmp"
+	"errors"
+	"fmt"
+	"path/filepath"
+	"slices"
 	"time"
 
 	"github.com/flowctl/flowctl/browser"
@@ -12,13 +17,40 @@ const (
 	defaultArtifacts = "flowctl-results"
 )
 
-// Setting is an argument of [Launch]. [Vars] is one too.
+// Setting is an argument of [ForTest], [Launch] and [Browser.With]. [Vars] is one too.
 type Setting interface{ set(*settings) }
 
 type settings struct {
 	browser browser.Options
 	runner  runner.Options
-	wait    time.Duration
+	// wait is nil unless DefaultWait was given.
+	wait  *time.Duration
+	state *State
+	// project is the path given to Project.
+	project *string
+	// newServer is set by BaseURL. Even at an address that was seen before, it may be a server that knows no login.
+	newServer bool
+}
+
+// with returns the settings with more laid over them.
+func (s settings) with(given []Setting) (settings, error) {
+	s.newServer, s.browser.Args = false, slices.Clip(s.browser.Args)
+	for _, setting := range given {
+		if setting == nil {
+			return s, errors.New("a setting is nil")
+		}
+		setting.set(&s)
+	}
+	if !slices.Contains([]string{"", "off", "on-failure", "on"}, s.runner.Trace) {
+		return s, fmt.Errorf(`Trace takes "off", "on-failure" or "on", not %q`, s.runner.Trace)
+	}
+	if s.state != nil && !s.state.isValid() {
+		return s, errors.New("WithState needs what Page.State returned")
+	}
+	var err error
+	// Reports name files by paths that hold wherever they are read.
+	s.runner.Artifacts, err = filepath.Abs(cmp.Or(s.runner.Artifacts, defaultArtifacts))
+	return s, err
 }
 
 type setting func(*settings)
@@ -26,9 +58,19 @@ type setting func(*settings)
 func (f setting) set(s *settings) { f(s) }
 
 // BaseURL is what relative URLs resolve against. It beats a flow's own base_url.
-func BaseURL(url string) Setting { return setting(func(s *settings) { s.runner.BaseURL = url }) }
+func BaseURL(url string) Setting {
+	return setting(func(s *settings) { s.runner.BaseURL, s.newServer = url, true })
+}
 
-// BrowserPath names the browser as flowctl's --browser does. The default is FLOWCTL_BROWSER, or else the first one found.
+// Project takes the settings, defaults and named locators of a flowctl.yaml, starts its web servers and runs its
+// setup flows. path is that file, or a folder to search upwards from. Other settings beat the file's.
+func Project(path string) Setting { return setting(func(s *settings) { s.project = &path }) }
+
+// Trace keeps the page's DOM, console and requests for each call: "on-failure", "on" or "off".
+// A test whose trace is kept gets an HTML report among the [Artifacts].
+func Trace(when string) Setting { return setting(func(s *settings) { s.runner.Trace = when }) }
+
+// BrowserPath is a program, a command name, "firefox" or "shell". The default is FLOWCTL_BROWSER, or else the first one found.
 func BrowserPath(path string) Setting { return setting(func(s *settings) { s.browser.Path = path }) }
 
 // BrowserArgs adds to the browser's command line.
@@ -73,4 +115,4 @@ func UpdateSnapshots(update bool) Setting {
 }
 
 // DefaultWait is how long calls wait for a target or an expectation. The default is 5 seconds. Flows keep their own.
-func DefaultWait(limit time.Duration) Setting { return setting(func(s *settings) { s.wait = limit }) }
+func DefaultWait(limit time.Duration) Setting { return setting(func(s *settings) { s.wait = &limit }) }

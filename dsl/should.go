@@ -1,6 +1,7 @@
 package dsl
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"strings"
@@ -31,58 +32,60 @@ func (p *Page) ShouldNot(matcher types.GomegaMatcher, options ...Option) {
 // Should waits until a matcher holds, as a flow's expect does. See [Timeout] and [Hold].
 // It refuses Gomega's matchers for values, such as ContainSubstring: put those inside [HaveText] and the like.
 func (l *Locator) Should(matcher types.GomegaMatcher, options ...Option) {
-	must(l.usable())
-	l.page.await(l, matcher, true, options)
+	if l.isUsable() {
+		l.page.await(l, matcher, true, options)
+	}
 }
 
 // ShouldNot waits until a matcher does not hold. The element must be there, unless the matcher is [Exist] or [BeVisible].
 func (l *Locator) ShouldNot(matcher types.GomegaMatcher, options ...Option) {
-	must(l.usable())
-	l.page.await(l, matcher, false, options)
+	if l.isUsable() {
+		l.page.await(l, matcher, false, options)
+	}
 }
 
 func (p *Page) await(actual any, m types.GomegaMatcher, want bool, options []Option) {
-	must(refuseValueMatchers(actual, m))
-	if checks := checksOf(actual, m, want); checks != nil {
+	if !p.ok(refuseValueMatchers(actual, m)) {
+		return
+	}
+	if checks := p.checksOf(actual, m, want); checks != nil {
 		p.run(keys{"expect": checks}, options)
-	} else {
-		p.poll(actual, m, want, options)
-		doubted.reportLooks()
+	} else if p.poll(actual, m, want, options) {
+		p.host.doubts().reportLooks(p.host)
 		p.checkFaults((*runner.Tab).Step)
 	}
 }
 
 // checksOf returns a matcher as the expectations of one step, or nil if the page cannot judge all of it.
-func checksOf(actual any, m types.GomegaMatcher, want bool) []any {
+func (p *Page) checksOf(actual any, m types.GomegaMatcher, want bool) []any {
 	switch m := m.(type) {
 	case *matcher:
 		_, c, err := m.prepare(actual)
-		must(err)
 		switch {
-		case c.inner != nil:
+		case !p.ok(err) || c.inner != nil:
 			return nil
 		case want:
 			return []any{c.yes}
 		}
 		return []any{c.no}
 	case *matchers.NotMatcher:
-		return checksOf(actual, m.Matcher, !want)
+		return p.checksOf(actual, m.Matcher, !want)
 	case *matchers.AndMatcher:
 		if want {
-			return checksOfAll(actual, m.Matchers, true)
+			return p.checksOfAll(actual, m.Matchers, true)
 		}
 	case *matchers.OrMatcher:
 		if !want {
-			return checksOfAll(actual, m.Matchers, false)
+			return p.checksOfAll(actual, m.Matchers, false)
 		}
 	}
 	return nil
 }
 
-func checksOfAll(actual any, all []types.GomegaMatcher, want bool) []any {
+func (p *Page) checksOfAll(actual any, all []types.GomegaMatcher, want bool) []any {
 	var checks []any
 	for _, m := range all {
-		more := checksOf(actual, m, want)
+		more := p.checksOf(actual, m, want)
 		if more == nil {
 			return nil
 		}
@@ -91,14 +94,16 @@ func checksOfAll(actual any, all []types.GomegaMatcher, want bool) []any {
 	return checks
 }
 
-func (p *Page) poll(actual any, m types.GomegaMatcher, want bool, options []Option) {
+// poll reports whether the matcher held.
+func (p *Page) poll(actual any, m types.GomegaMatcher, want bool, options []Option) bool {
 	limit, hold := p.limitsOf(options)
 	look := func() error {
 		matched, err := m.Match(actual)
 		verdict, _ := errors.AsType[verdictless](err)
 		switch {
 		case verdict.stuck:
-			must(err)
+			p.ok(err)
+			return err
 		case err != nil || matched == want:
 			return err
 		case want:
@@ -107,31 +112,34 @@ func (p *Page) poll(actual any, m types.GomegaMatcher, want bool, options []Opti
 		return errors.New(m.NegatedFailureMessage(actual))
 	}
 	deadline := time.Now().Add(limit)
-	for pause := firstPoll; ; pause = min(2*pause, lastPoll) {
+	for pause := firstPoll; !p.givenUp.Load(); pause = min(2*pause, lastPoll) {
 		late := !time.Now().Before(deadline)
 		err := look()
 		if err == nil {
 			break
 		}
 		if late {
-			p.fail(fmt.Sprintf("the expectation did not hold within %d ms\n%s", millis(limit), indent(err)), false)
+			p.fail(fmt.Sprintf("%s: the expectation did not hold within %d ms\n%s", calledMethod(), millis(limit), indent(err)), false)
 		}
-		sleep(min(pause, time.Until(deadline)))
+		p.sleep(min(pause, time.Until(deadline)))
 	}
-	for began := time.Now(); time.Since(began) < hold; {
-		sleep(firstPoll)
+	for began := time.Now(); time.Since(began) < hold && !p.givenUp.Load(); {
+		p.sleep(firstPoll)
 		if err := look(); err != nil {
-			p.fail(fmt.Sprintf("the expectation held for only %d of %d ms\n%s", time.Since(began).Milliseconds(), millis(hold), indent(err)), false)
+			p.fail(fmt.Sprintf("%s: the expectation held for only %d of %d ms\n%s", calledMethod(), time.Since(began).Milliseconds(), millis(hold), indent(err)), false)
 		}
 	}
+	return !p.givenUp.Load()
 }
 
 // limitsOf has the options checked and their vars defined as any expectation's are.
 func (p *Page) limitsOf(options []Option) (limit, hold time.Duration) {
 	step, vars, err := p.build(keys{"expect": keys{"js": "true"}}, options)
-	must(err)
+	if !p.ok(err) {
+		return 0, 0
+	}
 	args, err := step.Args(nil)
-	must(err)
+	p.ok(err)
 	if len(vars) > 0 {
 		p.configure(vars)
 	}
@@ -145,7 +153,7 @@ func (p *Page) limitsOf(options []Option) (limit, hold time.Duration) {
 			hold = time.Duration(ms) * time.Millisecond
 		case "auto_wait_ms":
 		default:
-			failf("%s cannot be used with a matcher that is polled; Timeout, Hold and Vars can", key)
+			p.failf("%s cannot be used with a matcher that is polled; Timeout, Hold and Vars can", cmp.Or(optionNames[key], key))
 		}
 	}
 	return limit, hold
@@ -153,8 +161,8 @@ func (p *Page) limitsOf(options []Option) (limit, hold time.Duration) {
 
 func indent(err error) string { return "  " + strings.ReplaceAll(err.Error(), "\n", "\n  ") }
 
-func sleep(span time.Duration) {
-	if !wait.Sleep(specContext().Done(), span) {
-		failf("interrupted: the spec timed out or was stopped during a wait")
+func (p *Page) sleep(span time.Duration) {
+	if !wait.Sleep(p.host.context().Done(), span) {
+		p.failf("interrupted: the test timed out or was stopped during a wait")
 	}
 }

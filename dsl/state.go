@@ -15,7 +15,7 @@ type Cookie struct {
 
 // Cookies returns the values of the current page's cookies by name, HttpOnly ones included.
 func (p *Page) Cookies(options ...Option) map[string]string {
-	return decode[map[string]string](p.do("cookies", keys{"op": "get"}, options).value)
+	return decode[map[string]string](p, p.do("cookies", keys{"op": "get"}, options).value)
 }
 
 // SetCookie adds or replaces a cookie.
@@ -41,7 +41,7 @@ func (p *Page) ClearCookies(options ...Option) { p.do("cookies", keys{"op": "cle
 
 // Storage returns an item of localStorage, or "" if there is none. See [SessionStorage].
 func (p *Page) Storage(key string, options ...Option) string {
-	return decode[string](p.do("storage", keys{"key": key}, options).value)
+	return decode[string](p, p.do("storage", keys{"key": key}, options).value)
 }
 
 // SetStorage writes an item of localStorage.

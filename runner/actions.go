@@ -26,7 +26,7 @@ func (s *stepRun) act(ctx context.Context) (any, *failure) {
 	handlers := map[string]func(context.Context) (any, *failure){
 		"block": s.block, "compute": s.compute, "defer": s.postpone,
 		"clock": s.clock, "emulate": s.emulate, "eval": s.eval, "flow": s.subflow, "http": s.http, "init_script": s.initScript, "log": s.log,
-		"route": s.route, "screenshot": s.screenshot, "scroll": s.scroll, "storage": s.storage, "type": s.typeText, "upload": s.upload, "wait": s.wait,
+		"route": s.route, "screenshot": s.screenshot, "scroll": s.scroll, "snapshot": s.snapshot, "storage": s.storage, "type": s.typeText, "upload": s.upload, "wait": s.wait,
 	}
 	if handler := handlers[s.step.Do]; handler != nil {
 		return handler(ctx)

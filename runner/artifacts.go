@@ -2,41 +2,18 @@ package runner
 
 import (
 	"bytes"
-	"errors"
-	"fmt"
 	"io"
-	"io/fs"
-	"os"
-	"path/filepath"
 	"slices"
-	"strings"
-	"unicode"
 
 	"github.com/flowctl/flowctl/internal/fileio"
 )
-
-// maxNameBytes keeps a file's path within Windows' limit and its name within everyone's.
-const maxNameBytes = 100
 
 // artifacts is the folder of one run's files. It is empty when the run keeps none.
 type artifacts string
 
 // save writes content under a name that no other file has, and returns the path.
 func (a artifacts) save(stem, extension string, content io.Reader) (string, error) {
-	if err := os.MkdirAll(string(a), 0o755); err != nil {
-		return "", err
-	}
-	stem = safeName(stem)
-	if extension != "" {
-		extension = "." + safeName(extension)
-	}
-	path := filepath.Join(string(a), stem+extension)
-	for n := 2; ; n++ {
-		if err := fileio.Create(path, content, 0o644); !errors.Is(err, fs.ErrExist) {
-			return path, err
-		}
-		path = filepath.Join(string(a), fmt.Sprintf("%s-%d%s", stem, n, extension))
-	}
+	return fileio.CreateNamed(string(a), stem, extension, content)
 }
 
 // savePicture falls back on memory, so that a full disk does not cost the report its picture.
@@ -76,20 +53,4 @@ func (s *stepRun) attachVisual(expected, actual, diff []byte) *Visual {
 		return s.attachPicture("an attachment", label, png, len(s.record.Attachments))
 	}
 	return &Visual{Expected: keep("expected", expected), Actual: keep("actual", actual), Diff: keep("diff", diff)}
-}
-
-// safeName keeps letters, digits and underscores, and makes one dash of each run of anything else.
-func safeName(text string) string {
-	words := strings.FieldsFunc(text, func(r rune) bool {
-		return r != '_' && !unicode.IsLetter(r) && !unicode.IsDigit(r)
-	})
-	name := strings.Join(words, "-")
-	if len(name) > maxNameBytes {
-		// The end tells the files of one flow apart.
-		name = strings.ToValidUTF8(name[:maxNameBytes/2], "") + "-" + strings.ToValidUTF8(name[len(name)-maxNameBytes/2:], "")
-	}
-	if name == "" {
-		return "file"
-	}
-	return name
 }

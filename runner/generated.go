@@ -380,12 +380,14 @@ func (k keys) forLog() argsOfLog {
 }
 
 type argsOfSnapshot struct {
+	Force   arg[bool]
+	Format  arg[string]
 	Max     arg[float64]
 	TextMax arg[float64]
 }
 
 func (k keys) forSnapshot() argsOfSnapshot {
-	return argsOfSnapshot{argOf[float64](k, "max"), argOf[float64](k, "text_max")}
+	return argsOfSnapshot{argOf[bool](k, "force"), argOf[string](k, "format"), argOf[float64](k, "max"), argOf[float64](k, "text_max")}
 }
 
 type argsOfDom struct {
@@ -418,6 +420,7 @@ func (k keys) forNetlog() argsOfNetlog {
 type argsOfPlog struct {
 	Clear   arg[bool]
 	Doc     arg[string]
+	Earlier arg[bool]
 	Kinds   arg[any]
 	Levels  arg[any]
 	Limit   arg[float64]
@@ -430,5 +433,5 @@ type argsOfPlog struct {
 }
 
 func (k keys) forPlog() argsOfPlog {
-	return argsOfPlog{argOf[bool](k, "clear"), argOf[string](k, "doc"), argOf[any](k, "kinds"), argOf[any](k, "levels"), argOf[float64](k, "limit"), argOf[string](k, "op"), argOf[string](k, "q"), argOf[bool](k, "redact"), argOf[float64](k, "since"), argOf[float64](k, "text_max"), argOf[float64](k, "wait_ms")}
+	return argsOfPlog{argOf[bool](k, "clear"), argOf[string](k, "doc"), argOf[bool](k, "earlier"), argOf[any](k, "kinds"), argOf[any](k, "levels"), argOf[float64](k, "limit"), argOf[string](k, "op"), argOf[string](k, "q"), argOf[bool](k, "redact"), argOf[float64](k, "since"), argOf[float64](k, "text_max"), argOf[float64](k, "wait_ms")}
 }

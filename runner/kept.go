@@ -20,6 +20,15 @@ type keptTeardown struct {
 	run *run
 }
 
+// NewKept returns one that tabs and suites may share at the same time, for its secrets.
+//
+// Deprecated: It is only for flowctl itself, and may change.
+func NewKept() *Kept {
+	k := new(Kept)
+	k.shareSecrets(new(secrets))
+	return k
+}
+
 // shareSecrets lets a run mask what an earlier one has saved. It accepts nil.
 func (k *Kept) shareSecrets(own *secrets) *secrets {
 	if k == nil {

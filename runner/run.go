@@ -21,7 +21,7 @@ type run struct {
 	base     *projectRun
 	projects map[*Project]*projectRun
 	ordered  []*projectRun
-	logins   sync.Map
+	logins   *sync.Map
 	// halt interrupts the tests of the main stage.
 	halt context.CancelCauseFunc
 	// alone is set when the main stage has just one test.
@@ -32,7 +32,7 @@ type run struct {
 
 func newRun(env *environment, browser Browser) *run {
 	base := &projectRun{host: &host{Browser: browser}, shared: map[string]any{}}
-	return &run{environment: env, base: base, projects: map[*Project]*projectRun{}, ordered: []*projectRun{base}}
+	return &run{environment: env, base: base, projects: map[*Project]*projectRun{}, ordered: []*projectRun{base}, logins: new(sync.Map)}
 }
 
 // Run runs flows, passing over library ones. A flow that fails is in the Result and is no error.

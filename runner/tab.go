@@ -19,6 +19,9 @@ type Tab struct {
 	player *player
 	// configured is unset while the session has a flow's settings, or none.
 	configured bool
+	// traced holds the steps whose traces nobody has taken. ownSteps counts those that belonged to no flow.
+	traced   []*stepRecord
+	ownSteps int
 }
 
 // NewTab takes a session from Browser.Open. Of the options, those about scheduling do not apply.
@@ -75,6 +78,7 @@ func (t *Tab) step(ctx context.Context, step *schema.Step, last bool) (StepResul
 			record.OK, record.failure = false, f
 		}
 	}
+	t.remember(true, record)
 	return record.result(t.env.secrets), record.value
 }
 
@@ -121,6 +125,11 @@ func (t *Tab) playRow(ctx context.Context, env *environment, e entry, row int) *
 		}
 		return record.failure == nil
 	}})
+	if env.options.traces() {
+		addSources(e.flow, record.steps, env.secrets)
+		t.player.shortSecrets = append(t.player.shortSecrets, p.shortSecrets...)
+		t.remember(false, record.steps...)
+	}
 	return record
 }
 

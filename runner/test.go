@@ -148,7 +148,7 @@ func (t *test) open(ctx context.Context) (wire.Session, *failure) {
 	defer t.player.clock.pause()()
 	limited, cancel := context.WithTimeout(ctx, openLimit)
 	defer cancel()
-	session, err := t.state.host.Open(limited)
+	session, err := t.state.host.Open(wire.ForFlow(limited, t.flow.File, t.flow.Name))
 	switch {
 	case err == nil:
 		return session, nil

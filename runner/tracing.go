@@ -59,7 +59,7 @@ func (s *stepRun) traceSaved(name string, value any) {
 
 // recordTrace marks the end of a step. The extension keeps what it saw until the test is over.
 func (s *stepRun) recordTrace(ctx context.Context) {
-	if !s.scope.options.traces() || s.record.Skipped || len(s.record.steps) > 0 {
+	if !s.scope.options.traces() || s.player.probing || s.record.Skipped || len(s.record.steps) > 0 {
 		return
 	}
 	defer s.player.clock.pause()()
@@ -91,7 +91,12 @@ func (t *test) keepForReports(ctx context.Context, record *testRecord) {
 	if traced || record.status != Passed {
 		addSources(t.flow, record.steps, t.secrets)
 	}
-	all := awaiting(record.steps)
+	t.keepTraces(ctx, record.steps, traced)
+}
+
+// keepTraces fetches the traces of some steps or, if they are not wanted, forgets them.
+func (t *test) keepTraces(ctx context.Context, records []*stepRecord, traced bool) {
+	all := awaiting(records)
 	for _, user := range t.player.users {
 		page := t.player.pages[user]
 		steps := slices.DeleteFunc(slices.Clone(all), func(step *stepRecord) bool { return step.Trace.awaits != page })
@@ -110,7 +115,7 @@ func (t *test) keepForReports(ctx context.Context, record *testRecord) {
 			steps[i].Trace = trace
 		}
 	}
-	for _, step := range awaiting(record.steps) {
+	for _, step := range awaiting(records) {
 		step.Trace = nil
 	}
 }

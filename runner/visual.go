@@ -75,12 +75,12 @@ func (s *stepRun) baselineFile(name string) string {
 	if flow := s.scope.flow; flow != nil {
 		folder = fileio.Stem(flow.File) + "-snapshots"
 	}
-	name = safeName(strings.TrimSuffix(name, ".png"))
+	name = fileio.SafeName(strings.TrimSuffix(name, ".png"))
 	if s.scope.project != "" {
-		name += "-" + safeName(s.scope.project)
+		name += "-" + fileio.SafeName(s.scope.project)
 	}
 	if s.scope.engine != chromium {
-		name += "-" + safeName(s.scope.engine)
+		name += "-" + fileio.SafeName(s.scope.engine)
 	}
 	return folder + "/" + name + "-" + runtime.GOOS + ".png"
 }

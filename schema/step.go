@@ -43,6 +43,8 @@ type StepOptions struct {
 	AllowFile func(path string) error
 	// Expand lets ${...} expand as in a flow.
 	Expand bool
+	// Defaults gives the locators that the step may use by name.
+	Defaults Defaults
 }
 
 // NewStep checks a step given as Go values. Nothing in it expands, it may use bid, and its paths
@@ -61,7 +63,7 @@ func (o StepOptions) NewStep(keys map[string]any) (*Step, error) {
 	if err := diag.FirstError(d.Problems); err != nil {
 		return nil, err
 	}
-	step := stepLinker{l, &Flow{}, &source{}, map[string]*Step{}}.step(l.namer(nil).step(node), "s01", area{})
+	step := stepLinker{l, &Flow{}, &source{}, map[string]*Step{}}.step(l.namer(yamldoc.Unwrap(o.Defaults).Get("locators")).step(node), "s01", area{})
 	for _, each := range withInner([]*Step{step}) {
 		each.literal = !o.Expand
 	}

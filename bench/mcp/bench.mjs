@@ -11,6 +11,7 @@ import { connect, FLOWCTL, scratch, startDemoApp, stdio, textOf } from './server
 const BIG_PAGE_ROWS = 2000;
 const PINGS = 200;
 const SNAPSHOTS = 9;
+const CLICKS = 21;
 
 const { values: options } = parseArgs({ options: { rounds: { type: 'string', default: '5' }, browser: { type: 'string' } } });
 const browser = options.browser ?? execFileSync('sh', ['-c', 'command -v chromium || command -v google-chrome'], { encoding: 'utf8' }).trim();
@@ -55,15 +56,39 @@ async function withServer(name, command, args, use) {
   }
 }
 
-function flowctlRound(base, bigPage) {
-  return withServer('flowctl', FLOWCTL, ['mcp', '--port', '0', '--browser', browser], async (client) => {
+/** The HTTP route runs the same command without effects. */
+async function clicks(client, port, page, locator) {
+  const [{ id }] = JSON.parse(textOf(await client.callTool({ name: 'list_pages', arguments: {} })));
+  const overHttp = (command) => async (_, count) => {
+    const reply = await fetch(`http://127.0.0.1:${port}/call/${id}`, { method: 'POST', headers: { 'content-type': 'application/json' }, body: JSON.stringify(command) });
+    if (!JSON.parse(count(await reply.text())).ok) throw new Error(`${command.action} failed over HTTP`);
+  };
+  for (let i = 0; i < CLICKS; i++) {
+    note(`flowctl: quiet click on ${page}`, await measure(client, (call) => call('page_call', { action: 'click', ...locator })));
+    note(`flowctl: the same without effects, on ${page}`, await measure(client, overHttp({ action: 'click', ...locator })));
+  }
+}
+
+async function freePort() {
+  const server = createServer();
+  await new Promise((listening) => server.listen(0, '127.0.0.1', listening));
+  const { port } = server.address();
+  await new Promise((closed) => server.close(closed));
+  return port;
+}
+
+async function flowctlRound(base, bigPage) {
+  const port = await freePort();
+  return withServer('flowctl', FLOWCTL, ['mcp', '--port', String(port), '--browser', browser], async (client) => {
     await measure(client, (call) => call('page_call', { action: 'ping' }));
     note('flowctl: explore', await measure(client, (call) => exploreWithFlowctl(call, base)));
     await measure(client, async (call) => call('flow', { op: 'save', yaml: await call('flow', { op: 'export', name: 'scenario' }) }));
     note('flowctl: replay', await measure(client, replayWithFlowctl));
     await repeat('flowctl: ping', PINGS, client, (call) => call('page_call', { action: 'ping' }));
+    await clicks(client, port, 'the demo app', { selector: 'h1' });
     await measure(client, (call) => call('page_call', { action: 'nav', url: bigPage }));
     await repeat('flowctl: snapshot of 10,000 elements', SNAPSHOTS, client, (call) => call('page_snapshot', {}));
+    await clicks(client, port, '10,000 elements', { selector: 'li:first-child button' });
   });
 }
 

@@ -49,3 +49,12 @@ for (const [name, transport] of Object.entries(TRANSPORTS)) {
     assert.match(textOf(await call('page_call', { action: 'tab_close' })), /"ok":true/);
   });
 }
+
+test('a flow that outlasts the default timeout', { timeout: 120000, skip: !process.env.SLOW && 'it takes 70 s: set SLOW=1' }, async (t) => {
+  const client = await connect(TRANSPORTS.stdio());
+  t.after(() => client.close());
+  const flow = async (args) => JSON.parse(textOf(await client.callTool({ name: 'flow', arguments: args })));
+  const first = await flow({ op: 'run', yaml: `steps: [{do: nav, url: "${url}"}, {do: wait, ms: 70000}, {do: click, text: Save, expect: {text: Saved}}]` });
+  assert.equal(first.status, 'running');
+  assert.equal((await flow(JSON.parse(first.poll.replace('flow ', '')))).status, 'passed');
+});

@@ -29,9 +29,10 @@ const FINDING_KEYS = /** @type {const} */ (['selector', 'xpath', 'role', 'label'
  * All matches in rendered order, hidden ones too; `nth` narrows them to one.
  * @param {Locator} locator
  * @param {Element[]} [scopes] What to look inside.
+ * @param {Element[]} [among] The only ones that matter to the caller, so that others need not be tested.
  * @returns {Element[]}
  */
-export function locateAll(locator, scopes) {
+export function locateAll(locator, scopes, among) {
   if (locator.pin) return pinned(locator, locator.pin);
   const given = scopes;
   scopes ??= locator.within && locateAll(locator.within);
@@ -43,11 +44,14 @@ export function locateAll(locator, scopes) {
     found = found.filter((element) => flatClosest(ownText ? element : flatParent(element), (ancestor) => inside.has(ancestor)));
     if (selector?.includes(':scope') && xpath === undefined) found = Array.from(new Set([...scopes.filter((scope) => matchesAsScope(scope, selector)), ...found]));
   }
+  if (among && locator.nth === undefined) found = alsoIn(among, found);
+  const { and } = locator;
+  const narrow = () => {
+    if (and && found.length) found = alsoIn(locateAll(and, and.within ? undefined : given, found), found);
+  };
+  if (and?.nth !== undefined) narrow();
   for (const test of testsFor(locator)) found = found.filter(test);
-  if (locator.and && found.length) {
-    const also = new Set(locateAll(locator.and, locator.and.within ? undefined : given));
-    found = found.filter((element) => also.has(element));
-  }
+  if (and?.nth === undefined) narrow();
   if (locator.has && found.length) found = found.filter(holdsMatchOf(locator.has));
   if (locator.has_not && found.length) {
     const holds = holdsMatchOf(locator.has_not);
@@ -58,6 +62,15 @@ export function locateAll(locator, scopes) {
   const nth = found.filter(isReachable).at(locator.nth);
   return nth ? [nth] : [];
 }
+
+/** @type {(others: Element[], found: Element[]) => Element[]} */
+function alsoIn(others, found) {
+  const kept = new Set(others);
+  return found.filter((element) => kept.has(element));
+}
+
+/** @type {(locator: Locator | undefined) => boolean} */
+const picksOne = (locator) => locator !== undefined && (locator.nth !== undefined || picksOne(locator.and));
 
 /**
  * A superset of the matches, from the cheapest key. It is exact for selector, xpath and a lone text.
@@ -189,7 +202,7 @@ export function namesOf(element) {
  * @returns {(element: Element) => boolean}
  */
 function holdsMatchOf(inner) {
-  if (!inner.within && (isRelative(inner) || inner.nth !== undefined)) return (element) => locateAll(inner, [element]).length > 0;
+  if (!inner.within && (isRelative(inner) || picksOne(inner))) return (element) => locateAll(inner, [element]).length > 0;
   /** @type {Set<Element>} */
   const holders = new Set();
   for (const match of locateAll(inner)) {

@@ -192,3 +192,8 @@ export function smallestWithText(test) {
   for (const subtree of state.look.hiddenSubtrees) search(subtree, (element) => [normalise(hiddenText(element))]);
   return Array.from(found);
 }
+
+/** @param {string} text Icon fonts draw with private-use characters, which mean nothing to a reader. */
+export function withoutGlyphs(text) {
+  return normalise(text.replace(/\p{Co}/gu, ' '));
+}

@@ -71,7 +71,7 @@ export function plainLocators(element) {
    * @param {(text: string) => Locator} build
    */
   const offer = (text, build) => {
-    const clean = normalise(text ?? '');
+    const clean = longestWords(text ?? '');
     if (clean && clean.length <= LONGEST_LOCATOR_TEXT) locators.push(build(clean));
   };
   const role = isHiddenFromAria(element) ? '' : roleOf(element);
@@ -98,9 +98,14 @@ export function scopeLocators(scope) {
   if (!ROW_ROLES.has(role)) return plainLocators(scope);
   // A row is known by its first words; its whole name changes with any cell.
   const text = flatChildren(scope)
-    .map((child) => (child instanceof Element ? textsOf(child)[0] : normalise(child.nodeValue ?? '')))
+    .map((child) => longestWords(child instanceof Element ? textsOf(child)[0] : child.nodeValue ?? ''))
     .find((words) => words && words.length <= LONGEST_LOCATOR_TEXT);
   return [...(text ? [{ role, text }] : []), ...plainLocators(scope)];
+}
+
+/** @param {string} text Its longest part with no glyph of an icon font, which nobody could read in a flow. */
+export function longestWords(text) {
+  return text.split(/\p{Co}/u).map(normalise).reduce((longest, part) => (part.length > longest.length ? part : longest));
 }
 
 /** @param {string} name */

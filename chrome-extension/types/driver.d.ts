@@ -165,6 +165,8 @@ interface Events {
   /** After `askServer` it can still be failed or fulfilled. */
   onPaused: Outgoing & {
     id: string; frameId: string; type: string; isDownload: boolean;
+    /** The body in base64. A part that the browser does not tell, such as a file, is undefined. */
+    parts?: (string | undefined)[];
     proceed(): Promise<unknown>; askServer(needsBody?: boolean): Promise<PausedReply>; fail(offline?: boolean): Promise<unknown>; fulfil(mock: Mock): Promise<unknown>;
   };
   /** Only while `network` is `bodies`. */

@@ -87,9 +87,9 @@ interface FlowArgs {
   emulate: { color_scheme?: "light" | "dark" | "no-preference"; device?: "iPhone 15" | "iPhone SE" | "Pixel 8" | "Galaxy S24" | "iPad Mini" | "Desktop HD"; geolocation?: { latitude: number; longitude: number; }; headers?: Record<string, string>; http_auth?: { password: string; user: string; }; javascript?: boolean; locale?: string; media?: "screen" | "print"; offline?: boolean; passkeys?: boolean; permissions?: (string)[]; reduced_motion?: "reduce" | "no-preference" | boolean; service_workers?: "allow" | "block"; timezone?: string; user_agent?: string; viewport?: { height: number; width: number; }; };
   log: { level?: "log" | "info" | "warn" | "error" | "debug"; prefix?: string; text: string; };
   ping: { };
-  snapshot: { max?: number; text_max?: number; };
+  snapshot: { force?: boolean; format?: "list" | "aria"; max?: number; text_max?: number; };
   dom: { bid?: number; collapse?: number; depth?: number; maxChars?: number; maxNodes?: number; redact?: boolean; selector?: string; };
   netlog: { id?: string; limit?: number; max?: number; op?: "list" | "get" | "curl" | "clear"; q?: string; redact?: boolean; };
-  plog: { clear?: boolean; doc?: string; kinds?: string | (string)[]; levels?: string | (string)[]; limit?: number; op?: "list" | "clear"; q?: string; redact?: boolean; since?: number; text_max?: number; wait_ms?: number; };
+  plog: { clear?: boolean; doc?: string; earlier?: boolean; kinds?: string | (string)[]; levels?: string | (string)[]; limit?: number; op?: "list" | "clear"; q?: string; redact?: boolean; since?: number; text_max?: number; wait_ms?: number; };
   expect: { };
 }

@@ -10,6 +10,8 @@ interface LogEntry {
   /** URL, line and column. */
   at?: string;
   stack?: string[];
+  /** The address of the earlier page that it is from. */
+  page?: string;
   /** flowctl wrote it, for a step. */
   trace?: boolean;
 }
@@ -39,4 +41,11 @@ interface SnapshotEntry {
   inView: boolean;
   /** It is a frame that has been asked to load. */
   frame?: boolean;
+}
+
+/** What a call changed in a document. */
+interface Changes {
+  appeared: string[];
+  went: string[];
+  nextBid: number;
 }

@@ -33,9 +33,11 @@ interface OwnArgs {
   clipboard_clear: {};
   clock: Omit<FlowArgs['clock'], 'set'> & { set_ms?: number };
   condition: Claims;
-  configure: { testid_attribute?: string; faults?: string[]; console?: boolean; requests?: boolean; trace?: boolean };
+  configure: { testid_attribute?: string; faults?: string[]; console?: boolean; requests?: boolean; trace?: boolean; history?: boolean };
   cookies: FlowArgs['cookies'] & { all?: Cookie[] };
   drain: { urls?: string[] };
+  effects: {};
+  effects_mark: {};
   emulate: Emulation;
   evidence: {};
   expect: Claims;
@@ -45,9 +47,11 @@ interface OwnArgs {
   jar_set: { cookies: (FlowArgs['cookies'] & { url: string })[] };
   lasting: {};
   pin: { id: string; allow_empty: boolean; max: number };
+  query: { what: 'count' | 'visible' | 'texts' | 'table' };
   read: FlowArgs['read'] & { css?: string };
   record_read: { revision?: number };
   record_start: {};
+  requests: { filter: import('../worker/request-checks.js').WantedRequest };
   screenshot: FlowArgs['screenshot'] & { steady?: boolean; mask?: Locator[] };
   state_load: { state: { origins: Record<string, unknown>; cookies: Cookie[] } };
   state_save: {};

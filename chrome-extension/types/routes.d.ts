@@ -16,5 +16,19 @@ interface OwnArgs {
     /** `merge` is JSON. */
     passthrough?: { status?: number; headers?: Header[]; merge?: string };
     websocket?: SocketAnswer[];
+    /** The number of the Go handler that answers. */
+    handler?: number;
   };
+}
+
+/** The bodies that Go handlers are still writing, in a page's own world. */
+interface LiveStreams {
+  /** Notes a fetch until it is answered. */
+  expect(address: string, answer: Promise<Response>): Promise<Response>;
+  /** Whether a fetch of the address is waiting, and so will take the body. */
+  claim(id: number, url: string): boolean;
+  take(id: number, signal?: AbortSignal | null): ReadableStream | undefined;
+  push(id: number, base64: string, last: boolean): void;
+  fail(id: number): void;
+  ended(id: number): Promise<unknown> | undefined;
 }

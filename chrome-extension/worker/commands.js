@@ -2,6 +2,7 @@
 
 import * as cookies from './actions/cookies.js';
 import * as drag from './actions/drag.js';
+import * as effects from './actions/effects.js';
 import * as expect from './actions/expect.js';
 import * as flush from './actions/flush.js';
 import * as inspect from './actions/inspect.js';
@@ -12,6 +13,7 @@ import * as look from './actions/look.js';
 import * as navigate from './actions/navigate.js';
 import * as pin from './actions/pin.js';
 import * as pointer from './actions/pointer.js';
+import * as query from './actions/query.js';
 import * as record from './actions/record.js';
 import * as run from './actions/run.js';
 import * as screenshot from './actions/screenshot.js';
@@ -32,8 +34,8 @@ const KEPT_TRACE_LINES = 50;
 
 /** @type {Handlers} Every export of actions/ is the handler of the action that it is named after. */
 const HANDLERS = {
-  ...cookies, ...drag, ...expect, ...flush, ...inspect, ...keyboard, ...loginState, ...logs, ...look, ...navigate,
-  ...pin, ...pointer, ...record, ...run, ...screenshot, ...script, ...scroll, ...select, ...snapshot, ...tabs, ...upload,
+  ...cookies, ...drag, ...effects, ...expect, ...flush, ...inspect, ...keyboard, ...loginState, ...logs, ...look, ...navigate,
+  ...pin, ...pointer, ...query, ...record, ...run, ...screenshot, ...script, ...scroll, ...select, ...snapshot, ...tabs, ...upload,
 };
 
 /**
@@ -44,7 +46,8 @@ const HANDLERS = {
 export async function runCommand(session, command, signal) {
   const job = new Job(session, command, signal);
   const { activity } = session;
-  activity.dialogAnswer = command.dialog;
+  // These stand between an agent's calls, whose answer holds for a dialog that opens late.
+  if (!command.action.startsWith('effects')) activity.dialogAnswer = command.dialog;
   if (command.trace) session.trace = [...session.trace, ...command.trace].slice(-KEPT_TRACE_LINES);
   session.job = job;
   if (command.begins) session.openWindow();

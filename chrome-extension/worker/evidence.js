@@ -11,6 +11,9 @@ import { framesOf, reach } from './targets.js';
 
 const INSPECT_MS = 4000;
 const LISTED = 5;
+/** After so many more actions, a text that was set without keys is an unlikely cause. */
+const KEYLESS_ACTIONS = 2;
+const KEYLESS_NOTE = 'an earlier text was set without key events; if the page listens for keys, add keys: true where it is typed';
 const URL_CHARS = 2000;
 
 /** The little that must be known of earlier commands. */
@@ -23,6 +26,8 @@ class History {
     this.tabsOpened = session.tabsOpened;
     /** The last click opened a dialog or a tab. */
     this.clickWasFelt = false;
+    /** @type {{documentId?: string, actionsSince: number} | undefined} The last text that was set without key events. */
+    this.keyless = undefined;
   }
 }
 
@@ -38,6 +43,9 @@ export function noteCommand(job, problem) {
   if (action === 'click' || action === 'tap') history.clickWasFelt = false;
   history.clickWasFelt ||= session.window.dialogs.items.length > 0 || session.tabsOpened !== history.tabsOpened;
   history.tabsOpened = session.tabsOpened;
+  if (problem || !job.command.begins) return;
+  if (action === 'type' && job.args.text && !job.args.keys && !job.args.delay_ms) history.keyless = { documentId: session.current?.main.documentId, actionsSince: 0 };
+  else if (history.keyless && ++history.keyless.actionsSince > KEYLESS_ACTIONS) history.keyless = undefined;
 }
 
 /**
@@ -46,7 +54,7 @@ export function noteCommand(job, problem) {
  */
 export async function gatherEvidence(job) {
   const { session } = job;
-  const { failed, clickWasFelt } = session.addOn(History);
+  const { failed, clickWasFelt, keyless } = session.addOn(History);
   const tab = session.current;
   const readable = tab && !tab.ended && !tab.blank && !tab.frozen;
   const [png, inspected] = await Promise.all([
@@ -58,6 +66,7 @@ export async function gatherEvidence(job) {
   const found = {
     ...page,
     png,
+    notes: [...(page.notes ?? []), ...(failed && keyless && keyless.documentId === tab?.main.documentId ? [KEYLESS_NOTE] : [])],
     log: failed?.job.log.map(({ text, ms }) => `${ms} ms: ${text}`),
     dialogs: [...page.dialogs, ...session.window.dialogs.items.slice(-LISTED).map(({ text }) => `the browser's dialog ${JSON.stringify(shorten(text, URL_CHARS))}, now closed`)],
     console: latest(errors.filter(({ kind }) => kind !== 'network').map(describeError)),
@@ -132,7 +141,7 @@ function describeError({ kind, text, url }) {
 }
 
 /** @param {{text: string, url?: string}} error */
-function describeFailedLoad({ text, url = '' }) {
+export function describeFailedLoad({ text, url = '' }) {
   const status = text.match(/status of (\d+)/)?.[1];
   return `${shorten(url, URL_CHARS)} ${status ? `answered ${status}` : `failed: ${text.replace('Failed to load resource: ', '')}`}`;
 }

@@ -19,14 +19,11 @@ function opened(id) {
   return open;
 }
 
-/** @param {Session} session A tab that closes would send what they hold to the real server. Unused ones serve the next flow. */
-const abandonGates = ({ routes: { gates } }) => gates.byName.size > 0 && gates.abandon();
-
 /** Gives up the user context and all that it has stored, and answers with the id of a new one. */
 async function replace() {
   const old = open;
   open = undefined;
-  if (old) await abandonGates(old.session);
+  if (old) await old.session.routes.abandon();
   const session = new Session();
   const context = await firefox.replaceContext(session);
   open = { session, context };
@@ -56,9 +53,10 @@ void fetch('/managed.json').then(async (reply) => {
     begin: (options) => firefox.begin(options),
     replace,
     do: run,
+    handle: ({ session, params }, signal) => opened(session).session.routes.handlers.serve(params, signal),
     async reset({ session: id }, signal) {
       const { session, context } = opened(id);
-      await Promise.all([abandonGates(session), context.awaitRequestsHeard()]);
+      await Promise.all([session.routes.abandon(), context.awaitRequestsHeard()]);
       return reset(session, signal);
     },
     downloads: ({ session, after }, signal) => opened(session).context.downloads.changed(after, signal),

@@ -1,6 +1,8 @@
 // The routes that the browser cannot serve by itself, sockets and streams, as a script for every document and worker.
 
+import { LIVE_HEADER } from './handlers.js';
 import { ignore } from './problems.js';
+import { liveStreams } from './scripts/live-streams.js';
 import { mockSockets } from './scripts/mock-sockets.js';
 import { paceStreams } from './scripts/pace-streams.js';
 import { answersSockets } from './sockets.js';
@@ -21,11 +23,11 @@ function fire(target, event) {
 export async function updatePageMocks(session) {
   const { list } = session.routes;
   const sockets = list.filter(answersSockets).map(({ url, websocket }) => ({ url, answers: websocket }));
-  const streams = list.filter(({ left, chunks }) => left > 0 && chunks).map(({ url }) => url);
+  const streams = list.filter(({ left, chunks, handler }) => left > 0 && (chunks || handler)).map(({ url }) => url);
   if (session.borrowed || (!sockets.length && !streams.length && !session.setup.mockScript)) return;
   const mockScript = `((matcher, fire) => {
     (${mockSockets})(${JSON.stringify(sockets)}.map(({ url, answers }) => ({ matches: matcher(url), answers })), fire, 'flowctlSocket');
-    (${paceStreams})(${JSON.stringify(streams)}.map(matcher), fire, '${PLAN_HEADER}');
+    (${paceStreams})(${JSON.stringify(streams)}.map(matcher), fire, '${PLAN_HEADER}', '${LIVE_HEADER}', ${liveStreams});
   })(${URL_MATCHER_SOURCE}, ${fire})`;
   if (mockScript === session.setup.mockScript) return;
   await Promise.all([

@@ -2,7 +2,7 @@
 
 import { decoded } from './url-pattern.js';
 
-/** @typedef {{name: string, size: number, text?: string}} Upload It has no text if it was too large to be kept. */
+/** @typedef {{name: string, size: number, text?: string, base64?: string}} Upload It has no content if it was too large to be kept. */
 
 const EMPTY_FILE_PART = /(filename="([^"]+)"\r\n(?:[^\r]+\r\n)*\r\n)(?=\r\n--)/g;
 
@@ -53,4 +53,18 @@ export function sentBody({ body, bodyState, length }, uploads) {
 export function bodyContains(exchange, uploads, part) {
   const { text, whole } = sentBody(exchange, uploads);
   return text.includes(part) || decoded(text.replaceAll('+', ' ')).includes(part) || (whole ? false : undefined);
+}
+
+/**
+ * Fills in the files of a body in base64, as far as upload steps gave them.
+ * @param {(string | undefined)[]} parts
+ * @param {Upload[]} uploads
+ */
+export function bodyParts(parts, uploads) {
+  return parts.map((part, i) => {
+    if (part !== undefined) return part;
+    if (parts.length === 1) return new Set(uploads.map(({ base64 }) => base64)).size === 1 ? uploads[0].base64 : undefined;
+    const name = /filename="([^"]+)"\r\n(?:[^\r]+\r\n)*\r\n$/.exec(fromBase64(parts[i - 1] ?? ''))?.[1];
+    return uploads.findLast((upload) => upload.name === name)?.base64;
+  });
 }

@@ -39,10 +39,10 @@ export function requestFinder(session, want) {
  * @param {Session} session
  * @param {WantedRequest} want
  * @param {number} enough It stops at so many matches.
+ * @param {Session['window']['requests']} [requests]
  * @returns {(until?: number) => Tally} Requests made after `until` count, but are not waited for.
  */
-export function requestTally(session, want, enough) {
-  const { requests } = session.window;
+export function requestTally(session, want, enough, requests = session.window.requests) {
   const matchesUrl = want.url === undefined ? () => true : urlMatcher(want.url);
   let next = 0;
   /** @type {Exchange[]} */

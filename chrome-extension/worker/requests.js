@@ -234,10 +234,21 @@ function lowerCased(headers) {
  * @param {Exchange} exchange
  */
 export async function savedResponse(exchange) {
-  const { id, tab, source, type, method, url, sentHeaders, status, headers, redirected } = exchange;
+  return { status: exchange.status, headers: exchange.headers, body: await responseText(exchange), request: sentRequest(exchange) };
+}
+
+/** @param {Exchange} exchange A finished one. */
+export async function responseText({ id, tab, source, type, status, headers, redirected }) {
   const empty = redirected || status === 204 || status === 304 || headers?.['content-length'] === '0' || type === 'WebSocket' || type === 'Download';
-  const { text, isBase64 } = empty ? { text: '', isBase64: false } : await source.responseBody(id);
+  const streamed = tab.session.routes.handlers.streamed.get(id);
+  if (empty || streamed !== undefined) return fromBase64(streamed ?? '');
+  const { text, isBase64 } = await source.responseBody(id);
+  return isBase64 ? fromBase64(text) : text;
+}
+
+/** @param {Exchange} exchange Its body is null if the browser does not tell all of it. */
+export function sentRequest(exchange) {
+  const { tab, method, url, sentHeaders } = exchange;
   const sent = sentBody(exchange, tab.session.requests.uploads);
-  const request = { method, url, headers: Object.fromEntries(sentHeaders), body: sent.whole ? sent.text : null };
-  return { status, headers, body: isBase64 ? fromBase64(text) : text, request };
+  return { method, url, headers: Object.fromEntries(sentHeaders), body: sent.whole ? sent.text : null };
 }

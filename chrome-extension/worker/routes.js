@@ -2,6 +2,7 @@
 
 import { keep } from './bounded.js';
 import { Gates } from './gates.js';
+import { Handlers } from './handlers.js';
 import { PLAN_HEADER, updatePageMocks } from './page-mocks.js';
 import { passThrough } from './passthrough.js';
 import { Failure, ignore, quote, shorten } from './problems.js';
@@ -26,6 +27,7 @@ export class Routes {
     /** @type {((request: {method: string, url: string}) => Promise<unknown>) | undefined} Delays every request; see stress.js. */
     this.delay = undefined;
     this.gates = new Gates();
+    this.handlers = new Handlers(session);
     /** @type {Set<string>} The requests that are waiting out a route's delay. */
     this.slowed = new Set();
     /** @type {Map<string, Route>} The requests that the server has redirected, with the route that still has to change their reply. */
@@ -36,6 +38,7 @@ export class Routes {
   async add(keys) {
     if (this.session.borrowed && (keys.chunks || keys.websocket)) throw new Failure(`${keys.chunks ? 'chunks' : 'websocket'} needs a browser that flowctl starts, not your own Chrome`);
     if (keys.gate) this.gates.close(keys.gate);
+    if (keys.handler) this.handlers.used = true;
     const route = { ...keys, matches: keys.url ? urlMatcher(keys.url) : () => true, left: keys.times ?? Infinity };
     this.list.push(route);
     await Promise.all([this.list.length === 1 && this.update(), updatePageMocks(this.session)]);
@@ -62,11 +65,20 @@ export class Routes {
     await this.update();
   }
 
+  /** Whether a request may be kept waiting, even once its route has gone. */
+  get holds() {
+    return this.gates.byName.size > 0 || this.handlers.used;
+  }
+
+  async abandon() {
+    if (this.holds) await Promise.all([this.gates.abandon(), this.handlers.abandon()]);
+  }
+
   async clear() {
-    const gated = this.gates.byName.size > 0;
-    if (!this.list.length && !this.credentials && !gated) return;
-    if (gated) await this.gates.abandon();
+    if (!this.list.length && !this.credentials && !this.holds) return;
+    await this.abandon();
     this.gates = new Gates();
+    this.handlers = new Handlers(this.session);
     this.redirected.clear();
     this.list = [];
     this.credentials = undefined;
@@ -81,7 +93,7 @@ export class Routes {
   /** @returns {Setup} */
   get setup() {
     const { requests, borrowed } = this.session;
-    const intercept = this.list.length || this.credentials || this.delay || this.gates.byName.size ? 'all' : (requests.enabled && !borrowed && 'unreported') || undefined;
+    const intercept = this.list.length || this.credentials || this.delay || this.holds ? 'all' : (requests.enabled && !borrowed && 'unreported') || undefined;
     return { intercept, challenges: Boolean(this.credentials), mocking: this.list.length > 0 };
   }
 
@@ -92,8 +104,8 @@ export class Routes {
   }
 
   /** @type {On<'onPaused'>} */
-  onPaused(request) {
-    this.answer(request).catch(ignore);
+  onPaused(request, tab) {
+    this.answer(request, tab).catch(ignore);
   }
 
   /** @type {(id: string, route: Route) => void} */
@@ -107,8 +119,8 @@ export class Routes {
       && (!each.har || each.url || recordingFor(each.har, { ...request, method })));
   }
 
-  /** @param {Events['onPaused']} request */
-  async answer(request) {
+  /** @type {(request: Events['onPaused'], tab: Tab) => Promise<unknown>} */
+  async answer(request, tab) {
     const { id, url } = request;
     const { requests, activity, setup } = this.session;
     // The browser's own emulation leaves downloads online.
@@ -134,6 +146,7 @@ export class Routes {
     if (this.delay) await this.delay(request);
     if (route.delay_ms && route !== followed) await this.slow(id, route.delay_ms);
     if (route.passthrough) return isCutOff() ? pass() : passThrough(this.session, request, route, released);
+    if (route.handler) return this.handlers.take(request, tab, route.handler, (mock) => readable(mock, headers));
     if (released) await released;
     if (route.abort) requests.aborted.add(id);
     if (route.abort || (route.har && !recording)) return request.fail();

@@ -205,7 +205,7 @@ export class Session {
   /** @type {<N extends keyof Events>(name: N, event: Heard<N>, tab: Tab) => void} */
   hear(name, event, tab) {
     /** @type {Listener[]} */
-    const listeners = [this.activity, this.requests, this.routes, this.sockets, this.environment, this.leftovers, ...this.addOns.values()];
+    const listeners = [this.activity, this.requests, this.routes, this.routes.handlers, this.sockets, this.environment, this.leftovers, ...this.addOns.values()];
     for (const listener of listeners) /** @type {On<typeof name> | undefined} */ (listener[name])?.call(listener, event, tab);
     for (const addOn of this.addOns.values()) addOn.hear?.(name, event, tab);
     this.changed();

@@ -34,6 +34,7 @@ export function serveSessions(url, driverFor) {
     resumed: ({ session, targetId }) => sessionOf(session).resumed(targetId),
     departure: ({ session, command }) => prepareDeparture(sessionOf(session), command),
     do: ({ session, command }, signal) => runCommand(sessionOf(session), command, signal),
+    handle: ({ session, params }, signal) => sessionOf(session).routes.handlers.serve(params, signal),
     reset: ({ session }, signal) => reset(sessionOf(session), signal),
     ping: () => true,
     /** Says whose download it is, and in which event window it was asked for. */

@@ -108,3 +108,10 @@ x-page: <p>Zoomed out</p>
 steps:
   - { do: nav, url: page }
   - { do: emulate, viewport: { width: 500, height: 600 }, expect: { js: screen.width === 500 } }
+---
+flow: a-page-that-may-not-read-the-clipboard-is-refused
+browsers: [firefox]
+x-page: <button onclick="navigator.clipboard.read().then(() => note('read'), () => note('refused'))">Paste</button>
+steps:
+  - { do: nav, url: page }
+  - { do: click, text: Paste, expect: { text: refused } }

@@ -148,7 +148,7 @@ func (a *app) withService(ctx context.Context, f *serveFlags, patience time.Dura
 	if options.Extensions, err = a.extensionCheck(f.allowExtensions); err != nil {
 		return err
 	}
-	options.Reload = live.reload
+	options.Reload, options.Project = live.reload, f.loadWith
 	service := bridge.New(options)
 	defer func() {
 		patient, cancel := context.WithTimeout(second, patience)

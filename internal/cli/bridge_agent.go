@@ -88,7 +88,7 @@ func (a *app) runAgent(ctx context.Context, f agentFlags, task string) error {
 	if f.save == "" {
 		return nil
 	}
-	flow, err := service.Export(ctx, page.ID, fileio.Stem(f.save))
+	flow, _, err := service.Export(ctx, page.ID, fileio.Stem(f.save), "")
 	if err != nil {
 		return environment(err)
 	}

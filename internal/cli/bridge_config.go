@@ -41,7 +41,7 @@ func (c *liveConfig) read() (*project.Project, *bridge.Config, error) {
 		return p, nil, err
 	}
 	c.loaded = content
-	return p, &bridge.Config{Defaults: p.Defaults, Runner: p.RunnerOptions(baseURL), Browser: p.BrowserOptions(1)}, nil
+	return p, &bridge.Config{Defaults: p.Defaults, Runner: p.RunnerOptions(baseURL), Browser: p.BrowserOptions(1), Around: p.FilesAround()}, nil
 }
 
 // reload is for bridge.Options.Reload.

@@ -26,8 +26,11 @@ func newFlags(set *pflag.FlagSet) *flags {
 }
 
 // load returns a project even with an error: it says where the error must be reported.
-func (f *flags) load() (*project.Project, error) {
+func (f *flags) load() (*project.Project, error) { return f.loadWith(func(*project.Overrides) {}) }
+
+func (f *flags) loadWith(adjust func(*project.Overrides)) (*project.Project, error) {
 	overrides := f.given
+	adjust(&overrides)
 	f.set.Visit(func(flag *pflag.Flag) { overrides.Explicit = append(overrides.Explicit, flag.Name) })
 	return project.Load("", overrides)
 }

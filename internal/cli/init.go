@@ -26,13 +26,20 @@ const (
 )
 
 func (a *app) initCommand() *cobra.Command {
-	return &cobra.Command{
+	cmd := &cobra.Command{
 		Use:   "init",
 		Short: "Write flowctl.yaml, the schema for editors and a first flow",
 		Long:  "Write flowctl.yaml, the schema for editors and a first flow into this folder. No file is overwritten.",
 		Args:  cobra.NoArgs,
-		RunE:  func(*cobra.Command, []string) error { return environment(a.initProject()) },
 	}
+	agent := cmd.Flags().Bool("agent", false, "also add flowctl to "+mcpConfig+", and write a skill file for coding agents")
+	cmd.RunE = func(*cobra.Command, []string) error {
+		if *agent {
+			return a.initForAgent()
+		}
+		return environment(a.initProject())
+	}
+	return cmd
 }
 
 func (a *app) initProject() error {

@@ -46,6 +46,9 @@ export function watchTabs(headed) {
     report('window.tabOpening', {});
   });
   /** @type {any} */ (window).PopupNotifications.show = refusePermission;
+  // A page that may not read the clipboard would wait for ever at the menu that asks.
+  const { ClipboardContextMenu } = ChromeUtils.importESModule('resource://gre/modules/ClipboardContextMenu.sys.mjs');
+  ClipboardContextMenu.confirmUserPaste = () => Promise.reject(new Error('nobody is there to ask'));
   // Firefox's own alerts, such as that of a download which broke off, would block the whole window.
   /** @type {any} */ (window).gDialogBox.open = async () => {};
   gBrowser.addEventListener('TabSwitchDone', keepAwake);

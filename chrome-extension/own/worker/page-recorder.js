@@ -37,7 +37,7 @@ export class PageRecorder {
     await page.captured;
     const documents = await allowedDocuments(page.tabId);
     let copy = copies.get(page);
-    if (!copy || copy.top !== documents[0]) copies.set(page, (copy = { top: documents[0], journal: new Journal(), revisions: new Map(), open: new Map() }));
+    if (!copy || copy.top !== documents[0]) copies.set(page, (copy = { top: documents[0], journal: new Journal(tab.main.url, copy?.journal), revisions: new Map(), open: new Map() }));
     const { journal, revisions, open } = copy;
     const fresh = await Promise.all(documents.map(async (documentId) => {
       const { revision, records, late } = (await callCapture(page.tabId, documentId, 'since', revisions.get(documentId) ?? 0)) ?? {};
@@ -65,7 +65,7 @@ export class PageRecorder {
     const page = this.pageOf(tab);
     const copy = copies.get(page);
     if (!copy) return;
-    copy.journal[part] = [];
+    copy.journal.clear(part);
     await Promise.all(Array.from(copy.revisions, ([documentId, revision]) => callCapture(page.tabId, documentId, 'clear', part, revision)));
   }
 

@@ -3,6 +3,8 @@
 import { isHiddenFromAria } from '../aria-state.js';
 import { SUBTREE_CHECKS } from '../checks.js';
 import { describeElement } from '../describe.js';
+import { OPERATIONS } from '../state.js';
+import { findTarget } from '../target.js';
 import { matchesCss } from '../tree.js';
 import { isAppearing, isTransparent } from '../visibility.js';
 import { Obstacle, stillLoading } from '../wait.js';
@@ -15,6 +17,19 @@ function cannotBeSeen({ element }) {
   return isTransparent(element) && !isAppearing(element) && !matchesCss(element, 'input, select');
 }
 
+/** @param {import('./tree.js').AriaNode} tree */
+function asFacts(tree) {
+  const conceal = concealer('');
+  return JSON.stringify(tree, (key, value) => (key === 'element' ? undefined : /^(name|url|placeholder)$/.test(key) && value ? conceal(value) : value));
+}
+
+/** @param {TargetCall} call For a snapshot. */
+OPERATIONS.ariaSnapshot = (call) => {
+  const top = call.locator ? findTarget(call) : document.documentElement;
+  if (call.locator && isHiddenFromAria(top)) throw new Obstacle({ kind: 'hidden', message: `${describeElement(top)} is not in the accessibility tree: it is hidden` });
+  return { url: location.href, title: document.title, tree: asFacts(ariaTree(top)), loading: document.readyState === 'complete' ? undefined : 'the document has not finished' };
+};
+
 /** With no template it holds for any tree that has something in it, and gives that as its facts. */
 SUBTREE_CHECKS.aria = (element, /** @type {import('./match.js').Template | null} */ template, frameHidden) => {
   if (frameHidden || (element !== document.documentElement && isHiddenFromAria(element))) {
@@ -23,9 +38,7 @@ SUBTREE_CHECKS.aria = (element, /** @type {import('./match.js').Template | null}
   const tree = ariaTree(element);
   if (!template) {
     if (document.readyState !== 'complete') throw stillLoading();
-    const conceal = concealer('');
-    const facts = JSON.stringify(tree, (key, value) => (key === 'element' ? undefined : /^(name|url|placeholder)$/.test(key) && value ? conceal(value) : value));
-    return { holds: tree.children.length > 0, facts, seen: () => 'an empty tree' };
+    return { holds: tree.children.length > 0, facts: asFacts(tree), seen: () => 'an empty tree' };
   }
   requireValid(template);
   const found = findTemplate(template, tree);

@@ -1,58 +1,54 @@
 // Lists what a person could operate in one document, and the text that it shows. It changes nothing.
 
-import { accessibleName } from '../aria-name.js';
-import { ariaState, isDisabled, isInteractive } from '../aria-state.js';
-import { controlFor, isReachable, isToggleInput, valueOfControl } from '../controls.js';
-import { quote } from '../describe.js';
+import { isInteractive } from '../aria-state.js';
+import { isReachable } from '../controls.js';
 import { internalsOf } from '../internals.js';
 import { elementsByBid } from '../locate.js';
-import { OPERATIONS, state } from '../state.js';
-import { shorten } from '../strings.js';
-import { breaksLine, BUTTON_INPUT_TYPES, controlText, normalise, TEXTLESS_TAGS, textsOf } from '../text.js';
-import { beginLook, flatChildren, shadowRootOf } from '../tree.js';
+import { OPERATIONS } from '../state.js';
+import { findTarget, requireVisible } from '../target.js';
+import { breaksLine, controlText, TEXTLESS_TAGS, withoutGlyphs } from '../text.js';
+import { beginLook, flatChildren, queryEveryRoot, shadowRootOf } from '../tree.js';
 import { foldsAway, isRendered } from '../visibility.js';
-import { holdsPassword, pageFacts } from './facts.js';
+import './changes.js';
+import { pageFacts } from './facts.js';
+import { CERTAIN_CONTROLS, numberedLines, POSSIBLE_CONTROLS } from './lines.js';
 
-const POSSIBLE_CONTROLS = 'a[href], button, input, select, textarea, summary, audio, video, iframe, frame, [role], [tabindex], [contenteditable]';
-/** These are interactive whatever their role, which is slow to work out. */
-const CERTAIN_CONTROLS = 'a[href], button, input:not([type=hidden i]), select, textarea, summary, iframe, frame';
-const ATTRIBUTES = ['type', 'role', 'name', 'placeholder', 'href'];
-const STATES = /** @type {const} */ (['checked', 'selected', 'pressed', 'expanded']);
-const NAME_CHARS = 80;
-const LISTED_OPTIONS = 8;
-
-/** @type {WeakMap<Element, number>} An element keeps its number from one snapshot to the next. */
-const bidsByElement = new WeakMap();
+/** A script's handler shows only by the pointer that its element asks for. */
+const ACTIVE_CURSORS = new Set(['pointer', 'move', 'grab', 'all-scroll']);
+const HANDLED = '[onclick], [draggable=true], .ui-draggable-handle';
+const EMPTY_CELL = '(empty)';
 
 /**
- * @param {{max: number, textMax: number, firstBid: number}} call No document has used `firstBid` or any later number.
- * @returns {{entries: SnapshotEntry[], total: number, text: string, nextBid: number, scroll: object}}
+ * @param {TargetCall & {max: number, textMax: number, firstBid: number}} call With a locator, only that part is read.
+ * @returns {{entries: SnapshotEntry[], total: number, text: string, nextBid: number, scroll: object, loading?: string}}
  */
-function snapshotDocument({ max, textMax, firstBid }) {
+function snapshotDocument(call) {
+  const { max, textMax, firstBid } = call;
   beginLook(true);
   for (const [bid, element] of elementsByBid) if (!element.deref()) elementsByBid.delete(bid);
-  const { controls, text } = readControlsAndText(textMax);
-  let nextBid = firstBid;
-  const listed = inViewFirst(controls, max).map((control) => ({ ...control, line: lineOf(control.element) }));
-  const alike = new Map();
-  for (const { line } of listed) alike.set(line, alike.has(line));
-  const entries = listed.map(({ element, inView, line }) => {
-    const bid = bidsByElement.get(element) ?? nextBid++;
-    bidsByElement.set(element, bid);
-    elementsByBid.set(bid, new WeakRef(element));
-    // Entering a lazy frame would scroll to it.
-    const frame = element.matches('iframe, frame') && (inView || element.getAttribute('loading') !== 'lazy');
-    return { bid, line: alike.get(line) ? line + rowHint(element) : line, inView, frame };
-  });
+  const top = call.locator ? findTarget(call) : document.documentElement;
+  const { controls, text } = readControlsAndText(top, textMax);
+  if (call.locator && !controls.length && !text) requireVisible(top);
+  const listed = inViewFirst(controls, max);
+  const numbered = numberedLines(listed.map(({ element }) => element), firstBid);
+  // Entering a lazy frame would scroll to it.
+  const entries = listed.map(({ element, inView }, i) => (
+    { ...numbered.entries[i], inView, frame: element.matches('iframe, frame') && (inView || element.getAttribute('loading') !== 'lazy') }));
   const scroll = { y: Math.round(scrollY), height: document.scrollingElement?.scrollHeight ?? innerHeight };
-  return { ...pageFacts(), scroll, entries, total: controls.length, text, nextBid };
+  return { ...pageFacts(), scroll, entries, total: controls.length, text, nextBid: numbered.nextBid, loading: whyLoading() };
+}
+
+function whyLoading() {
+  if (document.readyState !== 'complete') return 'the document has not finished';
+  return queryEveryRoot('[aria-busy=true]').some(isRendered) ? 'a part of the page says that it is busy' : undefined;
 }
 
 /**
  * One walk of the rendered tree. It gathers a little more text than `textMax`, so that a cut shows.
+ * @param {Element | null} start
  * @param {number} textMax
  */
-function readControlsAndText(textMax) {
+function readControlsAndText(start, textMax) {
   /** @type {{element: Element, inView: boolean}[]} */
   const controls = [];
   const [width, height] = [innerWidth, innerHeight];
@@ -73,15 +69,16 @@ function readControlsAndText(textMax) {
   };
   /**
    * @param {Element} element
-   * @param {boolean} inClickable
+   * @param {string} outerCursor That of the target around it, if there is one.
    */
-  const visit = (element, inClickable) => {
+  const visit = (element, outerCursor) => {
     const style = getComputedStyle(element);
     const { display } = style;
     if (display === 'none') return;
     const control = element.matches(POSSIBLE_CONTROLS) || internalsOf(element) ? element.matches(CERTAIN_CONTROLS) || isInteractive(element) : false;
-    // A script's click handler shows only by the pointer that its element asks for.
-    const clickable = !inClickable && (style.cursor === 'pointer' || element.hasAttribute('onclick'));
+    const { cursor } = style;
+    const asks = ACTIVE_CURSORS.has(cursor) || (cursor === 'crosshair' && element instanceof SVGElement);
+    const clickable = (asks && cursor !== outerCursor && (outerCursor !== 'pointer' || element instanceof SVGElement)) || (!outerCursor && element.matches(HANDLED));
     if (control || (clickable && !(element instanceof HTMLLabelElement && element.control) && element !== document.body)) offer(element);
     if (TEXTLESS_TAGS.has(element.localName)) return;
     const shown = wantsText() && style.visibility === 'visible';
@@ -89,20 +86,26 @@ function readControlsAndText(textMax) {
     if (!shown && !element.firstElementChild && element.localName !== 'slot' && !shadowRootOf(element)) return;
     const gap = shown ? gapAround(display) : '';
     text += shown && element.localName === 'br' ? '\n' : gap;
+    const [lengthBefore, controlsBefore] = [length, controls.length];
     const own = controlText(element);
     if (own !== null && shown) write(` ${own} `);
     const children = own === null ? flatChildren(element) : [];
     if (children.length && style.contentVisibility === 'hidden') return;
     for (const child of children) {
       if (foldsAway(element, child)) continue;
-      if (child instanceof Element) visit(child, inClickable || clickable);
+      if (child instanceof Element) visit(child, clickable ? cursor : outerCursor);
       else if (shown && child instanceof Text && wantsText()) write(child.data);
     }
+    // Without it the row's later cells would seem to be in other columns.
+    if (shown && length === lengthBefore && controls.length === controlsBefore && isCell(element, display) && wantsText()) write(` ${EMPTY_CELL} `);
     text += gap;
   };
-  if (document.documentElement) visit(document.documentElement, false);
-  return { controls, text: text.split('\n').map(normalise).filter(Boolean).join('\n').slice(0, textMax + 1) };
+  if (start) visit(start, '');
+  return { controls, text: text.split('\n').map(withoutGlyphs).filter(Boolean).join('\n').slice(0, textMax + 1) };
 }
+
+/** @type {(element: Element, display: string) => boolean} */
+const isCell = (element, display) => (display === 'table-cell' && /^t[dh]$/.test(element.localName)) || /cell$|header$/.test(element.getAttribute('role') ?? '');
 
 /** @param {string} display */
 function gapAround(display) {
@@ -119,54 +122,6 @@ function gapAround(display) {
 function inViewFirst(items, max) {
   let spare = max - items.filter(({ inView }) => inView).length;
   return items.filter(({ inView }) => inView || spare-- > 0).slice(0, max);
-}
-
-/**
- * @param {Element} element
- * @returns {string} Such as `<button #save type=submit> Save`.
- */
-function lineOf(element) {
-  /** @param {string} text */
-  const word = (text) => (/^[^\s"<>]{1,60}$/.test(text) ? text : quote(text, 60));
-  const name = normalise(accessibleName(element, true)) || (valueOfControl(element) === undefined ? textsOf(element).at(-1) : '');
-  const id = element.getAttribute('id');
-  const parts = [element.localName, ...(id ? [`#${word(id)}`] : [])];
-  for (const attribute of [...ATTRIBUTES, state.testIdAttribute]) {
-    const value = element.getAttribute(attribute);
-    if (value && !(attribute === 'placeholder' && value === name)) parts.push(`${attribute}=${word(value)}`);
-  }
-  const value = shownValue(element);
-  if (value) parts.push(`value=${word(value)}`);
-  if (element instanceof HTMLSelectElement) {
-    const labels = Array.from(element.options, ({ label }) => shorten(label, 30));
-    const more = labels.length > LISTED_OPTIONS ? `|… ${labels.length - LISTED_OPTIONS} more` : '';
-    parts.push(`options=${JSON.stringify(labels.slice(0, LISTED_OPTIONS).join('|') + more)}`);
-  }
-  for (const key of STATES) {
-    const state = ariaState(element, key);
-    if (state === true) parts.push(key);
-    else if (state === 'mixed' || (state === false && key === 'expanded')) parts.push(`${key}=${state}`);
-  }
-  if (isDisabled(element)) parts.push('disabled');
-  return `<${parts.join(' ')}>${name ? ` ${shorten(name, NAME_CHARS)}` : ''}`;
-}
-
-/**
- * Tells apart controls whose lines are the same, such as each row's Delete.
- * @param {Element} element
- */
-function rowHint(element) {
-  const row = element.parentElement?.closest('tr, li, article, [role=row], [role=listitem]');
-  const text = row ? textsOf(row).at(-1) : '';
-  return text && text !== textsOf(element).at(-1) ? ` (in ${quote(text, 40)})` : '';
-}
-
-/** @param {Element} element */
-function shownValue(element) {
-  if (element instanceof HTMLSelectElement) return Array.from(element.selectedOptions, ({ label }) => label).join('|');
-  if (isToggleInput(element) || (element instanceof HTMLInputElement && BUTTON_INPUT_TYPES.has(element.type))) return '';
-  const value = valueOfControl(element);
-  return value && holdsPassword(controlFor(element, 'input')) ? '***' : value;
 }
 
 Object.assign(OPERATIONS, { snapshotDocument });

@@ -3,11 +3,12 @@
 import { accessibleName, NAME_FROM_CONTENT_ROLES } from '../aria-name.js';
 import { roleOf } from '../aria-role.js';
 import { actsAsControl, isReachable } from '../controls.js';
+import { iconClassOf, partsOf } from '../icons.js';
 import { locateAll } from '../locate.js';
 import { spacedText } from '../shown-text.js';
 import { normalise, textsOf } from '../text.js';
 import { flatChildren, flatClosest, flatContains, flatParent } from '../tree.js';
-import { cssPath, isLastingId, LONGEST_LOCATOR_TEXT, looksGenerated, picks, plainLocators, ROW_ROLES, scopedLocator, scopeLocators } from '../unique.js';
+import { cssPath, isLastingId, LONGEST_LOCATOR_TEXT, longestWords, looksGenerated, picks, plainLocators, ROW_ROLES, scopedLocator, scopeLocators } from '../unique.js';
 import { isVisible } from '../visibility.js';
 import { atRest, lostToHover } from './hovers.js';
 import { repeatsSecret, textFieldOf } from './steps.js';
@@ -48,7 +49,8 @@ function namingLocator(element) {
   return (worded.length ? aloneOrScoped(element, own) : undefined)
     ?? lostToHover(element)
     ?? (worded.length ? undefined : aloneOrScoped(element, [...data, ...own]))
-    ?? aloneOrScoped(element, [...(worded.length ? data : []), ...holders.filter(({ role }) => role), ...atRest(element, classLocators(element)), ...holders]);
+    ?? aloneOrScoped(element, [...(worded.length ? data : []), ...holders.filter(({ role }) => role), ...atRest(element, classLocators(element)), ...holders])
+    ?? (worded.length ? undefined : iconLocator(element));
 }
 
 /**
@@ -76,7 +78,7 @@ export function aloneOrScoped(element, kinds, fits = picks) {
 
 /** @param {Element} element */
 function firstLineOf(element) {
-  return normalise(spacedText(element, {}).split('\n')[0]);
+  return longestWords(spacedText(element, {}).split('\n')[0]);
 }
 
 /** @param {Locator} locator */
@@ -99,7 +101,7 @@ export function featureLocators(element) {
  */
 function wordLocators(element) {
   const plain = plainLocators(element);
-  const name = NAME_FROM_CONTENT_ROLES.has(roleOf(element)) && !ROW_ROLES.has(roleOf(element)) ? normalise(accessibleName(element)) : '';
+  const name = NAME_FROM_CONTENT_ROLES.has(roleOf(element)) && !ROW_ROLES.has(roleOf(element)) ? longestWords(accessibleName(element)) : '';
   if (name.length <= LONGEST_LOCATOR_TEXT) return plain;
   const firstWords = name.slice(0, LONGEST_LOCATOR_TEXT + 1).replace(/\s\S*$/, '').slice(0, LONGEST_LOCATOR_TEXT).toWellFormed();
   const starts = [firstLineOf(element), firstWords].filter((start) => /\p{L}/u.test(start) && start.length <= LONGEST_LOCATOR_TEXT && name.includes(start));
@@ -148,6 +150,16 @@ function holderLocators(element) {
   return [...plainLocators(element).filter(isBareRole), ...classLocators(element), { selector: CSS.escape(element.localName) }].map((kind) => ({ ...kind, text }));
 }
 
+/**
+ * By the icon in it. A toolbar has no words, so it is known by its class.
+ * @param {Element} element
+ */
+function iconLocator(element) {
+  const icon = partsOf(element).slice(1).map(iconClassOf).find(Boolean);
+  const kinds = icon ? [{ ...plainLocators(element).find(isBareRole) ?? { selector: CSS.escape(element.localName) }, has: { selector: `.${icon}` } }] : [];
+  return aloneOrScoped(element, kinds) ?? scopedLocator(element, kinds, classLocators, picks);
+}
+
 /** @param {Element} element */
 function plainClasses(element) {
   return Array.from(element.classList).filter((name) => PLAIN_CLASS.test(name) && !PASSING_CLASS.test(name) && !looksGenerated(name));
@@ -163,7 +175,7 @@ function captionLocators(scope, element) {
   const caption = flatChildren(scope).find((child) => flatContains(/** @type {Element} */ (child), element)
     || (child instanceof Element ? isVisible(child) && textsOf(child)[0] : child instanceof Text && normalise(child.data)));
   if (!caption || flatContains(/** @type {Element} */ (caption), element)) return [];
-  const text = caption instanceof Element ? firstLineOf(caption) : normalise(caption.nodeValue ?? '');
+  const text = caption instanceof Element ? firstLineOf(caption) : longestWords(caption.nodeValue ?? '');
   // "or" is in too many words.
   if (!/\p{L}{3}|\p{Lo}/u.test(text) || text.length > LONGEST_LOCATOR_TEXT) return [];
   const tag = CSS.escape(scope.localName);
@@ -181,7 +193,7 @@ function inItsRow(locator, element) {
   const row = flatClosest(flatParent(element), (ancestor) => roleOf(ancestor) === 'row');
   if (!row || locator.within || locator.nth !== undefined) return locator;
   const key = locateAll({ selector: 'td, th[scope=row], [role=cell], [role=gridcell], [role=rowheader]' }, [row]).find((cell) => textsOf(cell)[0]);
-  const text = key ? textsOf(key)[0] : '';
+  const text = key ? longestWords(textsOf(key)[0]) : '';
   // A calendar's rows have only numbers.
   if (!/\p{L}/u.test(text) || text.length > LONGEST_LOCATOR_TEXT || (locator.name ?? locator.text)?.includes(text)) return locator;
   const scoped = { ...locator, within: { role: 'row', text } };

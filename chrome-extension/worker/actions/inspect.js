@@ -6,14 +6,12 @@ import { callPage, loadScript } from '../page-calls.js';
 import { Failure } from '../problems.js';
 import { withTarget } from '../targets.js';
 
-const FACTS = 'page/live/facts.js';
-
 /** @param {Job<'ping'>} job */
 export async function ping(job) {
   const facts = job.tab.blank
     ? { url: 'about:blank', title: '', viewport: job.session.environment.effective().viewport }
     : await withTarget(job, async ({ world }) => {
-      await loadScript(job, world, FACTS);
+      await loadScript(job, world, 'page/live/facts.js');
       return callPage(job, world, 'pageFacts');
     }, { locator: {} });
   return { pong: true, ...facts, eval_mode: 'debugger' };
@@ -43,7 +41,7 @@ export function dom(job) {
 export function lasting(job) {
   if (!job.command.target) throw new Failure('lasting needs a target');
   return withTarget(job, async ({ world, outer }, call) => {
-    for (const each of [world, ...outer]) await loadScript(job, each, FACTS);
+    for (const each of [world, ...outer]) await loadScript(job, each, 'page/live/lasting.js');
     const { locator, password } = await callPage(job, world, 'lastingTarget', call);
     const frame = await Promise.all(outer.map((each) => callPage(job, each, 'lastingFrame')));
     return { locator: frame.length ? { ...locator, frame } : locator, password };

@@ -65,8 +65,8 @@ export async function plog(job) {
   const doc = args.doc || journal.doc;
   // A step's line quotes what the step looks for, so it must not pass for the page's.
   const wantsTrace = String(args.q).includes('[flow:');
-  /** @param {number} cursor It counts only in the document that it came from. */
-  const after = (cursor) => journal.logs.filter(({ seq, kind, level, text, at, trace }) => seq > (journal.doc === doc ? cursor : 0)
+  /** @param {number} cursor One that is ahead of the journal came from another tab. */
+  const after = (cursor) => [...(args.earlier ? journal.earlier : []), ...journal.logs].filter(({ seq, kind, level, text, at, trace }) => seq > (journal.doc === doc || (args.earlier && cursor <= journal.cursor) ? cursor : 0)
     && (!trace || wantsTrace) && kinds.includes(kind) && levels.includes(level) && holdsQuery(`${text} ${at ?? ''}`));
 
   // With no cursor, an error is new if it comes after this command.
@@ -86,6 +86,7 @@ export async function plog(job) {
     ...entry,
     trace: undefined,
     text: textMax ? shorten(mask(entry.text), textMax) : undefined,
+    page: entry.page && shorten(maskPlace(entry.page), 300),
     at: entry.at && shorten(maskPlace(entry.at), 300),
     stack: entry.stack?.map((line) => shorten(maskPlace(line), 300)),
   }));

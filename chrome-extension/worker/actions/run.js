@@ -5,6 +5,7 @@ import { CAPABILITIES } from '../generated.js';
 import { Recorder } from '../live/recorder.js';
 import { settle } from '../page-calls.js';
 import { Failure, quote } from '../problems.js';
+import { RequestHistory } from '../request-history.js';
 import { Stress } from '../stress.js';
 import { Tracer } from '../trace/tracer.js';
 
@@ -12,10 +13,11 @@ import { Tracer } from '../trace/tracer.js';
 const REVISION = 2;
 
 /** @param {Job<'configure'>} job */
-export async function configure({ session, args: { testid_attribute: attribute, faults = [], console, requests, trace } }) {
+export async function configure({ session, args: { testid_attribute: attribute, faults = [], console, requests, trace, history } }) {
   session.testIdAttribute = attribute || 'data-testid';
   session.activity.faultKinds = faults;
   if (console || faults.includes('console_error')) await session.ensure('wholeLines', true);
+  if (history) session.addOn(RequestHistory);
   if (trace) await session.addOn(Tracer).start();
   if (requests || faults.some((kind) => kind === 'http_5xx' || kind === 'request_failed')) await session.requests.enable();
   const { capabilities = CAPABILITIES, missing } = session.current?.driver ?? {};
@@ -54,7 +56,7 @@ export async function release(job) {
 
 /** @param {Job<'abandon_gates'>} job */
 export async function abandonGates({ session }) {
-  await session.routes.gates.abandon();
+  await session.routes.abandon();
 }
 
 /** @param {Job<'stress'>} job */

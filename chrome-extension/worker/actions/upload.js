@@ -109,6 +109,6 @@ function everyFile({ args }) {
 function rememberContents(job) {
   const { requests } = job.session;
   for (const { name, base64, size = atob(base64 ?? '').length } of requests.enabled ? everyFile(job) : []) {
-    remember(requests.uploads, { name, size, text: base64 === undefined ? undefined : fromBase64(base64) }, KEPT_UPLOADS);
+    remember(requests.uploads, { name, size, base64, text: base64 === undefined ? undefined : fromBase64(base64) }, KEPT_UPLOADS);
   }
 }

@@ -46,7 +46,7 @@ export class Recorder {
    * @param {'logs' | 'calls'} part
    */
   async clear(tab, part) {
-    this.journalOf(tab)[part] = [];
+    this.journalOf(tab).clear(part);
   }
 
   /**
@@ -70,7 +70,7 @@ export class Recorder {
   /** @param {Tab} tab */
   journalOf(tab) {
     let journal = this.journals.get(tab);
-    if (!journal) this.journals.set(tab, (journal = new Journal()));
+    if (!journal) this.journals.set(tab, (journal = new Journal(tab.main.url)));
     return journal;
   }
 
@@ -98,10 +98,10 @@ export class Recorder {
   }
 
   /** @type {On<'onCommit'>} Starts a new journal, with the form post that led to the page. */
-  onCommit({ frameId, documentId }, tab) {
+  onCommit({ frameId, documentId, url }, tab) {
     if (frameId !== tab.main.id) return;
     const posts = this.journalOf(tab).calls.filter((call) => this.navigations.get(call) === documentId);
-    this.journals.delete(tab);
+    this.journals.set(tab, new Journal(url, this.journalOf(tab)));
     for (const call of posts) this.journalOf(tab).call(call);
   }
 
@@ -158,7 +158,7 @@ export class Recorder {
 }
 
 /** @param {Position} [position] */
-function positionOf({ url, line, column } = {}) {
+export function positionOf({ url, line, column } = {}) {
   if (!url || url.startsWith('chrome-extension:')) return undefined;
   return [url, ...[line, column].flatMap((number) => (number === undefined ? [] : [number + 1]))].join(':');
 }

@@ -5,8 +5,10 @@
  * @param {((url: string) => boolean)[]} matchers For the addresses that have such a mock.
  * @param {(target: any, event: Event) => void} fire
  * @param {string} planHeader It lists the pieces, each as BYTES:DELAY.
+ * @param {string} liveHeader It has the number of a body that is still being written.
+ * @param {() => LiveStreams} liveStreams
  */
-export function paceStreams(matchers, fire, planHeader) {
+export function paceStreams(matchers, fire, planHeader, liveHeader, liveStreams) {
   const key = Symbol.for('flowctl.streams');
   const scope = /** @type {any} */ (globalThis);
   const installed = key in scope;
@@ -14,6 +16,7 @@ export function paceStreams(matchers, fire, planHeader) {
   if (installed || !matchers.length) return;
   const [CONNECTING, OPEN, CLOSED] = [0, 1, 2];
   const RECONNECT_MS = 3000;
+  const live = liveStreams();
 
   /** @param {number} delay A flow's clock does not stop this timer. */
   const pause = (delay) => scope.scheduler.postTask(() => {}, { delay });
@@ -32,12 +35,13 @@ export function paceStreams(matchers, fire, planHeader) {
 
   /** @type {(response: Response, signal?: AbortSignal | null) => Response} */
   function paced(response, signal) {
-    const plan = response.headers.get(planHeader);
-    if (!plan || !response.body) return response;
+    const [plan, id] = [response.headers.get(planHeader), response.headers.get(liveHeader)];
+    if ((!plan && !id) || !response.body) return response;
     const { status, statusText, url, type, redirected } = response;
     const headers = new Headers(response.headers);
     headers.delete(planHeader);
-    const body = new ReadableStream({
+    headers.delete(liveHeader);
+    const body = !plan ? live.take(Number(id), signal) : new ReadableStream({
       type: 'bytes',
       start(controller) {
         signal?.addEventListener('abort', () => controller.error(signal.reason));
@@ -48,7 +52,7 @@ export function paceStreams(matchers, fire, planHeader) {
   }
 
   const pacedFetch = (scope.fetch = new Proxy(fetch, {
-    apply: (native, self, args) => Reflect.apply(native, self, args).then((/** @type {Response} */ response) => paced(response, args[1]?.signal ?? args[0]?.signal)),
+    apply: (native, self, args) => live.expect(String(args[0]?.url ?? args[0]), Reflect.apply(native, self, args)).then((response) => paced(response, args[1]?.signal ?? args[0]?.signal)),
   }));
 
   /** @type {(source: any, body: ReadableStream<any>, memory: {id: string, retry: number}) => Promise<void>} */

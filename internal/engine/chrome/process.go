@@ -116,7 +116,7 @@ func (p *Process) spawn(opts Options) error {
 	}
 	defer closeFiles(browserWrites)
 	if err = passPipes(cmd, browserReads, browserWrites); err == nil {
-		p.tree, err = proc.Start(cmd)
+		p.tree, err = proc.Start(cmd, p.Dir)
 	}
 	if err != nil {
 		closeFiles(commands, replies)

@@ -101,7 +101,7 @@ func (p *Process) spawn(opts Options) (err error) {
 	}
 	cmd := exec.Command(p.Path, slices.Concat(args, opts.Args, []string{"about:blank"})...)
 	cmd.Env = append(os.Environ(), env...)
-	p.tree, err = proc.Start(cmd)
+	p.tree, err = proc.Start(cmd, p.Dir)
 	return err
 }
 

@@ -22,13 +22,13 @@ type group struct {
 	guard *exec.Cmd
 }
 
-func startGroup(cmd *exec.Cmd) (*group, error) {
+func startGroup(cmd *exec.Cmd, folders []string) (*group, error) {
 	cmd.SysProcAttr = &syscall.SysProcAttr{Setsid: true}
 	if err := cmd.Start(); err != nil {
 		return nil, err
 	}
 	g := &group{leader: cmd.Process.Pid}
-	g.startGuard()
+	g.startGuard(folders)
 	return g, nil
 }
 
@@ -36,8 +36,10 @@ func startGroup(cmd *exec.Cmd) (*group, error) {
 // this process dies, the pipe closes and the shell kills the group. Linux's
 // parent-death signal would reach the leader alone, and macOS has none.
 // A system without a shell goes unguarded.
-func (g *group) startGuard() {
-	guard := exec.Command("/bin/sh", "-c", `read -r _; kill -s KILL -- "-$1"`, "flowctl-guard", strconv.Itoa(g.leader))
+func (g *group) startGuard(folders []string) {
+	// A dying process may still write, so the removal has a second try.
+	const script = `read -r _; kill -s KILL -- "-$1"; shift; for dir; do rm -rf -- "$dir" || { sleep 1; rm -rf -- "$dir"; }; done`
+	guard := exec.Command("/bin/sh", append([]string{"-c", script, "flowctl-guard", strconv.Itoa(g.leader)}, folders...)...)
 	guard.SysProcAttr = &syscall.SysProcAttr{Setsid: true}
 	guard.Dir = "/"
 	// guard keeps our end of the pipe open until Wait.

@@ -27,7 +27,7 @@ type group struct {
 	job    windows.Handle
 }
 
-func startGroup(cmd *exec.Cmd) (*group, error) {
+func startGroup(cmd *exec.Cmd, _ []string) (*group, error) {
 	job, err := newJob()
 	if err != nil {
 		return nil, fmt.Errorf("creating a job object: %w", err)

@@ -33,15 +33,16 @@ type Tree struct {
 	group *group // nil once all of the tree is gone
 }
 
-// Start starts cmd, taking over its standard output and error.
-func Start(cmd *exec.Cmd) (*Tree, error) {
+// Start starts cmd, taking over its standard output and error. If this process
+// ends without Stop, the folders are removed too, except on Windows.
+func Start(cmd *exec.Cmd, folders ...string) (*Tree, error) {
 	// With a pipe of our own, Wait does not wait for descendants that hold it.
 	output, input, err := os.Pipe()
 	if err != nil {
 		return nil, err
 	}
 	cmd.Stdout, cmd.Stderr = input, input
-	g, err := startGroup(cmd)
+	g, err := startGroup(cmd, folders)
 	_ = input.Close()
 	if err != nil {
 		_ = output.Close()

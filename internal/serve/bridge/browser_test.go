@@ -76,7 +76,7 @@ func (b inBrowser) explore(t *testing.T) {
 	_, shot := b.Send(t, "POST", "/mark/"+page.Mark, object{"action": "screenshot"}, nil)
 	bt.Contains(t, page.Title+shot, "Shop", `"format":"png"`, `"dataUrl":"data:image/png;base64,iVBOR`)
 
-	flow, err := b.Export(t.Context(), "", "order")
+	flow, _, err := b.Export(t.Context(), "", "order", "")
 	bt.Must(t, err)
 	bt.Contains(t, flow, "base_url: "+b.app, "label: Item", "frame:", "${vars.password}")
 	if !regexp.MustCompile(`(?m)^ *# .*dismissed`).MatchString(flow) {
@@ -187,7 +187,7 @@ func (b inBrowser) relative(t *testing.T) {
 	// The origin is the one before the command: the same path elsewhere is no pass.
 	bt.Contains(t, b.call(t, "", object{"action": "nav", "url": other.URL + "/run", "expect": object{"url_is": "/run"}}), "url_is did not hold", other.URL)
 	b.do(t, object{"action": "nav", "url": "/moved", "expect": object{"text": "other"}})
-	exported, err := b.Export(t.Context(), page, "")
+	exported, _, err := b.Export(t.Context(), page, "", "")
 	bt.Must(t, err)
 	bt.Contains(t, exported, "url: "+other.URL+"/moved")
 

@@ -33,6 +33,8 @@ type Outcome struct {
 	Files []string `json:"files,omitempty"`
 	// Picture is that of a screenshot command.
 	Picture *runner.Picture `json:"-"`
+	// Effects is set by Observe, if the command had any.
+	Effects *Effects `json:"-"`
 }
 
 // pageState is what the service remembers of a page. Only the holder of the page's lease may touch it.
@@ -47,6 +49,8 @@ type pageState struct {
 	// seed and saved are the last run's, for one that goes on from a step.
 	seed  int64
 	saved map[string]any
+	// downloads counts those that a reply has told of.
+	downloads int
 }
 
 // leasedSession lets one runner.Tab outlive many leases.
@@ -85,7 +89,7 @@ func (s *Service) stateOf(ctx context.Context, lease *registry.Lease) (*pageStat
 			old.tab.Close()
 			state.history, state.retired = old.history.clone(), old.retired
 			if old.arrival == lease.Arrival {
-				state.seed, state.saved, state.retired = old.seed, old.saved, append(state.retired, old.tab)
+				state.seed, state.saved, state.downloads, state.retired = old.seed, old.saved, old.downloads, append(state.retired, old.tab)
 			}
 		}
 		s.remember(ctx, lease.Page.ID, state)
@@ -139,6 +143,15 @@ func duration(seconds json.Number, usual, most time.Duration) (time.Duration, er
 // Call runs a command on a page, given by id or mark. With none it takes the one that is online, or opens one.
 // What the page refused is in the outcome. The timeout includes the wait for the page's turn.
 func (s *Service) Call(ctx context.Context, page string, command map[string]any, timeout time.Duration) (Outcome, error) {
+	return s.call(ctx, page, command, timeout, false)
+}
+
+// Observe is Call that also tells the effects of a command that acts.
+func (s *Service) Observe(ctx context.Context, page string, command map[string]any, timeout time.Duration) (Outcome, error) {
+	return s.call(ctx, page, command, timeout, true)
+}
+
+func (s *Service) call(ctx context.Context, page string, command map[string]any, timeout time.Duration, observe bool) (Outcome, error) {
 	keys, err := stepKeys(command)
 	if err != nil {
 		return Outcome{}, err
@@ -174,7 +187,7 @@ func (s *Service) Call(ctx context.Context, page string, command map[string]any,
 		return Outcome{}, err
 	}
 	defer lease.Release(true)
-	outcome, err := s.perform(ctx, lease, keys, step)
+	outcome, err := s.perform(ctx, lease, keys, step, observe && !wire.Inspects.Has(step.Do))
 	if !outcome.OK && errors.Is(ctx.Err(), context.DeadlineExceeded) {
 		return Outcome{}, refuse(http.StatusGatewayTimeout, "timeout: %s did not end within %v, and was cancelled", step.Do, timeout)
 	}
@@ -182,7 +195,7 @@ func (s *Service) Call(ctx context.Context, page string, command map[string]any,
 }
 
 func (s *Service) newStep(keys map[string]any) (*schema.Step, error) {
-	step, err := schema.StepOptions{Dir: s.options.FlowsDir, AllowFile: s.allowFile, Expand: true}.NewStep(keys)
+	step, err := schema.StepOptions{Dir: s.options.FlowsDir, AllowFile: s.allowFile, Expand: true, Defaults: s.config.Load().Defaults}.NewStep(keys)
 	if err != nil {
 		return nil, refusal{http.StatusBadRequest, err}
 	}
@@ -231,7 +244,7 @@ func (s *Service) redirect(ctx context.Context, page string, keys map[string]any
 	return target.ID
 }
 
-func (s *Service) perform(ctx context.Context, lease *registry.Lease, keys map[string]any, step *schema.Step) (Outcome, error) {
+func (s *Service) perform(ctx context.Context, lease *registry.Lease, keys map[string]any, step *schema.Step, observe bool) (Outcome, error) {
 	state, err := s.stateOf(ctx, lease)
 	if err != nil {
 		return Outcome{}, err
@@ -250,13 +263,22 @@ func (s *Service) perform(ctx context.Context, lease *registry.Lease, keys map[s
 	recorded := belongsInFlow(step)
 	if recorded {
 		s.claim(lease.Page.ID)
+		s.mu.Lock()
+		s.lastActedOn = lease.Page.ID
+		s.mu.Unlock()
 		// The action may take its element away.
 		lasting = withLastingLocators(ctx, &state.session, keys)
+	}
+	if observe {
+		state.markEffects(ctx)
 	}
 	result, value := state.tab.Step(ctx, step)
 	if result.OK && recorded {
 		lasting.warnings = result.Warnings
 		state.history.add(lease.Page.URL, lasting, state.session.typedPassword)
+	}
+	if step.Do == "plog" {
+		s.newSourceMaps(ctx, state).followLogs(value)
 	}
 	outcome := Outcome{OK: result.OK, Data: jsonvalue.MapText(value, s.masker.Mask), Error: state.redact(result.Error), URL: state.redact(result.URL), Files: result.Attachments}
 	for _, warning := range result.Warnings {
@@ -268,6 +290,9 @@ func (s *Service) perform(ctx context.Context, lease *registry.Lease, keys map[s
 	}
 	if result.OK && step.Do == "screenshot" {
 		outcome.Data, outcome.Picture = nil, result.Picture
+	}
+	if observe {
+		s.addEffects(ctx, state, &outcome)
 	}
 	return outcome, nil
 }

@@ -19,6 +19,8 @@ type Config struct {
 	Defaults schema.Defaults
 	Runner   runner.Options
 	Browser  browser.Options
+	// Around holds the paths of the setup and teardown files.
+	Around []string
 }
 
 // adopt adds the service's rights and secrets to a config, and makes it the current one.

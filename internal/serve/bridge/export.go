@@ -13,6 +13,7 @@ import (
 	"github.com/flowctl/flowctl/internal/author/flowtext"
 	"github.com/flowctl/flowctl/internal/interpolate"
 	"github.com/flowctl/flowctl/internal/jsonvalue"
+	"github.com/flowctl/flowctl/internal/registry"
 	"github.com/flowctl/flowctl/internal/wire"
 	"github.com/flowctl/flowctl/schema"
 )
@@ -96,23 +97,20 @@ func lastingLocator(ctx context.Context, session wire.Session, bid any) map[stri
 
 // history holds the commands that succeeded on a page.
 type history struct {
-	// start is where the page was before the first.
-	start   string
-	steps   []flowtext.Step
+	steps []flowtext.Step
+	// starts holds where the page was before each.
+	starts  []string
 	dropped int
 	// passwords holds the secrets that were typed, each of which becomes a var.
 	passwords []string
 }
 
 func (h history) clone() history {
-	h.steps, h.passwords = slices.Clone(h.steps), slices.Clone(h.passwords)
+	h.steps, h.starts, h.passwords = slices.Clone(h.steps), slices.Clone(h.starts), slices.Clone(h.passwords)
 	return h
 }
 
 func (h *history) add(url string, step lastingStep, typedPassword bool) {
-	if len(h.steps) == 0 {
-		h.start = url
-	}
 	if len(h.steps) == maxHistory {
 		h.dropped++
 		return
@@ -132,7 +130,7 @@ func (h *history) add(url string, step lastingStep, typedPassword bool) {
 	if step.unresolved {
 		written.Comment = "No lasting locator was found for this bid: write one."
 	}
-	h.steps = append(h.steps, written)
+	h.steps, h.starts = append(h.steps, written), append(h.starts, url)
 }
 
 // suffix tells later passwords from the first.
@@ -143,47 +141,87 @@ func suffix(index int) string {
 	return "_" + strconv.Itoa(index+1)
 }
 
-// Export returns the commands that have succeeded on a page as a flow file. page is as for Call, but none is opened.
-func (s *Service) Export(ctx context.Context, page, name string) (string, error) {
+// Export returns the commands that have succeeded on a page as a flow file. page defaults to the one that was last acted on.
+// since is empty, "nav" to start at the latest nav, or how many commands to pass over. count is how many there are.
+func (s *Service) Export(ctx context.Context, page, name, since string) (text string, count int, err error) {
 	if page == "" {
-		var err error
-		if page, err = onlyPage(s.list(ctx, false).Pages, "give page"); err != nil {
-			return "", err
-		} else if page == "" {
-			return "", refuse(http.StatusNotFound, "there is nothing to export: no page is online")
+		if page, err = s.pageToExport(ctx); err != nil {
+			return "", 0, err
 		}
 	}
 	ctx, cancel := context.WithTimeoutCause(ctx, defaultCallTime, refuse(http.StatusGatewayTimeout, "the page is busy with a run"))
 	defer cancel()
 	lease, err := s.lease(ctx, page)
 	if err != nil {
-		return "", err
+		return "", 0, err
 	}
 	defer lease.Release(true)
 	state, err := s.stateOf(ctx, lease)
 	if err != nil {
-		return "", err
+		return "", 0, err
 	}
 	if len(state.history.steps) == 0 {
-		return "", refuse(http.StatusNotFound, "there is nothing to export: no action has succeeded on page %s", lease.Page.ID)
+		return "", 0, refuse(http.StatusNotFound, "there is nothing to export: no action has succeeded on page %s", lease.Page.ID)
+	}
+	first, err := state.history.point(since)
+	if err != nil {
+		return "", 0, err
 	}
 	base := cmp.Or(state.config.Runner.BaseURL, state.config.Runner.DefaultBaseURL)
-	return s.masker.Mask(string(flowtext.Marshal(state.history.flow(cmp.Or(name, "exported"), base)))), nil
+	text = string(flowtext.Marshal(state.history.flow(cmp.Or(name, "exported"), base, first)))
+	return s.masker.Mask(text), len(state.history.steps), nil
 }
 
-func (h *history) flow(name, baseURL string) flowtext.Flow {
-	flow := flowtext.Flow{Keys: flowtext.Map{"flow": name}}
-	if len(h.passwords) > 0 {
-		vars := flowtext.Map{}
-		for i := range h.passwords {
+func (s *Service) pageToExport(ctx context.Context) (string, error) {
+	pages := s.list(ctx, false).Pages
+	s.mu.Lock()
+	last := s.lastActedOn
+	s.mu.Unlock()
+	if slices.ContainsFunc(pages, func(page registry.Page) bool { return page.ID == last }) {
+		return last, nil
+	}
+	page, err := onlyPage(pages, "give page")
+	if err == nil && page == "" {
+		err = refuse(http.StatusNotFound, "there is nothing to export: no page is online")
+	}
+	return page, err
+}
+
+// point returns the index of the first command to export.
+func (h *history) point(since string) (int, error) {
+	if since == "nav" {
+		for i, step := range slices.Backward(h.steps) {
+			if step.Keys["do"] == "nav" {
+				return i, nil
+			}
+		}
+		return 0, nil
+	}
+	first, err := strconv.Atoi(cmp.Or(since, "0"))
+	if err != nil || first < 0 {
+		return 0, badInput(`since takes "nav", or the number that ends an earlier export, not %q`, since)
+	} else if first >= len(h.steps) {
+		return 0, refuse(http.StatusNotFound, "there is nothing to export: since is %d, and %d commands have succeeded", first, len(h.steps))
+	}
+	return first, nil
+}
+
+func (h *history) flow(name, baseURL string, first int) flowtext.Flow {
+	flow, steps, vars := flowtext.Flow{Keys: flowtext.Map{"flow": name}}, h.steps[first:], flowtext.Map{}
+	for i := range h.passwords {
+		typed := flowtext.Ref("vars.password" + suffix(i))
+		if slices.ContainsFunc(steps, func(step flowtext.Step) bool {
+			return step.Keys["text"] == typed || step.Keys["value"] == typed || step.Keys["code"] == typed
+		}) {
 			vars["password"+suffix(i)] = flowtext.Password + flowtext.Ref(suffix(i))
 		}
+	}
+	if len(vars) > 0 {
 		flow.Keys["vars"], flow.Keys["secrets"] = vars, slices.Sorted(maps.Keys(vars))
 		flow.Comment = "Passwords are not written down. Give a run vars: {password: ...}, or give flowctl the env variable."
 	}
-	steps := h.steps
-	if steps[0].Keys["do"] != "nav" && h.start != "" && h.start != "about:blank" {
-		steps = slices.Insert(slices.Clone(steps), 0, flowtext.Step{Keys: flowtext.Map{"do": "nav", "url": strings.ReplaceAll(h.start, "${", "$${")}})
+	if start := h.starts[first]; steps[0].Keys["do"] != "nav" && start != "" && start != "about:blank" {
+		steps = slices.Insert(slices.Clone(steps), 0, flowtext.Step{Keys: flowtext.Map{"do": "nav", "url": strings.ReplaceAll(start, "${", "$${")}})
 	}
 	// Addresses lose their origin, so that --base-url can point the flow elsewhere.
 	origin := originOf(baseURL)

@@ -20,6 +20,9 @@ type Entry struct {
 	File  string `json:"file,omitempty"`
 	Desc  string `json:"desc,omitempty"`
 	Steps int    `json:"steps"`
+	// Library is set if a run of the suite takes none of it for a test: it has library: true, or is for setup or teardown.
+	Library bool     `json:"library,omitempty"`
+	Tags    []string `json:"tags,omitempty"`
 	// Error is the first problem of a file that does not load.
 	Error    string   `json:"error,omitempty"`
 	Warnings []string `json:"warnings,omitempty"`
@@ -54,6 +57,7 @@ func (s *Service) Flows() []Entry {
 		if entry.Steps == 0 && entry.Error == "" {
 			continue
 		}
+		entry.Library = entry.Library || config.runsAround(file.path)
 		if configErr != nil {
 			entry.Error = configErr.Error()
 		}
@@ -71,7 +75,9 @@ func entryOf(t target, flows []*schema.Flow) Entry {
 	entry := Entry{Name: t.name, File: fileio.Shown(t.path)}
 	for _, flow := range flows {
 		if flow.File == entry.File && (t.flow == "" || t.flow == flow.Name) {
+			entry.Library = flow.Library && (entry.Library || entry.Steps == 0)
 			entry.Desc, entry.Steps = cmp.Or(entry.Desc, flow.Desc), entry.Steps+len(flow.Steps)
+			entry.Tags = slices.Compact(slices.Sorted(slices.Values(slices.Concat(entry.Tags, flow.Tags))))
 		}
 	}
 	return entry

@@ -29,7 +29,7 @@ func (s *Service) awaitError(ctx context.Context, page string, keys map[string]a
 	deadline := time.Now().Add(time.Duration(min(waitMS, maxLogWaitMS)) * time.Millisecond)
 	rest, probe := maps.Clone(keys), map[string]any{"do": "plog", "limit": 0}
 	delete(rest, "wait_ms")
-	for _, key := range []string{"since", "doc", "kinds", "levels", "q"} {
+	for _, key := range []string{"since", "doc", "kinds", "levels", "q", "earlier"} {
 		if keys[key] != nil {
 			probe[key] = keys[key]
 		}

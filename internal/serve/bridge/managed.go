@@ -12,7 +12,7 @@ import (
 	"github.com/flowctl/flowctl/internal/wire"
 )
 
-// maxKeptPages is how many pages of failed runs stay open.
+// maxKeptPages is how many pages of failed runs stay open, if somebody has gone on in the older ones.
 const maxKeptPages = 5
 
 // Launch starts the managed browser with one page, at an address if one is given.
@@ -77,12 +77,17 @@ func (s *Service) managedBrowser() (*browser.Browser, error) {
 // keptPage is the page of a failed run.
 type keptPage struct{ id, flow string }
 
-// keep lists the session of a failed run, and closes the oldest of those that are too many.
+// keep lists the session of a failed run, and closes those of older ones.
 func (s *Service) keep(failed *freshSession, flow string) string {
 	id := s.pages.Add(failed.confined.Session, registry.Managed, failed.url).ID
 	s.mu.Lock()
+	var surplus []keptPage
+	for i, older := range s.kept {
+		if older.flow != "" || i <= len(s.kept)-maxKeptPages {
+			surplus = append(surplus, older)
+		}
+	}
 	s.kept = append(s.kept, keptPage{id, flow})
-	surplus := slices.Clone(s.kept[:max(len(s.kept)-maxKeptPages, 0)])
 	s.mu.Unlock()
 	s.closeIdle(surplus)
 	return id
@@ -94,6 +99,18 @@ func (s *Service) closeSuperseded(flow string) {
 	earlier := slices.DeleteFunc(slices.Clone(s.kept), func(page keptPage) bool { return page.flow != flow })
 	s.mu.Unlock()
 	s.closeIdle(earlier)
+}
+
+// latestFailure returns the page of the latest failed run, if that is among some pages.
+func (s *Service) latestFailure(online []registry.Page) string {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	for _, kept := range slices.Backward(s.kept) {
+		if slices.ContainsFunc(online, func(page registry.Page) bool { return page.ID == kept.id }) {
+			return kept.id
+		}
+	}
+	return ""
 }
 
 func (s *Service) isKept(id string) bool {
@@ -138,7 +155,9 @@ func (b *freshBrowser) Open(ctx context.Context) (wire.Session, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &freshSession{confined: confined{Session: session, service: b.service, url: "about:blank"}, browser: b}, nil
+	fresh := &freshSession{confined: confined{Session: session, service: b.service, url: "about:blank"}, browser: b}
+	fresh.file, fresh.flow = wire.FlowOf(ctx)
+	return fresh, nil
 }
 
 // isBlamedAnew reports whether a step has failed since it was last called.
@@ -152,7 +171,8 @@ func (b *freshBrowser) isBlamedAnew() bool {
 
 type freshSession struct {
 	confined
-	browser *freshBrowser
+	browser    *freshBrowser
+	file, flow string
 }
 
 func (f *freshSession) Do(ctx context.Context, command wire.Command) (wire.Reply, error) {

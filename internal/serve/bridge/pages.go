@@ -84,11 +84,15 @@ func onlyPage(pages []registry.Page, advice string) (string, error) {
 	return "", refuse(http.StatusConflict, "there are several pages, so %s; %s", advice, describePages(pages))
 }
 
-// defaultPage returns the one page that is online, and opens one if there is none.
+// defaultPage returns the page of the latest failed run, or else the one that is online. It opens one if there is none.
 func (s *Service) defaultPage(ctx context.Context) (string, error) {
 	s.opening.Lock()
 	defer s.opening.Unlock()
-	if id, err := onlyPage(s.list(ctx, false).Pages, "give page"); id != "" || err != nil {
+	online := s.list(ctx, false).Pages
+	if id := s.latestFailure(online); id != "" {
+		return id, nil
+	}
+	if id, err := onlyPage(online, "give page"); id != "" || err != nil {
 		return id, err
 	}
 	return s.openPage(ctx, registry.Managed)

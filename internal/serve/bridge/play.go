@@ -27,13 +27,12 @@ type job struct {
 	options runner.Options
 	// page is empty for a run in a clean managed page.
 	page string
+	// suite is set for a run of the suite.
+	suite *suite
 }
 
 func (s *Service) prepare(ctx context.Context, request RunRequest) (*job, error) {
-	switch {
-	case request.Mode != "" && request.Mode != "sync" && request.Mode != "async":
-		return nil, badInput("mode must be sync or async, not %q", request.Mode)
-	case request.Fresh && request.Page != "":
+	if request.Fresh && request.Page != "" {
 		return nil, badInput("give either page or fresh")
 	}
 	d, err := s.load(request.Name, request.YAML)
@@ -62,7 +61,7 @@ func (s *Service) prepare(ctx context.Context, request RunRequest) (*job, error)
 		j.options.DefaultBaseURL = s.originOfPage(ctx, j.page)
 	}
 	if problems := runner.Check(j.flows, j.options); problems.HasErrors() {
-		return nil, refusal{http.StatusBadRequest, withEnvAdvice(problems)}
+		return nil, refusal{http.StatusBadRequest, withSetupAdvice(withEnvAdvice(problems), d.config)}
 	}
 	if err != nil {
 		return nil, err
@@ -118,6 +117,9 @@ func (s *Service) pageToRunIn(ctx context.Context, request RunRequest) (string, 
 
 // play runs every flow, whatever became of those before it.
 func (j *job) play(ctx context.Context) Report {
+	if j.suite != nil {
+		return j.playSuite(ctx)
+	}
 	var reports []Report
 	for _, flow := range j.flows {
 		own := *j

@@ -18,6 +18,8 @@ type Report struct {
 	*RowCounts
 	// Flows is set when several ran. The other fields then speak for them all.
 	Flows []Report `json:"flows,omitempty"`
+	// Suite is set for a run of the suite.
+	Suite bool `json:"-"`
 }
 
 // RowCounts sums up data rows. One that was interrupted has failed, so that no failed rows means a pass.

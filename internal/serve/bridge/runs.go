@@ -32,6 +32,10 @@ type RunRequest struct {
 	StopOnFail *bool          `json:"stop_on_fail"`
 	Mode       string         `json:"mode"`
 	Fresh      bool           `json:"fresh"`
+	// Paths, Tags and All ask for a run of the suite.
+	Paths []string `json:"paths"`
+	Tags  []string `json:"tags"`
+	All   bool     `json:"all"`
 }
 
 // Status is how far a run has come.
@@ -63,7 +67,14 @@ type Run struct {
 
 // Start checks a request and begins its run, which outlives ctx.
 func (s *Service) Start(ctx context.Context, request RunRequest) (*Run, error) {
-	job, err := s.prepare(ctx, request)
+	prepare := s.prepare
+	if request.All || request.Paths != nil || request.Tags != nil {
+		prepare = s.prepareSuite
+	}
+	if request.Mode != "" && request.Mode != "sync" && request.Mode != "async" {
+		return nil, badInput("mode must be sync or async, not %q", request.Mode)
+	}
+	job, err := prepare(ctx, request)
 	if err != nil {
 		return nil, err
 	}

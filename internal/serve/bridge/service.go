@@ -17,6 +17,7 @@ import (
 	"github.com/flowctl/flowctl/internal/registry"
 	"github.com/flowctl/flowctl/internal/secret"
 	"github.com/flowctl/flowctl/internal/wait"
+	"github.com/flowctl/flowctl/project"
 )
 
 // Options set up a Service.
@@ -34,6 +35,8 @@ type Options struct {
 	// Reload, if set, is asked before each command and flow for what replaces the Config, or nil if
 	// nothing has changed. Its calls do not overlap.
 	Reload func() (*Config, error)
+	// Project, if set, loads the project for a run of the suite, with some overrides changed.
+	Project func(adjust func(*project.Overrides)) (*project.Project, error)
 }
 
 // Service is safe for concurrent use.
@@ -55,6 +58,7 @@ type Service struct {
 	launchedWith browser.Options
 	// saving is held while a file of the library is changed, and reloading during Reload.
 	saving, reloading sync.Mutex
+	suites            suites
 
 	mu sync.Mutex
 	// At most one of host and guest is set.
@@ -64,12 +68,15 @@ type Service struct {
 	states map[string]*pageState
 	runs   []*Run
 	kept   []keptPage
+	// lastActedOn is the page of the latest command that an export would have.
+	lastActedOn string
 }
 
 // New returns a service that has no broker yet: call Host, Join or Share.
 func New(options Options) *Service {
 	s := &Service{options: options, port: options.Port, pages: new(registry.Registry), states: map[string]*pageState{}}
 	s.life, s.end = context.WithCancel(context.Background())
+	s.suites.turn = make(chan struct{}, 1)
 	s.adopt(options.Config)
 	return s
 }
@@ -96,6 +103,7 @@ func (s *Service) Close(patience context.Context) error {
 		state.tab.Close()
 	}
 	s.mu.Unlock()
+	errs = append(errs, s.suites.close(patience))
 	s.launching.Lock()
 	defer s.launching.Unlock()
 	if s.browser != nil {

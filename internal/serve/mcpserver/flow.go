@@ -13,8 +13,8 @@ import (
 )
 
 const (
-	// maxWait stays under the two minutes that clients commonly allow a call.
-	maxWait = 115 * time.Second
+	// maxWait stays under the minute after which clients give a call up.
+	maxWait = 50 * time.Second
 	// cancelWait covers a teardown.
 	cancelWait = 40 * time.Second
 )
@@ -32,6 +32,7 @@ type flowArguments struct {
 	Op     string  `json:"op"`
 	RunID  string  `json:"run_id"`
 	WaitMS float64 `json:"wait_ms"`
+	Since  any     `json:"since"`
 }
 
 type entryReply struct {
@@ -66,8 +67,8 @@ func (s *Server) flow(ctx context.Context, request *mcp.CallToolRequest) (*mcp.C
 		}
 		return jsonReply(object{"ok": true, "name": given.Name})
 	case "export":
-		source, err := s.service.Export(ctx, given.Page, given.Name)
-		return textReply(source), err
+		source, count, err := s.service.Export(ctx, given.Page, given.Name, take(object{"since": given.Since}, "since"))
+		return textReply(fmt.Sprintf("%s# For later commands, export since %d\n", source, count)), err
 	case "run":
 		return s.run(ctx, request, given.RunRequest)
 	case "status", "cancel":
@@ -82,7 +83,11 @@ func (s *Server) flow(ctx context.Context, request *mcp.CallToolRequest) (*mcp.C
 			return reply, err
 		}
 		timeout := time.Duration(min(given.WaitMS, float64(maxWait.Milliseconds()))) * time.Millisecond
-		return s.statusReply(run.Wait(ctx, timeout, progressOf(ctx, request)))
+		status := run.Wait(ctx, timeout, progressOf(ctx, request))
+		if given.Name != "" && status.Report != nil {
+			return flowReply(status, given.Name)
+		}
+		return s.statusReply(status)
 	}
 	return nil, fmt.Errorf("there is no op %q; %s", given.Op, diag.Suggest(given.Op, flowOps, "use "+diag.Choices(flowOps)))
 }
@@ -108,6 +113,7 @@ func help(topic string) (*mcp.CallToolResult, error) {
 }
 
 func (s *Server) run(ctx context.Context, request *mcp.CallToolRequest, asked bridge.RunRequest) (*mcp.CallToolResult, error) {
+	deadline := time.Now().Add(maxWait)
 	run, err := s.service.Start(ctx, asked)
 	if err != nil {
 		return nil, err
@@ -118,7 +124,7 @@ func (s *Server) run(ctx context.Context, request *mcp.CallToolRequest, asked br
 	if asked.Mode == "async" {
 		return s.statusReply(run.Begun())
 	}
-	status := run.Wait(ctx, maxWait, progressOf(ctx, request))
+	status := run.Wait(ctx, time.Until(deadline), progressOf(ctx, request))
 	if ctx.Err() != nil {
 		run.Cancel()
 		return nil, ctx.Err()

@@ -78,24 +78,33 @@ type stepFailure struct {
 func (s *Server) statusReply(status bridge.Status) (*mcp.CallToolResult, error) {
 	report := status.Report
 	if report == nil {
-		status.Poll = fmt.Sprintf(`flow {"op":"status","run_id":%q}`, status.RunID)
+		status.Poll = fmt.Sprintf(`flow {"op":"status","run_id":%q,"wait_ms":%d}`, status.RunID, maxWait.Milliseconds())
 		return jsonReply(status)
+	}
+	if report.Suite {
+		return fitReply(report, maxFailureReply, func(room int) any { return summariseSuite(status, room) }), nil
 	}
 	limit := maxFailureReply
 	if report.OK && report.TestsWithDoubts == 0 && report.Flows == nil {
 		limit = maxPassReply
 	}
 	_, partial := s.partialRuns.Load(status.RunID)
-	// Text is cut before it is encoded, so that the reply stays JSON.
-	var text string
-	for room := limit; room > 0; room = room * 9 / 10 {
+	return withFailurePicture(report, fitReply(report, limit, func(room int) any {
 		summary := summarise(status, room)
 		if partial && report.OK {
 			summary.Note = partialNote
 		}
-		data, err := jsonvalue.Marshal(summary)
+		return summary
+	})), nil
+}
+
+// fitReply asks for a summary with less and less room. Text is cut before it is encoded, so that the reply stays JSON.
+func fitReply(report *bridge.Report, limit int, summary func(room int) any) *mcp.CallToolResult {
+	var text string
+	for room := limit; room > 0; room = room * 9 / 10 {
+		data, err := jsonvalue.Marshal(summary(room))
 		if err != nil {
-			return errorReply(err.Error()), nil
+			return errorReply(err.Error())
 		}
 		if text = string(data); utf8.RuneCountInString(text) <= limit {
 			break
@@ -103,10 +112,14 @@ func (s *Server) statusReply(status bridge.Status) (*mcp.CallToolResult, error) 
 	}
 	reply := textReply(text)
 	reply.IsError = !report.OK
+	return reply
+}
+
+func withFailurePicture(report *bridge.Report, reply *mcp.CallToolResult) *mcp.CallToolResult {
 	if step := stepWithPicture(report); step != nil && !step.OK {
-		return withPicture(reply, step.Picture), nil
+		return withPicture(reply, step.Picture)
 	}
-	return reply, nil
+	return reply
 }
 
 // stepWithPicture returns the first step that failed, or else the last screenshot.
@@ -200,6 +213,11 @@ func (r *runReply) nameFlows(flows []bridge.Report, room int) {
 
 // headlineOf returns the first line of what went wrong first, or nothing if the flow is OK.
 func headlineOf(flow runner.FlowResult) string {
+	line, _, _ := strings.Cut(firstError(flow), "\n")
+	return line
+}
+
+func firstError(flow runner.FlowResult) string {
 	if flow.OK {
 		return ""
 	}
@@ -210,8 +228,7 @@ func headlineOf(flow runner.FlowResult) string {
 	for _, row := range flow.Rows {
 		reasons = append(reasons, row.Reason)
 	}
-	line, _, _ := strings.Cut(cmp.Or(append(reasons, flow.Reason)...), "\n")
-	return line
+	return cmp.Or(append(reasons, flow.Reason)...)
 }
 
 func warningsOf(steps []runner.StepResult) []string {

@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"regexp"
+	"slices"
 	"strings"
 	"sync"
 
@@ -14,9 +15,9 @@ import (
 
 	"github.com/flowctl/flowctl/internal/jsonvalue"
 	"github.com/flowctl/flowctl/internal/link/httpjson"
+	"github.com/flowctl/flowctl/internal/registry"
 	"github.com/flowctl/flowctl/internal/serve/bridge"
 	"github.com/flowctl/flowctl/internal/serve/reference"
-	"github.com/flowctl/flowctl/runner"
 )
 
 // maxReply is in characters. It fits the largest dom that is asked for by default.
@@ -42,12 +43,8 @@ func New(service *bridge.Service, version string) (*Server, error) {
 	s := &Server{service: service, mcp: mcp.NewServer(&mcp.Implementation{Name: "flowctl", Version: version}, &mcp.ServerOptions{
 		Instructions: instructions, Capabilities: &mcp.ServerCapabilities{Tools: &mcp.ToolCapabilities{}},
 	})}
-	s.add(listPagesTool, func(ctx context.Context, _ *mcp.CallToolRequest) (*mcp.CallToolResult, error) {
-		return jsonReply(service.List(ctx).Pages)
-	})
-	s.add(listMarksTool, func(ctx context.Context, _ *mcp.CallToolRequest) (*mcp.CallToolResult, error) {
-		return jsonReply(service.List(ctx).Marks)
-	})
+	s.add(listPagesTool, listing(func(ctx context.Context) []registry.Page { return service.List(ctx).Pages }))
+	s.add(listMarksTool, listing(func(ctx context.Context) []registry.Mark { return service.List(ctx).Marks }))
 	s.add(snapshotTool, s.pageCommand("snapshot"))
 	s.add(callTool(actions), s.pageCommand(""))
 	s.add(logsTool, s.pageCommand("plog"))
@@ -76,6 +73,17 @@ func (s *Server) add(tool *mcp.Tool, handle mcp.ToolHandler) {
 	})
 }
 
+func listing[T any](list func(context.Context) []T) mcp.ToolHandler {
+	return func(ctx context.Context, request *mcp.CallToolRequest) (*mcp.CallToolResult, error) {
+		given := object{}
+		if err := arguments(request, &given); err != nil {
+			return nil, err
+		}
+		sought := strings.ToLower(take(given, "q"))
+		return jsonReply(slices.DeleteFunc(list(ctx), func(item T) bool { return !strings.Contains(strings.ToLower(jsonvalue.Literal(item)), sought) }))
+	}
+}
+
 func arguments(request *mcp.CallToolRequest, into any) error {
 	if given := request.Params.Arguments; len(given) > 0 && string(given) != "null" {
 		return httpjson.Unmarshal(given, into)
@@ -102,10 +110,13 @@ func (s *Server) pageCommand(action string) mcp.ToolHandler {
 		if action != "" {
 			command["action"] = action
 		}
+		if action == "plog" && command["earlier"] == nil {
+			command["earlier"] = true
+		}
 		if command["action"] == "expect" && command["expect"] == nil {
 			return nil, errors.New(`the checks go under expect, as in {"action": "expect", "expect": {"text": "Saved"}}`)
 		}
-		outcome, err := s.service.Call(ctx, page, command, timeout)
+		outcome, err := s.service.Observe(ctx, page, command, timeout)
 		switch {
 		case err != nil && action == "" && strings.Contains(err.Error(), "did not end within"):
 			return nil, fmt.Errorf("%w; %s", err, timeoutAdvice)
@@ -124,7 +135,7 @@ func (s *Server) pageCommand(action string) mcp.ToolHandler {
 		if fields["url"] == outcome.URL {
 			outcome.URL = ""
 		}
-		reply, err := jsonReply(callReply{outcome.OK, outcome.Data, outcome.URL, outcome.Warnings, outcome.Files})
+		reply, err := jsonReply(callReply{outcome.OK, outcome.Data, outcome.URL, outcome.Warnings, outcome.Effects, outcome.Files})
 		return withPicture(reply, outcome.Picture), err
 	}
 }
@@ -137,15 +148,26 @@ func withWarnings(outcome bridge.Outcome) string {
 			lines = append(lines, "  warning: "+warning)
 		}
 	}
+	if effects := outcome.Effects; effects != nil {
+		quoted := func(line string) bool {
+			gist, _, _ := strings.Cut(line, " (")
+			return strings.Contains(outcome.Error, gist)
+		}
+		effects.Errors, effects.FailedRequests = slices.DeleteFunc(effects.Errors, quoted), slices.DeleteFunc(effects.FailedRequests, quoted)
+		if text := jsonvalue.Literal(effects); text != "{}" {
+			lines = append(lines, "  effects: "+text)
+		}
+	}
 	return strings.Join(lines, "\n")
 }
 
 type callReply struct {
-	OK       bool     `json:"ok"`
-	Data     any      `json:"data,omitempty"`
-	URL      string   `json:"url,omitempty"`
-	Warnings []string `json:"warnings,omitempty"`
-	Files    []string `json:"files,omitempty"`
+	OK       bool            `json:"ok"`
+	Data     any             `json:"data,omitempty"`
+	URL      string          `json:"url,omitempty"`
+	Warnings []string        `json:"warnings,omitempty"`
+	Effects  *bridge.Effects `json:"effects,omitempty"`
+	Files    []string        `json:"files,omitempty"`
 }
 
 // unwrap lifts the keys under cmd, where Browser MCP's clients may put them. A key beside cmd wins.
@@ -186,16 +208,6 @@ func errorReply(text string) *mcp.CallToolResult {
 func jsonReply(value any) (*mcp.CallToolResult, error) {
 	data, err := jsonvalue.Marshal(value)
 	return textReply(clip(withoutBase64(string(data)), maxReply)), err
-}
-
-// withPicture accepts nil, and passes over a picture whose file has gone.
-func withPicture(reply *mcp.CallToolResult, picture *runner.Picture) *mcp.CallToolResult {
-	if picture != nil {
-		if png, err := picture.PNG(); err == nil {
-			reply.Content = append(reply.Content, &mcp.ImageContent{Data: png, MIMEType: "image/png"})
-		}
-	}
-	return reply
 }
 
 // clip shortens text to a number of characters, and says so.

@@ -30,9 +30,12 @@ type client struct {
 	progress chan string
 }
 
-func connect(t *testing.T, transport string) client {
+func connect(t *testing.T, transport string, changes ...func(*bridge.Options)) client {
 	dir := t.TempDir()
 	options := bridge.Options{Token: "sesame", FlowsDir: filepath.Join(dir, "flows")}
+	for _, change := range changes {
+		change(&options)
+	}
 	options.Runner.Artifacts = filepath.Join(dir, "results")
 	service := bridge.New(options)
 	t.Cleanup(func() { bt.Must(t, service.Close(context.Background())) })
@@ -161,7 +164,7 @@ func TestHelpCoversEveryActionWithAValidExample(t *testing.T) {
 		bt.Contains(t, help, "\n"+action+"(")
 	}
 	bt.Contains(t, c.call(t, "flow", object{"op": "validate", "yaml": strings.Split(help, "\n\n")[1]}), `{"ok":true,"name":"login"`)
-	for _, topic := range []string{"route", "flow_keys", "step_keys", "locators", "expectations", "values", "fixtures"} {
+	for _, topic := range []string{"route", "flow_keys", "step_keys", "locators", "expectations", "values", "fixtures", "config"} {
 		bt.Contains(t, c.call(t, "flow", object{"op": "help", "name": topic}), "|---|")
 	}
 	bt.Contains(t, c.call(t, "flow", object{"op": "help", "name": "rout"}), "error: ", `"route"`)

@@ -18,7 +18,11 @@ func Help() (string, error) { return render(helpLayout) }
 // Topic returns the reference's part on an action or a group of keys, and the topics that there are.
 func Topic(name string) (text string, topics []string, err error) {
 	page, err := Page()
-	page, _, _ = strings.Cut(page, "\n## Config")
+	page, config, _ := strings.Cut(page, "\n## Config\n")
+	if config, _, _ = strings.Cut(config, "\n## "); name == "config" {
+		text = strings.TrimSpace(config)
+	}
+	topics = []string{"config"}
 	for _, section := range strings.Split(strings.ReplaceAll(page, "\n### ", "\n## "), "\n## ")[1:] {
 		title, body, _ := strings.Cut(section, "\n")
 		title = strings.ReplaceAll(strings.ToLower(title), " ", "_")
@@ -68,32 +72,17 @@ func (w writer) signatures(s *yamldoc.Node) []string {
 		} else if target(key) == "point" {
 			name += "{x, y}"
 		} else if takes := w.takes(key); strings.HasPrefix(takes, "`") {
-			choices, _, _ := strings.Cut(takes, " or ")
-			name += "=" + strings.NewReplacer("`", "", ", ", "|").Replace(choices)
+			listed, _, _ := strings.Cut(takes, " or ")
+			name += "=" + strings.NewReplacer("`", "", ", ", "|").Replace(listed)
 		}
 		signatures = append(signatures, name)
 	}
 	return signatures
 }
 
-// lines gives each key of a definition the first sentence of its description.
-func (w writer) lines(definition string) string {
-	s := w.definitions[definition]
-	signatures := w.signatures(s)
-	var lines []string
-	for _, key := range s.Get("properties").All() {
-		lines = append(lines, signatures[len(lines)]+": "+firstSentence(key))
-	}
-	return strings.Join(lines, "\n")
-}
+var choices = regexp.MustCompile(`=[^,}]+`)
 
-var markup = regexp.MustCompile(`\x60|\[(\w+)\]\(#\w+\)`)
-
-func firstSentence(s *yamldoc.Node) string {
-	sentence, _, _ := strings.Cut(s.Get("description").Scalar(), ". ")
-	return strings.TrimSuffix(markup.ReplaceAllString(sentence, "$1"), ".")
-}
-
+// actionLines lists each with its keys. Their choices and meanings are left to its topic.
 func (w writer) actionLines() string {
 	var lines []string
 	for _, name := range w.actionNames() {
@@ -102,14 +91,14 @@ func (w writer) actionLines() string {
 		for _, part := range action.Get("allOf").Items {
 			switch target(part) {
 			case "needsTarget":
-				keys = append(keys, "LOCATOR*")
+				keys = append(keys, "L*")
 			case "mayTarget", "targetKeys":
-				keys = append(keys, "LOCATOR")
+				keys = append(keys, "L")
 			case "emulation":
 				keys = append(keys, w.names("emulation"))
 			}
 		}
-		lines = append(lines, name+"("+strings.Join(append(keys, w.signatures(action)...), ", ")+"): "+firstSentence(action))
+		lines = append(lines, name+"("+choices.ReplaceAllString(strings.Join(append(keys, w.signatures(action)...), ", "), "")+")")
 	}
 	return strings.Join(lines, "\n")
 }

@@ -41,7 +41,7 @@ func render(layout string) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	functions := template.FuncMap{"keys": w.keys, "actions": w.actions, "names": w.names, "lines": w.lines, "actionLines": w.actionLines}
+	functions := template.FuncMap{"keys": w.keys, "actions": w.actions, "names": w.names, "actionLines": w.actionLines}
 	page, err := template.New("").Funcs(functions).Parse(layout)
 	if err != nil {
 		return "", err

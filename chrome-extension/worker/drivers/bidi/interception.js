@@ -72,6 +72,7 @@ export async function pausedRequest(network, followed, event, outgoing) {
 
   return {
     ...outgoing, body: base64 && fromBase64(base64), id, frameId: event.context ?? '', type, isDownload: type === 'Download',
+    parts: base64 || event.request.bodySize > 0 ? [base64] : [],
     proceed, fail, fulfil, askServer: (needsBody) => (needsBody || source.isWorker ? askAsTwin() : pauseReply()),
   };
 }

@@ -99,6 +99,7 @@ function reportPaused({ requestId, networkId, frameId, resourceType: type, reque
   });
   channel.emit('onPaused', {
     ...outgoing(request), id: networkId ?? requestId, frameId, type, isDownload: Boolean(download), askServer,
+    parts: request.postDataEntries?.map((/** @type {{bytes?: string}} */ entry) => entry.bytes) ?? (request.hasPostData ? [undefined] : []),
     proceed: () => (download ? askServer().then((reply) => reply.proceed()) : send('Fetch.continueRequest')),
     fail(offline) {
       download?.failed(offline ? 'net::ERR_INTERNET_DISCONNECTED' : 'net::ERR_FAILED');

@@ -1,0 +1,2 @@
+steps:
+  - { do: http, method: POST, url: "${vars.log}", body: "clean ${vars.ticket}" }
