@@ -43,8 +43,11 @@ test-firefox: firefox $(INSTALLED)
 test-hosts: shell firefox $(INSTALLED)
 	for host in shell firefox; do FLOWCTL_BROWSER=$$host go test -vet=off -timeout 1h ./e2e ./dsl || exit 1; done
 
+# The race detector needs a C compiler. Debian's g++ brings the C library's headers, and its gcc does not.
 test-clients: browser bench/mcp/$(INSTALLED)
-	cd examples/ginkgo && go tool ginkgo -procs=2
+	scripts/need.sh g++ g++
+	cd examples/gotest && CGO_ENABLED=1 go test -vet=off -race ./...
+	cd examples/ginkgo && CGO_ENABLED=1 go tool ginkgo -race -procs=2
 	cd bench/mcp && npm test
 
 test-flows: demo
@@ -63,7 +66,7 @@ lint: lint-go lint-js
 
 lint-go: $(GOLANGCI)
 	$(GOLANGCI) run ./...
-	for module in bench bench/gopeers examples/ginkgo examples/fakebrowser; do (cd $$module && $(CURDIR)/$(GOLANGCI) run ./...) || exit 1; done
+	for module in bench bench/gopeers examples/ginkgo examples/gotest examples/fakebrowser; do (cd $$module && $(CURDIR)/$(GOLANGCI) run ./...) || exit 1; done
 
 lint-js: $(INSTALLED)
 	$(NODE_BIN)/eslint --max-warnings 0 .
@@ -79,7 +82,7 @@ bench: browser shell firefox bench/$(INSTALLED) compat/$(INSTALLED)
 	cd bench && go run . -flowctl ../$(FLOWCTL) $(ARGS)
 
 bench-mcp: browser bench/mcp/$(INSTALLED)
-	cd bench/mcp && npm run bench -- $(ARGS)
+	cd bench/mcp && npm run bench -- $(ARGS) && SLOW=1 node --test --test-name-pattern=outlasts transports.test.mjs
 
 compat: browser compat/$(INSTALLED)
 	cd compat && node build.mjs && ../$(FLOWCTL) run flows $(ARGS)
