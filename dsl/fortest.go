@@ -30,7 +30,10 @@ func ForTest(t testing.TB, given ...Setting) *Browser {
 var testsByGoroutine sync.Map
 
 // goroutine returns the start of a stack, such as "goroutine 7".
-func goroutine(stack []byte) string { return string(stack[:bytes.Index(stack, []byte(" ["))]) }
+func goroutine(stack []byte) string {
+	name, _, _ := bytes.Cut(stack, []byte(" ["))
+	return string(name)
+}
 
 func callingTest() *plainTest {
 	found, _ := testsByGoroutine.Load(goroutine(debug.Stack()))

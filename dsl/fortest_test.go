@@ -184,7 +184,8 @@ func TestPlainFailures(t *testing.T) {
 	}
 	source := read(g, "fortest_test.go")
 	lineOf := func(code string) string {
-		return fmt.Sprintf("fortest_test.go:%d", strings.Count(source[:strings.Index(source, code)], "\n")+1)
+		before, _, _ := strings.Cut(source, code)
+		return fmt.Sprintf("fortest_test.go:%d", strings.Count(before, "\n")+1)
 	}
 	for _, want := range []string{
 		lineOf("func (s shopPage) pay") + `: Text("Pya").Click: nothing matches`, "called from " + lineOf("shopPage{page}.pay()"),

@@ -38,7 +38,7 @@ type productsPage struct{ *dsl.Page }
 func signIn(browser *dsl.Browser) productsPage {
 	login := openLogin(browser)
 	login.submit("ada@example.com", "correct-horse")
-	products := productsPage{login.Page}
+	products := productsPage(login)
 	products.summary().Should(dsl.HaveText("6 products"))
 	return products
 }
