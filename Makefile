@@ -9,7 +9,7 @@ export CGO_ENABLED := 0
 # The linter caches findings with their paths, so checkouts that share a cache report one another's files.
 export GOLANGCI_LINT_CACHE := $(CURDIR)/.tools/lint-cache
 
-.PHONY: build demo test test-js test-go test-shell test-firefox test-hosts test-clients test-flows stress recordings lint lint-go lint-js generate bench bench-mcp compat real likeness browser shell firefox report-readers clean
+.PHONY: build demo test test-js test-go test-shell test-firefox test-hosts test-clients test-flows stress recordings lint lint-go lint-js generate bench bench-mcp compat real likeness browser shell firefox gitea report-readers clean
 
 build:
 	go build -o $(FLOWCTL) ./cmd/flowctl
@@ -37,7 +37,7 @@ test-shell: shell $(INSTALLED)
 # The flow that it skips has hung once, for no known cause.
 test-firefox: firefox $(INSTALLED)
 	FLOWCTL_BROWSER=firefox go test -vet=off ./e2e -isolation-mixes 0 -skip 'TestFlows/events/workers-make-requests' \
-		-run 'TestFlows/^(engines|environment|events|fields|frames|network|tabs)$$|AReset/^(storage|emulation|pointer|phone|granted-permissions|held-replies)$$'
+		-run 'TestFlows/^(animations|engines|environment|events|fields|frames|network|tabs)$$|AReset/^(storage|emulation|pointer|phone|granted-permissions|held-replies)$$'
 	FLOWCTL_BROWSER=firefox go test -vet=off ./reporters -run ASnapshotLooks
 
 test-hosts: shell firefox $(INSTALLED)
@@ -76,10 +76,10 @@ generate:
 	go generate ./...
 
 # Options go in ARGS: make bench ARGS="-workloads cold -rounds 9"
-bench: browser shell firefox bench/$(INSTALLED) compat/$(INSTALLED)
+bench: browser shell firefox gitea bench/$(INSTALLED) compat/$(INSTALLED)
 	cd compat && node build.mjs
 	cd bench/gopeers && go build -o ../.build/gopeers/ . tool && go test -c -tags contender -o ../.build/gopeers/dsl.test ./dsl
-	cd bench && go run . -flowctl ../$(FLOWCTL) $(ARGS)
+	cd bench && PATH="$$PATH:$(GITEA)/bin" go run . -flowctl ../$(FLOWCTL) $(ARGS)
 
 bench-mcp: browser bench/mcp/$(INSTALLED)
 	cd bench/mcp && npm run bench -- $(ARGS) && SLOW=1 node --test --test-name-pattern=outlasts transports.test.mjs
@@ -88,8 +88,7 @@ compat: browser compat/$(INSTALLED)
 	cd compat && node build.mjs && ../$(FLOWCTL) run flows $(ARGS)
 
 # The suite in examples/gitea. Options go in ARGS: make real ARGS="--repeat 10"
-real: browser $(INSTALLED)
-	command -v gitea || test -x $(GITEA)/bin/gitea || micromamba create -y -q -p $(GITEA) -c conda-forge gitea=1.25.5
+real: browser gitea $(INSTALLED)
 	cd examples/gitea && PATH="$$PATH:$(GITEA)/bin" ../../$(FLOWCTL) run flows $(ARGS)
 
 # Compares the last snapshot of each flow of make compat and make real with a picture of its page.
@@ -106,6 +105,9 @@ shell: build
 
 firefox: build
 	$(FLOWCTL) install firefox
+
+gitea:
+	command -v gitea || test -x $(GITEA)/bin/gitea || micromamba create -y -q -p $(GITEA) -c conda-forge gitea=1.25.5
 
 # The reporters' tests feed their output to these programs.
 report-readers: $(INSTALLED)

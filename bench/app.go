@@ -11,8 +11,6 @@ import (
 	"time"
 )
 
-const librariesDir = "../compat/dist"
-
 // slowAPI is what the report page calls, and how long each reply takes.
 var slowAPI = []struct {
 	name  string
@@ -39,10 +37,6 @@ func startApp(ctx context.Context) (*httptest.Server, error) {
 	mux := http.NewServeMux()
 	mux.Handle("GET /app.js", content("text/javascript", bundle))
 	mux.Handle("GET /{page}", content("text/html", page))
-	libraries, _ := os.ReadDir(librariesDir) // Only one workload needs them, and it fails without.
-	for _, file := range libraries {
-		mux.Handle("GET /"+file.Name(), http.FileServer(http.Dir(librariesDir)))
-	}
 	for _, endpoint := range slowAPI {
 		mux.HandleFunc("GET /api/"+endpoint.name, func(w http.ResponseWriter, r *http.Request) {
 			time.Sleep(endpoint.delay)

@@ -20,6 +20,8 @@ type command struct {
 var contenders = []contender{
 	{"flowctl", flowctl()},
 	{"flowctl-shell", flowctl("--browser", "shell")},
+	{"flowctl-auto", flowctl("--config", autoConfig)},
+	{"flowctl-shell-auto", flowctl("--config", autoConfig, "--browser", "shell")},
 	{"flowctl-context", flowctl("--isolation", "context")},
 	{"flowctl-traced", flowctl("--trace", "on-failure")},
 	{"flowctl-shell-traced", flowctl("--browser", "shell", "--trace", "on-failure")},
@@ -45,7 +47,7 @@ func baselineOf(name string) string {
 }
 
 func (c contender) canRun(w workload) bool {
-	return w.name != librariesWorkload || strings.HasPrefix(c.name, "flowctl") || strings.HasPrefix(c.name, "playwright")
+	return w.start == nil || strings.HasPrefix(c.name, "flowctl") || strings.HasPrefix(c.name, "playwright")
 }
 
 func flowctl(flags ...string) func(string) (command, error) {

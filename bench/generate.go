@@ -7,7 +7,10 @@ import (
 	"strings"
 )
 
-const junitFile = "junit.xml"
+const (
+	junitFile  = "junit.xml"
+	autoConfig = "auto.yaml"
+)
 
 // Playwright's fastest set-up that still isolates tests: one plain JavaScript file, tests spread
 // over the workers, and no trace, video or screenshot.
@@ -27,6 +30,7 @@ const playwrightConfig = `module.exports = {
 func generate(w workload, dir, baseURL string) error {
 	files := map[string]string{
 		"flowctl.yaml":         fmt.Sprintf("base_url: %s\nworkers: %d\n", quote(baseURL), w.workers),
+		autoConfig:             fmt.Sprintf("base_url: %s\nworkers: auto\ndefaults: { animations: skip }\n", quote(baseURL)),
 		"playwright.config.js": fmt.Sprintf(playwrightConfig, w.workers, quote(junitFile), quote(baseURL)),
 	}
 	var spec, plain strings.Builder

@@ -3,6 +3,7 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"flag"
@@ -20,8 +21,9 @@ const buildDir = ".build"
 
 var (
 	workloadNames  = flag.String("workloads", strings.Join(names(workloads, workloadName), ","), "workloads to run")
-	contenderNames = flag.String("contenders", "flowctl,flowctl-shell,playwright,flowctl-firefox,puppeteer-firefox", "any of "+strings.Join(names(contenders, contenderName), ","))
+	contenderNames = flag.String("contenders", "flowctl,flowctl-shell,flowctl-auto,flowctl-shell-auto,playwright", "any of "+strings.Join(names(contenders, contenderName), ","))
 	rounds         = flag.Int("rounds", 5, "timed runs of each contender on each workload")
+	workers        = flag.Int("workers", 0, "workers for every contender that has a fixed number (default: the workload's)")
 	sampleMemory   = flag.Bool("memory", true, "end with an untimed run that samples memory")
 	warmUp         = flag.Bool("warm-up", true, "start with an untimed run that fills caches")
 	flowctlPath    = flag.String("flowctl", "../bin/flowctl", "the flowctl binary")
@@ -63,8 +65,16 @@ func run() error {
 	defer os.RemoveAll(root)
 
 	for _, w := range chosenWorkloads {
-		dir := filepath.Join(root, w.name)
-		if err := generate(w, dir, app.URL); err != nil {
+		dir, url := filepath.Join(root, w.name), app.URL
+		w.workers = cmp.Or(*workers, w.workers)
+		if w.start != nil {
+			var stopServer func()
+			if url, stopServer, err = w.start(ctx); err != nil {
+				return fmt.Errorf("%s: %w", w.name, err)
+			}
+			defer stopServer()
+		}
+		if err := generate(w, dir, url); err != nil {
 			return err
 		}
 		trials, err := prepare(w, dir, slices.DeleteFunc(slices.Clone(chosenContenders), func(c contender) bool { return !c.canRun(w) }))
@@ -83,7 +93,7 @@ func run() error {
 		}
 	}
 	if *serveOnly {
-		fmt.Printf("\nServing %s until Ctrl-C.\n", app.URL)
+		fmt.Println("\nServing until Ctrl-C.")
 		<-ctx.Done()
 	}
 	return nil
@@ -132,7 +142,10 @@ func compete(ctx context.Context, trials []*trial) error {
 }
 
 func printCommands(w workload, trials []*trial) {
-	fmt.Printf("\n# %s: %s\ncd %s\n", w.name, w.about, shellWords(trials[0].dir))
+	fmt.Printf("\n# %s\ncd %s\n", w, shellWords(trials[0].dir))
+	if token := os.Getenv(tokenVariable); token != "" {
+		fmt.Println("export", shellWords(tokenVariable+"="+token))
+	}
 	for _, t := range trials {
 		fmt.Println("env", shellWords(slices.Concat(t.command.env, t.command.args)...))
 	}

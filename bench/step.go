@@ -13,38 +13,12 @@ type step struct {
 	puppeteer  string // one call of those in puppeteer.cjs
 }
 
-type locator struct {
-	flow       string // locator keys, without braces
-	playwright string
-	// xpath is a string literal for Puppeteer, whose own role locator takes only whole names and is slower.
-	xpath string
-}
+type object = map[string]any
 
-// quote makes a string literal that is valid in both YAML and JavaScript.
-func quote(text string) string {
-	literal, _ := json.Marshal(text)
+// quote makes a literal that is valid in both YAML and JavaScript.
+func quote(value any) string {
+	literal, _ := json.Marshal(value)
 	return string(literal)
-}
-
-var elementsOfRole = map[string]string{"button": "button", "heading": "h1", "listitem": "li", "checkbox": "input[@type='checkbox']", "status": "*[@role='status']"}
-
-func role(role string) locator {
-	return locator{"role: " + role, fmt.Sprintf("page.getByRole(%s)", quote(role)), quote("//" + elementsOfRole[role])}
-}
-
-func named(role, name string) locator {
-	return locator{
-		fmt.Sprintf("role: %s, name: %s", role, quote(name)),
-		fmt.Sprintf("page.getByRole(%s, { name: %s })", quote(role), quote(name)),
-		quote(fmt.Sprintf("//%s[contains(., '%[2]s') or @aria-label='%[2]s' or parent::label[contains(., '%[2]s')]]", elementsOfRole[role], name)),
-	}
-}
-
-func label(text string) locator {
-	return locator{
-		"label: " + quote(text), fmt.Sprintf("page.getByLabel(%s)", quote(text)),
-		quote(fmt.Sprintf("//label[contains(., '%s')]/input | //select[@id=//label[contains(., '%[1]s')]/@for]", text)),
-	}
 }
 
 func nav(url string) step {
@@ -104,5 +78,46 @@ func expectCount(l locator, count int) step {
 		fmt.Sprintf("expect: { element: { %s }, count: %d }", l.flow, count),
 		fmt.Sprintf("expect(%s).toHaveCount(%d)", l.playwright, count),
 		fmt.Sprintf("count(%s, %d)", l.xpath, count),
+	}
+}
+
+// Puppeteer runs no workload that has the steps below.
+
+func typeKeys(l locator, text string) step {
+	return step{flow: fmt.Sprintf("{ do: type, %s, text: %s, keys: true }", l.flow, quote(text)), playwright: fmt.Sprintf("%s.pressSequentially(%s)", l.playwright, quote(text))}
+}
+
+func drag(l, to locator) step {
+	return step{flow: fmt.Sprintf("{ do: drag, %s, to: { %s } }", l.flow, to.flow), playwright: fmt.Sprintf("%s.dragTo(%s, { steps: 5 })", l.playwright, to.playwright)}
+}
+
+func expectHidden(l locator) step {
+	return step{flow: fmt.Sprintf("expect: { element: { %s }, visible: false }", l.flow), playwright: fmt.Sprintf("expect(%s).toBeHidden()", l.playwright)}
+}
+
+func expectTexts(l locator, texts ...string) step {
+	return step{
+		flow:       fmt.Sprintf("expect: { element: { %s }, text_is: %s }", l.flow, quote(texts)),
+		playwright: fmt.Sprintf("expect(%s).toHaveText(%s)", l.playwright, quote(texts)),
+	}
+}
+
+func awaitLoad() step {
+	return step{flow: "expect: { loaded: true }", playwright: "page.waitForLoadState()"}
+}
+
+func callAPI(method, path string, body object) step {
+	url := quote("/api/v1" + path)
+	return step{
+		flow: fmt.Sprintf(`{ do: http, method: %s, url: %s, json: %s, headers: { Authorization: "${env.%s}" } }`, method, url, quote(body), tokenVariable),
+		playwright: fmt.Sprintf("page.request.fetch(%s, { method: %s, data: %s, headers: { Authorization: process.env.%s }, failOnStatusCode: true })",
+			url, quote(method), quote(body), tokenVariable),
+	}
+}
+
+func postForm(url string, fields object) step {
+	return step{
+		flow:       fmt.Sprintf("{ do: http, method: POST, url: %s, form: %s, redirects: false, status: 303 }", quote(url), quote(fields)),
+		playwright: fmt.Sprintf("page.request.post(%s, { form: %s, maxRedirects: 0, failOnStatusCode: true })", quote(url), quote(fields)),
 	}
 }

@@ -15,7 +15,7 @@ func median(times []time.Duration) time.Duration {
 
 func printTable(out io.Writer, w workload, trials []*trial) error {
 	table := tabwriter.NewWriter(out, 0, 0, 3, ' ', 0)
-	fmt.Fprintf(table, "\n%s: %s\n", w.name, w.about)
+	fmt.Fprintf(table, "\n%s\n", w)
 	fmt.Fprintf(table, "contender\tmedian of %d\trange\tspeed\tprocess RSS\ttree PSS\n", len(trials[0].times))
 	for _, t := range trials {
 		ratio := "-"

@@ -1,25 +1,33 @@
 package main
 
-import "fmt"
+import (
+	"context"
+	"fmt"
+)
 
 type workload struct {
-	name    string
-	about   string
-	tests   int
+	name  string
+	about string
+	tests int
+	// workers is the count with which Playwright is fastest on two cores. Every contender gets it.
 	workers int
 	steps   func(test int) []step
+	// start, if set, runs the workload's own server. Only flowctl and Playwright run such a workload.
+	start func(context.Context) (url string, stop func(), err error)
 }
 
 var workloads = []workload{
-	{"suite", "40 tests of 15 steps on a React page, 2 workers", 40, 2, manageTasks},
-	{"api", "20 tests that each wait for three API replies (120, 260, 400 ms), 4 workers", 20, 4, loadReport},
-	{"cold", "1 test of 15 steps, from cold", 1, 1, manageTasks},
-	{"large", "200 clicks, each with a check, by role and name on a 10,000-element page", 1, 1, reserveItems},
-	{librariesWorkload, "16 tests on MUI and Shoelace, 2 workers", 16, 2, useLibraries},
+	{"libraries", "the ten pages of make compat", 2 * len(libraryTests), 2, useLibraries, serveLibraries},
+	{"gitea", "part of the Gitea suite", 2 * len(giteaTests), 2, useGitea, startGitea},
+	{"suite", "15 steps on a React page", 40, 2, manageTasks, nil},
+	{"api", "three API replies (120, 260, 400 ms)", 20, 4, loadReport, nil},
+	{"cold", "15 steps, from cold", 1, 1, manageTasks, nil},
+	{"large", "200 clicks, each with a check, by role and name on a 10,000-element page", 1, 1, reserveItems, nil},
 }
 
-// librariesWorkload uses the pages of make compat. Only flowctl and Playwright can find their elements.
-const librariesWorkload = "libraries"
+func (w workload) String() string {
+	return fmt.Sprintf("%s: %s (tests: %d, workers: %d)", w.name, w.about, w.tests, w.workers)
+}
 
 func manageTasks(test int) []step {
 	user := fmt.Sprintf("user%d", test)
@@ -61,33 +69,4 @@ func reserveItems(int) []step {
 		steps = append(steps, click(named("button", "Reserve "+item)), expectVisible(named("button", "Release "+item)))
 	}
 	return steps
-}
-
-func useLibraries(test int) []step {
-	if test%2 == 0 {
-		return []step{
-			nav("/shoelace.html"),
-			click(named("tab", "Account")),
-			click(named("button", "Billing")),
-			click(named("button", "Actions")),
-			click(named("menuitem", "Delete account")),
-			fill(label("Reason"), "moving house"),
-			click(named("button", "Delete")),
-			expectText(label("Result"), "Deleted because moving house"),
-		}
-	}
-	return []step{
-		nav("/mui.html"),
-		click(named("combobox", "Ship to")),
-		click(named("option", "Zambia")),
-		expectText(label("Result"), "Ship to Zambia"),
-		check(named("switch", "Newsletter")),
-		expectText(label("Result"), "Newsletter on"),
-		fill(named("combobox", "Birthplace"), "aus"),
-		click(named("option", "Australia")),
-		expectText(label("Result"), "Born in Australia"),
-		click(named("button", "Choose date")),
-		click(named("gridcell", "18")),
-		expectText(label("Result"), "Starts 2024-03-18"),
-	}
 }

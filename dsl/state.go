@@ -70,6 +70,8 @@ type Emulation struct {
 	JavaScript, Passkeys *bool
 	// Media is "screen" or "print", and ServiceWorkers "allow" or "block".
 	Media, ServiceWorkers string
+	// Animations is "skip", which ends finite CSS and Web animations at once, or "play".
+	Animations string
 	// Geolocation grants its permission too.
 	Geolocation *Geolocation
 	Permissions []string
@@ -93,6 +95,7 @@ func (p *Page) Emulate(e Emulation) {
 		"reduced_motion": e.ReducedMotion, "offline": e.Offline, "geolocation": e.Geolocation,
 		"permissions": e.Permissions, "user_agent": e.UserAgent, "headers": e.Headers,
 		"javascript": e.JavaScript, "passkeys": e.Passkeys, "media": e.Media, "service_workers": e.ServiceWorkers,
+		"animations": e.Animations,
 	})
 	if e.Width != 0 || e.Height != 0 {
 		args["viewport"] = withoutZeros(keys{"width": e.Width, "height": e.Height})

@@ -37,6 +37,9 @@ const (
 	maxRetries    = 100
 )
 
+// AutoWorkers is Config.Workers for workers: auto.
+const AutoWorkers = config.AutoWorkers
+
 // Config has a field for each key of flowctl.yaml, such as BaseURL for base_url. File and Dir say where it lies.
 type Config = config.Config
 
@@ -208,7 +211,7 @@ func (p *Project) checkTarget() error {
 
 func (p *Project) checkExecution() error {
 	var errs []error
-	if p.Workers < 0 || p.Workers == 0 && p.isExplicit("Workers") {
+	if p.Workers < 0 && p.Workers != AutoWorkers || p.Workers == 0 && p.isExplicit("Workers") {
 		errs = append(errs, fmt.Errorf("--workers must be at least 1, not %d", p.Workers))
 	}
 	if p.Retries < 0 || p.Retries > maxRetries {

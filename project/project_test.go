@@ -90,6 +90,18 @@ func TestOverridesBeatTheFile(t *testing.T) {
 	equal(t, fmt.Sprint(options.DefaultVars, options.Vars), "map[a:file] map[b:given c:d=e]")
 }
 
+func TestOnlyAutoLetsWorkersBeAdded(t *testing.T) {
+	for _, test := range []struct {
+		written string
+		given   int
+		auto    bool
+	}{{"", 0, false}, {"workers: auto", 0, true}, {"workers: auto", 1, false}, {"workers: 1", AutoWorkers, true}} {
+		options, err := planIn(t, folderWith(t, test.written), Config{Workers: test.given}).Options(new(Services))
+		must(t, err)
+		equal(t, options.MaxWorkers > options.Workers && options.Workers > 0, test.auto)
+	}
+}
+
 func TestAProjectThatDoesNotLoadStillSaysWhereToReport(t *testing.T) {
 	dir := folderWith(t, "retrys: 2")
 	p, err := Load(dir, Overrides{Config: Config{JUnit: "out.xml"}})

@@ -13,7 +13,11 @@ import (
 	"github.com/flowctl/flowctl/runner"
 )
 
-const maxDefaultWorkers = 8
+const (
+	maxDefaultWorkers = 8
+	autoWorkersPerCPU = 4
+	maxAutoWorkers    = 32
+)
 
 // Observer hears of a run's progress, one call at a time. A *reporters.Console is one.
 type Observer interface {
@@ -68,7 +72,11 @@ func (p *Plan) options(baseURL string) runner.Options {
 		}
 	}
 	// Unlike NumCPU, GOMAXPROCS heeds a container's limit.
-	o.Workers = max(min(cmp.Or(c.Workers, min(runtime.GOMAXPROCS(0), maxDefaultWorkers)), runnable), 1)
+	cpus := runtime.GOMAXPROCS(0)
+	o.Workers = max(min(cmp.Or(max(c.Workers, 0), min(cpus, maxDefaultWorkers)), runnable), 1)
+	if c.Workers == AutoWorkers {
+		o.MaxWorkers = min(autoWorkersPerCPU*cpus, maxAutoWorkers)
+	}
 	o.Seed = cmp.Or(o.Seed, rand.Int64N(999_999_999)+1)
 	return o
 }

@@ -337,6 +337,7 @@ func (k keys) forClock() argsOfClock {
 }
 
 type argsOfEmulate struct {
+	Animations     arg[string]
 	ColorScheme    arg[string]
 	Device         arg[string]
 	Geolocation    arg[map[string]any]
@@ -356,7 +357,7 @@ type argsOfEmulate struct {
 }
 
 func (k keys) forEmulate() argsOfEmulate {
-	return argsOfEmulate{argOf[string](k, "color_scheme"), argOf[string](k, "device"), argOf[map[string]any](k, "geolocation"), argOf[map[string]any](k, "headers"), argOf[map[string]any](k, "http_auth"), argOf[bool](k, "javascript"), argOf[string](k, "locale"), argOf[string](k, "media"), argOf[bool](k, "offline"), argOf[bool](k, "passkeys"), argOf[[]any](k, "permissions"), argOf[any](k, "reduced_motion"), argOf[string](k, "service_workers"), argOf[string](k, "timezone"), argOf[string](k, "user_agent"), argOf[map[string]any](k, "viewport")}
+	return argsOfEmulate{argOf[string](k, "animations"), argOf[string](k, "color_scheme"), argOf[string](k, "device"), argOf[map[string]any](k, "geolocation"), argOf[map[string]any](k, "headers"), argOf[map[string]any](k, "http_auth"), argOf[bool](k, "javascript"), argOf[string](k, "locale"), argOf[string](k, "media"), argOf[bool](k, "offline"), argOf[bool](k, "passkeys"), argOf[[]any](k, "permissions"), argOf[any](k, "reduced_motion"), argOf[string](k, "service_workers"), argOf[string](k, "timezone"), argOf[string](k, "user_agent"), argOf[map[string]any](k, "viewport")}
 }
 
 type argsOfFlow struct {

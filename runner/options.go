@@ -55,6 +55,8 @@ type Options struct {
 	Kept *Kept
 	// Workers is how many tests run at once; at least 1.
 	Workers int
+	// MaxWorkers, if it is more, lets workers be added up to that number while CPU time and memory are left over.
+	MaxWorkers int
 	// KeepGoing runs the rest of a flow after a failed step, as stop_on_fail: false does.
 	KeepGoing bool
 	// Timeout, unless zero, replaces every flow's timeout_ms.

@@ -1,6 +1,7 @@
 package runner
 
 import (
+	"context"
 	"slices"
 	"sync"
 )
@@ -20,22 +21,31 @@ type job struct {
 // queue gives each free worker the first test whose locks are all free. A test takes
 // its locks in one go or not at all, so there is no deadlock.
 type queue struct {
-	mu       sync.Mutex
-	released *sync.Cond
-	waiting  []*job
-	held     map[string]bool
+	mu      sync.Mutex
+	changed *sync.Cond
+	waiting []*job
+	held    map[string]bool
+	// workers is how many may take a test, and running how many have one.
+	workers, running int
 }
 
 // runJobs returns when every test has run.
-func runJobs(jobs []*job, workers int) {
-	q := &queue{waiting: slices.Clone(jobs), held: map[string]bool{}}
-	q.released = sync.NewCond(&q.mu)
+func runJobs(jobs []*job, c crew) {
+	c.least = max(c.least, 1)
+	q := &queue{waiting: slices.Clone(jobs), held: map[string]bool{}, workers: c.least}
+	q.changed = sync.NewCond(&q.mu)
 	tests := 0
 	for _, j := range jobs {
 		tests += j.tests
 	}
+	c.most = min(max(c.most, c.least), tests)
+	if c.most > c.least {
+		ctx, stop := context.WithCancel(context.Background())
+		defer stop()
+		go q.pace(ctx, c)
+	}
 	var group sync.WaitGroup
-	for worker := range min(max(workers, 1), tests) {
+	for worker := range c.most {
 		group.Go(func() { q.work(worker) })
 	}
 	group.Wait()
@@ -43,23 +53,26 @@ func runJobs(jobs []*job, workers int) {
 
 func (q *queue) work(worker int) {
 	for {
-		j, test, startLocks := q.take()
+		j, test, startLocks := q.take(worker)
 		if j == nil {
 			return
 		}
-		ready := sync.OnceFunc(func() { q.release(startLocks) })
+		ready := sync.OnceFunc(func() { q.release(startLocks, 0) })
 		j.run(test, worker, ready)
 		ready()
-		q.release(j.locks)
+		q.release(j.locks, 1)
 	}
 }
 
 // take waits for a test that can run. It returns no job once all have been taken.
-func (q *queue) take() (taken *job, test int, startLocks []string) {
+func (q *queue) take(worker int) (taken *job, test int, startLocks []string) {
 	q.mu.Lock()
 	defer q.mu.Unlock()
 	for len(q.waiting) > 0 {
 		for i, j := range q.waiting {
+			if worker >= q.workers {
+				break
+			}
 			var extra []string
 			if j.startLocks != nil {
 				extra = slices.DeleteFunc(j.startLocks(), func(name string) bool { return slices.Contains(j.locks, name) })
@@ -74,21 +87,20 @@ func (q *queue) take() (taken *job, test int, startLocks []string) {
 			if j.started++; j.started == j.tests {
 				q.waiting = slices.Delete(q.waiting, i, i+1)
 			}
+			q.running++
 			return j, j.started - 1, extra
 		}
-		q.released.Wait()
+		q.changed.Wait()
 	}
 	return nil, 0, nil
 }
 
-func (q *queue) release(locks []string) {
-	if len(locks) == 0 {
-		return
-	}
+func (q *queue) release(locks []string, endedTests int) {
 	q.mu.Lock()
 	defer q.mu.Unlock()
+	q.running -= endedTests
 	for _, name := range locks {
 		delete(q.held, name)
 	}
-	q.released.Broadcast()
+	q.changed.Broadcast()
 }

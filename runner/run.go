@@ -136,7 +136,7 @@ func (r *run) runStage(ctx context.Context, entries []entry) []*flowRecord {
 			},
 		}
 	}
-	runJobs(jobs, r.options.Workers)
+	runJobs(jobs, r.options.crew())
 	return records
 }
 

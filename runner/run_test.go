@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"sync/atomic"
 	"testing"
 	"testing/synctest"
 	"time"
@@ -83,7 +84,7 @@ func TestQueueRunsEveryTestOnceAndKeepsLocks(t *testing.T) {
 				}
 				jobs[i], total = j, total+j.tests
 			}
-			runJobs(jobs, 1+random.IntN(5))
+			runJobs(jobs, crew{1 + random.IntN(5), random.IntN(9), idleFor(new(atomic.Bool))})
 			equal(t, len(ran), total)
 			for _, times := range ran {
 				equal(t, times, 1)

@@ -61,7 +61,8 @@ type Settings struct {
 	BaseURL                          string
 	Strict, TextFallback, StopOnFail *bool
 	TimeoutMS, AutoWaitMS, MaxWaitMS *int64
-	Emulate                          map[string]any
+	// Emulate holds the flow's animations key too.
+	Emulate map[string]any
 	// UserEmulate holds the emulate key of each declared user that has one.
 	UserEmulate map[string]map[string]any
 	Dismiss     []map[string]any

@@ -98,7 +98,7 @@ func fixturesOf(flow *yamldoc.Node) []fixture.Fixture {
 
 var settingKeys = []string{
 	"base_url", "strict", "text_fallback", "stop_on_fail", "timeout_ms", "auto_wait_ms", "max_wait_ms",
-	"emulate", "users", "dismiss", "fail_on", "ignore",
+	"emulate", "animations", "users", "dismiss", "fail_on", "ignore",
 }
 
 // Settings expands the flow's settings.
@@ -131,6 +131,9 @@ func (f *Flow) Settings(lookup Lookup) (Settings, error) {
 	s.BaseURL, _ = keys["base_url"].(string)
 	s.Emulate, _ = keys["emulate"].(map[string]any)
 	normaliseEmulation(s.Emulate)
+	if animations, ok := keys["animations"]; ok {
+		s.Emulate = jsonvalue.Merged(map[string]any{"animations": animations}, s.Emulate)
+	}
 	users, _ := keys["users"].(map[string]any)
 	for name, user := range users {
 		if settings, ok := user.(map[string]any)["emulate"].(map[string]any); ok {

@@ -32,6 +32,7 @@ interface Locator {
 }
 
 interface Emulation {
+  animations?: "play" | "skip";
   color_scheme?: "light" | "dark" | "no-preference";
   device?: "iPhone 15" | "iPhone SE" | "Pixel 8" | "Galaxy S24" | "iPad Mini" | "Desktop HD";
   geolocation?: { latitude: number; longitude: number; };
@@ -84,7 +85,7 @@ interface FlowArgs {
   route: { abort?: boolean; body?: string; chunks?: ({ body: string; delay_ms?: number; })[]; delay_ms?: number; file?: string; gate?: string; har?: string; headers?: Record<string, string>; json?: unknown; merge?: unknown; method?: string; passthrough?: boolean; remove?: boolean; status?: number; times?: number; url?: string; websocket?: ({ on?: string; send: string | unknown; })[]; };
   release: { gate: string; };
   clock: { advance_ms?: number; set?: string; };
-  emulate: { color_scheme?: "light" | "dark" | "no-preference"; device?: "iPhone 15" | "iPhone SE" | "Pixel 8" | "Galaxy S24" | "iPad Mini" | "Desktop HD"; geolocation?: { latitude: number; longitude: number; }; headers?: Record<string, string>; http_auth?: { password: string; user: string; }; javascript?: boolean; locale?: string; media?: "screen" | "print"; offline?: boolean; passkeys?: boolean; permissions?: (string)[]; reduced_motion?: "reduce" | "no-preference" | boolean; service_workers?: "allow" | "block"; timezone?: string; user_agent?: string; viewport?: { height: number; width: number; }; };
+  emulate: { animations?: "play" | "skip"; color_scheme?: "light" | "dark" | "no-preference"; device?: "iPhone 15" | "iPhone SE" | "Pixel 8" | "Galaxy S24" | "iPad Mini" | "Desktop HD"; geolocation?: { latitude: number; longitude: number; }; headers?: Record<string, string>; http_auth?: { password: string; user: string; }; javascript?: boolean; locale?: string; media?: "screen" | "print"; offline?: boolean; passkeys?: boolean; permissions?: (string)[]; reduced_motion?: "reduce" | "no-preference" | boolean; service_workers?: "allow" | "block"; timezone?: string; user_agent?: string; viewport?: { height: number; width: number; }; };
   log: { level?: "log" | "info" | "warn" | "error" | "debug"; prefix?: string; text: string; };
   ping: { };
   snapshot: { force?: boolean; format?: "list" | "aria"; max?: number; text_max?: number; };

@@ -3,6 +3,7 @@
 import { ignore } from './problems.js';
 import { blockServiceWorkers } from './scripts/block-service-workers.js';
 import { installClock } from './scripts/clock.js';
+import { skipAnimations } from './scripts/skip-animations.js';
 
 /** @type {Emulation} */
 const MANAGED_DEFAULTS = { viewport: { width: 1280, height: 720 }, color_scheme: 'light', reduced_motion: 'no-preference' };
@@ -29,13 +30,22 @@ export class Environment {
     // Turning touch off does not bring back the mouse that the command line set.
     if (settings.touch) this.session.leftovers.note('touch emulation');
     if ('offline' in settings || settings.headers || settings.service_workers) await this.session.requests.enable();
-    await Promise.all([this.session.configure(changes), settings.service_workers && this.blockServiceWorkers(settings.service_workers === 'block')]);
+    await Promise.all([
+      this.session.configure(changes),
+      settings.service_workers && this.turn(blockServiceWorkers, settings.service_workers === 'block'),
+      settings.animations && this.turn(skipAnimations, settings.animations === 'skip'),
+    ]);
   }
 
-  /** @param {boolean} blocked */
-  blockServiceWorkers(blocked) {
-    const source = `(${blockServiceWorkers})(${blocked})`;
-    return Promise.all([this.setScript('service workers', source), ...this.session.pageWorlds().map((world) => world.driver.evaluate(world, source).catch(ignore))]);
+  /** @type {(script: (on: boolean) => void, on: boolean) => Promise<unknown>} Turns a script on or off, in open documents and later ones. */
+  turn(script, on) {
+    const source = `(${script})(${on})`;
+    return Promise.all([this.setScript(script.name, source), this.runInPages(source)]);
+  }
+
+  /** @param {string} source */
+  runInPages(source) {
+    return Promise.all(this.session.pageWorlds().map((world) => world.driver.evaluate(world, source).catch(ignore)));
   }
 
   /** @type {On<'onPasskey'>} A passkey belongs to the user, so every tab gets it, with its count of uses. */
@@ -71,7 +81,8 @@ export class Environment {
 
   async clear() {
     const keys = /** @type {(keyof Emulation)[]} */ (Object.keys(this.settings));
-    if (this.settings.service_workers === 'block') await this.blockServiceWorkers(false);
+    if (this.settings.service_workers === 'block') await this.runInPages(`(${blockServiceWorkers})(false)`);
+    if (this.settings.animations === 'skip') await this.runInPages(`(${skipAnimations})(false)`);
     this.settings = {};
     this.session.setup.keyring = undefined;
     const defaults = this.effective();

@@ -18,7 +18,7 @@ type borrowedPage struct {
 
 // checkForPage refuses what cannot be done in an existing tab, and has the tests run one after another.
 func checkForPage(flows []*schema.Flow, options *runner.Options) error {
-	options.Workers = 1
+	options.Workers, options.MaxWorkers = 1, 0
 	if options.Stress {
 		return errors.New("--stress cannot be used with --page")
 	}

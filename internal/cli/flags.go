@@ -76,8 +76,12 @@ func (f *flags) addChoice() {
 	f.set.StringVar(&f.given.FromStep, "from-step", "", "start at the step with this `ID`")
 }
 
+func (f *flags) addWorkers() {
+	f.set.Var((*workersFlag)(&f.given.Workers), "workers", "run `N` tests at once (default: the number of CPUs, at most 8); auto adds more while there is room")
+}
+
 func (f *flags) addExecution() {
-	f.set.IntVar(&f.given.Workers, "workers", 0, "run `N` tests at once (default: the number of CPUs, at most 8)")
+	f.addWorkers()
 	f.set.IntVar(&f.given.Retries, "retries", 0, "run a failed test again, up to `N` times; one that then passes is flaky")
 	f.set.BoolVar(&f.given.FailOnFlaky, "fail-on-flaky", false, "fail the run if a test was flaky")
 	f.set.IntVar(&f.given.Repeat, "repeat", 0, "run each test `N` times")
@@ -127,6 +131,30 @@ func salvageFlags(args []string) *flags {
 	f.set.StringVar(&f.given.Timings, "timings", "", "")
 	_ = f.set.Parse(args) // what came before a second error is still of use
 	return f
+}
+
+type workersFlag int
+
+func (w *workersFlag) Type() string { return "workers" }
+
+func (w *workersFlag) String() string {
+	if *w == project.AutoWorkers {
+		return "auto"
+	}
+	return strconv.Itoa(int(*w))
+}
+
+func (w *workersFlag) Set(text string) error {
+	if text == "auto" {
+		*w = project.AutoWorkers
+		return nil
+	}
+	number, err := strconv.ParseInt(text, 0, 0)
+	if err != nil {
+		return errors.New("give a whole number, or auto")
+	}
+	*w = workersFlag(number)
+	return nil
 }
 
 type durationFlag time.Duration

@@ -25,7 +25,7 @@ func (a *app) uiCommand() *cobra.Command {
 	noOpen := f.set.Bool("no-open", false, "only print the page's address")
 	f.addTarget()
 	f.addValues()
-	f.set.IntVar(&f.given.Workers, "workers", 0, "run `N` tests at once (default: the number of CPUs, at most 8)")
+	f.addWorkers()
 	f.addBrowser()
 	f.addBrowsing()
 	cmd.RunE = func(cmd *cobra.Command, paths []string) error {

@@ -184,6 +184,12 @@ emulate: { media: print, service_workers: block }
 steps:
   - { do: nav, url: page }
 ---
+flow: skipped-animations
+x-undone: true
+animations: skip
+steps:
+  - { do: nav, url: page }
+---
 flow: passkeys
 x-undone: true
 emulate: { passkeys: true }

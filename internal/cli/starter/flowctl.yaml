@@ -4,6 +4,9 @@
 defaults:
   fail_on: [doubt]
 
+# One worker for each CPU, and more while tests leave the CPUs idle.
+workers: auto
+
 # The example flow runs against this folder. For your own app, put one of the blocks below in its place.
 serve: flows/example-site
 

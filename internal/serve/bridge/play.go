@@ -166,7 +166,7 @@ func (j *job) playFresh(ctx context.Context, flow *schema.Flow) (Report, error) 
 	}
 	tabs := &freshBrowser{Browser: managed, service: j.Service}
 	var saved map[string]any
-	j.options.Workers = 1
+	j.options.Workers, j.options.MaxWorkers = 1, 0
 	j.options.OnSaved = func(vars map[string]any) {
 		if tabs.isBlamedAnew() {
 			saved = vars

@@ -107,6 +107,9 @@ func (d *Decoder) branch(n *yamldoc.Node, s *Shape, label string) any {
 		d.mismatch(n, s, label)
 		return nil
 	}
+	if numeric := s.branchFor(&yamldoc.Node{Kind: yamldoc.Number}); chosen.enum != nil && numeric.allows("integer") && d.expandsToNumber(n) {
+		chosen = numeric
+	}
 	value := d.Decode(n, chosen, label)
 	if _, isMap := value.(object); s.short != "" && !isMap {
 		value = object{s.short: value}

@@ -66,6 +66,15 @@ func (d *Decoder) expand(n *yamldoc.Node, s *Shape) (text string, variable, know
 	return text, variable, err == nil
 }
 
+func (d *Decoder) expandsToNumber(n *yamldoc.Node) bool {
+	if d.Lookup == nil {
+		return false
+	}
+	text, _ := d.budget.Expand(n.Text, d.Lookup) // Decoding it reports the error.
+	_, ok := number(strings.TrimSpace(text))
+	return ok
+}
+
 func typed(text string, s *Shape) (any, bool) {
 	text = strings.TrimSpace(text)
 	if s.allows("boolean") {

@@ -2,11 +2,15 @@
 package config
 
 import (
+	"math"
 	"time"
 
 	"github.com/flowctl/flowctl/project/internal/webserver"
 	"github.com/flowctl/flowctl/schema"
 )
+
+// AutoWorkers is no number that anyone would give by mistake.
+const AutoWorkers = math.MinInt32
 
 // Config holds the keys of flowctl.yaml. A zero value means that the key is not set. Paths are
 // absolute, apart from "-" for a report and a browser given by name.

@@ -156,6 +156,9 @@ func (c *Config) fill(keys values, root *yamldoc.Node) {
 	c.BaseURL, c.Vars = keys.text("base_url"), keys.object("vars")
 	c.Project, c.Tag, c.SkipTag, c.Grep = keys.texts("project"), keys.texts("tag"), keys.texts("skip_tag"), keys.text("grep")
 	c.Workers, c.KeepGoing, c.Timeout = keys.number("workers"), keys.flag("keep_going"), keys.duration("timeout")
+	if keys.text("workers") == "auto" {
+		c.Workers = AutoWorkers
+	}
 	c.Isolation, c.Seed, c.UpdateSnapshots = keys.text("isolation"), keys.text("seed"), keys.flag("update_snapshots")
 	c.Fix, c.Browser, c.Axe = keys.flag("fix"), c.browser(keys), c.path(keys.text("axe"))
 	c.BrowserArg, c.Headed, c.SlowMo = keys.texts("browser_arg"), keys.flag("headed"), keys.duration("slow_mo")

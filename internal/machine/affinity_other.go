@@ -1,0 +1,5 @@
+//go:build !linux
+
+package machine
+
+func mayUse(int) bool { return true }
