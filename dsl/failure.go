@@ -22,6 +22,9 @@ func (p *Page) failf(format string, args ...any) {
 	var owner host
 	if p != nil {
 		if owner = p.host; p.givenUp.Load() {
+			if test := callingTest(); test != nil && test != owner {
+				test.fail("the page does nothing more, since a call on it failed in another test")
+			}
 			return
 		}
 	}

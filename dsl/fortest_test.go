@@ -128,6 +128,14 @@ func TestChild(t *testing.T) {
 			page.RunFlow("testdata/project/none.yaml")
 		})
 	})
+	t.Run("siblings", func(t *testing.T) {
+		page := open(t)
+		t.Run("first", func(*testing.T) { page.CSS("h1").Should(HaveText("Coffee"), briefly) })
+		t.Run("second", func(t *testing.T) {
+			ForTest(t)
+			page.CSS("h1").Should(HaveText("Coffee"), briefly)
+		})
+	})
 	t.Run("goroutine", func(t *testing.T) {
 		page := open(t)
 		var group sync.WaitGroup
@@ -178,7 +186,7 @@ func TestPlainFailures(t *testing.T) {
 	g := NewWithT(t)
 	for name, verdict := range map[string]string{
 		"step": "FAIL", "own": "FAIL", "passes": "PASS", "traced": "PASS", "unbound": "FAIL", "parent": "FAIL", "goroutine": "FAIL",
-		"handler": "FAIL", "defaults": "FAIL", "noproject": "FAIL",
+		"siblings/second": "FAIL", "handler": "FAIL", "defaults": "FAIL", "noproject": "FAIL",
 	} {
 		g.Expect(output).To(ContainSubstring("--- %s: TestChild/%s ", verdict, name))
 	}

@@ -7,7 +7,6 @@ import (
 	"fmt"
 	"io"
 	"net/http"
-	"regexp"
 	"slices"
 	"strings"
 	"sync"
@@ -20,11 +19,6 @@ import (
 
 // handlersLimit is how long a page that closes waits for its handlers, whose contexts have ended.
 const handlersLimit = 2 * time.Second
-
-var (
-	methodFirst = regexp.MustCompile(`^([A-Z]+) +(.*)$`)
-	wildcard    = regexp.MustCompile(`\{\w+(\.\.\.)?}`)
-)
 
 // handlers holds those of a page. A route names one by its place, from 1.
 type handlers struct {
@@ -48,7 +42,7 @@ func (h *handlers) has(pattern string) bool {
 }
 
 // Handle has a Go handler answer the requests that match, from all the page's tabs and frames, until [Page.Unroute].
-// pattern is as for [Page.Route], and may have the method and wildcards of http.ServeMux: "PUT /api/items/{id}".
+// pattern is as for [Page.Route], such as "PUT /api/items/{id}". As in http.ServeMux, a path that ends in a slash takes all below it.
 //
 // The handler may block, and its request's context ends when the page stops waiting. What it flushes reaches
 // a document's fetch or EventSource at once; others get the reply whole. Its panic fails the test.
@@ -57,11 +51,11 @@ func (p *Page) Handle(pattern string, answer http.Handler) {
 		p.failf("Handle: the handler is nil")
 		return
 	}
-	route, path := routeOf(pattern)
+	route, path := routeOf(pattern, true)
 	if _, _, err := p.build(withoutZeros(keys{"do": "route", "url": route["url"], "method": route["method"]}), nil); !p.ok(err) {
 		return
 	}
-	if wildcard.MatchString(path) {
+	if hasWildcard(path) {
 		var err error
 		if answer, err = withPathValues(path, answer); !p.ok(err) {
 			return
@@ -71,36 +65,6 @@ func (p *Page) Handle(pattern string, answer http.Handler) {
 	if route["handler"] = p.addHandler(handler{answer, pattern}); !p.givenUp.Load() {
 		p.send("route", route)
 	}
-}
-
-// routeOf returns the keys of a pattern's route, and the pattern without its method.
-func routeOf(pattern string) (route keys, path string) {
-	route, path = keys{}, pattern
-	if parts := methodFirst.FindStringSubmatch(pattern); parts != nil {
-		route["method"], path = parts[1], parts[2]
-	}
-	route["url"] = wildcard.ReplaceAllStringFunc(path, func(name string) string {
-		if strings.HasSuffix(name, "...}") {
-			return "**"
-		}
-		return "*"
-	})
-	return route, path
-}
-
-func withPathValues(path string, answer http.Handler) (_ http.Handler, err error) {
-	if !strings.HasPrefix(path, "/") || strings.ContainsAny(path, "*?") {
-		return nil, fmt.Errorf("Handle: %q has a {wildcard}, so it must be a path with no * or ?", path)
-	}
-	// A ServeMux has no other way to refuse a pattern.
-	defer func() {
-		if cause := recover(); cause != nil {
-			err = fmt.Errorf("Handle: %v", cause)
-		}
-	}()
-	mux := http.NewServeMux()
-	mux.Handle(path, answer)
-	return mux, nil
 }
 
 func (p *Page) addHandler(added handler) int {

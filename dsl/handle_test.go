@@ -45,6 +45,23 @@ var _ = Describe("Handle", func() {
 		Expect(evaluated(page, put)).To(HavePrefix("404"))
 	})
 
+	It("reads a pattern as a ServeMux does, in handlers, routes and checks", func() {
+		post := func(path string) string {
+			return evaluated(page, `const r = await fetch('`+path+`', {method: 'POST'}); return r.status + ' ' + await r.text()`)
+		}
+		handle(page, "post /api/", func(w http.ResponseWriter, _ *http.Request) {
+			w.WriteHeader(http.StatusNoContent)
+			_, _ = io.WriteString(w, "no body")
+		})
+		Expect(post("/api/a/b")).To(Equal("204 "))
+		page.Route("POST /api/{id}", Mock{Body: "mocked"})
+		Expect(post("/api/7")).To(Equal("200 mocked"))
+		Expect(page.Requests(Request{URL: "POST /api/{id}"})).To(HaveLen(1))
+		Expect(page.Requests(Request{URL: "GET /api/{id}"})).To(BeEmpty())
+		page.Unroute("POST /api/{id}")
+		Expect(post("/api/7")).To(Equal("204 "))
+	})
+
 	It("serves documents, redirects and other origins", func() {
 		page.Handle("/old", http.RedirectHandler("/new", http.StatusFound))
 		handle(page, "/new", func(w http.ResponseWriter, _ *http.Request) { _, _ = io.WriteString(w, "<h1>Handled</h1>") })
@@ -181,6 +198,7 @@ var _ = Describe("Handle", func() {
 		Expect(failureOf(func() { page.Handle("/x", nil) })).To(Equal("Handle: the handler is nil"))
 		Expect(failureOf(func() { page.Handle("", http.NotFoundHandler()) })).To(HavePrefix("Handle: "))
 		Expect(failureOf(func() { page.Handle("/{a}/{a}", http.NotFoundHandler()) })).To(ContainSubstring("duplicate wildcard"))
+		Expect(failureOf(func() { page.Handle("GET /x/{id", http.NotFoundHandler()) })).To(ContainSubstring("bad wildcard"))
 	})
 })
 

@@ -227,7 +227,7 @@ func (l *Locator) Pressed(pressed bool) *Locator { return l.state("pressed", pre
 // Near picks the match nearest to a point of the page.
 func (l *Locator) Near(x, y float64) *Locator { return l.replace("x", x).replace("y", y) }
 
-// Nth picks among the visible matches, from 0. -1 is the last.
+// Nth picks among the visible matches, or after OnlyHidden among those, from 0. -1 is the last.
 func (l *Locator) Nth(index int) *Locator { return l.replace("nth", index) }
 
 // First is Nth(0).

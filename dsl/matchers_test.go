@@ -143,7 +143,7 @@ var _ = Describe("matchers", Ordered, ContinueOnFailure, func() {
 		_, failure := InterceptSpecState(func() { page.CSS("h1").Should(HaveText("Coffee"), briefly) })
 		Expect(failure.Location).To(And(HaveField("FileName", file), HaveField("LineNumber", line+1)))
 		Expect(failure.Message).To(And(
-			ContainSubstring("text_is did not hold within 30 ms\n"), ContainSubstring(`Should(HaveText("Coffee"), briefly)`),
+			ContainSubstring("HaveText did not hold within 30 ms\n"), ContainSubstring(`Should(HaveText("Coffee"), briefly)`),
 			ContainSubstring(`expected: its text to be "Coffee"`), ContainSubstring(`last seen: "Tea shop"`)))
 
 		helper := func() {

@@ -32,7 +32,8 @@ type Mock struct {
 	Times int
 }
 
-// Route mocks the requests of all the page's tabs and frames. url is a path, or a glob such as **/api/*.
+// Route mocks the requests of all the page's tabs and frames. url is a path, a glob such as **/api/*,
+// or has the method and wildcards of http.ServeMux, as "PUT /api/items/{id}" does.
 // The latest route that matches wins.
 func (p *Page) Route(url string, mock Mock) {
 	args := withoutZeros(keys{
@@ -40,8 +41,7 @@ func (p *Page) Route(url string, mock Mock) {
 		"abort": mock.Abort, "har": mock.HAR, "delay_ms": millis(mock.Delay), "times": mock.Times,
 		"chunks": spelledChunks(mock.Chunks), "passthrough": mock.Passthrough, "merge": mock.Merge, "gate": mock.Gate,
 	})
-	args["url"] = url
-	p.do("route", withJSON(args, mock.JSON), nil)
+	p.do("route", withJSON(withPattern(args, url), mock.JSON), nil)
 }
 
 // withJSON keeps false, 0 and "", which are bodies too.
@@ -54,10 +54,7 @@ func withJSON(args keys, body any) keys {
 
 // Unroute removes the routes and handlers that were given this url or pattern.
 func (p *Page) Unroute(url string) {
-	route := keys{"url": url}
-	if p != nil && p.handlers.has(url) {
-		route, _ = routeOf(url)
-	}
+	route, _ := routeOf(url, p != nil && p.handlers.has(url))
 	route["remove"] = true
 	p.do("route", route, nil)
 }
@@ -100,7 +97,7 @@ func (p *Page) HTTP(call APICall, options ...Option) Response {
 
 // Request describes a request that the page has made since the last action began. Every field is optional.
 type Request struct {
-	// URL is a path or a glob, as for Route.
+	// URL is a path, a glob or a pattern, as for Route.
 	URL, Method string
 	Status      int
 	// BodyContains is text in what was sent.
@@ -110,8 +107,8 @@ type Request struct {
 
 func (r Request) spelled() keys {
 	with := cmp.Or(r.With, &Payload{})
-	wanted := keys{"url": r.URL, "method": r.Method, "status": r.Status, "body_contains": r.BodyContains, "headers": with.Headers}
-	return withJSON(withoutZeros(wanted), with.JSON)
+	wanted := keys{"method": r.Method, "status": r.Status, "body_contains": r.BodyContains, "headers": with.Headers}
+	return withJSON(withoutZeros(withPattern(withoutZeros(wanted), r.URL)), with.JSON)
 }
 
 // AwaitResponse waits for a request as [HaveRequest] does, and returns its response.

@@ -3,6 +3,7 @@ package dsl
 import (
 	"context"
 	"reflect"
+	"strings"
 
 	"github.com/flowctl/flowctl/runner"
 	"github.com/flowctl/flowctl/schema"
@@ -24,7 +25,8 @@ func query[T any](l *Locator, what string) (answer T) {
 		return answer
 	}
 	if err := l.ask(what, &answer); err != nil {
-		l.page.fail(l.page.redact(outcome{target: l.spelled()}.call())+": "+err.Error(), false)
+		call := l.page.redact(outcome{target: l.spelled()}.call()) + ": "
+		l.page.fail(call+strings.TrimPrefix(err.Error(), call), false)
 	}
 	return answer
 }

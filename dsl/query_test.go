@@ -18,6 +18,7 @@ var _ = Describe("lists", Ordered, func() {
 		teas := page.CSS("#teas li")
 		Expect(teas.Count()).To(Equal(4))
 		Expect(teas.OnlyHidden().Count()).To(Equal(1))
+		Expect(teas.OnlyHidden().First().Count()).To(Equal(1))
 		Expect(teas.Texts()).To(Equal([]string{"Black tea loose", "Green tea bags", "Green tea loose"}))
 		Expect(teas.All()).To(HaveLen(3))
 		for i, tea := range teas.All() {
@@ -42,7 +43,7 @@ var _ = Describe("lists", Ordered, func() {
 			Expect([]any{none.Count(), none.Visible(), none.Texts(), none.All(), none.Table(), width}).To(HaveEach(Or(BeZero(), BeEmpty())))
 		}
 		Expect(failureOf(func() { page.CSS("#none").Eval("el.remove()", nil, briefly) })).To(ContainSubstring("nothing matches"))
-		Expect(failureOf(func() { page.CSS("p:nope").Count() })).To(ContainSubstring("p:nope"))
+		Expect(failureOf(func() { page.CSS("p:nope").Count() })).To(MatchRegexp(`^CSS\("p:nope"\)\.Count: [^C]`))
 		Expect(failureOf(func() { browser.NewPage().CSS("p").Count() })).To(ContainSubstring("open one with Nav first"))
 	})
 
@@ -50,6 +51,8 @@ var _ = Describe("lists", Ordered, func() {
 		Expect(page.CSS("#stock").Table()).To(Equal([][]string{{"Name", "Note"}, {"Assam", ""}, {"Sencha", "inner"}}))
 		Expect(page.CSS("#stock > tbody > tr").Table()).To(HaveLen(2))
 		Expect(page.Role("grid").Table()).To(Equal([][]string{{"a", "b"}}))
+		page.Role("grid").Eval(`(grid) => grid.querySelector('[role=gridcell]').insertAdjacentHTML('beforeend', '<input value=3><input type=checkbox>')`, nil)
+		Expect(page.Role("grid").Table()).To(Equal([][]string{{"a 3", "b"}}))
 		Expect(failureOf(func() { page.CSS("table").Table() })).To(ContainSubstring("ambiguous"))
 		Expect(failureOf(func() { page.CSS("#cups").Table() })).To(ContainSubstring("is no table"))
 	})

@@ -1,6 +1,7 @@
 package dsl
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"reflect"
@@ -124,7 +125,12 @@ func refuseOtherTypes(value any, inner types.GomegaMatcher) error {
 		case *matchers.BeComparableToMatcher:
 			expected = leaf.Expected
 		case *matchers.BeNilMatcher:
+		case *matchers.BeElementOfMatcher:
+			return refuseOtherElements(value, leaf.Elements...)
 		default:
+			if _, isList := value.([]string); isList {
+				return refuseOtherElements("", elementsOf(leaf)...)
+			}
 			return nil
 		}
 		if reflect.TypeOf(expected) != reflect.TypeOf(value) {
@@ -132,6 +138,42 @@ func refuseOtherTypes(value any, inner types.GomegaMatcher) error {
 		}
 		return nil
 	})
+}
+
+func elementsOf(m types.GomegaMatcher) []any {
+	switch m := m.(type) {
+	case *matchers.ConsistOfMatcher:
+		return m.Elements
+	case *matchers.ContainElementsMatcher:
+		return m.Elements
+	case *matchers.HaveExactElementsMatcher:
+		return m.Elements
+	case *matchers.ContainElementMatcher:
+		return []any{m.Element}
+	case *matchers.HaveEachMatcher:
+		return []any{m.Element}
+	}
+	return nil
+}
+
+// refuseOtherElements takes values, matchers, or one list of them, as Gomega does.
+func refuseOtherElements(value any, elements ...any) error {
+	for _, element := range elements {
+		var err error
+		if inner, isMatcher := element.(types.GomegaMatcher); isMatcher {
+			err = refuseOtherTypes(value, inner)
+		} else if list := reflect.ValueOf(element); len(elements) == 1 && (list.Kind() == reflect.Slice || list.Kind() == reflect.Array) {
+			for _, item := range list.Seq2() {
+				err = cmp.Or(err, refuseOtherElements(value, item.Interface()))
+			}
+		} else {
+			err = refuseOtherTypes(value, &matchers.EqualMatcher{Expected: element})
+		}
+		if err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 // isForLists reports whether some part of a matcher can only judge a list.

@@ -68,7 +68,10 @@ var _ = Describe("Gomega's matchers", Ordered, ContinueOnFailure, func() {
 	})
 
 	It("do not pass by comparing values of two types", func() {
-		for _, never := range []OmegaMatcher{HaveClass(Equal("bold")), HaveCount(Equal(int64(1))), HaveText(Or(Equal(42))), HaveAttr("class", BeNil())} {
+		for _, never := range []OmegaMatcher{
+			HaveClass(Equal("bold")), HaveCount(Equal(int64(1))), HaveText(Or(Equal(42))), HaveAttr("class", BeNil()),
+			HaveText(ContainElement(42)), HaveText(ConsistOf([]int{42})), HaveText(HaveEach(Equal(42))), HaveCount(BeElementOf("1")),
+		} {
 			Expect(failureOf(func() { page.CSS("h1").ShouldNot(never) })).To(ContainSubstring("can never equal"))
 			Expect(failureOf(func() { Expect(page.CSS("h1")).NotTo(never) })).To(ContainSubstring("can never equal"))
 		}

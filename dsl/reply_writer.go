@@ -3,6 +3,7 @@ package dsl
 import (
 	"context"
 	"errors"
+	"fmt"
 	"maps"
 	"net/http"
 	"slices"
@@ -35,6 +36,9 @@ type replyWriter struct {
 func (w *replyWriter) Header() http.Header { return w.header }
 
 func (w *replyWriter) WriteHeader(status int) {
+	if status < 100 || status > 999 {
+		panic(fmt.Sprintf("%d is no status code", status)) // It fails the test, as any handler's panic does.
+	}
 	// As with a real server, an interim status is not the reply's.
 	if w.status == 0 && status >= http.StatusOK {
 		w.status, w.head = status, w.header.Clone()
@@ -43,6 +47,9 @@ func (w *replyWriter) WriteHeader(status int) {
 
 func (w *replyWriter) Write(data []byte) (int, error) {
 	w.WriteHeader(http.StatusOK)
+	if w.status == http.StatusNoContent || w.status == http.StatusNotModified {
+		return 0, http.ErrBodyNotAllowed
+	}
 	if w.size += len(data); w.size > maxReplyBytes {
 		w.err = errTooLarge
 	}

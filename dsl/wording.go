@@ -49,6 +49,13 @@ var (
 		"fail_on makes this a failure; ignore", "FailOn makes this a failure; Ignore",
 		"fail_on makes a doubt a failure; ignore", "FailOn makes a doubt a failure; Ignore",
 		"fail_on could not", "FailOn could not",
+		"a route step needs url", "the url is empty",
+		"not text_is", "the negated HaveText",
+		"not text_matches", "the negated HaveText",
+		"not text_contains", "the negated ContainText",
+		"text_is", "HaveText",
+		"text_contains", "ContainText",
+		"text_matches has", "the regexp has",
 	)
 	optionNames = map[string]string{
 		"hold_ms": "Hold", "force": "Force", "secret": "Secret", "wait_until": "WaitUntil", "button": "MouseButton", "count": "Clicks",

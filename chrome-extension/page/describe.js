@@ -1,5 +1,6 @@
 // Elements, locators and text as they appear in messages.
 
+import { iconClassOf, partsOf } from './icons.js';
 import { state } from './state.js';
 import { shorten } from './strings.js';
 import { textsOf } from './text.js';
@@ -23,6 +24,8 @@ export function describeElement(element, withText = true) {
     .filter((name) => element.getAttribute(name))
     .map((name) => ` ${name}=${quote(element.getAttribute(name) ?? '', 40)}`);
   const text = withText ? textsOf(element)[0] : '';
+  const icon = !attributes.length && !text && withText && partsOf(element).map(iconClassOf).find(Boolean);
+  if (icon) return `<${element.localName}> with the icon ${quote(icon, 40)}`;
   return `<${element.localName}${attributes.join('')}>${text ? ` ${quote(text, 40)}` : ''}`;
 }
 

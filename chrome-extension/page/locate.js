@@ -59,7 +59,7 @@ export function locateAll(locator, scopes, among) {
   }
   found = inRenderedOrder(found);
   if (locator.nth === undefined) return found;
-  const nth = found.filter(isReachable).at(locator.nth);
+  const nth = (locator.visible === false ? found : found.filter(isReachable)).at(locator.nth);
   return nth ? [nth] : [];
 }
 

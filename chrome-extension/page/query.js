@@ -2,7 +2,7 @@
 
 import { roleOf } from './aria-role.js';
 import { preferred } from './choose.js';
-import { isReachable, valueOfControl } from './controls.js';
+import { isPasswordField, isReachable, valueOfControl } from './controls.js';
 import { describeElement, describeLocator } from './describe.js';
 import { locateAll } from './locate.js';
 import { OPERATIONS } from './state.js';
@@ -37,7 +37,13 @@ function tableOf(matches, locator) {
   if (!rows.length && holders.length === 1 && !matchesCss(holders[0], 'table, thead, tbody, tfoot') && !/^(table|grid|treegrid|rowgroup)$/.test(roleOf(holders[0]))) {
     throw new Obstacle({ message: `${describeElement(holders[0])} is no table, and holds no rows`, fatal: true });
   }
-  return rows.map((row) => outermost(row, isCell).map(textOf));
+  return rows.map((row) => outermost(row, isCell).map(cellText));
+}
+
+/** @param {Element} cell What is typed in its fields follows its own text. */
+function cellText(cell) {
+  const fields = outermost(cell, (element) => matchesCss(element, 'input, textarea') && /^(textbox|searchbox|spinbutton|combobox|)$/.test(roleOf(element)) && !isPasswordField(element));
+  return [cell, ...fields].map(textOf).filter(Boolean).join(' ');
 }
 
 /** @param {TargetCall & {what: Args['query']['what'], frameHidden: boolean}} call */

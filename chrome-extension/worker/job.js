@@ -151,7 +151,7 @@ export class Job {
     if (result === TIMED_OUT && tab.main.pending?.started && navigationMs > 0) result = await this.race(promise, navigationMs);
     tab.frozen = result === TIMED_OUT && !tab.main.pending?.started;
     const storming = this.session.window.dialogs.items.length > DIALOG_STORM;
-    if (tab.frozen) throw new Failure(`the page is not responding: ${storming ? 'it opens dialogs without end' : 'a script may be stuck in a loop'}`);
+    if (tab.frozen) throw new Failure(`the page is not responding: ${storming ? 'it opens dialogs without end' : 'a script may be stuck in a loop, or the machine too busy'}`);
     if (result === TIMED_OUT) throw new Failure(stillNavigating(tab.main));
     return result;
   }

@@ -10,8 +10,9 @@ const STACK_LINES = 3;
  * @param {() => any} run
  * @param {boolean} incidental The value is that of a last statement, which may be there only for its effect.
  *   So it is not awaited, called or used up, and it is no error if it cannot be read.
+ * @param {unknown} [given] For code that is a function.
  */
-async function capture(run, incidental) {
+async function capture(run, incidental, given) {
   let room = incidental ? 100000 : Infinity;
   /**
    * @param {any} value
@@ -49,7 +50,7 @@ async function capture(run, incidental) {
     }
     value = await value;
     // A function is truthy whatever it would return, so one that is given is called.
-    if (typeof value === 'function') value = await value();
+    if (typeof value === 'function') value = await value(given);
     return { value: plain(value, []), truthy: Boolean(value) };
   } catch (error) {
     return { thrown: error instanceof Error ? `${error}` : `${/** @type {any} */ (error)?.message ?? error}`, stack: error instanceof Error ? error.stack : '' };
@@ -72,7 +73,7 @@ export async function runUserCode({ pageWorld }, code, vars = {}, given = undefi
   const withGiven = (expression) => (given ? `((${given.as}) => ${given.as} ? ${expression} : { absent: true })(${given.from})` : expression);
   /** @param {string} body */
   const run = (body, incidental = false) => inPage(withGiven(
-    `(${capture})(() => ((vars) => (${incidental ? '' : 'async'} () => ${body})())(${JSON.stringify(vars)}), ${incidental})`));
+    `(${capture})(() => ((vars) => (${incidental ? '' : 'async'} () => ${body})())(${JSON.stringify(vars)}), ${incidental}, ${given?.as})`));
   /** @param {string} body */
   const parses = async (body) => !(await inPage(`void (() => {${body}})`)).thrown;
   // Errors at run time come back as values, so one here means that nothing has run.
