@@ -45,7 +45,7 @@ func (in *instance) targetOpened(params json.RawMessage) {
 	owner := in.contexts[tab.BrowserContextID]
 	in.mu.Unlock()
 	if tab.Type != "page" {
-		go in.workerStarted(owner, event.SessionID, tab.TargetID)
+		go in.workerStarted(owner, event.SessionID, tab.TargetID, tab.Type == "shared_worker")
 		return
 	}
 	if owner != nil && !owner.noteTab(tab.TargetID, event.SessionID) {

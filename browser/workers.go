@@ -3,10 +3,10 @@ package browser
 import "context"
 
 // workerStarted lets a shared or service worker run once the extension listens to it. Those of no flow run at once.
-func (in *instance) workerStarted(owner *browserContext, pipeSession, targetID string) {
+func (in *instance) workerStarted(owner *browserContext, pipeSession, targetID string, shared bool) {
 	if owner != nil {
 		in.attempt(func(ctx context.Context) error {
-			return in.ask(ctx, "adoptWorker", object{"session": owner.id, "targetId": targetID}, nil)
+			return in.ask(ctx, "adoptWorker", object{"session": owner.id, "targetId": targetID, "shared": shared}, nil)
 		})
 	}
 	in.attempt(func(ctx context.Context) error {

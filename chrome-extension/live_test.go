@@ -51,7 +51,7 @@ func TestSnapshotSaysWhatItCutAndKeepsWhatIsInView(t *testing.T) {
 		"/": `<div style="height:2000px"></div>` + strings.Repeat("<p><a href=#>Link</a>", 1200) + `<button style="position:fixed;top:0">Accept</button>`,
 	}).url("app", "/"))
 	got := p.snapshot(object{"max": 2, "text_max": 7})
-	same(t, got.Elements, "[1] <a href=#> Link\n[2] <button> Accept\n… 1199 more elements were cut: raise max, or scroll to them")
+	same(t, got.Elements, "[1] <a> Link\n[2] <button> Accept\n… 1199 more elements were cut: raise max, or scroll to them")
 	same(t, got.Text, "Link\nLi\n… the text was cut: raise text_max")
 	has(t, p.snapshot(object{"max": 5000}).Elements, "… 201 more")
 	lacks(t, p.do("snapshot", nil, object{"max": 1, "text_max": 0}), `"text"`)

@@ -136,6 +136,9 @@ interface Events {
   onWorld: { frameId: string; id: string; kind: 'page' | 'own' | 'spare'; origin: string };
   onWorldsGone: { ids: string[] };
   onWorker: { url: string };
+  /** These two come from the driver of a shared or service worker. */
+  onWorkerEnd: {};
+  onWorkerRestart: {};
   onMessage: { topic: 'notice' | 'record' | 'socket'; worldId?: string; text: string };
 
   onPopup: {};

@@ -63,10 +63,12 @@ export async function gatherEvidence(job) {
   ]);
   const page = (inspected !== TIMED_OUT && inspected) || { dialogs: [] };
   const { errors } = session.activity;
+  // A locator with one clear successor has a likelier cause.
+  const mayNeedKeys = failed && keyless && keyless.documentId === tab?.main.documentId && !('successor' in page && page.successor);
   const found = {
     ...page,
     png,
-    notes: [...(page.notes ?? []), ...(failed && keyless && keyless.documentId === tab?.main.documentId ? [KEYLESS_NOTE] : [])],
+    notes: [...(page.notes ?? []), ...(mayNeedKeys ? [KEYLESS_NOTE] : [])],
     log: failed?.job.log.map(({ text, ms }) => `${ms} ms: ${text}`),
     dialogs: [...page.dialogs, ...session.window.dialogs.items.slice(-LISTED).map(({ text }) => `the browser's dialog ${JSON.stringify(shorten(text, URL_CHARS))}, now closed`)],
     console: latest(errors.filter(({ kind }) => kind !== 'network').map(describeError)),

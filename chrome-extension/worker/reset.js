@@ -46,6 +46,7 @@ export async function reset(session, signal) {
   const state = forgotten?.value ?? {};
   if (state.origin !== origin) return 'session storage out of reach';
   if (state.decided) return `the ${state.decided} permission`;
+  if (session.backgroundWorkers.size) return 'a late worker';
   const reason = leftOver(session, tab) || (session.leftovers.awaited.size ? 'a late request' : '');
   session.forgetFlow();
   return reason;
@@ -56,10 +57,13 @@ export async function reset(session, signal) {
  * @returns {Promise<string>} What is left over.
  */
 async function leavePage(job) {
-  const { tab, session: { activity, environment, leftovers } } = job;
+  const { tab, session: { activity, environment, leftovers, backgroundWorkers } } = job;
   const answered = () => job.until(() => !leftovers.awaited.size, LAST_ANSWERS_MS);
   activity.dialogAnswer = { accept: true };
   if (!(await answered())) return 'a request with no answer';
+  // One that ends with its page is reported gone while it still writes to storage.
+  for (const worker of backgroundWorkers) worker.close().catch(ignore);
+  if (!(await job.until(() => !backgroundWorkers.size, LAST_ANSWERS_MS))) return 'a shared worker that does not end';
   // Or the next page would show what lies under the pointer as hovered.
   const pointerAway = (tab.mouse.at.x || tab.mouse.at.y) && tab.driver.perform([tab.mouse.move({ x: -1, y: -1 })]);
   if (pointerAway) pointerAway.catch(ignore);

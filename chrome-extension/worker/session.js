@@ -13,6 +13,9 @@ import { Tab } from './tab.js';
 
 /** @typedef {Listener & {session: Session, hear?: Session['hear'], undo?: () => unknown}} AddOn State that only some sessions need. `hear` takes every event. `undo` lifts what it did, before a reset drops it. */
 
+/** An extension cannot take its debugger off a worker that has ended, so they add up over resets. */
+const KEPT_WORKERS = 50;
+
 export class Session {
   /** @param {boolean} [borrowed] Its tab is a person's own: nothing is emulated unasked, and only the current site's cookies are reached. */
   constructor(borrowed = false) {
@@ -30,8 +33,9 @@ export class Session {
     this.nestings = new Set();
     /** @type {Set<string>} Its frames, removed ones too: a download may outlive the frame that began it. */
     this.frameIds = new Set();
-    /** @type {Set<Driver>} Its shared and service workers. */
+    /** @type {Set<Driver>} Its shared and service workers that are running. */
     this.backgroundWorkers = new Set();
+    this.workersAdopted = 0;
     /** @type {Job | undefined} The command in progress. */
     this.job = undefined;
     this.window = new EventWindow(0);
@@ -120,15 +124,21 @@ export class Session {
     this.changed();
   }
 
-  /** @param {Driver} driver That of a shared or service worker which is waiting to start. */
-  async adoptWorker(driver) {
-    this.leftovers.note('a shared or service worker');
+  /**
+   * @param {Driver} driver That of a shared or service worker which is waiting to start.
+   * @param {boolean} shared It may end with its last page.
+   */
+  async adoptWorker(driver, shared) {
+    if (!shared) this.leftovers.note('a service worker');
+    if (++this.workersAdopted > KEPT_WORKERS) this.leftovers.note('too many workers');
     const { current, setup } = this;
     if (!current) return;
     await driver.attach({
       setup,
       hear: (name, event) => {
-        if (name === 'onClosed' && this.backgroundWorkers.delete(driver)) driver.stop();
+        if (name === 'onWorkerRestart') this.backgroundWorkers.add(driver);
+        if (name === 'onWorkerEnd' || name === 'onClosed') this.backgroundWorkers.delete(driver);
+        if (name === 'onClosed') driver.stop();
         // What it does counts for whichever tab the flow is in.
         this.hear(name, event, this.current ?? current);
       },

@@ -29,7 +29,7 @@ export function serveSessions(url, driverFor) {
       if (!sessions.has(id)) sessions.set(id, new Session());
       return sessionOf(id).adopt(driverFor(targetId), openerId, paused);
     },
-    adoptWorker: ({ session, targetId }) => sessionOf(session).adoptWorker(driverFor(targetId, true)),
+    adoptWorker: ({ session, targetId, shared }) => sessionOf(session).adoptWorker(driverFor(targetId, true), shared),
     prepared: async ({ session, targetId }) => void (await sessionOf(session).tabOf(targetId)?.prepared),
     resumed: ({ session, targetId }) => sessionOf(session).resumed(targetId),
     departure: ({ session, command }) => prepareDeparture(sessionOf(session), command),

@@ -171,6 +171,34 @@ steps:
   - { do: emulate, offline: true }
   - { do: eval, code: "await shared('/_/reply'); await ask(kept, '/_/reply')", expect: { text: d failed failed } }
 ---
+flow: a-shared-worker-starts-again
+browsers: [chromium]
+x-page: |
+  <script>
+    function ask() {
+      window.kept = new SharedWorker('asking.js');
+      kept.port.onmessage = ({ data }) => note(data);
+    }
+    const hasEnded = () => navigator.locks.request('alive', () => true);
+  </script>
+x-files:
+  asking.js: |
+    navigator.locks.request('alive', () => new Promise(() => {}));
+    onconnect = async ({ ports }) => ports[0].postMessage(await fetch('/_/echo').then((reply) => reply.text(), () => 'failed'));
+steps:
+  - { do: nav, url: page }
+  - { do: emulate, headers: { X-Turn: first } }
+  - { do: eval, code: ask(), expect: { text: first } }
+  - { do: nav, url: "page?2" }
+  - { do: eval, code: hasEnded() }
+  - { do: route, url: /_/echo, body: mocked }
+  - { do: eval, code: ask(), expect: { text: mocked }, max_wait_ms: 4000 }
+  - { do: nav, url: "page?3" }
+  - { do: eval, code: hasEnded() }
+  - { do: route, url: /_/echo, remove: true }
+  - { do: emulate, headers: { X-Turn: third } }
+  - { do: eval, code: ask(), expect: { text: third, no_text: first } }
+---
 flow: bodies-include-uploaded-files
 x-page: |
   <form method="post" action="/_/echo" enctype="multipart/form-data"><input type="file" name="doc" aria-label="Letter"><button>Post</button></form>

@@ -39,9 +39,9 @@ func TestEvidence(t *testing.T) {
 		},
 		{
 			"a field that Enter clears", `<input onkeydown="if (event.key == 'Enter') value = ''">`,
-			`{do: type, selector: input, text: milk}, {do: press, key: Enter}, ` + giveUp, `page: `, `note:`,
+			`{do: type, selector: input, text: milk}, {do: press, key: Enter}, ` + giveUp, `page: `, `did not stay`,
 		},
-		{"a formatted field", `<input onblur="value = '$ 1,200.00'">`, `{do: type, selector: input, text: 1200}, {do: press, key: Tab}, ` + giveUp, `page: `, `note:`},
+		{"a formatted field", `<input onblur="value = '$ 1,200.00'">`, `{do: type, selector: input, text: 1200}, {do: press, key: Tab}, ` + giveUp, `page: `, `did not stay`},
 		{"a click that asks", `<button onclick="confirm('Sure?')">Go</button>`, `{do: click, text: Go}, ` + giveUp, `dialog: .*"Sure\?"`, `changed nothing`},
 		{"a double click", `<button onclick="if (!done) done = this.title = 'x'">Go</button><script>var done</script>`, `{do: click, text: Go, count: 2}, ` + giveUp, `page: `, `changed nothing`},
 		{"a click on a checkbox", `<input type="checkbox">`, `{do: click, selector: input}, ` + giveUp, `page: `, `changed nothing`},

@@ -34,7 +34,7 @@ export class EventFilter {
   /** @type {{[N in keyof Events]: (event: Heard<N>) => boolean}} */
   rules = {
     onFrame: always, onFrameGone: always, onNavigationAsked: always, onNavigationStart: always, onWorldsGone: always, onMessage: always,
-    onPopup: always, onDrag: always, onPasskey: always, onInterrupted: always, onResumed: always, onClosed: always,
+    onPopup: always, onDrag: always, onPasskey: always, onInterrupted: always, onResumed: always, onClosed: always, onWorkerEnd: always, onWorkerRestart: always,
     onFound: ({ frameId, url }) => this.staysAllowed(frameId, url),
     onAddress: ({ frameId, url }) => this.staysAllowed(frameId, url),
     onCommit: ({ frameId, url, unreachable }) => {

@@ -68,8 +68,12 @@ export function skipAnimations(skipping) {
 
   follow(Element.prototype, 'attachShadow', watch);
   follow(Element.prototype, 'animate', lookSoon);
-  // A page may have a class of its own named Animation. One that turns round is not listed until it is ready.
-  for (const name of ['play', 'reverse']) follow(Object.getPrototypeOf(CSSAnimation.prototype), name, (_, { ready }) => ready.then(lookSoon, () => {}));
+  // One that turns round is listed nowhere until it is under way.
+  const finishWhenReady = (/** @type {unknown} */ _, /** @type {Animation} */ animation) => animation.ready.then(() => {
+    postTask(() => skipping && endsByItself(animation) && animation.finish(), { delay: GATHER_MS });
+  }, () => {});
+  // A page may have a class of its own named Animation.
+  for (const name of ['play', 'reverse']) follow(Object.getPrototypeOf(CSSAnimation.prototype), name, finishWhenReady);
   document.addEventListener('DOMContentLoaded', () => watchAllIn(document));
   watchAllIn(document);
   Object.defineProperty(scope, key, {

@@ -57,8 +57,14 @@ steps:
         modified: window.modified,
         headers: { ...(await (await fetch('/_/echo')).json()).headers, referer: undefined },
       };
-      // Only where there may be one, since a shared worker rules the next reset out.
+      // Only where there may be one, since such a worker rules the next reset out.
       if ((await fetch('long-lived.js')).ok) {
         state.visits = await new Promise((resolve) => { new SharedWorker('long-lived.js', { extendedLifetime: true }).port.onmessage = (event) => resolve(event.data); });
       }
       return { state, reused: vars.reused === 'true' };
+  # A shared worker that the last flow had must start afresh, and be heard.
+  - if: { js: "(await fetch('short-lived.js')).ok" }
+    steps:
+      - { do: route, url: /_/reply, body: mocked }
+      - { do: eval, code: "new Promise((resolve) => { window.kept = new SharedWorker('short-lived.js'); kept.port.onmessage = ({ data }) => resolve(data.join()); })", save_as: told }
+      - { expect: { equals: ["${vars.told}", "1,mocked"] } }

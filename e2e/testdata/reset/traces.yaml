@@ -52,6 +52,21 @@ steps:
   - { do: nav, url: page }
   - { do: eval, code: "new Promise((resolve) => { new Worker('worker.js').onmessage = resolve; }).then(() => true)" }
 ---
+flow: shared-worker-that-ends
+browsers: [chromium]
+x-undone: true
+x-files:
+  short-lived.js: |
+    let visits = 0;
+    onconnect = async ({ ports }) => {
+      await caches.open('shared');
+      ports[0].postMessage([++visits, await (await fetch('/_/reply?body=real')).text()]);
+      for (let n = 0; ; n++) await caches.open(`shared ${n % 3}`);
+    };
+steps:
+  - { do: nav, url: page }
+  - { do: eval, code: "new Promise((resolve) => { window.kept = new SharedWorker('short-lived.js'); kept.port.onmessage = resolve; }).then(() => true)" }
+---
 flow: cookies-without-a-page
 x-undone: true
 steps:
@@ -74,7 +89,7 @@ steps:
       await new Promise((resolve) => { navigator.serviceWorker.onmessage = resolve; });
 ---
 flow: shared-worker
-x-files: { long-lived.js: "let visits = 0; onconnect = ({ ports }) => ports[0].postMessage(++visits);" }
+x-files: { long-lived.js: "let visits = 0; close = () => {}; onconnect = ({ ports }) => ports[0].postMessage(++visits);" }
 steps:
   - { do: nav, url: page }
   - { do: eval, code: "new Promise((resolve) => { new SharedWorker('long-lived.js', { extendedLifetime: true }).port.onmessage = resolve; }).then(() => true)" }

@@ -123,7 +123,7 @@ export function cdpDriver(transport, id, isWorker = false) {
     goTo: (entryId) => send('Page.navigateToHistoryEntry', { entryId }),
     clearHistory: () => send('Page.resetNavigationHistory'),
     bringToFront: () => send('Page.bringToFront'),
-    close: () => send('Page.close'),
+    close: () => (isWorker ? send('Runtime.evaluate', { expression: 'close()' }) : send('Page.close')),
 
     layout: () => send('Page.getLayoutMetrics').then(({ cssContentSize: { width, height }, cssVisualViewport: { pageX, pageY } }) => ({ x: pageX, y: pageY, width, height })),
     picture: async ({ format, quality, clip, beyondViewport }) => (

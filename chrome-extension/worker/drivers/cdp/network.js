@@ -1,18 +1,14 @@
 // The protocol's events about requests. WebSocket handshakes and downloads become requests like any other.
 
 import { keep } from '../../bounded.js';
-import { ignore } from '../../problems.js';
 import { ReportedRequest } from '../../reported-request.js';
+import { awaitSharedWorker } from './shared-workers.js';
 
 /** With these the browser kept a request from leaving. Other reasons turn a response away. */
 const BLOCKING_POLICIES = new Set(['csp', 'mixed-content', 'origin', 'subresource-filter']);
 const BLOCKING_CORS_ERROR = /Preflight|DisallowedByMode|CorsDisabledScheme|NetworkAccess/;
-const ADOPTION_MS = 5000;
 const KEPT_OPEN = 50000;
 const BINARY_FRAME = 2;
-
-/** @type {Map<string, PromiseWithResolvers<unknown>>} Shared workers that are about to start, by id. */
-const startingWorkers = new Map();
 
 /** @type {Translations} */
 export const NETWORK_EVENTS = {
@@ -125,22 +121,4 @@ function replyOf({ responseStatusCode: status, responseHeaders: headers = [], re
       return head ? send('Fetch.continueResponse', { responseCode: head.status, responsePhrase: 'Mocked', responseHeaders: head.headers }) : send('Fetch.continueRequest');
     },
   };
-}
-
-/** @param {string} id */
-function startingWorker(id) {
-  const starting = startingWorkers.get(id) ?? Promise.withResolvers();
-  if (!startingWorkers.has(id)) setTimeout(() => starting.resolve(startingWorkers.delete(id)), ADOPTION_MS);
-  startingWorkers.set(id, starting);
-  return starting;
-}
-
-/** @param {string} workerId */
-export function noteListening(workerId) {
-  startingWorker(workerId).resolve(true);
-}
-
-/** @type {(channel: Channel, id: string) => Promise<void>} Its requests can be intercepted only if that was asked for before its script arrived. */
-async function awaitSharedWorker({ target }, id) {
-  if (await target.transport.isSharedWorker(id).catch(ignore)) await startingWorker(id).promise;
 }

@@ -115,6 +115,8 @@ const SETTINGS = [
   { keys: ['slowdown'], apply: (channel, { slowdown = 1 }) => channel.send('Emulation.setCPUThrottlingRate', { rate: slowdown }) },
 ];
 
+export const ALL_KEYS = SETTINGS.flatMap(({ keys }) => keys);
+
 /** @type {(channel: Channel, changed?: (keyof Setup)[]) => Promise<unknown>} A channel that starts is given all that is set. */
 export function applySetup(channel, changed) {
   const { setup } = channel.target.client;

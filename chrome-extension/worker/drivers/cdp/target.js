@@ -3,10 +3,11 @@
 import { ignore } from '../../problems.js';
 import { Channel } from './channel.js';
 import { CONSOLE_EVENTS } from './console.js';
-import { NETWORK_EVENTS, noteListening } from './network.js';
+import { NETWORK_EVENTS } from './network.js';
 import { PAGE_EVENTS, reportFrames } from './page-events.js';
 import { PASSKEY_EVENTS } from './passkeys.js';
-import { addBinding, applySetup, TOPICS } from './setup.js';
+import { addBinding, ALL_KEYS, applySetup, TOPICS } from './setup.js';
+import { endedWorkers, noteListening } from './shared-workers.js';
 
 const AUTO_ATTACH = { autoAttach: true, waitForDebuggerOnStart: true, flatten: true, filter: [{ type: 'iframe' }, { type: 'worker' }] };
 /** A worker that is asleep or busy gives no answer. */
@@ -27,8 +28,18 @@ const COMMON_EVENTS = {
     if (!channel.isWorker) target.catchUp(channel);
   },
   'Target.detachedFromTarget': ({ sessionId }, { target }) => target.drop(sessionId),
-  'Inspector.targetCrashed': (_, channel) => channel.isTop && channel.emit('onClosed', { cause: 'crashed' }),
-  'Inspector.targetReloadedAfterCrash': (_, channel) => channel.isWorker && channel.resume(),
+  'Inspector.targetCrashed'(_, channel) {
+    if (channel.isTop) channel.emit('onClosed', { cause: 'crashed' });
+    if (channel.isTop || channel.sessionId) return;
+    // A shared or service worker that ends in the ordinary way counts as crashed too.
+    endedWorkers.set(channel.target.id, channel.target);
+    channel.emit('onWorkerEnd', {});
+  },
+  'Inspector.targetReloadedAfterCrash'(_, channel) {
+    if (!channel.isWorker) return;
+    if (!channel.sessionId) void channel.target.restartWorker();
+    channel.resume();
+  },
   'Runtime.bindingCalled'({ name, payload, executionContextId }, channel) {
     if (Object.hasOwn(TOPICS, name)) channel.emit('onMessage', { topic: TOPICS[name], worldId: channel.contexts.get(executionContextId)?.id, text: payload });
   },
@@ -83,9 +94,21 @@ export class Target {
     // A worker that waits to start may never answer.
     void Promise.allSettled([channel.send('Runtime.enable'), applySetup(channel), channel.sessionId && channel.send('Target.setAutoAttach', AUTO_ATTACH)]);
     if (channel.sessionId) return;
-    // The browser answers this one itself, so by then it has taken all that went before.
-    await channel.send('Inspector.enable').catch(ignore);
+    await this.commandsTaken();
     noteListening(this.id);
+  }
+
+  /** It has the setup that it ended with, which may be an earlier flow's. */
+  restartWorker() {
+    endedWorkers.delete(this.id);
+    this.top.emit('onWorkerRestart', {});
+    applySetup(this.top, ALL_KEYS).catch(ignore);
+    return this.commandsTaken();
+  }
+
+  /** The browser answers this command itself, so by then it has taken all that went before. */
+  commandsTaken() {
+    return this.top.send('Inspector.enable').catch(ignore);
   }
 
   /** @param {Channel} channel */
@@ -116,6 +139,7 @@ export class Target {
 
   /** @type {TransportClient['detached']} An extension loses its debugger when a tab closes, but also when it sets out for an address such as tel:. */
   detached(cancelled) {
+    endedWorkers.delete(this.id);
     if (this.stopped || this.top.isWorker || !this.transport.reattach) {
       this.top.emit('onClosed', { cause: cancelled ? 'cancelled' : 'closed' });
       return;
