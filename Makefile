@@ -4,12 +4,13 @@ NODE_BIN := node_modules/.bin
 INSTALLED := node_modules/.package-lock.json
 FLOWCTL := bin/flowctl
 GITEA := $(CURDIR)/.tools/gitea
+GORELEASER := $(CURDIR)/.tools/goreleaser
 # With the same settings, the binary, the linter and the tests share what has been compiled.
 export CGO_ENABLED := 0
 # The linter caches findings with their paths, so checkouts that share a cache report one another's files.
 export GOLANGCI_LINT_CACHE := $(CURDIR)/.tools/lint-cache
 
-.PHONY: build demo test test-js test-go test-shell test-firefox test-hosts test-clients test-flows stress recordings lint lint-go lint-js generate bench bench-mcp compat real likeness browser shell firefox gitea report-readers clean
+.PHONY: build demo test test-js test-go test-shell test-firefox test-hosts test-clients test-flows stress recordings lint lint-go lint-js generate dist bench bench-mcp compat real likeness browser shell firefox gitea report-readers clean
 
 build:
 	go build -o $(FLOWCTL) ./cmd/flowctl
@@ -75,6 +76,12 @@ lint-js: $(INSTALLED)
 generate:
 	go generate ./...
 
+# Writes archives, .deb packages and checksums to dist/. It publishes nothing.
+dist: export VERSION ?= $(patsubst v%,%,$(shell git describe --tags --exact-match --dirty 2>/dev/null || git log -1 --format=0.0.0-dev.%ct.g%h))
+dist:
+	command -v goreleaser || test -x $(GORELEASER)/bin/goreleaser || micromamba create -y -q -p $(GORELEASER) -c conda-forge goreleaser=2.11.2
+	PATH="$$PATH:$(GORELEASER)/bin" goreleaser release --snapshot --clean
+
 # Options go in ARGS: make bench ARGS="-workloads cold -rounds 9"
 bench: browser shell firefox gitea bench/$(INSTALLED) compat/$(INSTALLED)
 	cd compat && node build.mjs
@@ -123,4 +130,4 @@ $(INSTALLED): package-lock.json
 	cd $* && npm ci
 
 clean:
-	rm -rf bin out.xml flowctl-results bench/.build compat/dist compat/flowctl-results
+	rm -rf bin dist out.xml flowctl-results bench/.build compat/dist compat/flowctl-results

@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"runtime"
 	"runtime/debug"
 
@@ -16,10 +17,13 @@ func (a *app) versionCommand() *cobra.Command {
 	}
 }
 
+// release is set by make dist.
+var release string
+
 func version() string {
-	module := "(devel)"
-	if info, ok := debug.ReadBuildInfo(); ok && info.Main.Version != "" {
+	var module string
+	if info, ok := debug.ReadBuildInfo(); ok {
 		module = info.Main.Version
 	}
-	return module + " " + runtime.GOOS + "/" + runtime.GOARCH
+	return cmp.Or(release, module, "(devel)") + " " + runtime.GOOS + "/" + runtime.GOARCH
 }
