@@ -17,7 +17,7 @@ type workload struct {
 }
 
 var workloads = []workload{
-	{"libraries", "the ten pages of make compat", 2 * len(libraryTests), 2, useLibraries, serveLibraries},
+	{"libraries", "the ten pages of make compat", 2 * len(libraryTests), 3, useLibraries, serveLibraries},
 	{"gitea", "part of the Gitea suite", 2 * len(giteaTests), 2, useGitea, startGitea},
 	{"suite", "15 steps on a React page", 40, 2, manageTasks, nil},
 	{"api", "three API replies (120, 260, 400 ms)", 20, 4, loadReport, nil},
