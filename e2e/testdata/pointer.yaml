@@ -206,3 +206,16 @@ x-page: <p draggable="true">Parcel</p><p style="height:99px">Wall</p>
 steps:
   - { do: nav, url: page }
   - { do: drag, text: Parcel, to: { text: Wall }, x-warns: did not accept the drop }
+---
+flow: a-drag-that-is-followed-on-a-timer
+x-page: |
+  <p id="card">Card</p><p id="slot" style="margin-top: 400px; user-select: none">Slot</p>
+  <script>
+    let at, over;
+    card.onpointerdown = () => setInterval(() => { over = at && document.elementFromPoint(at.x, at.y).id; }, 60);
+    onpointermove = (event) => { at = event; };
+    onpointerup = () => note(over);
+  </script>
+steps:
+  - { do: nav, url: page }
+  - { do: drag, text: Card, to: { text: Slot }, expect: { element: "#notes", text_is: slot } }

@@ -9,6 +9,8 @@ import { Failure, ignore, Obstacle } from '../problems.js';
 const LIFT_PX = 12;
 const STEPS = 8;
 const INTERCEPT_MS = 2000;
+/** Some libraries look on a timer for what lies under the pointer. */
+const REST_MS = 100;
 
 /** @param {Job<'drag'>} job */
 export async function drag(job) {
@@ -76,6 +78,7 @@ class Drag {
     }
     // Libraries decide on the move after the one that arrives.
     await this.move(to);
+    if (!this.tab.dragged) await this.job.pause(REST_MS);
   }
 
   /** @param {Point} point */
