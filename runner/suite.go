@@ -15,10 +15,10 @@ import (
 type Suite struct {
 	env     *environment
 	browser Browser
-	logins  sync.Map
+	logins  *sync.Map
 	worker  int
 	// busy holds the numbers of the workers that have a test.
-	busy sync.Map
+	busy *sync.Map
 }
 
 // NewSuite takes the number that ${run.worker} stands for; tests that overlap take the next ones.
@@ -28,7 +28,7 @@ func NewSuite(browser Browser, worker int, options Options) (*Suite, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &Suite{env: env, browser: browser, worker: worker}, nil
+	return &Suite{env: env, browser: browser, logins: &sync.Map{}, worker: worker, busy: &sync.Map{}}, nil
 }
 
 // Close frees what http steps have kept open.
@@ -39,7 +39,7 @@ func (s *Suite) Close() { s.env.api.Close() }
 func (s *Suite) Test(ctx context.Context, flow *schema.Flow, row int, vars map[string]any) (FlowResult, map[string]any, error) {
 	// With a run of its own, a browser that died under an earlier test starts again for this one.
 	r, e := newRun(new(*s.env), s.browser), entry{flow: flow, project: &Project{}, shares: true}.in(s.browser)
-	r.logins, r.options.Vars = &s.logins, jsonvalue.Merged(r.options.Vars, vars)
+	r.logins, r.options.Vars = s.logins, jsonvalue.Merged(r.options.Vars, vars)
 	if reason, skipped := e.skips(); skipped {
 		record := &flowRecord{entry: e, tests: []*testRecord{{status: Skipped, reason: reason}}}
 		return record.result(r.environment), nil, nil

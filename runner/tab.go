@@ -20,7 +20,7 @@ type Tab struct {
 	// configured is unset while the session has a flow's settings, or none.
 	configured bool
 	// traced holds the steps whose traces nobody has taken. ownSteps counts those that belonged to no flow.
-	traced   []*stepRecord
+	traced   *[]*stepRecord
 	ownSteps int
 }
 
@@ -31,7 +31,7 @@ func NewTab(session wire.Session, options Options) (*Tab, error) {
 		return nil, err
 	}
 	// Any later step may expect a request or a console line.
-	t := &Tab{env: env, scope: env.newScope(""), player: newPlayer("page", needs{requests: true, console: true})}
+	t := &Tab{env: env, scope: env.newScope(""), player: newPlayer("page", needs{requests: true, console: true}), traced: new([]*stepRecord)}
 	t.scope.vars = env.givenVars(&Project{}, nil)
 	t.player.pages[mainUser], t.player.users = newPage(session), []string{mainUser}
 	return t, nil
@@ -155,3 +155,6 @@ func CheckForTab(flow *schema.Flow) schema.Diagnostics {
 	}
 	return problems
 }
+
+// Both were released as comparable, so they keep slices and maps behind pointers.
+var _, _ = map[Tab]bool{}, map[Suite]bool{}

@@ -23,16 +23,16 @@ func (t *Tab) remember(ownStep bool, records ...*stepRecord) {
 		t.ownSteps++
 		records[0].ID = fmt.Sprintf("call%d", t.ownSteps)
 	}
-	t.traced = append(t.traced, records...)
-	t.traced = t.traced[max(len(t.traced)-maxTabTrace, 0):]
+	*t.traced = append(*t.traced, records...)
+	*t.traced = (*t.traced)[max(len(*t.traced)-maxTabTrace, 0):]
 }
 
 // Traced returns the steps since it was last called, with their traces. It needs Options.Trace.
 //
 // Deprecated: It is only for flowctl itself, and may change.
 func (t *Tab) Traced(ctx context.Context) []StepResult {
-	records := slices.Clone(t.traced)
-	t.traced = nil
+	records := slices.Clone(*t.traced)
+	*t.traced = nil
 	(&test{run: &run{environment: t.env}, player: t.player}).keepTraces(ctx, records, true)
 	steps := make([]StepResult, len(records))
 	for i, record := range records {
