@@ -21,18 +21,21 @@ const NO_VERDICT = new Set(['ambiguous', 'threw', 'unreachable', 'unseen', 'unsu
 export async function expect(job) {
   const claims = claimsOf(job.args.claims);
   const checkers = checkersFor(job, claims);
+  /** @type {Doubt[]} */
+  let doubts = [];
   try {
-    job.doubts = await job.retry(job.command.max_ms, async (attempt) => {
-      const doubts = await checkAll(checkers, attempt);
+    await job.retry(job.command.max_ms, async (attempt) => {
+      doubts = await checkAll(checkers, attempt);
       // What is hidden now may be about to show, so a doubt that would fail the step is waited out like any obstacle.
       const fatal = doubts.find(({ code }) => job.command.fatal_doubts?.includes(code));
       if (fatal && job.msLeft > (job.args.hold_ms ?? 0)) throw new Obstacle({ kind: 'doubt', message: fatal.text });
-      return doubts;
     });
   } catch (error) {
-    const atOnce = error instanceof Obstacle && error.problem.fatal;
-    throw explained(error, claims, atOnce ? 'did not hold' : `did not hold within ${job.command.max_ms} ms`);
+    const problem = error instanceof Obstacle ? error.problem : undefined;
+    // Time may run out just after a look that held with a doubt. That is still the runner's to judge.
+    if (problem?.kind !== 'doubt') throw explained(error, claims, problem?.fatal ? 'did not hold' : `did not hold within ${job.command.max_ms} ms`);
   }
+  job.doubts = doubts;
   if (job.args.hold_ms) await holdAll(job, checkers, claims, job.args.hold_ms);
   return { saved: await savedResponses(job, claims), facts: factsOf(claims) };
 }
