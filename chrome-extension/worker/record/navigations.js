@@ -8,6 +8,7 @@ import { isSamePlace, looksGenerated, placeOf } from './addresses.js';
  * @property {string} url
  * @property {boolean} [byPage] The page asked for the navigation that is under way.
  * @property {Events['onNavigationStart']} [start] It has the address from before any redirect.
+ * @property {Pick<TabHistory, 'byPage' | 'start'>} [dropped] What seemed to have come to nothing.
  * @property {number} index Its place in the history.
  * @property {Set<number>} visited The history entries that a replay will have too.
  */
@@ -73,7 +74,9 @@ export class Navigations {
   /** @param {Tab} tab Its navigation came to nothing, as a download does. */
   stopped(tab) {
     const where = this.of(tab);
-    if (where.start) where.byPage = where.start = undefined;
+    if (!where.start) return;
+    where.dropped = { byPage: where.byPage, start: where.start };
+    where.byPage = where.start = undefined;
   }
 
   /**
@@ -82,12 +85,14 @@ export class Navigations {
    */
   arrive(tab, newDocument) {
     const where = this.of(tab);
-    const { url: from, byPage, start } = where;
+    const from = where.url;
+    // The last page may report that it has stopped loading after the next navigation has begun.
+    const { byPage, start } = (newDocument && !where.start && where.dropped) || where;
     const { url } = tab.main;
     // A page may rewrite its address while another navigation is on its way.
     const mine = newDocument || start?.sameDocument;
     where.url = url;
-    if (mine || !tab.main.pending) where.byPage = where.start = undefined;
+    if (mine || !tab.main.pending) where.byPage = where.start = where.dropped = undefined;
     const { recording } = this;
     const opening = from === 'about:blank';
     if (!recording.isOn || url === 'about:blank' || (opening && recording.journal.last)) {
