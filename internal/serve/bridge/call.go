@@ -7,6 +7,7 @@ import (
 	"maps"
 	"net/http"
 	"slices"
+	"sync"
 	"time"
 
 	"github.com/flowctl/flowctl/internal/jsonvalue"
@@ -194,8 +195,12 @@ func (s *Service) call(ctx context.Context, page string, command map[string]any,
 	return outcome, err
 }
 
-func (s *Service) newStep(keys map[string]any) (*schema.Step, error) {
-	step, err := schema.StepOptions{Dir: s.options.FlowsDir, AllowFile: s.allowFile, Expand: true, Defaults: s.config.Load().Defaults}.NewStep(keys)
+// newStep validates on a goroutine of its own: that takes a deep stack, which each command would keep while it waits for its page.
+func (s *Service) newStep(keys map[string]any) (step *schema.Step, err error) {
+	options := schema.StepOptions{Dir: s.options.FlowsDir, AllowFile: s.allowFile, Expand: true, Defaults: s.config.Load().Defaults}
+	var validation sync.WaitGroup
+	validation.Go(func() { step, err = options.NewStep(keys) })
+	validation.Wait()
 	if err != nil {
 		return nil, refusal{http.StatusBadRequest, err}
 	}
