@@ -39,9 +39,9 @@ func TestEvidence(t *testing.T) {
 		},
 		{
 			"a field that Enter clears", `<input onkeydown="if (event.key == 'Enter') value = ''">`,
-			`{do: type, selector: input, text: milk}, {do: press, key: Enter}, ` + giveUp, `page: `, `did not stay`,
+			`{do: type, selector: input, text: milk}, {do: press, key: Enter}, ` + giveUp, `page: `, `note:`,
 		},
-		{"a formatted field", `<input onblur="value = '$ 1,200.00'">`, `{do: type, selector: input, text: 1200}, {do: press, key: Tab}, ` + giveUp, `page: `, `did not stay`},
+		{"a formatted field", `<input onblur="value = '$ 1,200.00'">`, `{do: type, selector: input, text: 1200}, {do: press, key: Tab}, ` + giveUp, `page: `, `note:`},
 		{"a click that asks", `<button onclick="confirm('Sure?')">Go</button>`, `{do: click, text: Go}, ` + giveUp, `dialog: .*"Sure\?"`, `changed nothing`},
 		{"a double click", `<button onclick="if (!done) done = this.title = 'x'">Go</button><script>var done</script>`, `{do: click, text: Go, count: 2}, ` + giveUp, `page: `, `changed nothing`},
 		{"a click on a checkbox", `<input type="checkbox">`, `{do: click, selector: input}, ` + giveUp, `page: `, `changed nothing`},
@@ -53,7 +53,9 @@ func TestEvidence(t *testing.T) {
 		t.Run(c.name, func(t *testing.T) {
 			t.Parallel()
 			step := lastStep(play(t, chrome, servePage(c.page), flowOf(c.steps)))
-			if !regexp.MustCompile(c.says).MatchString(step.Error) || c.omits != "" && regexp.MustCompile(c.omits).MatchString(step.Error) {
+			// Any failure soon after a typed text has this hint.
+			particular := strings.Replace(step.Error, "note: an earlier text was set without key events", "", 1)
+			if !regexp.MustCompile(c.says).MatchString(step.Error) || c.omits != "" && regexp.MustCompile(c.omits).MatchString(particular) {
 				t.Errorf("want %s without %s, got\n%s", c.says, c.omits, step.Error)
 			}
 		})
