@@ -3,7 +3,6 @@ package runner
 import (
 	"context"
 	"fmt"
-	"slices"
 )
 
 // maxTabTrace is how many of its latest steps a traced Tab keeps.
@@ -31,7 +30,7 @@ func (t *Tab) remember(ownStep bool, records ...*stepRecord) {
 //
 // Deprecated: It is only for flowctl itself, and may change.
 func (t *Tab) Traced(ctx context.Context) []StepResult {
-	records := slices.Clone(*t.traced)
+	records := *t.traced
 	*t.traced = nil
 	(&test{run: &run{environment: t.env}, player: t.player}).keepTraces(ctx, records, true)
 	steps := make([]StepResult, len(records))
