@@ -35,9 +35,8 @@ test-shell: shell $(INSTALLED)
 	FLOWCTL_BROWSER=shell go test -vet=off ./e2e -run '^TestMatrix$$|Proxy|TestFlows/^(events|frames|locators|network|tabs)$$'
 	FLOWCTL_BROWSER=shell go test -vet=off ./browser -skip Firefox
 
-# The flow that it skips has hung once, for no known cause.
 test-firefox: firefox $(INSTALLED)
-	FLOWCTL_BROWSER=firefox go test -vet=off ./e2e -isolation-mixes 0 -skip 'TestFlows/events/workers-make-requests' \
+	FLOWCTL_BROWSER=firefox go test -vet=off ./e2e -isolation-mixes 0 \
 		-run 'TestFlows/^(animations|engines|environment|events|fields|frames|network|tabs)$$|AReset/^(storage|emulation|pointer|phone|granted-permissions|held-replies)$$'
 	FLOWCTL_BROWSER=firefox go test -vet=off ./reporters -run ASnapshotLooks
 

@@ -171,6 +171,43 @@ steps:
   - { do: emulate, offline: true }
   - { do: eval, code: "await shared('/_/reply'); await ask(kept, '/_/reply')", expect: { text: d failed failed } }
 ---
+flow: workers-start-workers
+x-page: |
+  <script>
+    async function nest(times) {
+      for (let i = 0; i < times; i++) {
+        const outer = new Worker('outer.js');
+        await new Promise((resolve) => { outer.onmessage = resolve; });
+        outer.terminate();
+      }
+      note('all started');
+    }
+  </script>
+x-files:
+  outer.js: const inner = new Worker('inner.js'); inner.onmessage = () => postMessage('');
+  inner.js: postMessage('');
+steps:
+  - { do: nav, url: page }
+  - { do: eval, code: nest(30), expect: { text: all started } }
+---
+flow: a-busy-worker-s-request-is-not-missed
+x-page: |
+  <script>
+    const worker = new Worker('busy.js');
+    worker.onmessage = () => note('ready');
+  </script>
+  <button onclick="worker.postMessage('')">Send</button>
+x-files:
+  busy.js: |
+    onmessage = () => {
+      for (const end = Date.now() + 40; Date.now() < end;);
+      fetch('/_/reply');
+    };
+    postMessage('');
+steps:
+  - { do: nav, url: page, expect: { text: ready } }
+  - { do: click, text: Send, expect: { not: { request: { url: /_/reply } } }, max_wait_ms: 500, x-fails: /_/reply }
+---
 flow: a-shared-worker-starts-again
 browsers: [chromium]
 x-page: |

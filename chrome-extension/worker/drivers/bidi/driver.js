@@ -78,8 +78,7 @@ export function bidiDriver(target) {
     },
     syntaxError: async (code) => (await inTop(`void new Function(${JSON.stringify(code)})`)).thrown,
     async workersIdle() {
-      if (!target.hasWorkers) return;
-      await new Promise((resolve) => setTimeout(resolve, WORKER_MS));
+      await connection.inWindow('giveWorkersTime', WORKER_MS);
       await context.awaitRequestsHeard();
     },
 

@@ -11,7 +11,7 @@ export const SANDBOX = 'flowctl';
 const EVENTS = [
   ...['contextCreated', 'contextDestroyed', 'navigationStarted', 'navigationCommitted', 'domContentLoaded', 'load', 'userPromptOpened', 'userPromptClosed', 'downloadWillBegin', 'downloadEnd']
     .map((name) => `browsingContext.${name}`),
-  'input.fileDialogOpened', 'log.entryAdded', 'network', 'script.message', 'script.realmCreated',
+  'input.fileDialogOpened', 'log.entryAdded', 'network', 'script.message',
 ];
 
 export class Firefox {
@@ -43,6 +43,7 @@ export class Firefox {
       connection.inWindow('watchTabs', options.headed),
       connection.inWindow('watchRequests'),
       connection.inWindow('watchErrors'),
+      connection.inWindow('watchWorkers'),
       connection.send('session.subscribe', { events: EVENTS }),
       connection.send('network.addIntercept', { phases: ['authRequired'] }),
       connection.send('script.addPreloadScript', { functionDeclaration: this.engine, sandbox: SANDBOX, arguments: [channel('page')] }),

@@ -54,7 +54,6 @@ export const PAGE_EVENTS = {
     if (frameId === target.id) target.emit('onClosed', { cause: 'closed' });
     else target.emit('onFrameGone', { frameId });
   },
-  'script.realmCreated': ({ type }, target) => void (target.hasWorkers ||= type !== 'window'),
   'window.crashed': (_, target) => target.emit('onClosed', { cause: 'crashed' }),
 
   // One with no address is a prompt to leave the page, which may be refused.
@@ -64,7 +63,6 @@ export const PAGE_EVENTS = {
     const navigation = frame.latest && !frame.latest.committed ? frame.latest : target.startNavigation(frameId, url);
     const unreachable = ERROR_PAGE.test(url);
     target.context.network.handshakes.abandon(frameId);
-    if (frameId === target.id) target.hasWorkers = false;
     Object.assign(frame, { shown: Object.assign(navigation, { committed: true }), unreachable, download: undefined });
     target.emit('onCommit', { frameId, documentId: navigation.documentId, url: unreachable ? navigation.url : url, unreachable });
   },

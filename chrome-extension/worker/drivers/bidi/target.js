@@ -34,7 +34,6 @@ export class Target {
     /** @type {DriverClient} */
     this.client = { setup: {}, hear: ignore };
     this.closed = false;
-    this.hasWorkers = false;
     /** @type {Map<string, FrameState>} */
     this.frames = new Map();
     /** @type {((navigation: Navigation) => void) | undefined} Hears of the next navigation of the top frame. */
