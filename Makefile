@@ -37,7 +37,7 @@ test-shell: shell $(INSTALLED)
 
 test-firefox: firefox $(INSTALLED)
 	FLOWCTL_BROWSER=firefox go test -vet=off ./e2e -isolation-mixes 0 \
-		-run 'TestFlows/^(animations|engines|environment|events|fields|frames|network|tabs)$$|AReset/^(storage|emulation|pointer|phone|granted-permissions|held-replies)$$'
+		-run 'TestFlows/^(animations|engines|environment|events|fields|frames|network|sockets|tabs)$$|AReset/^(storage|emulation|pointer|phone|granted-permissions|held-replies)$$'
 	FLOWCTL_BROWSER=firefox go test -vet=off ./reporters -run ASnapshotLooks
 
 test-hosts: shell firefox $(INSTALLED)

@@ -41,7 +41,6 @@ export class Firefox {
     await connection.enterWindow(privileged);
     await Promise.all([
       connection.inWindow('watchTabs', options.headed),
-      connection.inWindow('watchRequests'),
       connection.inWindow('watchErrors'),
       connection.inWindow('watchWorkers'),
       connection.send('session.subscribe', { events: EVENTS }),
@@ -49,6 +48,8 @@ export class Firefox {
       connection.send('script.addPreloadScript', { functionDeclaration: this.engine, sandbox: SANDBOX, arguments: [channel('page')] }),
       connection.send('script.addPreloadScript', { functionDeclaration: `() => {${internals}}` }),
     ]);
+    // The latest observer hears first. After the protocol's, a handshake no longer leads to its socket.
+    await connection.inWindow('watchRequests');
   }
 
   /** @param {Session} session */

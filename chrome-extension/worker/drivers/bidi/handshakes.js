@@ -9,7 +9,9 @@ const EARLY_HANDSHAKES = 100;
 function announceSockets(send) {
   const key = Symbol.for('flowctl.handshakes');
   if (key in globalThis) return;
-  Object.defineProperty(globalThis, key, {});
+  /** @type {Set<WebSocket>} */
+  const open = new Set();
+  Object.defineProperty(globalThis, key, { value: () => open.values().some(({ readyState, bufferedAmount }) => readyState === 1 && bufferedAmount > 0) });
   globalThis.WebSocket = new Proxy(WebSocket, {
     construct(Native, args, kind) {
       const socket = Reflect.construct(Native, args, kind);
@@ -18,12 +20,17 @@ function announceSockets(send) {
       const id = Math.random();
       send(`handshake ${id} ${socket.url}`);
       socket.addEventListener('error', () => send(`handshake ${id}`));
+      socket.addEventListener('close', () => open.delete(socket));
+      open.add(socket);
       return socket;
     },
   });
 }
 
 export const ANNOUNCING_SCRIPT = `${announceSockets}`;
+
+/** Whether a document's sockets have messages that have not left yet. */
+export const IS_SENDING = "globalThis[Symbol.for('flowctl.handshakes')]?.()";
 
 export class Handshakes {
   constructor() {

@@ -3,6 +3,9 @@
 import { documentGone, ignore } from '../../problems.js';
 import { channel } from './connection.js';
 import { SANDBOX } from './firefox.js';
+import { IS_SENDING } from './handshakes.js';
+
+const SENDING_MS = 1000;
 
 /**
  * @typedef {object} Navigation The browser reuses its ids, so each has one of the driver's.
@@ -101,8 +104,17 @@ export class Target {
     await this.connection.inWindow('show', this.id, true);
   }
 
-  caughtUp() {
-    return this.connection.send('script.evaluate', { expression: 'flowrun("settle", {})', target: { context: this.id, sandbox: SANDBOX }, awaitPromise: true });
+  /** A message is reported as it leaves, by the window and not by the page's process. */
+  async caughtUp() {
+    const { connection } = this;
+    await connection.send('script.evaluate', { expression: 'flowrun("settle", {})', target: { context: this.id, sandbox: SANDBOX }, awaitPromise: true });
+    await this.context.awaitRequestsHeard();
+    const deadline = performance.now() + SENDING_MS;
+    await Promise.allSettled(Array.from(this.frames.keys(), async (context) => {
+      const isSending = async () => (await connection.send('script.evaluate', { expression: IS_SENDING, target: { context }, awaitPromise: false })).result?.value;
+      while (performance.now() < deadline && await isSending());
+    }));
+    await connection.send('script.evaluate', { expression: '0', target: { context: connection.window }, awaitPromise: false });
   }
 
   /** @param {string} id */
