@@ -33,6 +33,8 @@ type scene struct {
 	// why is in the error of every check that cannot see.
 	why   string
 	rules []rule
+	// inFirefox follows the rules there.
+	inFirefox []rule
 }
 
 const (
@@ -215,6 +217,9 @@ func TestMatrix(t *testing.T) {
 	var playing sync.WaitGroup
 	turns := make(chan struct{}, 2)
 	for _, sc := range scenes {
+		if s.browser.Engine() == "firefox" {
+			sc.rules = with(sc.rules, sc.inFirefox...)
+		}
 		playing.Go(func() {
 			if !sc.held {
 				turns <- struct{}{}

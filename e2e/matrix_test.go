@@ -153,7 +153,8 @@ var scenes = []scene{
 	{name: "display none", page: `<div hidden>` + placed + `</div>`, ready: orderPlaced, rules: undrawnRules},
 	{name: "transparent", page: `<div style="opacity: 0">` + placed + `</div>`, ready: orderPlaced, rules: with(hiddenRules,
 		rule{"text aria", doubted(holds, "hidden_text")}, rule{"no_text", doubted(refuted, "hidden_text")}, rule{"screenshot:element", refuted})},
-	{name: "hidden frame", page: `<iframe hidden src="placed"></iframe>`, scope: inFrame, ready: orderPlaced, rules: with(undrawnRules, onlyElements)},
+	{name: "hidden frame", page: `<iframe hidden src="placed"></iframe>`, scope: inFrame, ready: orderPlaced, rules: with(undrawnRules, onlyElements),
+		inFirefox: []rule{{"css", unseen}}},
 
 	{name: "blank body", total: "0", rules: missingRules},
 	{name: "missing element", page: `<h1>Basket</h1><p class="total">Nothing yet</p>`, rules: with(missingRules, onlyElements)},

@@ -10,7 +10,7 @@ import { locateAll } from './locate.js';
 import { observe } from './observe.js';
 import { hidesOwnText, matchableTexts, seenTextsOf, showsText } from './shown-text.js';
 import { shorten, urlForms } from './strings.js';
-import { isUsable } from './target.js';
+import { computedValue, isUsable } from './target.js';
 import { BUTTON_INPUT_TYPES, compilePattern, normalise, shownTextsOf, TEXTLESS_TAGS, textsOf } from './text.js';
 import { beginLook, flatChildren, flatParent, matchesCss } from './tree.js';
 import { boxesOf, clippersOf, isAppearing, isInViewport, isRendered, isTransparent, isVisible, whyHidden } from './visibility.js';
@@ -162,7 +162,7 @@ const ELEMENT_CHECKS = {
   css(element, [name, want]) {
     const property = name.startsWith('--') ? name : name.replace(/[A-Z]/g, (/** @type {string} */ capital) => `-${capital.toLowerCase()}`);
     if (!CSS.supports(property, 'initial')) throw new Obstacle({ message: `${quote(name)} is not a CSS property`, fatal: true });
-    const value = getComputedStyle(element).getPropertyValue(property).trim();
+    const value = computedValue(element, property).trim();
     return { holds: value === String(want), seen: () => `${property}: ${value}` };
   },
   class(element, want) {

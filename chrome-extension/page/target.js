@@ -81,6 +81,13 @@ export function requireEnabled(element) {
   throw new Obstacle({ kind: 'disabled', message: `${describeElement(element)} is disabled${by}` });
 }
 
+/** @type {(element: Element, property: string) => string} Without styles every value is empty, which would pass for "not that one". */
+export function computedValue(element, property) {
+  const style = getComputedStyle(element);
+  if (!style.display) throw new Obstacle({ kind: 'unsuitable', message: `${describeElement(element)} has no computed styles: it is in no slot, or its frame is hidden` });
+  return style.getPropertyValue(property);
+}
+
 /**
  * @param {TargetCall & {attr?: string, css?: string, raw?: boolean, all?: boolean}} call
  * @returns {Promise<unknown>}
@@ -89,7 +96,7 @@ export function readTarget(call) {
   /** @param {Element} element */
   const read = (element) => {
     if (call.attr !== undefined) return element.getAttribute(call.attr);
-    if (call.css !== undefined) return getComputedStyle(element).getPropertyValue(call.css);
+    if (call.css !== undefined) return computedValue(element, call.css);
     if (matchesCss(element, 'input, textarea, select')) return valueOfControl(element);
     if (!call.raw) return textsOf(element).at(-1);
     if (!isRendered(element)) requireVisible(element);

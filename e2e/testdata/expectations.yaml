@@ -166,3 +166,11 @@ steps:
   - { do: eval, code: "null.x", x-fails: TypeError }
   - { do: eval, code: "if (", x-fails: does not parse }
   - { do: eval, code: "new Promise(() => {})", max_wait_ms: 100, x-fails: did not finish }
+---
+flow: an-element-without-styles-has-no-css-to-deny
+x-page: |
+  <div id="host"><b id="stray" style="color: red">Overdue</b></div>
+  <script>host.attachShadow({ mode: 'open' }).innerHTML = '<p>No slot</p>'</script>
+steps:
+  - { do: nav, url: page }
+  - { expect: { not: { element: "#stray", css: { color: "rgb(255, 0, 0)" } } }, max_wait_ms: 0, x-fails: has no computed styles }
