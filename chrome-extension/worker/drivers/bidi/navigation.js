@@ -17,8 +17,12 @@ export async function navigate(target, url) {
   }
   /** @type {import('./target.js').Navigation | undefined} */
   let navigation;
-  target.awaitsNavigation = (started) => (navigation = started);
-  const refusal = await target.connection.send('browsingContext.navigate', { context: target.id, url: href, wait: 'none' }).then(() => '', (error) => error.message);
+  const arrived = new Promise((resolve) => {
+    target.awaitsNavigation = (started) => (navigation = Object.assign(started, { onArrival: () => resolve(undefined) }));
+  });
+  // The command is never answered if the old page finishes loading as it is left.
+  const answered = target.connection.send('browsingContext.navigate', { context: target.id, url: href, wait: 'none' });
+  const refusal = await Promise.race([answered, arrived]).then(() => '', (error) => error.message);
   target.awaitsNavigation = undefined;
   if (/^(invalid argument|no such frame)/.test(refusal)) throw new Error(refusal);
   const { documentId, committed, status, error } = navigation ?? {};

@@ -56,8 +56,13 @@ export const PAGE_EVENTS = {
   },
   'window.crashed': (_, target) => target.emit('onClosed', { cause: 'crashed' }),
 
-  // One with no address is a prompt to leave the page, which may be refused.
-  'browsingContext.navigationStarted': ({ context, url }, target) => url && !target.isDownload(context, url) && target.startNavigation(context, url),
+  'browsingContext.navigationStarted'({ context, url }, target) {
+    const { latest } = target.frame(context);
+    // It is told again if the old page finishes loading as it is left.
+    const isKnown = latest?.requested && latest.url === url && !latest.committed && !latest.error && latest.status === undefined;
+    // One with no address is a prompt to leave the page, which may be refused.
+    if (url && !isKnown && !target.isDownload(context, url)) target.startNavigation(context, url);
+  },
   'browsingContext.navigationCommitted'({ context: frameId, url }, target) {
     const frame = target.frame(frameId);
     const navigation = frame.latest && !frame.latest.committed ? frame.latest : target.startNavigation(frameId, url);
@@ -65,6 +70,7 @@ export const PAGE_EVENTS = {
     target.context.network.handshakes.abandon(frameId);
     Object.assign(frame, { shown: Object.assign(navigation, { committed: true }), unreachable, download: undefined });
     target.emit('onCommit', { frameId, documentId: navigation.documentId, url: unreachable ? navigation.url : url, unreachable });
+    if (!unreachable) navigation.onArrival?.();
   },
   'browsingContext.domContentLoaded': milestone('parsed'),
   'browsingContext.load': milestone('loaded'),

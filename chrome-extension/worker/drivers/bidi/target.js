@@ -15,6 +15,7 @@ const SENDING_MS = 1000;
  * @property {number} [status]
  * @property {string} [error]
  * @property {boolean} [committed]
+ * @property {() => void} [onArrival] Called when it commits, unless to an error page.
  */
 
 /** @typedef {{latest?: Navigation, shown?: Navigation, world?: string, origin?: string, download?: string, unreachable?: boolean}} FrameState */
