@@ -131,7 +131,7 @@ export async function condition(job) {
 }
 
 /**
- * The page's part of a picture check: waits until the target's document is parsed. A missing frame is for the picture to report.
+ * The page's part of a picture check: waits until the target's document is parsed. A missing frame or an error page is for the picture to report.
  * @param {Job<'await_document'>} job
  */
 export async function awaitDocument(job) {
@@ -140,7 +140,7 @@ export async function awaitDocument(job) {
       if (!(error instanceof MissingFrame)) throw error;
       return error.place;
     });
-    await callPage(job, place.world, 'awaitParsed', attempt);
+    if (!place.frame.unreachable) await callPage(job, place.world, 'awaitParsed', attempt);
   });
 }
 
