@@ -31,11 +31,10 @@ type browserContext struct {
 func (in *instance) newContext() (*browserContext, error) {
 	ctx, cancel := context.WithTimeoutCause(in.life, contextTimeout, fmt.Errorf("no tab opened within %s", contextTimeout))
 	defer cancel()
-	var created struct{ BrowserContextID string }
-	if err := in.call(ctx, "Target.createBrowserContext", nil, &created); err != nil {
+	id, err := in.createContext(ctx)
+	if err != nil {
 		return nil, err
 	}
-	id := created.BrowserContextID
 	c := &browserContext{
 		instance: in, id: id, adopted: make(chan error, 1),
 		downloads: &downloads{dir: filepath.Join(in.process.Dir, "downloads", id)},
@@ -48,6 +47,26 @@ func (in *instance) newContext() (*browserContext, error) {
 		return nil, err
 	}
 	return c, nil
+}
+
+// createContext follows the context with a decoy, which it disposes of. When any context ends, Chromium cuts the newest
+// off from the extension's request listeners, and a challenge there would wait for ever at the sign-in prompt.
+func (in *instance) createContext(ctx context.Context) (id string, err error) {
+	const create = "Target.createBrowserContext"
+	var created, decoy struct{ BrowserContextID string }
+	if in.process.Shell {
+		err = in.call(ctx, create, nil, &created)
+		return created.BrowserContextID, err
+	}
+	in.creating.Lock()
+	defer in.creating.Unlock()
+	// Both go out at once, so that no context ends between them.
+	finish := in.process.Conn.Begin(ctx, "", create, object{})
+	if in.call(ctx, create, nil, &decoy) == nil {
+		_ = in.call(ctx, "Target.disposeBrowserContext", object{"browserContextId": decoy.BrowserContextID}, nil)
+	}
+	err = finish(&created)
+	return created.BrowserContextID, err
 }
 
 func (c *browserContext) prepare(ctx context.Context) error {

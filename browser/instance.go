@@ -37,6 +37,8 @@ type instance struct {
 	// connected is closed once extension is set.
 	connected chan struct{}
 	extension *link.Link
+	// creating is held while a context is created.
+	creating sync.Mutex
 
 	mu sync.Mutex
 	// contexts holds the open browser contexts by id.

@@ -98,14 +98,33 @@ func New(in io.ReadCloser, out io.WriteCloser) *Conn {
 // addresses the browser; params and result may be nil. Giving up through ctx
 // leaves the connection usable.
 func (c *Conn) Call(ctx context.Context, sessionID, method string, params, result any) error {
-	raw, err := c.roundTrip(ctx, request{c.lastID.Add(1), sessionID, method, params})
-	if err == nil && result != nil {
-		err = json.Unmarshal(raw, result)
+	return c.Begin(ctx, sessionID, method, params)(result)
+}
+
+// Begin is Call in two halves, so that another command can follow at once. The caller must call finish.
+func (c *Conn) Begin(ctx context.Context, sessionID, method string, params any) (finish func(result any) error) {
+	req, answered := request{c.lastID.Add(1), sessionID, method, params}, make(chan answer, 1)
+	c.mu.Lock()
+	c.pending[req.ID] = pendingCall{sessionID, answered}
+	c.mu.Unlock()
+	err := ctx.Err()
+	if err == nil {
+		err = c.send(ctx, req)
 	}
-	if err != nil {
-		return fmt.Errorf("%s: %w", method, err)
+	return func(result any) error {
+		defer c.take(req.ID)
+		var raw json.RawMessage
+		if err == nil {
+			raw, err = c.await(ctx, answered)
+		}
+		if err == nil && result != nil {
+			err = json.Unmarshal(raw, result)
+		}
+		if err != nil {
+			return fmt.Errorf("%s: %w", method, err)
+		}
+		return nil
 	}
-	return nil
 }
 
 // Send queues a command and wants no reply. Commands arrive in the order of the calls.
@@ -122,19 +141,7 @@ func (c *Conn) Received() uint64 { return c.received.Load() }
 // Close ends the connection, which a browser takes as the order to exit.
 func (c *Conn) Close() { c.end(ErrClosed) }
 
-func (c *Conn) roundTrip(ctx context.Context, req request) (json.RawMessage, error) {
-	if err := ctx.Err(); err != nil {
-		return nil, err
-	}
-	answered := make(chan answer, 1)
-	c.mu.Lock()
-	c.pending[req.ID] = pendingCall{req.SessionID, answered}
-	c.mu.Unlock()
-	defer c.take(req.ID)
-
-	if err := c.send(ctx, req); err != nil {
-		return nil, err
-	}
+func (c *Conn) await(ctx context.Context, answered <-chan answer) (json.RawMessage, error) {
 	select {
 	case a := <-answered:
 		return a.result, a.err
