@@ -1,5 +1,6 @@
 // Errors of pages and workers. The protocol mixes them with the browser's own complaints, and misses all that shared and service workers say.
 
+import { runInProcesses } from './processes.js';
 import { report } from './report.js';
 
 const THROWN = /^(content javascript|Web Worker|DOM Worker|ServiceWorker)/i;
@@ -34,5 +35,5 @@ export function watchErrors() {
     });
   });
   Services.ppmm.addMessageListener(WORKER_LINE, (/** @type {{data: object}} */ { data }) => report('window.workerLine', data));
-  Services.ppmm.loadProcessScript(`data:text/javascript,${encodeURIComponent(`(${passOnWorkerLines})('${WORKER_LINE}')`)}`, true);
+  runInProcesses(passOnWorkerLines, WORKER_LINE);
 }

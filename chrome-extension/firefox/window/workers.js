@@ -1,5 +1,7 @@
 // Whether pages have workers.
 
+import { runInProcesses } from './processes.js';
+
 const ASK = 'flowctl:has-workers';
 const NONE = 'flowctl:no-workers';
 
@@ -19,7 +21,7 @@ export function watchWorkers() {
   // While the protocol listens for new workers, some that start a worker of their own hang for good.
   ChromeUtils.importESModule('chrome://remote/content/shared/js-process-actors/WebDriverWorkerListenerActor.sys.mjs').unregisterWebDriverWorkerListenerActor();
   Services.ppmm.addMessageListener(NONE, (/** @type {{data: number[]}} */ { data: [question, pid] }) => asking.get(question)?.(pid));
-  Services.ppmm.loadProcessScript(`data:text/javascript,${encodeURIComponent(`(${answerForWorkers})('${ASK}', '${NONE}')`)}`, true);
+  runInProcesses(answerForWorkers, ASK, NONE);
 }
 
 /**
