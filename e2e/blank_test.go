@@ -4,8 +4,6 @@ import (
 	"testing"
 
 	"github.com/flowctl/flowctl/browser"
-	"github.com/flowctl/flowctl/runner"
-	"github.com/flowctl/flowctl/schema"
 )
 
 // One worker runs these in turn, so each gets the tab that the one before has left.
@@ -31,17 +29,5 @@ steps: [{ expect: { js: "!window.left && !window.name" } }]
 
 func TestTheBlankPageKeepsNothingOfOtherFlows(t *testing.T) {
 	s := newStage(t, startSite(t), browser.Options{})
-	flows, problems := schema.Parse("blank.yaml", []byte(blankFlows), schema.LoadOptions{})
-	if problems.HasErrors() {
-		t.Fatal(problems.Render())
-	}
-	result, err := runner.Run(t.Context(), s.browser, flows, runner.Options{BaseURL: s.site.url})
-	if err != nil {
-		t.Fatal(err)
-	}
-	for _, flow := range result.Flows {
-		if !flow.OK {
-			t.Errorf("%s: %s %+v", flow.Flow, flow.Reason, flow.Steps)
-		}
-	}
+	s.mustPass(t, blankFlows, 0)
 }

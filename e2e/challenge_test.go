@@ -4,8 +4,6 @@ import (
 	"testing"
 
 	"github.com/flowctl/flowctl/browser"
-	"github.com/flowctl/flowctl/runner"
-	"github.com/flowctl/flowctl/schema"
 )
 
 // The long rows keep asking while the contexts of others end.
@@ -23,17 +21,5 @@ steps:
 
 func TestAChallengeIsRefusedAfterAnotherContextHasEnded(t *testing.T) {
 	s := newStage(t, startSite(t), browser.Options{Isolation: browser.IsolateByContext})
-	flows, problems := schema.Parse("challenged.yaml", []byte(challengedFlows), schema.LoadOptions{})
-	if problems.HasErrors() {
-		t.Fatal(problems.Render())
-	}
-	result, err := runner.Run(t.Context(), s.browser, flows, runner.Options{BaseURL: s.site.url, Workers: 3})
-	if err != nil {
-		t.Fatal(err)
-	}
-	for _, flow := range result.Flows {
-		if !flow.OK {
-			t.Errorf("%s: %s %+v", flow.Flow, flow.Reason, flow)
-		}
-	}
+	s.mustPass(t, challengedFlows, 3)
 }

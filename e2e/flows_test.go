@@ -56,6 +56,24 @@ func (s *stage) run(t *testing.T, sc script) runner.FlowResult {
 	return result.Flows[0]
 }
 
+// mustPass plays the flows of a source in one run. With 0 workers it has the runner's default.
+func (s *stage) mustPass(t *testing.T, source string, workers int) {
+	t.Helper()
+	flows, problems := schema.Parse("flows.yaml", []byte(source), schema.LoadOptions{})
+	if problems.HasErrors() {
+		t.Fatal(problems.Render())
+	}
+	result, err := runner.Run(t.Context(), s.browser, flows, runner.Options{BaseURL: s.site.url, Workers: workers})
+	if err != nil {
+		t.Fatal(err)
+	}
+	for _, flow := range result.Flows {
+		if !flow.OK {
+			t.Errorf("%s: %+v", flow.Flow, flow)
+		}
+	}
+}
+
 func (s *stage) playAll(t *testing.T, scripts []script, rounds int) {
 	for range rounds {
 		for _, sc := range scriptsFor(s.browser.Engine(), scripts) {
